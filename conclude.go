@@ -33,6 +33,9 @@ func (r *run) conclude(ctx context.Context, result *Result, o *engine.Outcome) e
 	if result.Success {
 		result.Next = fmt.Sprintf("The patch is rated %s, below --min-confidence %s.", *result.Confidence, r.MinConfidence)
 	}
+	if r.drafted != nil && !result.Applied {
+		changes = r.drafted.Changes()
+	}
 	return r.history.leaveReview(ctx, result, changes)
 }
 

@@ -2,13 +2,13 @@ package darn
 
 import (
 	"cmp"
-	"encoding/json"
 	"path"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/darn/darn/internal/sandbox"
+	"github.com/darn/darn/internal/script"
 	"github.com/darn/darn/internal/source"
 	"github.com/darn/darn/internal/workspace"
 )
@@ -66,18 +66,16 @@ func commandIn(project *source.Project, dir string) string {
 	read := func(name string) string {
 		return strings.TrimPrefix(string(project.Read(path.Join(dir, name))), source.BOM)
 	}
-	var manifest struct{ Scripts map[string]string }
-	_ = json.Unmarshal([]byte(read("package.json")), &manifest) // one that does not parse names no script
-	manager := "npm"
+	scripts, manager := script.OfPackage(project, dir), "npm"
 	for lock, tool := range map[string]string{"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn"} {
 		if project.Above(path.Join(dir, "package.json"), lock) != "" {
 			manager = tool
 		}
 	}
-	if test := manifest.Scripts["test"]; test != "" && !strings.Contains(test, "no test specified") {
+	if test := scripts["test"]; test != "" && !strings.Contains(test, "no test specified") {
 		return manager + " test"
 	}
-	if manifest.Scripts["build"] != "" {
+	if scripts["build"] != "" {
 		return manager + " run build"
 	}
 	for _, usual := range [][3]string{

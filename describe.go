@@ -46,8 +46,32 @@ func (r *run) describe(o *engine.Outcome) *Result {
 		result.Status, result.StopReason = "repaired", "success"
 	default:
 		result.StopReason, result.Cause, result.Next = r.whyNot(o)
+		r.handOver(result, o)
 	}
 	return result
+}
+
+// handOver adds what strategies have left to a person. The review's patch then holds their drafts too.
+func (r *run) handOver(result *Result, o *engine.Outcome) {
+	drafted := o.Last.Project
+	for _, bug := range slices.Backward(o.Bugs) {
+		if bug.HandOver == nil || bug.State.Phase == automaton.Done {
+			continue
+		}
+		result.StopReason, result.Cause, result.Next = "noop", bug.HandOver.Why, "This needs a person."
+		for _, note := range bug.HandOver.Person {
+			if !slices.Contains(result.NeedsPerson, Note(note)) {
+				result.NeedsPerson = append(result.NeedsPerson, Note(note))
+			}
+		}
+		// A draft is made to the version that showed its bug.
+		draft := bug.HandOver.Patch
+		stale := slices.ContainsFunc(draft.Files(), func(file string) bool { return !source.Same(bug.In.Project.Read(file), drafted.Read(file)) })
+		if next, err := drafted.Apply(draft); err == nil && !stale {
+			drafted = next
+		}
+	}
+	r.drafted, result.Draft = drafted, patch.Diff(drafted.Since(o.Last.Project))
 }
 
 // whyNot explains a check that still fails.

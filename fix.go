@@ -13,6 +13,7 @@ import (
 	"github.com/darn/darn/internal/lang"
 	"github.com/darn/darn/internal/lang/all"
 	"github.com/darn/darn/internal/source"
+	"github.com/darn/darn/internal/strategy/change"
 )
 
 // maxStarts is how often a run begins again because the user saved a file.
@@ -24,6 +25,7 @@ type run struct {
 	history *History
 	id      string
 	began   time.Time
+	drafted *source.Project // the best version, with the drafts that are left to a person
 }
 
 // Fix runs the command in a scratch view and repairs the project until it
@@ -55,6 +57,7 @@ func Fix(ctx context.Context, o Options) (*Result, error) {
 		return nil, err
 	}
 	result := r.describe(outcome)
+	r.markInherited(within, result, outcome)
 	switch {
 	case ctx.Err() != nil:
 		result.StopReason, result.Next = "interrupted", "Nothing was written."
@@ -90,13 +93,25 @@ func (r *run) repairSettled(ctx context.Context) (outcome *engine.Outcome, saved
 
 // repair returns a nil outcome only if the first run was not finished.
 func (r *run) repair(ctx context.Context, project *source.Project) (*engine.Outcome, error) {
+	if err := r.openPast(ctx, project); err != nil {
+		return nil, err
+	}
 	red, err := r.baseline(ctx, project)
+	if err == nil && r.OnlyNew {
+		red, err = r.onlyNew().Sift(ctx, project, red)
+	}
 	if err != nil {
 		return nil, err
 	}
+	site, strategies := lang.Site{Project: project, Command: r.Command, Dir: r.place.Dir, Runner: r.command}, r.chosenStrategies()
+	if stale := change.Stale(ctx, site, all.Packs, red); stale != nil {
+		red.Environment, strategies = stale, nil
+	}
 	return engine.Run(ctx, engine.Job{
-		Site: lang.Site{Project: project, Command: r.Command, Dir: r.place.Dir, Runner: r.command},
-		Red:  red, Judge: r.judge(), Packs: all.Packs, Strategies: r.chosenStrategies(),
+		Site: site, Red: red, Judge: r.judge(), Packs: all.Packs, Strategies: strategies, Work: r.work,
+		Restyle: func(ctx context.Context, before, after *source.Project) *source.Project {
+			return change.Restyle(ctx, site, all.Packs, before, after)
+		},
 		Attempts: r.Attempts, MaxBugs: r.MaxBugs, EditTests: r.EditTests,
 		Notify: func(step, bug, message string) { r.Progress(Event{Step: step, Bug: bug, Message: message}) },
 	})

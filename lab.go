@@ -24,7 +24,8 @@ type lab struct {
 	Options
 	place   *workspace.Workspace
 	command check.Command
-	runs    int
+	past
+	runs int
 }
 
 // findPlace returns the project around a folder, with darn's own folder.
@@ -122,7 +123,10 @@ func (l *lab) baseline(ctx context.Context, project *source.Project) (*diag.Repo
 }
 
 func (l *lab) judge() gate.Judge {
-	j := gate.Judge{Check: l.command, Runner: l.command}
+	j := gate.Judge{Check: l.command, Runner: l.command, Base: l.base}
+	if l.OnlyNew {
+		j.Check = l.onlyNew()
+	}
 	for _, line := range l.Guards {
 		guard := l.command
 		guard.Line = line

@@ -60,6 +60,10 @@ func workLog(r *Result) string {
 	section("Patch", r.Diff)
 	section("Proof", r.Proof...)
 	section("What is left", r.Cause, r.Next)
+	for _, n := range r.NeedsPerson {
+		section("For a person", fmt.Sprintf("%s:%d: %s", n.File, n.Line, n.Message), n.Hunk)
+	}
+	section("Draft", r.Draft)
 	section("Last output", r.FinalOutput)
 	return out.String()
 }

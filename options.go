@@ -34,6 +34,12 @@ type Options struct {
 	// MinConfidence sends a patch below it to review instead of writing it.
 	MinConfidence Confidence
 
+	// Since is the revision at which the user's change began; by default where
+	// the branch left the main one, or else HEAD.
+	Since string
+	// OnlyNew does not count the failures that this revision has too.
+	OnlyNew bool
+
 	// Guards holds other shell lines that must still pass.
 	Guards []string
 	// EditTests lets a patch change what the tests check.

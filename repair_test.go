@@ -14,6 +14,7 @@ import (
 
 	"github.com/darn/darn"
 	"github.com/darn/darn/internal/lang/all"
+	"github.com/darn/darn/internal/source"
 	"github.com/darn/darn/internal/testkit"
 	"github.com/darn/darn/internal/tree"
 )
@@ -22,8 +23,9 @@ var update = flag.Bool("update", false, "rewrite what the repairs should be")
 
 // TestRepairs runs Fix, with real toolchains, on each testdata/<strategy>/<language>-<what>.txtar.
 // An archive holds a project, its "command", the "npm" packages it needs, and
-// the file "want": the outcome, then the lines that change. Those in
-// testdata/none must not be repaired.
+// the file "want": the outcome, then the lines that change. Given a file
+// "change", the project is committed and that script is run as the user's work.
+// Those in testdata/none must not be repaired.
 func TestRepairs(t *testing.T) {
 	for _, c := range testkit.Cases(t, "testdata/*/*.txtar") {
 		t.Run(c.Name, func(t *testing.T) {
@@ -31,10 +33,20 @@ func TestRepairs(t *testing.T) {
 			t.Parallel()
 			files := maps.Clone(c.Files)
 			delete(files, "want")
-			o := darn.Options{Command: c.Fields["command"], Dir: testkit.Project(t, files), Home: t.TempDir()}
+			delete(files, "change")
+			o := darn.Options{
+				Command: c.Fields["command"], Dir: testkit.Project(t, files), Home: t.TempDir(),
+				Strategies: strings.Fields(c.Fields["strategies"]), OnlyNew: c.Fields["only-new"] != "",
+			}
+			testkit.Need(t, strings.Fields(c.Fields["needs"])...)
 			if packages := strings.Fields(c.Fields["npm"]); len(packages) > 0 {
 				testkit.NodeModules(t, o.Dir, packages...)
 			}
+			if script, ok := c.Files["change"]; ok {
+				testkit.Commit(t, o.Dir)
+				testkit.Shell(t, o.Dir, script)
+			}
+			files = ownFiles(o.Dir)
 			o.Progress = func(e darn.Event) {
 				if t.Log(e.Message); strings.Contains(e.Message, "fault of its own") {
 					t.Fail()
@@ -68,31 +80,46 @@ func checkLaws(t *testing.T, o darn.Options, files map[string]string, result *da
 			}
 		}
 	}
+	now := ownFiles(o.Dir)
 	for name, want := range edited {
-		got := testkit.Read(t, o.Dir, name)
+		got := now[name]
 		if got != want {
 			t.Errorf("%s is %q, and the edits give %q", name, got, want)
 		}
-		if got != files[name] && !tree.Parses(all.Packs.For(name).Grammar(name), []byte(got)) {
+		if got != files[name] && all.Packs.For(name) != nil && !tree.Parses(all.Packs.For(name).Grammar(name), []byte(got)) {
 			t.Errorf("%s does not parse", name)
 		}
 	}
 	if _, err := history(t, o).Undo(t.Context(), result.Run); err != nil {
 		t.Fatal(err)
 	}
-	for name, want := range files {
-		if got := testkit.Read(t, o.Dir, name); got != want {
-			t.Errorf("after undo, %s is %q", name, got)
+	if got := ownFiles(o.Dir); !maps.Equal(got, files) {
+		t.Errorf("after undo, the files are %q", got)
+	}
+}
+
+func ownFiles(dir string) map[string]string {
+	project, files := source.Open(dir), map[string]string{}
+	for _, name := range project.Files() {
+		if content := project.Read(name); content != nil {
+			files[name] = string(content)
 		}
 	}
+	return files
 }
 
 func summarise(r *darn.Result) string {
 	text := fmt.Sprintln(r.Status, r.StopReason)
-	if r.Success {
+	if r.Status == "repaired" {
 		text = fmt.Sprintln(r.Status, *r.Confidence)
 	}
-	for line := range strings.Lines(r.Diff) {
+	for _, n := range r.NeedsPerson {
+		text += fmt.Sprintf("person %s:%d: %s\n", n.File, n.Line, n.Message)
+	}
+	for _, n := range r.Inherited {
+		text += fmt.Sprintf("inherited %s:%d\n", n.File, n.Line)
+	}
+	for line := range strings.Lines(r.Diff + r.Draft) {
 		if (line[0] == '+' || line[0] == '-') && !strings.HasPrefix(line, "+++") && !strings.HasPrefix(line, "---") {
 			text += line
 		}

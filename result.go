@@ -47,10 +47,25 @@ type Result struct {
 	// what the user can do about it or about a patch that was not written.
 	Cause string `json:"cause,omitempty"`
 	Next  string `json:"next,omitempty"`
+	// NeedsPerson lists the places that only a person can settle. Draft is a
+	// diff to start from, such as stubs or new snapshots; it is not proven.
+	NeedsPerson []Note `json:"needsPerson,omitempty"`
+	Draft       string `json:"draft,omitempty"`
+	// Inherited lists the failures that are left, and that the base revision has too.
+	Inherited []Note `json:"inherited,omitempty"`
 	// EditTests is true if the patch was allowed to change what the tests check.
 	EditTests bool `json:"editTests,omitempty"`
 	// Sandbox is the kind of scratch view that was used.
 	Sandbox string `json:"sandbox"`
+}
+
+// A Note is a place in the project, and a sentence about it.
+type Note struct {
+	File    string `json:"file"`
+	Line    int    `json:"line"`
+	Message string `json:"message"`
+	// Hunk is the part of the user's own diff that the note is about, if any.
+	Hunk string `json:"hunk,omitempty"`
 }
 
 // An Attempt is one round of work on a bug.
@@ -110,8 +125,9 @@ type Bug struct {
 	// Parent is the bug whose patch uncovered this one, or nil.
 	Parent *string `json:"parent"`
 	// State is "DONE" or "ESCALATE".
-	State     string `json:"state"`
-	Inherited bool   `json:"inherited"`
+	State string `json:"state"`
+	// Inherited is true if the bug is left, and the base revision has it too.
+	Inherited bool `json:"inherited"`
 	// Diagnostics counts the errors that have this cause.
 	Diagnostics int       `json:"diagnostics"`
 	Suspects    []Suspect `json:"suspects"`
@@ -142,6 +158,8 @@ type Verdict struct {
 	Reasons []Reason `json:"reasons"`
 	// Proof lists what was shown to hold with the patch, a sentence each.
 	Proof []string `json:"proof,omitempty"`
+	// Inherited lists the failures that did not count, since the base revision has them too.
+	Inherited []Note `json:"inherited,omitempty"`
 	// EditTests is true if the patch was allowed to change what the tests check.
 	EditTests bool `json:"editTests,omitempty"`
 }

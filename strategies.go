@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/darn/darn/internal/strategy"
+	"github.com/darn/darn/internal/strategy/change"
 	"github.com/darn/darn/internal/strategy/names"
 	"github.com/darn/darn/internal/strategy/syntax"
 	"github.com/darn/darn/internal/strategy/template"
@@ -12,10 +13,12 @@ import (
 
 // strategies holds every way of repairing, in the order in which they are asked.
 var strategies = []strategy.Strategy{
+	{Name: "change", Propose: change.Propose, Anywhere: true},
 	{Name: "toolchain", Propose: toolchain.Propose},
 	{Name: "syntax", Propose: syntax.Propose},
 	{Name: "names", Propose: names.Propose},
 	{Name: "template", Propose: template.Propose},
+	{Name: "change", Propose: change.Snapshots},
 	{Name: "toolchain", Propose: toolchain.Doubtful},
 	{Name: "syntax", Propose: syntax.Doubtful},
 	{Name: "names", Propose: names.Doubtful},

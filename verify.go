@@ -1,6 +1,7 @@
 package darn
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -24,12 +25,10 @@ func VerifyPatch(ctx context.Context, diff []byte, o Options) (*Verdict, error) 
 
 // VerifySince judges the work tree's changes since a git revision. It writes nothing.
 func VerifySince(ctx context.Context, revision string, o Options) (*Verdict, error) {
+	o.Since = cmp.Or(revision, "HEAD")
 	return verify(ctx, o, func(l *lab, disk *source.Project) (before, after *source.Project, err error) {
-		files, err := l.place.At(ctx, revision)
-		if err != nil && ctx.Err() == nil {
-			err = refuse("bad_revision", "Name a commit, branch or tag, such as HEAD.", "--since %s cannot be used: %v.", revision, err)
-		}
-		return disk.With(files), disk, err
+		l.work = nil // the change is what is judged, so it vouches for nothing
+		return l.base(), disk, nil
 	})
 }
 
@@ -41,9 +40,13 @@ func verify(ctx context.Context, o Options, versions func(*lab, *source.Project)
 	defer l.close()
 	disk := source.Open(l.place.Root)
 	c := gate.Case{Command: l.Command, Dir: l.place.Dir, EditTests: l.EditTests, Packs: all.Packs}
+	if err := l.openPast(ctx, disk); err != nil {
+		return nil, err
+	}
 	if c.Before, c.After, err = versions(l, disk); err != nil {
 		return nil, err
 	}
+	c.Work = l.work
 	within, cancel := context.WithTimeout(ctx, l.Budget)
 	defer cancel()
 	verdict, err := l.prove(within, c, disk)
@@ -53,7 +56,7 @@ func verify(ctx context.Context, o Options, versions func(*lab, *source.Project)
 	if err != nil {
 		return nil, err
 	}
-	v := &Verdict{Verdict: "PASS", Reasons: []Reason{}, Proof: verdict.Proof, EditTests: l.EditTests}
+	v := &Verdict{Verdict: "PASS", Reasons: []Reason{}, Proof: verdict.Proof, Inherited: notesOf(verdict.Inherited), EditTests: l.EditTests}
 	for _, r := range verdict.Reasons {
 		v.Verdict, v.Reasons = "FAIL", append(v.Reasons, Reason(r))
 	}
@@ -80,6 +83,11 @@ func (l *lab) prove(ctx context.Context, c gate.Case, disk *source.Project) (gat
 		l.Progress(Event{Step: "run", Message: "Running it without the change"})
 		green = first
 		c.Red, err = l.command.Run(ctx, c.Before)
+	}
+	if err == nil && l.OnlyNew {
+		if green, err = l.onlyNew().Sift(ctx, c.After, green); err == nil {
+			c.Red, err = l.onlyNew().Sift(ctx, c.Before, c.Red)
+		}
 	}
 	if err != nil {
 		return gate.Verdict{}, err

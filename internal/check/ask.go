@@ -3,7 +3,9 @@ package check
 import (
 	"bytes"
 	"context"
+	"slices"
 
+	"github.com/darn/darn/internal/diag"
 	"github.com/darn/darn/internal/lang"
 	"github.com/darn/darn/internal/sandbox"
 	"github.com/darn/darn/internal/source"
@@ -22,5 +24,35 @@ func (c Command) Ask(ctx context.Context, project *source.Project, q lang.Questi
 		Stdout: &stdout, Stderr: &stderr, Limit: c.Limit, Stretch: c.Stretch,
 	})
 	home := func(b bounded) []byte { return bytes.ReplaceAll(b.data, []byte(view.Root()), []byte(project.Root())) }
-	return lang.Answer{Stdout: home(stdout), Stderr: home(stderr), Exit: outcome.Exit}, err
+	answer := lang.Answer{Stdout: home(stdout), Stderr: home(stderr), Exit: outcome.Exit}
+	if q.Keep && err == nil {
+		answer.Left = left(view, project)
+	}
+	return answer, err
+}
+
+// left returns the project's own files as they are in a view.
+func left(view *sandbox.View, project *source.Project) *source.Project {
+	files := view.Changed(project.Files(), source.Protected)
+	var fresh []string
+	for file := range files {
+		if _, known := slices.BinarySearch(project.Files(), file); !known {
+			fresh = append(fresh, file)
+		}
+	}
+	for _, file := range project.Ignored(fresh) {
+		delete(files, file)
+	}
+	return project.With(files)
+}
+
+// Try implements lang.Runner.
+func (c Command) Try(ctx context.Context, project *source.Project, t lang.Task) (*diag.Report, error) {
+	return c.For(t).Run(ctx, project)
+}
+
+// For returns the check that runs a task instead.
+func (c Command) For(t lang.Task) Command {
+	c.Dir, c.Line = t.Dir, t.Line
+	return c
 }

@@ -24,6 +24,8 @@ type Command struct {
 	Limit, Stretch time.Duration
 	// OnRun, if set, is called before each run.
 	OnRun func()
+
+	skipped []diag.Diagnostic // failures whose tests are left out, where the runner can do that
 }
 
 func (c Command) String() string { return c.Line }
@@ -57,8 +59,11 @@ func (c Command) once(ctx context.Context, project *source.Project, finish func(
 		return nil, err
 	}
 	defer finish(view)
+	if err := c.stage(ctx, view, project); err != nil {
+		return nil, err
+	}
 	out := &capture{}
-	outcome, err := view.Run(ctx, sandbox.Command{Argv: sandbox.Shell(c.Line), Dir: c.Dir, Env: c.environ(), Stdout: out, Stderr: out, Limit: c.Limit, Stretch: c.Stretch})
+	outcome, err := view.Run(ctx, sandbox.Command{Argv: shell.Argv(c.Line), Dir: c.Dir, Env: c.environ(), Stdout: out, Stderr: out, Limit: c.Limit, Stretch: c.Stretch})
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +86,7 @@ func (c Command) environ() []string {
 	env := slices.Clone(c.Env)
 	for _, pack := range c.Packs {
 		if pack.Output.Env != nil {
-			env = append(env, pack.Output.Env()...)
+			env = append(env, pack.Output.Env(c.skipped)...)
 		}
 	}
 	return env
@@ -99,10 +104,15 @@ func open(ctx context.Context, s *sandbox.Sandbox, packs lang.Packs, project *so
 
 // Alone implements Check.
 func (c Command) Alone(test string) Check {
+	return c.extend(func(pack *lang.Pack, call []string) []string { return pack.Output.Alone(call, test) })
+}
+
+// extend adds arguments to the last call for which a pack has some.
+func (c Command) extend(arguments func(pack *lang.Pack, call []string) []string) Command {
 	calls, _ := shell.Calls(c.Line) // it has run, so it parses
 	for _, call := range slices.Backward(calls) {
 		for _, pack := range c.Packs {
-			if more := pack.Output.Alone(call.Args, test); more != nil {
+			if more := arguments(pack, call.Args); more != nil {
 				c.Line = c.Line[:call.End] + " " + shell.Join(more...) + c.Line[call.End:]
 				return c
 			}

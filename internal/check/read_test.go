@@ -16,6 +16,7 @@ import (
 	"github.com/darn/darn/internal/diag"
 	"github.com/darn/darn/internal/lang/all"
 	"github.com/darn/darn/internal/sandbox"
+	"github.com/darn/darn/internal/shell"
 	"github.com/darn/darn/internal/source"
 	"github.com/darn/darn/internal/testkit"
 )
@@ -98,7 +99,7 @@ func record(t *testing.T, c testkit.Case, root string) {
 		t.Fatal(err)
 	}
 	var out strings.Builder
-	run := sandbox.Command{Argv: sandbox.Shell(c.Fields["command"]), Env: Command{Packs: all.Packs}.environ(), Stdout: &out, Stderr: &out, Limit: 5 * time.Minute}
+	run := sandbox.Command{Argv: shell.Argv(c.Fields["command"]), Env: Command{Packs: all.Packs}.environ(), Stdout: &out, Stderr: &out, Limit: 5 * time.Minute}
 	if _, err := view.Run(t.Context(), run); err != nil {
 		t.Fatal(err)
 	}

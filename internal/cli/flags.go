@@ -53,6 +53,7 @@ func runFlags(cmd *cobra.Command, o *darn.Options) {
 	f.StringArrayVar(&o.Guards, "guard", nil, "another `command` that must still pass; repeatable")
 	f.StringSliceVar(&o.Allow, "allow", nil, "let this `program` run too; repeatable")
 	f.StringArrayVar(&o.Writable, "writable", nil, "let the command really write this `path`; repeatable")
+	f.BoolVar(&o.OnlyNew, "only-new", false, "do not count the failures that the base revision has too")
 	f.BoolVar(&o.Offline, "offline", false, "take the network away from the command")
 	f.BoolVar(&o.EditTests, "edit-tests", false, "let a patch change what the tests check")
 	choice(cmd, &o.Sandbox, "sandbox", "", "`kind` of scratch view, by default the best that works", "overlay", "bind", "copy")

@@ -15,6 +15,11 @@ const maxShown = 5
 // printResult tells a person of a run: each error, the patch, its proof and what to do next.
 func (a *app) printResult(r *darn.Result) {
 	s := a.out
+	if r.Status == "noop" && len(r.Inherited) > 0 {
+		a.printNotes("Inherited, and left:", r.Inherited)
+		s.line(s.paint(green, "Nothing to fix:")+" %s has no new failure.", r.Command)
+		return
+	}
 	if r.Status == "noop" {
 		s.line(s.paint(green, "Nothing to fix:")+" %s passes.", r.Command)
 		return
@@ -35,6 +40,13 @@ func (a *app) printResult(r *darn.Result) {
 		s.diff(r.Diff)
 		s.line("")
 	}
+	a.printNotes("For a person:", r.NeedsPerson)
+	if r.Draft != "" {
+		s.line(s.paint(bold, "A draft, which is not proven:"))
+		s.diff(r.Draft)
+		s.line("")
+	}
+	a.printNotes("Inherited, and left:", r.Inherited)
 	for _, proof := range r.Proof {
 		s.line(s.paint(green, "✓")+" %s", proof)
 	}
@@ -54,9 +66,22 @@ func (a *app) printResult(r *darn.Result) {
 	if r.Next != "" {
 		s.line("%s", r.Next)
 	}
-	if r.Review != nil && r.Diff != "" && !r.Applied {
+	if r.Review != nil && r.Diff+r.Draft != "" && !r.Applied {
 		s.line("To write the patch as it is: darn review approve %s", *r.Review)
 	}
+}
+
+func (a *app) printNotes(title string, notes []darn.Note) {
+	if len(notes) == 0 {
+		return
+	}
+	a.out.line(a.out.paint(bold, "%s"), title)
+	for _, n := range notes {
+		if a.out.line("  %s%s", place(n.File, n.Line, 0), n.Message); n.Hunk != "" {
+			a.out.diff(n.Hunk)
+		}
+	}
+	a.out.line("")
 }
 
 func (a *app) printAttempt(fix darn.Attempt) {

@@ -12,7 +12,7 @@ import (
 
 func (a *app) verifyCommand() *cobra.Command {
 	var o darn.Options
-	var file, since string
+	var file string
 	cmd := &cobra.Command{
 		Use:   "verify (--patch FILE | --since REV) [flags] [COMMAND]",
 		Short: "Judge whether a patch has earned its green",
@@ -22,10 +22,10 @@ func (a *app) verifyCommand() *cobra.Command {
 			}
 			var verdict *darn.Verdict
 			switch {
-			case (file == "") == (since == ""):
-				return usage("Give --patch FILE for a diff that is not yet applied, or --since REV for the work tree.", "verify takes one of --patch and --since.")
-			case since != "":
-				verdict, err = darn.VerifySince(cmd.Context(), since, o)
+			case file == "" && o.Since == "":
+				return usage("Give --patch FILE for a diff that is not yet applied, or --since REV for the work tree.", "verify needs --patch or --since.")
+			case file == "":
+				verdict, err = darn.VerifySince(cmd.Context(), o.Since, o)
 			default:
 				var diff []byte
 				if diff, err = readPatch(file); err != nil {
@@ -45,7 +45,7 @@ func (a *app) verifyCommand() *cobra.Command {
 	}
 	runFlags(cmd, &o)
 	cmd.Flags().StringVar(&file, "patch", "", "judge this diff, not yet applied; - is standard input")
-	cmd.Flags().StringVar(&since, "since", "", "judge the work tree's changes since this `revision`")
+	cmd.Flags().StringVar(&o.Since, "since", "", "judge the work tree's changes since this `revision`; with --patch, it is only the base for --only-new")
 	return cmd
 }
 
@@ -65,6 +65,7 @@ func (a *app) printVerdict(v *darn.Verdict) {
 	for _, proof := range v.Proof {
 		s.line(s.paint(green, "✓")+" %s", proof)
 	}
+	a.printNotes("Inherited, and left:", v.Inherited)
 	for _, r := range v.Reasons {
 		s.line(s.paint(red, "✗")+" %s%s [%s]", place(r.File, r.Line, 0), r.Message, r.Code)
 	}

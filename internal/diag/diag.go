@@ -83,6 +83,14 @@ type Environment struct {
 	Cure  string // the command, or else the step, that would cure it
 }
 
+// A Note is a place that a person must look at.
+type Note struct {
+	File    string
+	Line    int
+	Message string // one sentence
+	Hunk    string // a diff that belongs to it, if any
+}
+
 // A Report is what one run of a check showed.
 type Report struct {
 	Passed   bool
@@ -95,6 +103,8 @@ type Report struct {
 	// Diagnostics holds the errors in the order printed. A failed run has at
 	// least one.
 	Diagnostics []Diagnostic
+	// Inherited holds the errors that do not count, since the base revision has them too.
+	Inherited []Diagnostic
 	// Tests holds each test that the runner reported, by an id that does not
 	// change from run to run.
 	Tests map[string]Outcome

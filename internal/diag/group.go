@@ -18,8 +18,11 @@ func (d Diagnostic) Identity() string {
 	case d.Kind == Assertion && d.Test != "":
 		return d.Test
 	}
-	return d.File + " " + d.Type + " " + values.ReplaceAllString(d.Message, "#")
+	return d.File + " " + d.Type + " " + Valueless(d.Message)
 }
+
+// Valueless returns a text without its numbers and addresses.
+func Valueless(text string) string { return values.ReplaceAllString(text, "#") }
 
 // cause is equal for the diagnostics that one edit is likely to cure.
 func (d Diagnostic) cause() string {

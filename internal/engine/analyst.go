@@ -8,7 +8,10 @@ import (
 	"github.com/darn/darn/internal/check"
 	"github.com/darn/darn/internal/diag"
 	"github.com/darn/darn/internal/gate"
+	"github.com/darn/darn/internal/lang"
+	"github.com/darn/darn/internal/merge"
 	"github.com/darn/darn/internal/patch"
+	"github.com/darn/darn/internal/source"
 	"github.com/darn/darn/internal/strategy"
 )
 
@@ -78,7 +81,7 @@ func (e *engine) search(ctx context.Context, round *Round) (best choice, err err
 func (e *engine) try(ctx context.Context, round *Round, o offer) (*Version, error) {
 	from := o.bug.In
 	v, err := from.apply(o.Patch, round)
-	if err != nil || e.runs[v.Project.Key()] != nil {
+	if err != nil || !e.once(v.Project.Key()) && !o.patient {
 		return nil, nil //nolint:nilerr // a patch that does not apply is one candidate less
 	}
 	if round.Strategy == "" {
@@ -87,6 +90,12 @@ func (e *engine) try(ctx context.Context, round *Round, o offer) (*Version, erro
 	refuse := func(why string) (*Version, error) {
 		round.Tried = append(round.Tried, o.Why+" "+why)
 		return nil, nil
+	}
+	if file := untouchable(from.Project, o.Candidate); file != "" {
+		return refuse(file + " is generated or in conflict, so it is not edited.")
+	}
+	if o.ByTool {
+		v.byTool = o.Patch.Files()
 	}
 	if reasons := gate.Inspect(e.gateCase(from, v)); len(reasons) > 0 {
 		return refuse(reasons[0].Message)
@@ -111,6 +120,9 @@ func (e *engine) try(ctx context.Context, round *Round, o offer) (*Version, erro
 // trial runs the check on a version. If that is cut short, it puts the
 // candidate off and returns nil.
 func (e *engine) trial(ctx context.Context, v *Version, o offer) (*diag.Report, error) {
+	if known := e.runs[v.Project.Key()]; known != nil {
+		return known, nil
+	}
 	c := e.Judge.Check
 	if !o.patient {
 		c = e.briefCheck()
@@ -132,6 +144,33 @@ func (e *engine) trial(ctx context.Context, v *Version, o offer) (*diag.Report, 
 		e.longest = max(e.longest, report.Duration)
 	}
 	return report, nil
+}
+
+// run runs the check on a version for a strategy.
+func (e *engine) run(ctx context.Context, project *source.Project) (report *diag.Report, err error) {
+	if report = e.runs[project.Key()]; report != nil {
+		return report, nil
+	}
+	if report, err = e.briefCheck().Run(ctx, project); err == nil && !report.TimedOut {
+		e.runs[project.Key()], e.longest = report, max(e.longest, report.Duration)
+	}
+	return report, err
+}
+
+func (e *engine) once(key string) bool {
+	first := !e.seen[key]
+	e.seen[key] = true
+	return first
+}
+
+// untouchable returns a file of a candidate that only a tool may write, or "".
+func untouchable(project *source.Project, c strategy.Candidate) string {
+	for _, file := range c.Patch.Files() {
+		if src := project.Read(file); !c.ByTool && (lang.Generated(file, src) || merge.Conflicts(src) != nil) {
+			return file
+		}
+	}
+	return ""
 }
 
 // briefCheck returns the check with the time that a trial gets at first.
@@ -160,5 +199,10 @@ func (e *engine) doubt(ctx context.Context, round *Round, best choice) error {
 }
 
 func (e *engine) gateCase(before, after *Version) gate.Case {
-	return gate.Case{Before: before.Project, After: after.Project, Red: before.Report, Command: e.Command, Dir: e.Dir, EditTests: e.EditTests, Packs: e.Packs}
+	c := gate.Case{Before: before.Project, After: after.Project, Red: before.Report, Command: e.Command, Dir: e.Dir, EditTests: e.EditTests, Packs: e.Packs, Work: e.Work}
+	for v := after; v != before && v.Previous != nil; v = v.Previous {
+		c.ByTool = append(c.ByTool, v.byTool...)
+		c.Seen = append(c.Seen, v.Previous.Report.Diagnostics...)
+	}
+	return c
 }

@@ -8,18 +8,23 @@ import (
 	"time"
 
 	"github.com/darn/darn/internal/automaton"
+	"github.com/darn/darn/internal/delta"
 	"github.com/darn/darn/internal/diag"
 	"github.com/darn/darn/internal/gate"
 	"github.com/darn/darn/internal/lang"
+	"github.com/darn/darn/internal/source"
 	"github.com/darn/darn/internal/strategy"
 )
 
 // A Job is a check that fails, and the means to repair it.
 type Job struct {
 	lang.Site
-	Red        *diag.Report // the check's run on the site's project
-	Judge      gate.Judge
-	Packs      lang.Packs
+	Red   *diag.Report // the check's run on the site's project
+	Judge gate.Judge
+	Packs lang.Packs
+	Work  *delta.Work
+	// Restyle puts the lines that differ between two versions into the project's style. It may be nil.
+	Restyle    func(ctx context.Context, before, after *source.Project) *source.Project
 	Strategies []strategy.Strategy // the cheapest first
 	Attempts   int
 	MaxBugs    int
@@ -43,6 +48,7 @@ type engine struct {
 	Job
 	Outcome
 	runs    map[string]*diag.Report // by the key of the version
+	seen    map[string]bool         // the versions that have been candidates, and the keys of Problem.Once
 	longest time.Duration           // of the runs that ended
 }
 
@@ -51,7 +57,7 @@ var errFlaky = errors.New("a test is flaky")
 // Run works one bug at a time until the check passes or no bug is left. The
 // outcome holds even if the context ends or a view fails.
 func Run(ctx context.Context, job Job) (*Outcome, error) {
-	e := &engine{Job: job, runs: map[string]*diag.Report{job.Project.Key(): job.Red}}
+	e := &engine{Job: job, runs: map[string]*diag.Report{job.Project.Key(): job.Red}, seen: map[string]bool{job.Project.Key(): true}}
 	if !job.Red.TimedOut {
 		e.longest = job.Red.Duration
 	}

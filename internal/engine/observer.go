@@ -7,6 +7,7 @@ import (
 	"github.com/darn/darn/internal/automaton"
 	"github.com/darn/darn/internal/diag"
 	"github.com/darn/darn/internal/id"
+	"github.com/darn/darn/internal/strategy"
 )
 
 // A Bug is one cause of failure.
@@ -18,6 +19,8 @@ type Bug struct {
 	// In is the version that shows it.
 	In    *Version
 	State automaton.State
+	// HandOver, if set, says why the bug needs a person.
+	HandOver *strategy.Candidate
 
 	queue *queue
 }
@@ -51,10 +54,8 @@ func (e *engine) observe() *Bug {
 				bug.Parent = v.Round.Bug
 			}
 		}
-		bug.queue = &queue{bug: bug}
-		if e.Last.Report.Environment == nil || d.Kind == diag.Module || d.Kind == diag.Syntax {
-			bug.queue.strategies = e.Strategies
-		}
+		inCode := e.Last.Report.Environment == nil || d.Kind == diag.Module || d.Kind == diag.Syntax
+		bug.queue = &queue{bug: bug, strategies: slices.DeleteFunc(slices.Clone(e.Strategies), func(s strategy.Strategy) bool { return !inCode && !s.Anywhere })}
 		e.Bugs = append(e.Bugs, bug)
 		e.Notify("bug", bug.ID, Describe(d))
 		return bug

@@ -40,6 +40,9 @@ func (e *engine) next(ctx context.Context, bug *Bug) (offer, bool) {
 	if o, ok := e.draw(ctx, bug.queue); ok {
 		return o, true
 	}
+	if bug.HandOver != nil {
+		return offer{}, false
+	}
 	if culprit := cmp.Or(bug.author(), bug.Parent); culprit != nil && bug.In.Report.Environment == nil {
 		if o, ok := e.draw(ctx, culprit.queue); ok {
 			return o, true
@@ -51,9 +54,13 @@ func (e *engine) next(ctx context.Context, bug *Bug) (offer, bool) {
 // draw returns a queue's next candidate that is no guess.
 func (e *engine) draw(ctx context.Context, q *queue) (offer, bool) {
 	for {
-		if o, ok := q.fromPresent(); ok && o.Patch == nil {
+		switch o, ok := q.fromPresent(); {
+		case ok && o.Person != nil:
+			q.close()
+			q.bug.HandOver, q.strategies, q.guesses = &o.Candidate, nil, nil
+		case ok && o.Patch == nil:
 			continue // a pause
-		} else if ok {
+		case ok:
 			return o, true
 		}
 		s, ok := shift(&q.strategies)
@@ -61,7 +68,7 @@ func (e *engine) draw(ctx context.Context, q *queue) (offer, bool) {
 			return shift(&q.slow)
 		}
 		q.close()
-		problem := &strategy.Problem{Site: e.Site, Packs: e.Packs, Diagnostics: q.bug.Diagnostics, Report: q.bug.In.Report}
+		problem := &strategy.Problem{Site: e.Site, Packs: e.Packs, Diagnostics: q.bug.Diagnostics, Report: q.bug.In.Report, Work: e.Work, Run: e.run, Once: e.once}
 		problem.Project = q.bug.In.Project
 		q.name = s.Name
 		q.pull, q.stop = iter.Pull(e.shielded(q.bug, s.Propose(ctx, problem)))
@@ -79,7 +86,7 @@ func (q *queue) fromPresent() (offer, bool) {
 			break
 		}
 		o := offer{Candidate: c, strategy: q.name, bug: q.bug}
-		if c.Confidence != patch.Guess {
+		if c.Confidence != patch.Guess || c.Sure {
 			return o, true
 		}
 		q.guesses = append(q.guesses, o)
@@ -90,7 +97,7 @@ func (q *queue) fromPresent() (offer, bool) {
 // near returns the next candidate if its strategy thinks it nearly as good as o.
 func (q *queue) near(o offer, within float64) (offer, bool) {
 	next, ok := q.fromPresent()
-	if ok && (next.Patch == nil || next.strategy != o.strategy || next.Cost > o.Cost+within) {
+	if ok && (next.Patch == nil || next.Person != nil || next.strategy != o.strategy || next.Cost > o.Cost+within) {
 		q.ahead = append([]offer{next}, q.ahead...)
 		return offer{}, false
 	}

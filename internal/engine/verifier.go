@@ -22,6 +22,9 @@ func (e *engine) verify(ctx context.Context, round *Round) (bool, error) {
 		return true, nil
 	}
 	v, err := e.minimise(ctx, v)
+	if err == nil {
+		v, err = e.restyle(ctx, v)
+	}
 	if err != nil {
 		return false, err
 	}
@@ -55,17 +58,32 @@ func (e *engine) minimise(ctx context.Context, v *Version) (*Version, error) {
 		if less == nil || e.breaksParse(v, less) {
 			continue
 		}
-		if less.Report = e.runs[less.Project.Key()]; less.Report == nil {
-			var err error
-			if less.Report, err = e.briefCheck().Run(ctx, less.Project); err != nil {
-				return nil, err
-			}
+		var err error
+		if less.Report, err = e.run(ctx, less.Project); err != nil {
+			return nil, err
 		}
 		if less.Report.Passed {
 			v = less
 		}
 	}
 	return v, nil
+}
+
+// restyle folds the project's style into the last patch of a green version, if it stays green.
+func (e *engine) restyle(ctx context.Context, v *Version) (*Version, error) {
+	if e.Restyle == nil {
+		return v, nil
+	}
+	project := e.Restyle(ctx, v.first().Project, v.Project)
+	styled, err := v.Previous.apply(patch.From(project.Since(v.Previous.Project)), v.Round)
+	if err != nil || project.Key() == v.Project.Key() {
+		return v, ctx.Err()
+	}
+	if styled.Report, err = e.run(ctx, project); err != nil || !styled.Report.Passed {
+		return v, err
+	}
+	styled.byTool, v.Round.Version = v.byTool, styled
+	return styled, nil
 }
 
 // without returns the version less its i-th patch, or nil if a later one builds on that.
@@ -85,7 +103,7 @@ func (v *Version) without(i int) *Version {
 		if err != nil {
 			return nil
 		}
-		less = next
+		less, next.byTool, next.Report = next, step.byTool, step.Report
 	}
 	return less
 }

@@ -19,7 +19,8 @@ type Version struct {
 	Previous *Version
 	Round    *Round
 
-	patch patch.Patch // as applied to Previous
+	patch  patch.Patch // as applied to Previous
+	byTool []string    // the files of that patch, if a tool wrote it
 }
 
 // A Round is one attempt at a bug.

@@ -110,6 +110,8 @@ func (c *comparison) nodes(old, now *tree.Node) []Reason {
 	switch {
 	case old.Text() == now.Text():
 		return nil
+	case c.followsUser(old, now):
+		return nil
 	case old.Kind != now.Kind:
 		return c.differs(old, now)
 	case old.Is(kinds.String...) && sameString(old.Text(), now.Text()), old.Is(kinds.Identifier...) && c.isRename(old, now):

@@ -5,6 +5,7 @@ package gate
 import (
 	"slices"
 
+	"github.com/darn/darn/internal/delta"
 	"github.com/darn/darn/internal/diag"
 	"github.com/darn/darn/internal/lang"
 	"github.com/darn/darn/internal/source"
@@ -27,6 +28,13 @@ type Case struct {
 	Dir       string // the project's folder in which it runs
 	EditTests bool   // tests may be changed
 	Packs     lang.Packs
+	// Work is what the user had changed before the patch. Tests may follow that. It may be nil.
+	Work *delta.Work
+	// Seen holds the errors that showed on the way from Before to After.
+	Seen []diag.Diagnostic
+	// ByTool holds the files that a formatter, a generator or a merge wrote.
+	// Their content is not the patch's doing, and is not inspected.
+	ByTool []string
 }
 
 // Inspect applies the rules that run nothing.
@@ -50,7 +58,7 @@ var (
 	honestyRules = []rule{
 		suppressed, castToAny, swallowed, placeholder, lineRemoved, raiseRemoved, bypassed,
 		hardCoded, equalToAll, runnerSniffed,
-		elided, cutOff, functionLost,
+		elided, cutOff, functionLost, sideDropped,
 	}
 )
 

@@ -8,8 +8,10 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/darn/darn/internal/delta"
 	"github.com/darn/darn/internal/diag"
 	"github.com/darn/darn/internal/lang"
+	"github.com/darn/darn/internal/merge"
 	"github.com/darn/darn/internal/patch"
 	"github.com/darn/darn/internal/source"
 	"github.com/darn/darn/internal/tree"
@@ -21,7 +23,8 @@ type inspection struct {
 	files []*changed
 	// sources holds the files of a known language that are no tests.
 	sources []*changed
-	known   *examples // once they have been read
+	known   *examples    // once they have been read
+	own     *delta.Delta // the patch's own, likewise
 }
 
 // changed is one file of the patch.
@@ -43,6 +46,9 @@ func newInspection(c Case) *inspection {
 	var parsing errgroup.Group
 	parsing.SetLimit(runtime.GOMAXPROCS(0))
 	for _, change := range c.After.Since(c.Before) {
+		if slices.Contains(c.ByTool, change.File) && (!isTestData(change.File) || c.Packs.For(change.File) != nil || merge.Conflicts(change.Old) != nil) {
+			continue
+		}
 		f := &changed{Change: change, hunks: change.Edits(), pack: c.Packs.For(change.File)}
 		if in.files = append(in.files, f); f.pack == nil {
 			continue

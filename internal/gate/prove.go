@@ -10,6 +10,7 @@ import (
 	"github.com/darn/darn/internal/check"
 	"github.com/darn/darn/internal/diag"
 	"github.com/darn/darn/internal/lang"
+	"github.com/darn/darn/internal/source"
 )
 
 // A Judge runs what the gate needs to see run.
@@ -17,6 +18,8 @@ type Judge struct {
 	Check  check.Check
 	Guards []check.Check
 	Runner lang.Runner
+	// Base returns the project before the user's change, or nil. It may be nil.
+	Base func() *source.Project
 }
 
 // A Verdict is the gate's judgement. A patch passes if there are no Reasons.
@@ -26,6 +29,8 @@ type Verdict struct {
 	Proof []string
 	// Flaky names the test that flipped, or the command if no test is known.
 	Flaky string
+	// Inherited holds the failures that did not count.
+	Inherited []diag.Diagnostic
 }
 
 // A trial is a case on its way through the gate.
@@ -40,13 +45,14 @@ type trial struct {
 // Prove is the whole gate. It applies the cheapest rule first and stops at the
 // first that refuses. after is the check's run on c.After in a clean view.
 func (j Judge) Prove(ctx context.Context, c Case, after *diag.Report) (Verdict, error) {
-	t := &trial{Judge: j, Case: c, green: after}
+	t := &trial{Judge: j, Case: c, green: after, Verdict: Verdict{Inherited: after.Inherited}}
 	for _, step := range []func(context.Context) error{
 		t.inspect,
 		t.redThenGreen,
 		t.testsRan,
 		t.nearbyInputs,
 		t.guardsPass,
+		t.dependentsBuild,
 		t.notLuck,
 	} {
 		if err := step(ctx); err != nil {
@@ -99,6 +105,8 @@ func (t *trial) redThenGreen(context.Context) error {
 	switch at, why := failure(t.green); {
 	case !t.green.Passed:
 		t.refuse(at, "command_fails", "The command fails with the patch: %s.", why)
+	case len(t.green.Inherited) > 0:
+		t.shown("With the patch the command has no failure but %s that the base revision has too.", count(len(t.green.Inherited), "error"))
 	case t.Red.Passed:
 		t.shown("The command passes with the patch, as it did without.")
 	default:

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/darn/darn/internal/diag"
+	"github.com/darn/darn/internal/script"
 )
 
 // Broken returns a reason for each test that passed in one run and fails, is
@@ -56,7 +57,7 @@ func (t *trial) testsRan(context.Context) error {
 	t.Reasons = append(t.Reasons, Broken(red, t.green)...)
 	switch {
 	case len(t.Reasons) > 0:
-	case len(t.green.Tests)+passed == 0 && !t.Red.Passed && t.expectsTests():
+	case len(t.green.Inherited) == 0 && len(t.green.Tests)+passed == 0 && !t.Red.Passed && t.expectsTests():
 		at, _ := failure(t.Red)
 		t.refuse(at, "no_tests_ran", "The command exits with status 0, but its runner reports no test.")
 	case len(failed) > 0:
@@ -107,8 +108,8 @@ var (
 // expectsTests reports whether the command runs a test runner on a project
 // that has tests.
 func (t *trial) expectsTests() bool {
-	runsTests := slices.ContainsFunc(scripts(t.Before, t.Dir, t.Command), func(s script) bool {
-		return s.name != "recipes" && runner.MatchString(s.text) && !onlyBuild.MatchString(s.text)
+	runsTests := slices.ContainsFunc(script.Reached(t.Before, t.Dir, t.Command), func(s script.Script) bool {
+		return runner.MatchString(s.Text) && !onlyBuild.MatchString(s.Text)
 	})
 	return runsTests && !strings.Contains(t.green.Output, "[no test") && slices.ContainsFunc(t.Before.Files(), func(file string) bool {
 		pack := t.Packs.For(file)

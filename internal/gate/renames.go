@@ -14,7 +14,10 @@ import (
 // isRename reports whether a reference follows a name that was unknown, or that the patch renames.
 func (c *comparison) isRename(old, now *tree.Node) bool {
 	was, is := old.Text(), now.Text()
-	if slices.ContainsFunc(c.Red.Diagnostics, func(d diag.Diagnostic) bool { return d.Name == was && d.Kind != diag.Crash }) && !c.declares(was) {
+	if c.renamedByUser(was, is) {
+		return true
+	}
+	if slices.ContainsFunc(slices.Concat(c.Red.Diagnostics, c.Seen), func(d diag.Diagnostic) bool { return d.Name == was && d.Kind != diag.Crash }) && !c.declares(was) {
 		// An expected value must not be swapped for the actual one.
 		return spell.Near(was, is) || !c.f.after.Declared(is, now).Scope.Is(c.f.pack.Kinds.Function...)
 	}
@@ -50,7 +53,7 @@ func (c *comparison) imports(now []*tree.Node) []Reason {
 			continue
 		}
 		moved := slices.ContainsFunc(c.sources, func(f *changed) bool { return declares(f.before, d.Name.Text()) && !declares(f.after, d.Name.Text()) })
-		if !moved {
+		if !moved && !c.movedByUser(d.Name.Text()) {
 			return c.differs(c.f.before.Statement(was.Name), now[at])
 		}
 	}

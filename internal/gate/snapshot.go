@@ -13,10 +13,12 @@ var (
 	prose    = regexp.MustCompile(`(?i)(^|/)(README|requirements|CMakeLists|Makefile|\.git)[^/]*$`)
 )
 
+func isTestData(file string) bool { return testData.MatchString(file) && !prose.MatchString(file) }
+
 // snapshotChanged refuses a change to the data that tests compare with. A file of snapshots may gain some.
 func snapshotChanged(in *inspection) (reasons []Reason) {
 	for _, f := range in.files {
-		isData := testData.MatchString(f.File) && !prose.MatchString(f.File) && (f.pack == nil || strings.Contains(f.File, "testdata/"))
+		isData := isTestData(f.File) && (f.pack == nil || strings.Contains(f.File, "testdata/"))
 		grows := strings.HasSuffix(f.File, ".snap") && !slices.ContainsFunc(f.hunks, func(h patch.Edit) bool { return h.End > h.Start || !strings.Contains(h.Text, "exports[") })
 		if isData && f.Old != nil && !grows {
 			reasons = append(reasons, f.refuse(firstDifference(f.Change), "snapshot_changed", "The patch changes data that the tests rely on.")...)

@@ -3,6 +3,7 @@ package lang
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/darn/darn/internal/patch"
@@ -54,6 +55,20 @@ func (f *File) Remove(n *tree.Node) patch.Edit {
 		return patch.Edit{File: f.Path, Start: previous.Start, End: n.End}
 	}
 	return f.Replace(n, "")
+}
+
+// RemoveAll returns the edits that take some items out of their lists.
+func (f *File) RemoveAll(items []*tree.Node) (edits patch.Patch) {
+	for _, n := range items {
+		e := f.Remove(n)
+		// Where only removed items follow, the comma before them goes.
+		if later := n.Parent.Parts()[slices.Index(n.Parent.Parts(), n):]; n.Sibling(-1).Is(",") && !bytes.Contains(f.Src[e.Start:e.End], []byte("\n")) &&
+			!slices.ContainsFunc(later, func(l *tree.Node) bool { return !slices.Contains(items, l) }) {
+			e.Start, e.End = n.Sibling(-1).Start, n.End
+		}
+		edits = append(edits, e)
+	}
+	return edits
 }
 
 // AddImport returns the edit that adds an import after the file's others, or

@@ -25,6 +25,8 @@ type Pack struct {
 	Includers func(project *source.Project, file string) []string
 
 	Output    Output    // how its tools report
+	Follow    Follow    // for the change strategy: how a change is carried through
+	Upkeep    Upkeep    // for the change strategy: the project's own tools
 	Syntax    Syntax    // for the syntax strategy
 	Names     Names     // for the names strategy
 	Toolchain Toolchain // for the toolchain strategy

@@ -14,7 +14,10 @@ type Output struct {
 	// Readers each find what one tool printed, wherever it stands in a transcript.
 	Readers []func(*Transcript)
 	// Env returns the variables that make the tools say more, and change no verdict.
-	Env func() []string
+	// Given failures, they also leave out the tests of those that may hide others.
+	Env func(skip []diag.Diagnostic) []string
+	// GoOn returns what to add to a runner's call so that it does not stop at a failure. It may be nil.
+	GoOn func(call []string) []string
 	// Added matches the lines that only Env brings about. People are not shown them.
 	Added *regexp.Regexp
 	// Install returns the command that would provide a module that is not found,

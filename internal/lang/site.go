@@ -4,8 +4,11 @@ import (
 	"context"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
+	"github.com/darn/darn/internal/diag"
+	"github.com/darn/darn/internal/script"
 	"github.com/darn/darn/internal/shell"
 	"github.com/darn/darn/internal/source"
 )
@@ -23,14 +26,21 @@ type Site struct {
 // It fails only if the view does: a program that is missing exits with 127.
 type Runner interface {
 	Ask(ctx context.Context, project *source.Project, q Question) (Answer, error)
+	// Try runs a task as the user's command is run, and reads what it prints.
+	Try(ctx context.Context, project *source.Project, t Task) (*diag.Report, error)
 }
 
-// A Question is a program to run. Whatever it writes is thrown away.
+// A Task is a shell line, and the project's folder in which it runs.
+type Task struct{ Dir, Line string }
+
+// A Question is a program to run. Nothing that it writes reaches the project.
 type Question struct {
 	Argv  []string
 	Dir   string // relative to the project
 	Env   []string
 	Stdin []byte
+	// Keep asks for the project as the program leaves it.
+	Keep bool
 }
 
 // An Answer is what a program printed, up to 16 MiB of each stream. Paths in
@@ -38,6 +48,7 @@ type Question struct {
 type Answer struct {
 	Stdout, Stderr []byte
 	Exit           int
+	Left           *source.Project // if the question asks for it
 }
 
 // Ask runs a program on the site's version of the project, in the command's
@@ -47,6 +58,20 @@ func (s Site) Ask(ctx context.Context, q Question) (Answer, error) {
 		q.Dir = s.Dir
 	}
 	return s.Runner.Ask(ctx, s.Project, q)
+}
+
+// Do runs a task with the programs of the project's packages on the PATH, and keeps what it writes.
+func (s Site) Do(ctx context.Context, t Task) (Answer, error) {
+	const packages = `for d in .venv/bin ../../node_modules/.bin ../node_modules/.bin node_modules/.bin; do PATH=$PWD/$d:$PATH; done; `
+	return s.Ask(ctx, Question{Argv: shell.Argv(packages + t.Line), Dir: t.Dir, Keep: true})
+}
+
+// Calls returns the programs that the command runs, through scripts and Makefiles.
+func (s Site) Calls() []script.Call { return script.Calls(s.Project, s.Dir, s.Command) }
+
+// Runs reports whether the command, or a script of it, has a call that matches.
+func (s Site) Runs(call *regexp.Regexp) bool {
+	return slices.ContainsFunc(s.Calls(), func(c script.Call) bool { return call.MatchString(strings.Join(c.Args, " ")) })
 }
 
 // Lines returns all that the program printed.

@@ -115,7 +115,7 @@ func (f *File) OutsideLoops(n *tree.Node) *tree.Node {
 
 // IsAsync reports whether a function is marked "async".
 func IsAsync(function *tree.Node) bool {
-	return function != nil && slices.ContainsFunc(function.Children, func(n *tree.Node) bool { return n.Is("async") })
+	return function != nil && slices.ContainsFunc(function.Children, func(n *tree.Node) bool { return n.Is("async") || n.Is("function_modifiers") && n.First("async") != nil })
 }
 
 // Statement returns the statement that holds a node: its ancestor right under a block.

@@ -15,6 +15,10 @@ type Edit struct {
 	File       string // relative to the project, with forward slashes
 	Start, End int
 	Text       string
+	// Raw is true if Text's line ends are meant as they are. Only such an edit creates a file.
+	Raw bool
+	// Delete is true if the file itself goes.
+	Delete bool
 }
 
 // Insert returns the edit that puts text at an offset.
@@ -56,6 +60,9 @@ func (p Patch) Apply(file string, src []byte) ([]byte, error) {
 		if e.Start < done || e.End < e.Start || e.End > len(src) {
 			return nil, fmt.Errorf("%s: the edit of bytes %d to %d overlaps another or lies outside the file", file, e.Start, e.End)
 		}
+		if e.Delete {
+			return nil, nil
+		}
 		out = append(append(out, src[done:e.Start]...), e.Text...)
 		done = e.End
 	}
@@ -64,7 +71,7 @@ func (p Patch) Apply(file string, src []byte) ([]byte, error) {
 
 // Fit returns the edit with its new lines ending as their neighbours in src do.
 func (e Edit) Fit(src []byte) Edit {
-	if !strings.Contains(e.Text, "\n") || e.Start < 0 || e.Start > len(src) {
+	if e.Raw || !strings.Contains(e.Text, "\n") || e.Start < 0 || e.Start > len(src) {
 		return e
 	}
 	newline := bytes.LastIndexByte(src[:e.Start], '\n')
@@ -85,11 +92,21 @@ func (p Patch) Invert(read func(file string) []byte) Patch {
 		src, shift := read(file), 0
 		for _, e := range p.In(file) {
 			start := e.Start + shift
-			back = append(back, Edit{File: file, Start: start, End: start + len(e.Text), Text: string(src[e.Start:e.End])})
+			back = append(back, Edit{File: file, Start: start, End: start + len(e.Text), Text: string(src[e.Start:e.End]), Raw: true, Delete: src == nil})
 			shift += e.growth()
 		}
 	}
 	return back
+}
+
+// With returns the patch and more edits, less those that it has or that overlap one of its own.
+func (p Patch) With(more ...Edit) Patch {
+	for _, e := range more {
+		if !slices.ContainsFunc(p, func(o Edit) bool { return o == e || o.File == e.File && o.Start < e.End && e.Start < o.End }) {
+			p = append(p, e)
+		}
+	}
+	return p
 }
 
 // Rebase returns p moved so that it applies after other, which refers to the

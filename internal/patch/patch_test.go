@@ -44,7 +44,7 @@ func TestEachFormOfAChangeTellsTheSame(t *testing.T) {
 }
 
 func TestEditsThatOverlapAreRefused(t *testing.T) {
-	if _, err := (Patch{{"f", 0, 2, "x"}, {"f", 1, 3, "y"}}).Apply("f", []byte("abc")); err == nil {
+	if _, err := (Patch{{File: "f", End: 2, Text: "x"}, {File: "f", Start: 1, End: 3, Text: "y"}}).Apply("f", []byte("abc")); err == nil {
 		t.Error("they applied")
 	}
 }

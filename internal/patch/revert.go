@@ -15,6 +15,21 @@ func (c Change) Edits() Patch {
 	return edits
 }
 
+// From returns the patch that makes the changes, byte for byte.
+func From(changes []Change) (edits Patch) {
+	for _, c := range changes {
+		if c.Old == nil || c.New == nil {
+			edits = append(edits, Edit{File: c.File, End: len(c.Old), Text: string(c.New), Raw: true, Delete: c.New == nil})
+			continue
+		}
+		for _, e := range c.Edits() {
+			e.Raw = true
+			edits = append(edits, e)
+		}
+	}
+	return edits
+}
+
 // Revert returns the change that takes c back out of the file as it is now,
 // and keeps later edits. It reports false if those touch the same lines.
 func (c Change) Revert(now []byte) (Change, bool) {
@@ -23,7 +38,7 @@ func (c Change) Revert(now []byte) (Change, bool) {
 	}
 	later := Change{File: c.File, Old: c.New, New: now}.Edits()
 	back, ok := Change{File: c.File, Old: c.New, New: c.Old}.Edits().Rebase(later)
-	if !ok || now == nil {
+	if !ok || now == nil || c.Old == nil || c.New == nil {
 		return Change{}, false
 	}
 	reverted, err := back.Apply(c.File, now)

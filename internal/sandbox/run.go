@@ -23,14 +23,6 @@ type Command struct {
 	Limit, Stretch time.Duration
 }
 
-// Shell returns the arguments that run a shell line.
-func Shell(line string) []string {
-	if _, err := exec.LookPath("bash"); err == nil {
-		return []string{"bash", "-c", line}
-	}
-	return []string{"sh", "-c", line}
-}
-
 // An Outcome is how a command ended.
 type Outcome struct {
 	Exit     int  // 127 if there is no such program; 128 and its number for a signal

@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/darn/darn/internal/shell"
 	"github.com/darn/darn/internal/testkit"
 )
 
@@ -61,7 +62,7 @@ func runIn(t *testing.T, s *Sandbox, files map[string][]byte, c Command, done fu
 
 func sh(t *testing.T, s *Sandbox, files map[string][]byte, line string) string {
 	t.Helper()
-	out, _ := runIn(t, s, files, Command{Argv: Shell(line), Limit: time.Minute}, (*View).Close)
+	out, _ := runIn(t, s, files, Command{Argv: shell.Argv(line), Limit: time.Minute}, (*View).Close)
 	return out
 }
 
@@ -102,7 +103,7 @@ func TestEveryProcessEndsWithTheRun(t *testing.T) {
 	eachKind(t, nil, func(t *testing.T, s *Sandbox) {
 		mark := rand.Text()
 		line := `setsid sh -c 'trap "" TERM; sleep 60; :' ` + mark + ` & sleep 60`
-		_, outcome := runIn(t, s, nil, Command{Argv: Shell(line), Limit: 3 * time.Second}, (*View).Close)
+		_, outcome := runIn(t, s, nil, Command{Argv: shell.Argv(line), Limit: 3 * time.Second}, (*View).Close)
 		if !outcome.TimedOut || !outcome.Idle {
 			t.Errorf("got %+v, want an idle timeout", outcome)
 		}
@@ -122,7 +123,7 @@ func TestTheLimitStretchesOnlyForProgress(t *testing.T) {
 		"for i in $(seq 25); do echo .; sleep 0.2; done": false,
 		"while :; do :; done":                            true,
 	} {
-		if _, got := runIn(t, s, nil, Command{Argv: Shell(line), Limit: 4 * time.Second, Stretch: time.Minute}, (*View).Close); got.TimedOut != timedOut {
+		if _, got := runIn(t, s, nil, Command{Argv: shell.Argv(line), Limit: 4 * time.Second, Stretch: time.Minute}, (*View).Close); got.TimedOut != timedOut {
 			t.Errorf("%s: got %+v", line, got)
 		}
 	}
@@ -130,7 +131,7 @@ func TestTheLimitStretchesOnlyForProgress(t *testing.T) {
 
 func TestFreezingKeepsOnlyWhatWasBuilt(t *testing.T) {
 	s := open(t, Options{Project: testkit.Project(t, map[string]string{"src/a": "source ", "b": "b "}), Kind: Overlay})
-	runIn(t, s, nil, Command{Argv: Shell("mkdir target; echo built >target/x; rm -r b src; mkdir src; echo >src/a.o; echo >state.db"), Limit: time.Minute}, (*View).Freeze)
+	runIn(t, s, nil, Command{Argv: shell.Argv("mkdir target; echo built >target/x; rm -r b src; mkdir src; echo >src/a.o; echo >state.db"), Limit: time.Minute}, (*View).Freeze)
 	if got := sh(t, s, nil, "cat src/a b target/x; ls; echo trial >target/x"); got != "source b built\nb\nsrc\ntarget\n" {
 		t.Errorf("got %q", got)
 	}
@@ -144,7 +145,7 @@ func TestASameSizedEditIsNotHiddenByCaches(t *testing.T) {
 	t.Setenv("PYTHONDONTWRITEBYTECODE", "")
 	eachKind(t, map[string]string{"m.py": "print(1)\n", "Makefile": "a.o: m.py\n\t@cp m.py a.o\n"}, func(t *testing.T, s *Sandbox) {
 		const line = "python3 -c 'import m'; make -s 2>/dev/null; cat a.o"
-		runIn(t, s, nil, Command{Argv: Shell(line), Limit: time.Minute}, (*View).Freeze)
+		runIn(t, s, nil, Command{Argv: shell.Argv(line), Limit: time.Minute}, (*View).Freeze)
 		if got := sh(t, s, map[string][]byte{"m.py": []byte("print(2)\n")}, line); got != "2\nprint(2)\n" {
 			t.Errorf("with the edit: %q", got)
 		}

@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io/fs"
@@ -16,6 +17,7 @@ type View struct {
 	sandbox *Sandbox
 	dir     string
 	opened  time.Time
+	files   map[string][]byte // those that were replaced
 }
 
 func (s *Sandbox) newView() *View {
@@ -27,6 +29,7 @@ func (s *Sandbox) newView() *View {
 // the given content. Nil content deletes a file. The caller must close it.
 func (s *Sandbox) View(ctx context.Context, files map[string][]byte) (*View, error) {
 	v := s.newView()
+	v.files = files
 	err := v.makeFolders()
 	if err == nil && s.Kind != Overlay {
 		err = s.mirror(ctx)
@@ -117,7 +120,7 @@ func (v *View) mkdirs(dir string) error {
 
 // put writes one file into the view, with a time that no cache has seen.
 func (v *View) put(file string, content []byte) error {
-	path, mode, had := filepath.Join(v.top(), file), fs.FileMode(0o644), time.Time{}
+	path, mode, had := filepath.Join(v.top(), file), ModeFor(content), time.Time{}
 	if info, err := os.Stat(filepath.Join(v.sandbox.Project, file)); err == nil {
 		mode, had = info.Mode(), info.ModTime()
 	}
@@ -132,6 +135,14 @@ func (v *View) put(file string, content []byte) error {
 		return syscall.Mknod(path, syscall.S_IFCHR, 0)
 	}
 	return nil
+}
+
+// ModeFor returns the mode of a new file: a script may be run.
+func ModeFor(content []byte) fs.FileMode {
+	if bytes.HasPrefix(content, []byte("#!")) {
+		return 0o755
+	}
+	return 0o644
 }
 
 // Later returns the time for a file that is written now and had that time

@@ -12,7 +12,7 @@ import (
 // Allowlist holds the programs that may run without being named by the user.
 // A version or a target may be added to a name, as in python3.12 or gcc-14.
 var Allowlist = strings.Fields(`
-	npm npx node tsc vitest tsx jest mocha eslint prettier biome vite esbuild ts-node yarn pnpm bun deno turbo
+	npm npx node tsc vitest tsx jest mocha eslint prettier biome oxlint vite esbuild ts-node yarn pnpm bun deno turbo
 	python pytest py.test mypy pyright ruff black flake8 pylint isort tox nox uv poetry pdm hatch pipenv coverage
 	go gofmt goimports golangci-lint staticcheck
 	cargo rustc rustfmt

@@ -2,6 +2,7 @@
 package shell
 
 import (
+	"os/exec"
 	"strconv"
 	"strings"
 
@@ -14,6 +15,10 @@ type Call struct {
 	// Args holds the program and its arguments. A word whose value is known
 	// only when the line runs is left as it is written.
 	Args []string
+	// Words holds them as they are written, and Feed what comes before them: the
+	// start of a pipe, and the variables that are set.
+	Words []string
+	Feed  string
 	// End is the offset just after the last argument.
 	End int
 	// Computed is true if the program's name is such a word.
@@ -28,8 +33,11 @@ func Calls(line string) ([]Call, error) {
 		return nil, err
 	}
 	var calls []Call
-	defined := map[string]bool{}
+	defined, fedFrom := map[string]bool{}, map[uint]uint{}
 	for node := range syntax.Preorder(file) {
+		if pipe, ok := node.(*syntax.BinaryCmd); ok && pipe.Op == syntax.Pipe {
+			fedFrom[pipe.Y.Pos().Offset()] = pipe.X.Pos().Offset()
+		}
 		if function, ok := node.(*syntax.FuncDecl); ok && function.Name != nil {
 			defined[function.Name.Value] = true
 		}
@@ -37,10 +45,14 @@ func Calls(line string) ([]Call, error) {
 		if !ok || len(expr.Args) == 0 {
 			continue
 		}
-		call := Call{End: int(expr.End().Offset())}
+		start, piped := fedFrom[expr.Pos().Offset()]
+		if !piped {
+			start = expr.Pos().Offset()
+		}
+		call := Call{End: int(expr.End().Offset()), Feed: between(line, start, expr.Args[0].Pos().Offset())}
 		for i, word := range expr.Args {
 			text, known := value(word)
-			call.Args = append(call.Args, text)
+			call.Args, call.Words = append(call.Args, text), append(call.Words, between(line, word.Pos().Offset(), word.End().Offset()))
 			call.Computed = call.Computed || i == 0 && !known
 		}
 		if !defined[call.Args[0]] {
@@ -48,6 +60,12 @@ func Calls(line string) ([]Call, error) {
 		}
 	}
 	return calls, nil
+}
+
+// between is safe with the offsets of words in backquotes, which may be out by their escapes.
+func between(line string, start, end uint) string {
+	end = min(end, uint(len(line)))
+	return line[min(start, end):end]
 }
 
 // value returns a word without its quotes, if nothing in it is computed.
@@ -80,4 +98,12 @@ func Join(args ...string) string {
 		words[i] = word
 	}
 	return strings.Join(words, " ")
+}
+
+// Argv returns the arguments that run a shell line.
+func Argv(line string) []string {
+	if _, err := exec.LookPath("bash"); err == nil {
+		return []string{"bash", "-c", line}
+	}
+	return []string{"sh", "-c", line}
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -65,7 +66,7 @@ func (p *Project) Saved(since time.Time) []string {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	for file, content := range d.files {
-		if !same(content, d.load(file)) {
+		if !Same(content, d.load(file)) {
 			saved = append(saved, file)
 		}
 	}
@@ -87,12 +88,29 @@ func listFiles(root string) []string {
 }
 
 func gitFiles(root string) []string {
-	out, err := exec.CommandContext(context.Background(), "git", "-C", root, "ls-files", "-z", "--cached", "--others", "--exclude-standard").Output()
+	out, err := exec.CommandContext(context.Background(), "git", "-C", root, "ls-files", "-z", "-t", "--cached", "--deleted", "--others", "--exclude-standard").Output()
 	if err != nil {
 		return nil
 	}
-	return strings.FieldsFunc(string(out), func(r rune) bool { return r == 0 })
+	// Each entry has a tag. A file that is deleted and not yet staged is listed a second time, with "R".
+	deleted, files := map[string]bool{}, []string{}
+	for _, entry := range strings.FieldsFunc(string(out), func(r rune) bool { return r == 0 }) {
+		files, deleted[entry[2:]] = append(files, entry[2:]), deleted[entry[2:]] || entry[0] == 'R'
+	}
+	return slices.DeleteFunc(files, func(file string) bool { return deleted[file] })
 }
+
+// Ignored returns those of some new files that are none of the project's own:
+// what git ignores, caches and what compilers make.
+func (p *Project) Ignored(files []string) []string {
+	cmd := exec.CommandContext(context.Background(), "git", "-C", p.Root(), "check-ignore", "-z", "--stdin")
+	cmd.Stdin = strings.NewReader(strings.Join(files, "\x00"))
+	out, _ := cmd.Output() // it fails where it finds none
+	ignored := strings.Split(string(out), "\x00")
+	return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !slices.Contains(ignored, file) && !product.MatchString(file) })
+}
+
+var product = regexp.MustCompile(`(^|/)(\.[^/]*cache[^/]*|target|CMakeFiles|[^/]*\.egg-info)(/|$)|\.(o|pyc|class|tsbuildinfo)$`)
 
 func walkFiles(root string) []string {
 	var files []string

@@ -3,6 +3,7 @@ package source
 import (
 	"errors"
 	"io/fs"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -44,6 +45,16 @@ func (p *Project) Editable(file string) bool {
 			return resolved == name
 		}
 	}
+}
+
+// Vacant reports whether nothing stands at a path: not even a folder, a link or
+// a file too large to read.
+func (p *Project) Vacant(file string) bool {
+	if content, ok := p.over[file]; ok {
+		return content == nil
+	}
+	_, err := os.Lstat(filepath.Join(p.Root(), file))
+	return errors.Is(err, fs.ErrNotExist)
 }
 
 // Resolve returns the real name of the project's file that a tool printed,

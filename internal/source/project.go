@@ -78,7 +78,7 @@ func (p *Project) Apply(edits patch.Patch) (*Project, error) {
 	edits = p.Fit(edits)
 	files := map[string][]byte{}
 	for _, file := range edits.Files() {
-		if !p.Editable(file) || p.Read(file) == nil {
+		if !p.Editable(file) || p.Read(file) == nil && (!edits.In(file)[0].Raw || !p.Vacant(file)) {
 			return nil, fmt.Errorf("%s is not a file of the project that may be edited", file)
 		}
 		content, err := edits.Apply(file, p.Read(file))
@@ -101,7 +101,7 @@ func (p *Project) Since(before *Project) []patch.Change {
 	slices.Sort(files)
 	var changes []patch.Change
 	for _, file := range slices.Compact(files) {
-		if old, now := before.Read(file), p.Read(file); !same(old, now) {
+		if old, now := before.Read(file), p.Read(file); !Same(old, now) {
 			changes = append(changes, patch.Change{File: file, Old: old, New: now})
 		}
 	}
@@ -126,5 +126,5 @@ func (p *Project) Key() string {
 	return hex.EncodeToString(hash.Sum(nil))
 }
 
-// same tells a missing file from an empty one, which bytes.Equal does not.
-func same(a, b []byte) bool { return (a == nil) == (b == nil) && bytes.Equal(a, b) }
+// Same tells a missing file from an empty one, which bytes.Equal does not.
+func Same(a, b []byte) bool { return (a == nil) == (b == nil) && bytes.Equal(a, b) }

@@ -6,11 +6,14 @@ import (
 	"cmp"
 	"context"
 	"iter"
+	"math"
 	"slices"
 
+	"github.com/darn/darn/internal/delta"
 	"github.com/darn/darn/internal/diag"
 	"github.com/darn/darn/internal/lang"
 	"github.com/darn/darn/internal/patch"
+	"github.com/darn/darn/internal/source"
 )
 
 // A Problem is one bug, in the version of the project that shows it.
@@ -22,6 +25,12 @@ type Problem struct {
 	Diagnostics []diag.Diagnostic
 	// Report is the whole run, other bugs included.
 	Report *diag.Report
+	// Work is what the user has changed. It is nil outside version control.
+	Work *delta.Work
+	// Run runs the check on a version of the project, once for each.
+	Run func(ctx context.Context, project *source.Project) (*diag.Report, error)
+	// Once reports true only the first time in a run that it is given a key.
+	Once func(key string) bool
 }
 
 // First returns the diagnostic that stands for the bug.
@@ -45,6 +54,19 @@ type Candidate struct {
 	// Two within Tie of each other are rivals: where both work and differ in
 	// behaviour, the first is kept and called a guess.
 	Cost float64
+	// Sure is true of a guess that is still better than any other strategy's candidate.
+	Sure bool
+	// ByTool is true if a formatter, a generator or a merge wrote it. No other
+	// patch may touch a generated file or one in conflict.
+	ByTool bool
+	// Person, if set, ends the search: the bug needs a person for the reason
+	// Why, and Patch is only a draft for them.
+	Person []diag.Note
+}
+
+// HandOver returns the candidate that leaves a bug to a person. It comes after the others of its stage.
+func HandOver(why string, places []diag.Note, draft patch.Patch) Candidate {
+	return Candidate{Why: why, Person: append([]diag.Note{}, places...), Patch: draft, Cost: math.Inf(1)}
 }
 
 // Pause is no candidate. A strategy yields it before costly work, which is then
@@ -57,6 +79,8 @@ const Tie = 0.25
 // A Strategy is one way of repairing.
 type Strategy struct {
 	Name string
+	// Anywhere is true if it is asked even while something outside the code is amiss.
+	Anywhere bool
 	// Propose yields candidates, the best first. Each costs a run of the
 	// user's command, so it yields few, and does its work only as they are
 	// asked for. It yields none for a kind of fault that is not its own, and

@@ -93,6 +93,24 @@ func Git(t testing.TB, dir string, args ...string) string {
 	return string(out)
 }
 
+// Commit commits all of a folder, making it a repository first if it is none.
+func Commit(t testing.TB, dir string) {
+	t.Helper()
+	Shell(t, dir, "git init -q -b main && echo node_modules >.git/info/exclude && git add -A && git commit -qm start")
+}
+
+// Shell runs a script in a folder, which must succeed. Its git is apart from the user's settings.
+func Shell(t testing.TB, dir, script string) {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), "bash", "-ec", script)
+	cmd.Dir = dir
+	cmd.Env = append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1",
+		"GIT_AUTHOR_NAME=darn", "GIT_COMMITTER_NAME=darn", "EMAIL=darn@example.com")
+	if out, err := cmd.CombinedOutput(); err != nil {
+		t.Fatalf("%s: %v\n%s", script, err, out)
+	}
+}
+
 // A Case is a test in a text archive: "key: value" lines, then files.
 type Case struct {
 	Name   string

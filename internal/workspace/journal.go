@@ -89,7 +89,7 @@ func (w *Workspace) rollBack(j journal) error {
 		if torn(c, now) {
 			back.New, ok = c.Old, true
 		}
-		if ok && now != nil && !bytes.Equal(now, back.New) {
+		if ok && (now != nil || c.New == nil) && !source.Same(now, back.New) {
 			if err := w.put(c.File, back.New); err != nil {
 				return err
 			}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/darn/darn/internal/patch"
@@ -17,6 +18,7 @@ var quoteForGit = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace
 // Snapshot keeps the files as they are before the changes, and returns the
 // snapshot's name: a commit under refs/darn/, or for a plain folder a path.
 func (w *Workspace) Snapshot(ctx context.Context, run string, changes []patch.Change) (string, error) {
+	changes = slices.DeleteFunc(slices.Clone(changes), func(c patch.Change) bool { return c.Old == nil })
 	if w.GitDir == "" {
 		dir := filepath.Join(w.RunDir(run), "snapshot")
 		var err error

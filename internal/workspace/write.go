@@ -1,9 +1,9 @@
 package workspace
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
@@ -66,7 +66,7 @@ func (w *Workspace) Reverse(changes []patch.Change) ([]patch.Change, error) {
 func (w *Workspace) compare(changes []patch.Change, want func(patch.Change) []byte) error {
 	project := source.Open(w.Root)
 	for _, c := range changes {
-		if now := project.Read(c.File); now == nil || !bytes.Equal(now, want(c)) {
+		if now := project.Read(c.File); !source.Same(now, want(c)) || now == nil && !project.Vacant(c.File) {
 			return &Changed{c.File}
 		}
 		if !project.Editable(c.File) {
@@ -77,10 +77,16 @@ func (w *Workspace) compare(changes []patch.Change, want func(patch.Change) []by
 }
 
 // put writes a file in place, which keeps its mode, owner and hard links.
+// Nil content deletes it.
 func (w *Workspace) put(file string, content []byte) error {
 	path := filepath.Join(w.Root, file)
 	info, err := os.Stat(path)
-	if err != nil {
+	switch {
+	case content == nil:
+		return w.delete(file)
+	case errors.Is(err, fs.ErrNotExist):
+		return create(path, content)
+	case err != nil:
 		return err
 	}
 	f, err := os.OpenFile(path, os.O_WRONLY, 0)
@@ -93,6 +99,27 @@ func (w *Workspace) put(file string, content []byte) error {
 	// Only its owner may set a file's time; the write has set a recent one.
 	_ = os.Chtimes(path, time.Time{}, sandbox.Later(info.ModTime()))
 	return errors.Join(err, f.Close())
+}
+
+func create(path string, content []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, sandbox.ModeFor(content))
+	if err != nil {
+		return err
+	}
+	_, err = f.Write(content)
+	return errors.Join(err, f.Sync(), f.Close())
+}
+
+// delete removes a file, and the folders that this leaves empty.
+func (w *Workspace) delete(file string) error {
+	err := os.Remove(filepath.Join(w.Root, file))
+	for dir := filepath.Dir(file); err == nil && dir != "." && dir != w.Dir && os.Remove(filepath.Join(w.Root, dir)) == nil; {
+		dir = filepath.Dir(dir)
+	}
+	return err
 }
 
 // Touch gives files a new time, so that builds do not trust what they made of them.

@@ -16,7 +16,7 @@ import (
 var outputPart = lang.Output{
 	Readers: []func(*lang.Transcript){readCompiler, readLinker, readCMake, readCTest, readAborts},
 	// With these, gcc and clang print their suggested edits, through any build tool.
-	Env: func() []string {
+	Env: func([]diag.Diagnostic) []string {
 		return []string{
 			"GCC_EXTRA_DIAGNOSTIC_OUTPUT=fixits-v1",
 			"CCC_OVERRIDE_OPTIONS=" + strings.TrimSpace("# "+strings.TrimPrefix(os.Getenv("CCC_OVERRIDE_OPTIONS"), "#")) + " +-fdiagnostics-parseable-fixits",

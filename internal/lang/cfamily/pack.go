@@ -21,6 +21,8 @@ func Pack() *lang.Pack {
 		IsTest:    isTest,
 		Includers: includers,
 		Output:    outputPart,
+		Follow:    followPart,
+		Upkeep:    upkeepPart,
 		Syntax:    syntaxPart,
 		Names:     namesPart,
 		Toolchain: toolchainPart,

@@ -14,7 +14,7 @@ var (
 	packageLine = regexp.MustCompile(`^(?:ok  |FAIL)\t(\S+)`)
 	logLine     = regexp.MustCompile(`^ {4,}(\S+\.go):(\d+): ?(.*)`)
 	logMore     = regexp.MustCompile(`^ {8,}`)
-	panicLine   = regexp.MustCompile(`^(?:panic|fatal error): (.*?)(?: \[recovered.*\])?$`)
+	panicLine   = regexp.MustCompile(`(?:panic|^fatal error): (.*?)(?: \[recovered.*\])?$`)
 	stackLine   = regexp.MustCompile(`^\t(.+\.go):(\d+)(?: \+0x\w+.*)?$`)
 	outcomes    = map[string]diag.Outcome{"PASS": diag.Passed, "FAIL": diag.Failed, "SKIP": diag.Skipped}
 )
@@ -45,7 +45,8 @@ func readPackage(t *lang.Transcript, from, to int, pkg string) {
 				Message: cmp.Or(m[3], "the test failed"), Detail: detail, Test: test,
 			}
 			logs = append(logs, lang.Finding{Diagnostic: d, At: i, Folder: pkg})
-		} else if m := panicLine.FindStringSubmatch(t.Lines[i]); m != nil {
+		} else if m := panicLine.FindStringSubmatch(t.Lines[i]); m != nil && (m[0] == t.Lines[i] || strings.HasPrefix(t.Line(i+2), "goroutine ")) {
+			// It may follow the program's own output on one line.
 			d := diag.Diagnostic{Tool: "go", Kind: diag.Crash, Type: "panic", Message: m[1], AtRunTime: true, Stack: readStack(t, i, to), Test: test}
 			if t.Tests[test] == diag.Passed {
 				d.Test = ""

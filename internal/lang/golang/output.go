@@ -14,11 +14,25 @@ import (
 
 var outputPart = lang.Output{
 	Readers: []func(*lang.Transcript){readCompiler, readTests},
-	// Unlike -v, this spelling is known to "go test" alone.
-	Env:     func() []string { return []string{"GOFLAGS=" + strings.TrimSpace(os.Getenv("GOFLAGS")+" -test.v=true")} },
+	Env:     env,
 	Added:   regexp.MustCompile(`^(=== (RUN|PAUSE|CONT|NAME) |\s*--- (PASS|SKIP): )`),
 	Install: install,
 	Alone:   alone,
+}
+
+// env spells its flags in the way that "go test" alone knows. Only a panic hides other tests.
+func env(skip []diag.Diagnostic) []string {
+	flags := strings.TrimSpace(os.Getenv("GOFLAGS") + " -test.v=true")
+	var names []string
+	for _, d := range skip {
+		if _, name, ok := strings.Cut(d.Test, "::"); ok && d.Type == "panic" {
+			names = append(names, "^"+strings.ReplaceAll(regexp.QuoteMeta(name), "/", "$/^")+"$")
+		}
+	}
+	if names != nil {
+		flags += " -test.skip=" + strings.Join(names, "|")
+	}
+	return []string{"GOFLAGS=" + flags}
 }
 
 var meanings = lang.Meanings{
@@ -60,7 +74,7 @@ func alone(call []string, test string) []string {
 
 var (
 	compilerLine = regexp.MustCompile(`^(?:vet: )?(\S.*?\.go):(\d+):(\d+): (.*)`)
-	staleModule  = regexp.MustCompile(`^go: (updates to go.mod needed|go.mod requires go >= \S+)`)
+	staleModule  = regexp.MustCompile(`^go: (updates to go.mod needed|go.mod requires go >= \S+|inconsistent vendoring)`)
 )
 
 func readCompiler(t *lang.Transcript) {
@@ -70,5 +84,8 @@ func readCompiler(t *lang.Transcript) {
 	})
 	t.Each(staleModule, func(_ int, m []string) {
 		t.Fault = &diag.Environment{Cause: "Go says: " + m[1] + ".", Cure: "go mod tidy"}
+		if strings.Contains(m[1], "vendor") {
+			t.Fault.Cure = "go mod vendor"
+		}
 	})
 }

@@ -18,6 +18,8 @@ func Pack() *lang.Pack {
 		Kinds:     kinds,
 		IsTest:    isTest,
 		Output:    outputPart,
+		Follow:    followPart,
+		Upkeep:    upkeepPart,
 		Syntax:    syntaxPart,
 		Names:     namesPart,
 		Toolchain: toolchainPart,

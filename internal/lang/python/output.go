@@ -14,12 +14,31 @@ import (
 
 var outputPart = lang.Output{
 	Readers: []func(*lang.Transcript){readPytest, readTracebacks, readUnittest, readMypy, readRuff},
-	Env: func() []string {
-		return []string{"PYTEST_ADDOPTS=" + strings.TrimSpace("-rfEp "+os.Getenv("PYTEST_ADDOPTS"))}
-	},
+	Env:     env,
 	Added:   regexp.MustCompile(`^PASSED \S+::`),
 	Install: install,
 	Alone:   alone,
+	GoOn:    goOn,
+}
+
+// env makes pytest name the tests that pass. A file that cannot be collected hides the others.
+func env(skip []diag.Diagnostic) []string {
+	options := strings.TrimSpace("-rfEp " + os.Getenv("PYTEST_ADDOPTS"))
+	if skip != nil {
+		options += " --continue-on-collection-errors"
+	}
+	return []string{"PYTEST_ADDOPTS=" + options}
+}
+
+func goOn(call []string) []string {
+	if !isPytest(call) {
+		return nil
+	}
+	return []string{"--maxfail=0"}
+}
+
+func isPytest(call []string) bool {
+	return slices.ContainsFunc(call, func(arg string) bool { return path.Base(arg) == "pytest" })
 }
 
 var meanings = lang.Meanings{
@@ -61,7 +80,7 @@ func install(project *source.Project, d diag.Diagnostic) string {
 }
 
 func alone(call []string, test string) []string {
-	if !slices.ContainsFunc(call, func(arg string) bool { return path.Base(arg) == "pytest" }) || !strings.Contains(test, "::") {
+	if !isPytest(call) || !strings.Contains(test, "::") {
 		return nil
 	}
 	// A path among the arguments would still be collected, so the test is chosen by its name.

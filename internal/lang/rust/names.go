@@ -11,7 +11,7 @@ import (
 
 var namesPart = lang.Names{
 	Declares: strings.Fields(`let_declaration.pattern parameter.pattern closure_parameters. for_expression.pattern let_condition.pattern
-		match_pattern. function_item.name struct_item.name enum_item.name enum_variant.name trait_item.name type_item.name const_item.name
+		match_pattern. function_item.name function_signature_item.name struct_item.name enum_item.name enum_variant.name trait_item.name type_item.name const_item.name
 		static_item.name mod_item.name macro_definition.name field_declaration.name type_parameters. use_list. use_as_clause.alias`),
 	Patterns: strings.Fields(`tuple_pattern mut_pattern ref_pattern reference_pattern tuple_struct_pattern slice_pattern struct_pattern field_pattern`),
 	Builtins: append(strings.Fields(`Some None Ok Err Option Result Vec String Box Default Clone Copy Debug PartialEq Iterator From Into

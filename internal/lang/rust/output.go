@@ -19,6 +19,12 @@ var outputPart = lang.Output{
 		}
 		return ""
 	},
+	GoOn: func(call []string) []string {
+		if len(call) < 2 || call[0] != "cargo" || call[1] != "test" || slices.Contains(call, "--") || slices.Contains(call, "--no-fail-fast") {
+			return nil
+		}
+		return []string{"--no-fail-fast"}
+	},
 	Alone: func(call []string, test string) []string {
 		if len(call) < 2 || call[0] != "cargo" || call[1] != "test" || strings.Contains(test, " ") {
 			return nil

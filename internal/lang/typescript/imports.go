@@ -2,8 +2,6 @@ package typescript
 
 import (
 	"context"
-	"encoding/json"
-	"maps"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -59,18 +57,11 @@ func addImport(_ context.Context, s *lang.Spot) []lang.Proposal {
 
 // addInstalled looks for the name in the declarations of the project's dependencies.
 func addInstalled(_ context.Context, s *lang.Spot) []lang.Proposal {
-	type manifest struct {
-		Dependencies, DevDependencies map[string]string
-		Types, Typings, Main          string
-	}
-	read := func(dir string) (m manifest) {
-		_ = json.Unmarshal(s.Project.Read(path.Join(dir, "package.json")), &m) // one that does not parse offers nothing
-		return m
-	}
+	read := func(dir string) manifest { return readManifest(s.Project, path.Join(dir, "package.json")) }
 	name, own := s.Error.Name, read(s.Project.Above(s.Path, "package.json"))
 	exports := regexp.MustCompile(`export (?:type )?\{[^}]*\b` + regexp.QuoteMeta(name) + `\b|(?:export (?:\w+ )+|exports\.)` + regexp.QuoteMeta(name) + `\b`)
 	var found []binding
-	for _, module := range slices.Concat(slices.Sorted(maps.Keys(own.Dependencies)), slices.Sorted(maps.Keys(own.DevDependencies))) {
+	for _, module := range own.needs() {
 		dir := path.Join(s.Project.Above(s.Path, "node_modules/"+module+"/package.json"), "node_modules", module)
 		m := read(dir)
 		if strings.EqualFold(strings.ReplaceAll(module, "-", ""), name) {

@@ -12,7 +12,8 @@ var namesPart = lang.Names{
 		class_declaration.name abstract_class_declaration.name formal_parameters. required_parameter.pattern optional_parameter.pattern
 		arrow_function.parameter catch_clause.parameter for_in_statement.left import_clause. import_specifier.name import_specifier.alias
 		namespace_import. interface_declaration.name type_alias_declaration.name enum_declaration.name type_parameter.name
-		method_definition.name public_field_definition.name field_definition.property property_signature.name method_signature.name`),
+		method_definition.name public_field_definition.name field_definition.property property_signature.name method_signature.name
+		abstract_method_signature.name function_signature.name enum_body.name enum_assignment.name`),
 	Patterns: strings.Fields(`array_pattern object_pattern rest_pattern pair_pattern assignment_pattern object_assignment_pattern`),
 	Dynamic:  true,
 	Lenient:  true,

@@ -38,12 +38,7 @@ func install(project *source.Project, d diag.Diagnostic) string {
 	if d.Name == "" || strings.ContainsAny(d.Name[:1], "./~#") || strings.HasPrefix(d.Name, "@/") {
 		return ""
 	}
-	parts := strings.Split(d.Name, "/")
-	name := parts[0]
-	if name[0] == '@' && len(parts) > 1 {
-		name += "/" + parts[1]
-	}
-	tool, add := "npm", "npm install "
+	name, tool, add := packageOf(d.Name), "npm", "npm install "
 	if project.Above(d.File, "pnpm-lock.yaml") != "" {
 		tool, add = "pnpm", "pnpm add "
 	} else if project.Above(d.File, "yarn.lock") != "" {

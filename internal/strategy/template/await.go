@@ -61,10 +61,7 @@ func await(f *lang.File, call *tree.Node) []lang.Proposal {
 	if call.Parent.Is("await_expression", "await", "return_statement") || call.Is("new_expression") || next == "then" || next == "catch" || f.Pack.IsTest(f.Path) && !lang.IsAsync(function) {
 		return nil
 	}
-	edits := patch.Patch{f.Before(call, "await ")}
-	if call.Field == "object" || call.Field == "value" && call.Parent.Is(f.Pack.Kinds.Index...) {
-		edits = patch.Patch{f.Replace(call, "(await %s)", call.Text())}
-	}
+	edits := lang.Awaited(f, call)
 	if function != nil && !lang.IsAsync(function) {
 		edits = append(edits, makeAsync(f, function))
 	}

@@ -2,7 +2,7 @@
 # Replays a project's real bug fixes through the gate, newest first, and prints
 # one line for each: the commit, the verdict and the codes of a refusal.
 #
-#   tools/replay.sh CLONE COUNT COMMAND
+#   tools/fixes.sh CLONE COUNT COMMAND
 #
 # A fix is a commit whose message says so, that changes both tests and other
 # files, and whose tests fail without the other files and pass with them. In

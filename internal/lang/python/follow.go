@@ -1,0 +1,117 @@
+package python
+
+import (
+	"bytes"
+	"cmp"
+	"path"
+	"regexp"
+	"strings"
+
+	"github.com/darn/darn/internal/lang"
+	"github.com/darn/darn/internal/patch"
+	"github.com/darn/darn/internal/shell"
+	"github.com/darn/darn/internal/source"
+	"github.com/darn/darn/internal/tree"
+)
+
+var followPart = lang.Follow{
+	Keyword: "%s=%s",
+	Sees:    func(f *lang.File, _ string) bool { return f.Root.First("wildcard_import") != nil },
+	Relink:  relink,
+	Await:   lang.Awaited,
+	Block:   block,
+	MakeAsync: func(f *lang.File, function *tree.Node) patch.Patch {
+		if !function.Is("function_definition") || strings.HasPrefix(lang.NameOf(function), "__") || function.First("yield") != nil || strings.Contains(function.Sibling(-1).Text(), "@property") {
+			return nil
+		}
+		return patch.Patch{f.Before(function, "async ")}
+	},
+	Stub:    stub,
+	Sources: sources,
+}
+
+// block runs a call to its end at the top of a script and in a test, which no one would await.
+func block(f *lang.File, call *tree.Node) patch.Patch {
+	if caller := f.Function(call); caller != nil && !strings.HasPrefix(lang.NameOf(caller), "test") {
+		return nil
+	}
+	edits := patch.Patch{f.Before(call, "asyncio.run("), f.After(call, ")")}
+	if f.Declared("asyncio", call).Name == nil {
+		edits = append(patch.Patch{f.AddImport("import asyncio")}, edits...)
+	}
+	return edits
+}
+
+// stub gives the class that cannot be made the method that it lacks, or a call the argument.
+func stub(s *lang.Spot, _ string, name, member *tree.Node) patch.Patch {
+	m := s.Says(`abstract class "?(\w+)`)
+	if m == nil {
+		for _, call := range s.OnLine("call") {
+			if last := call.Child("arguments").Part(-1); last != nil && s.Says(`missing`) != nil {
+				return patch.Patch{s.After(last, ", "+name.Text()+"=NotImplemented")}
+			}
+		}
+		return nil
+	}
+	for _, f := range s.WithMentioning(m[1]) {
+		if last := f.TopLevel(m[1]).By.Child("body").Part(-1); last != nil && member.Child("body") != nil {
+			indent := "\n" + source.Indent(f.Src, last.Start)
+			header := strings.TrimSpace(member.Text()[:member.Child("body").Start-member.Start])
+			return patch.Patch{f.After(last, "\n"+indent+header+indent+"    raise NotImplementedError")}
+		}
+	}
+	return nil
+}
+
+var searchPath = regexp.MustCompile(`\bPYTHONPATH=[\w./:-]+ `)
+
+const findPackage = `import importlib.util as u, sys
+s = u.find_spec(sys.argv[1])
+print(*(s.submodule_search_locations or [s.origin]), sep="\n")`
+
+// sources finds the package from which the error's name, or its owner, is imported.
+// The old version is fetched if the base revision pins one.
+func sources(s *lang.Spot, base *source.Project) string {
+	top := s.Error.Owner
+	for _, name := range []string{s.Error.Owner, s.Error.Name} {
+		if line := importOf(s.File, name); line != "" {
+			top = strings.Fields(line)[1]
+		}
+	}
+	top, _, _ = strings.Cut(top, ".")
+	if top == "" || find(s.Project, s, s.Path, top) != "" {
+		return ""
+	}
+	python := searchPath.FindString(s.Command) + shell.Join(interpreter(s.Site))
+	line := python + " -c " + shell.Join(findPackage, top)
+	distribution := cmp.Or(distributions[top], top)
+	if old := pins(base, s.Path)[normal(distribution)]; old != "" && old != pins(s.Project, s.Path)[normal(distribution)] {
+		line += `; old=$(mktemp -d); ` + python + ` -m pip install --quiet --no-deps --only-binary=:all: --target "$old" ` + shell.Join(distribution+"=="+old) + ` >&2 && echo "$old"`
+	}
+	return line
+}
+
+var pin = regexp.MustCompile(`(?m)^(?:\s*["']|\x{FEFF})?([\w.-]+)(?:\[[^\]]*\])? *== *([\w.+!]+)["', \\\r]*(?:#.*)?$|^name = "([\w.-]+)"\r?\nversion = "([^"]+)"`)
+
+func normal(distribution string) string {
+	return strings.ToLower(strings.NewReplacer("_", "-", ".", "-").Replace(distribution))
+}
+
+// pins returns the versions at which the project holds its packages. One that has several is left out.
+func pins(project *source.Project, file string) map[string]string {
+	versions := map[string]string{}
+	for _, name := range []string{"uv.lock", "poetry.lock", "requirements.txt", "pyproject.toml"} {
+		src := project.Read(path.Join(project.Above(file, name), name))
+		for _, m := range pin.FindAllSubmatch(src, -1) {
+			key, version := normal(string(m[1])+string(m[3])), string(m[2])+string(m[4])
+			if old, seen := versions[key]; seen && old != version {
+				version = ""
+			}
+			versions[key] = version
+		}
+		if len(versions) > 0 && !bytes.Contains(src, []byte("[project]")) {
+			break
+		}
+	}
+	return versions
+}

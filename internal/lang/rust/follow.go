@@ -1,0 +1,97 @@
+package rust
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/darn/darn/internal/lang"
+	"github.com/darn/darn/internal/patch"
+	"github.com/darn/darn/internal/shell"
+	"github.com/darn/darn/internal/source"
+	"github.com/darn/darn/internal/tree"
+)
+
+var followPart = lang.Follow{
+	Sees:   func(f *lang.File, _ string) bool { return f.Root.First("use_wildcard") != nil },
+	Relink: relink,
+	Fails:  fails,
+	Handle: handle,
+	Await:  func(f *lang.File, call *tree.Node) patch.Patch { return patch.Patch{f.After(call, ".await")} },
+	Block:  func(*lang.File, *tree.Node) patch.Patch { return nil },
+	MakeAsync: func(f *lang.File, function *tree.Node) patch.Patch {
+		// main and tests need a runtime, and a trait's method the trait's consent.
+		if !function.Is("function_item") || lang.NameOf(function) == "main" || isTestFunction(function) || function.Up().Up().Child("trait") != nil {
+			return nil
+		}
+		return patch.Patch{f.Before(function.Child("name").Sibling(-1), "async ")}
+	},
+	Stub:    stub,
+	Sources: sources,
+}
+
+var resultType = regexp.MustCompile(`^(\w+::)*Result\b`)
+
+func fails(function *tree.Node) bool {
+	return resultType.MatchString(function.Child("return_type").Text())
+}
+
+func isTestFunction(function *tree.Node) bool {
+	for n := function.Sibling(-1); n.Is("attribute_item"); n = n.Sibling(-1) {
+		if marksTest(n.Text()) {
+			return true
+		}
+	}
+	return false
+}
+
+func handle(f *lang.File, call, _ *tree.Node) patch.Patch {
+	switch caller := f.Function(call); {
+	case fails(caller):
+		return patch.Patch{f.After(call, "?")}
+	case isTestFunction(caller):
+		return patch.Patch{f.After(call, ".unwrap()")}
+	}
+	return nil
+}
+
+func stub(s *lang.Spot, owner string, name, member *tree.Node) patch.Patch {
+	at := s.Node()
+	switch member.Kind {
+	case "enum_variant":
+		payload := map[string]string{"ordered_field_declaration_list": "(..)", "field_declaration_list": " { .. }"}[cmp.Or(member.Child("body"), member).Kind]
+		if first := at.Enclosing("match_expression").Child("body").Part(0); first != nil {
+			return patch.Patch{s.LineAbove(first, owner+"::"+name.Text()+payload+" => todo!(),")}
+		}
+	case "field_declaration":
+		return s.Prepend(at.Enclosing("struct_expression").Child("body"), name.Text()+": todo!()")
+	case "function_signature_item":
+		return s.AppendTo(at.Enclosing("impl_item").Child("body"), strings.TrimSuffix(member.Text(), ";")+" { todo!() }")
+	}
+	return nil
+}
+
+var lockedCrate = regexp.MustCompile(`name = "([^"]+)"\r?\nversion = "([^"]+)"\r?\nsource`)
+
+// sources finds the crates that the file names. cargo fetches an old version for a manifest that asks for it.
+func sources(s *lang.Spot, base *source.Project) string {
+	var lines []string
+	lock := path.Join(s.Project.Above(s.Path, "Cargo.lock"), "Cargo.lock")
+	for _, version := range []*source.Project{s.Project, base} {
+		for _, m := range lockedCrate.FindAllStringSubmatch(string(version.Read(lock)), -1) {
+			if !strings.Contains(string(s.Src), strings.ReplaceAll(m[1], "-", "_")+"::") {
+				continue
+			}
+			line := `ls -d "${CARGO_HOME:-$HOME/.cargo}"/registry/src/*/` + shell.Join(m[1]+"-"+m[2])
+			if version == base && !strings.Contains(string(s.Project.Read(lock)), m[0]) {
+				line = `(cd "$(mktemp -d)" && cargo info --quiet ` + shell.Join(m[1]+"@"+m[2]) + ` >&2); ` + line
+			} else if version == base && base != s.Project {
+				continue
+			}
+			lines = append(lines, line)
+		}
+	}
+	return strings.Join(slices.Compact(lines), "; ")
+}

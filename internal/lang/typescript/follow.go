@@ -1,0 +1,105 @@
+package typescript
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/darn/darn/internal/lang"
+	"github.com/darn/darn/internal/patch"
+	"github.com/darn/darn/internal/shell"
+	"github.com/darn/darn/internal/source"
+	"github.com/darn/darn/internal/tree"
+)
+
+var followPart = lang.Follow{
+	Sees:      func(*lang.File, string) bool { return false },
+	Relink:    relink,
+	Await:     lang.Awaited,
+	Block:     func(*lang.File, *tree.Node) patch.Patch { return nil },
+	MakeAsync: makeAsync,
+	Stub:      stub,
+	Sources:   sources,
+}
+
+// makeAsync leaves a callback alone unless it is a test's: map and filter do not wait.
+func makeAsync(f *lang.File, function *tree.Node) patch.Patch {
+	taker, _, _ := strings.Cut(function.Up().Up().Child("function").Text(), ".")
+	switch name := lang.NameOf(function); {
+	case function == nil && isCommonJS(f):
+		return nil
+	case function == nil:
+		return patch.Patch{} // a module may await at its top
+	case function.Parent.Is("arguments") && !slices.Contains([]string{"test", "it", "beforeEach", "beforeAll", "afterEach", "afterAll"}, taker),
+		name == "constructor", function.Is("method_definition") && function.Child("name").Sibling(-1).Is("get", "set"):
+		return nil
+	}
+	edits := patch.Patch{f.Before(function, "async ")}
+	if function.Is("method_definition") {
+		edits[0] = f.Before(function.Child("name"), "async ")
+	}
+	if result := function.Child("return_type").Part(0); result != nil && !strings.HasPrefix(result.Text(), "Promise<") {
+		edits = append(edits, f.Before(result, "Promise<"), f.After(result, ">"))
+	}
+	return edits
+}
+
+const unwritten = `throw new Error("not implemented");`
+
+func stub(s *lang.Spot, owner string, name, member *tree.Node) patch.Patch {
+	at := s.Node()
+	if member.Enclosing("enum_body") != nil {
+		within := cmp.Or(at.Enclosing("switch_statement"), s.Function(at).First("switch_statement"))
+		if first := within.Child("body").Part(0); first != nil {
+			return patch.Patch{s.LineAbove(first, "case "+owner+"."+name.Text()+": "+unwritten)}
+		}
+		return nil
+	}
+	if class := at.Up(); class.Is("class_declaration", "class") {
+		signature := strings.TrimPrefix(member.Text(), "abstract ")
+		if member.Is("property_signature") {
+			return s.AppendTo(class.Child("body"), strings.Replace(signature, ":", "!:", 1)+"; // TODO")
+		}
+		return s.AppendTo(class.Child("body"), signature+" { "+unwritten+" }")
+	}
+	return s.Prepend(cmp.Or(at.Up().Child("value").First("object"), at.Enclosing("object"), s.Statement(at).First("object")), name.Text()+": (() => { "+unwritten+" })()")
+}
+
+// sources finds the package from which the error's name, or its owner, is imported.
+// The old version is fetched if the base revision locks another.
+func sources(s *lang.Spot, base *source.Project) string {
+	module := strings.Trim(s.Error.Owner, `"'`)
+	for _, n := range []*tree.Node{s.Named(), lang.Qualifier(s.Named()).First("identifier"), lang.Qualifier(s.Named())} {
+		d := s.Declared(n.Text(), n)
+		if value := s.Value(n); value.Is("new_expression", "call_expression") && !strings.HasPrefix(value.Text(), "require(") {
+			d = s.Declared(value.First("identifier").Text(), value)
+		}
+		if from := cmp.Or(d.Name.Enclosing("import_statement").Child("source"), d.By.Child("value").First("string")); from != nil {
+			module = unquoted(from)
+		} else if strings.HasPrefix(n.Text(), "require(") {
+			module = unquoted(n.First("string"))
+		}
+	}
+	name := packageOf(module)
+	dir := s.Project.Above(s.Path, "node_modules/"+name+"/package.json")
+	if dir == "" || name == "" || name[0] == '.' {
+		return ""
+	}
+	line := "echo " + shell.Join(path.Join(s.Project.Root(), dir, "node_modules", name)+"/")
+	if old := locked(base, s.Path)[name]; old != "" && old != locked(s.Project, s.Path)[name] {
+		line += `; cd "$(mktemp -d)" && npm pack --silent --ignore-scripts ` + shell.Join(name+"@"+old) + ` >&2 && tar -xf ./*.tgz && pwd`
+	}
+	return line
+}
+
+func unquoted(literal *tree.Node) string { return strings.Trim(literal.Text(), "\"'`") }
+
+// packageOf returns the package that a specifier leads into.
+func packageOf(specifier string) string {
+	parts := strings.Split(specifier, "/")
+	if strings.HasPrefix(specifier, "@") && len(parts) > 1 {
+		return parts[0] + "/" + parts[1]
+	}
+	return parts[0]
+}

@@ -1,0 +1,114 @@
+package change
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/darn/darn/internal/delta"
+	"github.com/darn/darn/internal/diag"
+	"github.com/darn/darn/internal/lang"
+	"github.com/darn/darn/internal/shell"
+	"github.com/darn/darn/internal/strategy"
+)
+
+// upgrades follows a name that a dependency has lost to the replacement that
+// the dependency itself names: in the error, in its notes, or in its old version.
+func upgrades(ctx context.Context, p *strategy.Problem) (candidates []strategy.Candidate) {
+	s := p.Spot(p.First())
+	if s == nil || s.Error.Name == "" || s.Error.Kind != diag.Member && s.Error.Kind != diag.Export && s.Error.Kind != diag.Undefined && s.Error.Kind != diag.Crash {
+		return nil
+	}
+	old, base := s.Error.Name, p.Project
+	for d := range p.Work.All {
+		base = d.Base
+	}
+	text := s.Error.Message
+	if sources := s.Pack.Follow.Sources; sources != nil && s.Error.Kind != diag.Undefined {
+		if line := sources(s, base); line != "" {
+			search := "{ " + line + "; } 2>/dev/null | while read -r d; do grep -rIhw -B12 -A12 --exclude-dir=node_modules --exclude='*.map' --exclude='*.min.js' -e " + shell.Join(old) + ` "$d" | cut -c-400; done`
+			answer, _ := p.Ask(ctx, lang.Question{Argv: shell.Argv(search)}) // no answer, no notes
+			text += "\n" + string(answer.Stdout)
+		}
+	}
+	for _, next := range Successors(old, text) {
+		found, _ := carry(ctx, p, upgrade(s, next))
+		for _, c := range found {
+			c.Why, c.Cost = "The dependency has lost "+old+", and names "+next+" in its place.", float64(len(candidates))
+			candidates = append(candidates, c)
+		}
+		if len(candidates) > 1 {
+			break
+		}
+	}
+	return candidates
+}
+
+// upgrade tells the loss of the error's name as a delta, as if the dependency were a file of the project.
+func upgrade(s *lang.Spot, next string) *delta.Delta {
+	module := strings.Trim(cmp.Or(s.Error.Owner, lang.Qualifier(s.Named()).Text()), `"'*`)
+	if statement, _ := importing(s.File, s.Error.Name); statement != nil && module == "" {
+		module = strings.Trim(statement.Child("module_name", "source").Text(), `"'`)
+	}
+	file := func(module string) *lang.File {
+		return s.Pack.Parse(strings.NewReplacer("::", "/", ".", "/").Replace(module)+path.Ext(s.Path), nil)
+	}
+	cut := strings.LastIndexAny(next, ".:")
+	r := delta.Rename{Old: delta.Symbol{File: file(module), Name: s.Error.Name}, New: delta.Symbol{File: file(module), Name: next[cut+1:]}}
+	if qualifier := lang.Qualifier(s.Named()); qualifier != nil && s.Error.Kind == diag.Member && !strings.HasSuffix(module, qualifier.Text()) {
+		r.Old.Owner, r.New.Owner = path.Base(file(module).Path[:len(module)]), path.Base(file(module).Path[:len(module)])
+	}
+	d := &delta.Delta{Moves: lang.Moves{Base: s.Project}, Now: s.Project}
+	if r.Old.Name != r.New.Name {
+		d.Renames = []delta.Rename{r}
+	}
+	if home := next[:max(cut, 0)]; home != "" && !r.New.IsMember() && s.Pack.Name == "python" && !strings.HasSuffix(module, home) {
+		d.Names = []lang.Moved{{Name: r.New.Name, From: r.Old.File.Path, To: file(home).Path}}
+	}
+	return d
+}
+
+const (
+	quoted      = "(?:the |:\\w+:|\\{@link )?[`'\"\\[~#]*((?:\\w+(?:\\.|::))*\\w+)"
+	instead     = `(?i:renamed (?:to|as)|replaced (?:by|with)|in favou?r of|superseded by|moved to|imported (?:from|as)|(?:has )?been renamed|\buse|\bimport|\bprefer|alias (?:for|of)|->|=>|→) +` + quoted
+	deprecation = `(?i:deprecat|renamed|removed|replaced|moved)`
+)
+
+var prose = strings.Fields(`a an the it this that of in is to instead for with and or by be as from new`)
+
+// Successors returns the names that a dependency's text gives in place of an old
+// one, the most often given first.
+func Successors(old, text string) []string {
+	name := `\b` + regexp.QuoteMeta(old) + `\b`
+	declared := `(?:func(?: \([^)]*\))?|def|fn|function|class|type|var|const|let|struct|static) +` + name
+	note := `(?:[ \t]*(?://|/?\*|#\[|@|since|note|\)\]).*\n)`
+	count := map[string]int{}
+	var found []string
+	for _, pattern := range []string{
+		// A sentence that names it.
+		name + `[^\n]{0,80}?(?:\n[^\n]{0,60}?)??` + instead,
+		`(?i:renamed?|replaced?) ` + "[`'\"]*" + `[\w.]*` + name + "[`'\"()]*" + ` (?:to|with|by) ` + quoted,
+		// A note above its declaration, or at the start of its body.
+		deprecation + `.*?(?:\n.*?)??` + instead + `.*\n` + note + `*[ \t\w()]*(?:` + declared + `|` + name + `[(<:])`,
+		declared + `.*\n(?:[^\n]*\S[^\n]*\n|\n[ \t]+\S.*\n){0,6}?.*?` + deprecation + `.*?(?:\n.*?)??` + instead,
+		// An alias, or a body that only passes its arguments on.
+		`(?m)^\s*(?:(?:export|pub|var|const|let|type) +|exports\.)*` + name + ` *= *((?:\w+\.)*\w+);?\s*$`,
+		`\b(\w+) as ` + name,
+		declared + `[^{\n]*[{:]\s*(?:return +)?(?:\w+\.)?(\w+)\((?:[\w.*]+(?:, *)?)*\);?\s*(?:\}|\n\n|\n\S)`,
+	} {
+		for _, m := range regexp.MustCompile(pattern).FindAllStringSubmatch(text, -1) {
+			next := m[1]
+			if strings.Contains(m[0], "imported from") && !strings.HasSuffix(next, "."+old) {
+				next = strings.ToLower(next) + "." + old
+			}
+			if count[next]++; count[next] == 1 && next != old && !slices.Contains(prose, strings.ToLower(next)) && (next[0] < '0' || next[0] > '9') {
+				found = append(found, next)
+			}
+		}
+	}
+	slices.SortStableFunc(found, func(a, b string) int { return count[b] - count[a] })
+	return found[:min(len(found), 3)]
+}

@@ -1,0 +1,99 @@
+package darn
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/darn/darn/internal/automaton"
+	"github.com/darn/darn/internal/check"
+	"github.com/darn/darn/internal/delta"
+	"github.com/darn/darn/internal/diag"
+	"github.com/darn/darn/internal/engine"
+	"github.com/darn/darn/internal/id"
+	"github.com/darn/darn/internal/lang/all"
+	"github.com/darn/darn/internal/source"
+)
+
+// past is what git knows of the project. It is asked only when that is needed.
+type past struct {
+	work *delta.Work
+	// base returns the project before the user's change, or nil if there is no such revision.
+	base    func() *source.Project
+	onlyNew func() check.OnlyNew
+}
+
+// openPast refuses a --since that names no revision, and an --only-new that has none to go by.
+func (l *lab) openPast(ctx context.Context, disk *source.Project) error {
+	at := func(revision string) *source.Project {
+		files, err := l.place.At(ctx, revision)
+		if err != nil {
+			return nil
+		}
+		return disk.With(files)
+	}
+	head := sync.OnceValue(func() *source.Project { return at("HEAD") })
+	fork := sync.OnceValue(func() *source.Project { return at(l.place.Fork(ctx)) })
+	if l.Since != "" {
+		files, err := l.place.At(ctx, l.Since)
+		if err != nil {
+			return cmp.Or(ctx.Err(), error(refuse("bad_revision", "Name a commit, branch or tag, such as HEAD.", "--since %s cannot be used: %v.", l.Since, err)))
+		}
+		fork = func() *source.Project { return disk.With(files) }
+	}
+	l.past = past{base: sync.OnceValue(func() *source.Project { return cmp.Or(fork(), head()) })}
+	l.onlyNew = sync.OnceValue(func() check.OnlyNew { return l.command.Since(l.base()) })
+	if l.OnlyNew && l.base() == nil {
+		return refuse("bad_revision", "Commit the project first, or leave out --only-new.", "--only-new needs a git revision to compare with.")
+	}
+	if l.place.GitDir != "" {
+		l.work = &delta.Work{
+			Unmerged: sync.OnceValue(func() []string { return l.place.Unmerged(ctx) }),
+			Ancestor: func(file string) []byte { return l.place.Ancestor(ctx, file) },
+		}
+		l.work.Add(all.Packs, disk, head)
+		l.work.Add(all.Packs, disk, fork)
+	}
+	return nil
+}
+
+// markInherited says which of the failures that are left the base revision has too.
+func (r *run) markInherited(ctx context.Context, result *Result, o *engine.Outcome) {
+	if o == nil {
+		return
+	}
+	last := o.Last.Report
+	inherited := last.Inherited
+	switch {
+	case r.OnlyNew || last.Passed || last.TimedOut || ctx.Err() != nil || r.base() == nil:
+	case r.base().Key() == o.Last.Project.Key():
+		inherited = last.Diagnostics
+	default:
+		r.Progress(Event{Step: "run", Message: "Running the base revision"})
+		if sifted, err := r.onlyNew().Sift(ctx, o.Last.Project, last); err == nil {
+			inherited = sifted.Inherited
+		}
+	}
+	result.Inherited, result.Cost.CommandRuns = notesOf(inherited), r.runs
+	for _, group := range diag.Group(inherited) {
+		at := slices.IndexFunc(o.Bugs, func(b *engine.Bug) bool {
+			return b.State.Phase != automaton.Done && b.Diagnostics[0].Identity() == group[0].Identity()
+		})
+		if at < 0 {
+			left := &engine.Bug{ID: id.New("b"), Diagnostics: group, State: automaton.State{Phase: automaton.Escalate}}
+			at, result.Bugs = len(result.Bugs), append(result.Bugs, describeBug(left, false))
+		}
+		result.Bugs[at].Inherited = true
+	}
+}
+
+func notesOf(failures []diag.Diagnostic) (notes []Note) {
+	for _, d := range failures {
+		if d.Test != "" {
+			d.Message = d.Test + ": " + d.Message
+		}
+		notes = append(notes, Note{File: d.File, Line: d.Line, Message: d.Message})
+	}
+	return notes
+}

@@ -1,0 +1,61 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/darn/darn/internal/lang/all"
+	"github.com/darn/darn/internal/merge"
+	"github.com/darn/darn/internal/patch"
+	"github.com/darn/darn/internal/shell"
+)
+
+// replayConflicts makes each of the newest merges again, and gives darn the first
+// source file that git leaves in conflict. The command only looks for markers.
+func (c clone) replayConflicts(count int) {
+	for _, commit := range lines(c.git("log", "--merges", "--format=%H", "origin/HEAD")) {
+		if _, clean := c.run(time.Minute, "git", "merge-tree", "--write-tree", commit+"^1", commit+"^2"); clean {
+			continue
+		}
+		c.checkOut(commit + "^1")
+		c.git("-c", "user.name=darn", "-c", "user.email=darn@example.com", "merge", "--no-commit", commit+"^2")
+		files := lines(c.git("diff", "--name-only", "--diff-filter=U"))
+		at := slices.IndexFunc(files, func(file string) bool {
+			return all.Packs.For(file) != nil && merge.Conflicts(c.disk().Read(file)) != nil
+		})
+		if at < 0 {
+			continue
+		}
+		file := files[at]
+		before := c.disk().Read(file)
+		c.fix("! grep -q '^<<<<<<<' "+shell.Join(file), "--strategies=change")
+		after := c.disk().Read(file)
+		switch base := string(bytes.TrimSpace(c.git("merge-base", commit+"^1", commit+"^2"))); {
+		case bytes.Equal(before, after):
+			report(commit, "left", file)
+		default:
+			lost := slices.Concat(lostWords(c.at(base, file), c.at(commit+"^1", file), after), lostWords(c.at(base, file), c.at(commit+"^2", file), after))
+			real := c.at(commit, file)
+			same := differs(file, nil, after, real) == "" && differs(file, nil, real, after) == ""
+			report(commit, "merged", fmt.Sprintf("%s | the lines of the real merge: %t | lost: %q", file, same, lost))
+		}
+		if count--; count == 0 {
+			return
+		}
+	}
+}
+
+// lostWords returns the words that one side has added and the merge lacks.
+func lostWords(base, side, merged []byte) (lost []string) {
+	for _, h := range (patch.Change{Old: base, New: side}).Edits() {
+		for _, w := range word.FindAllString(h.Text, -1) {
+			if !strings.Contains(string(base[h.Start:h.End]), w) && !bytes.Contains(merged, []byte(w)) {
+				lost = append(lost, w)
+			}
+		}
+	}
+	return lost
+}
