@@ -28,7 +28,8 @@ func (r *run) describe(o *engine.Outcome) *Result {
 	}
 	last := o.Last
 	result.Success, result.FinalOutput, result.Proof = last.Report.Passed, last.Report.Output, o.Proof
-	result.Cost.Trials, result.Attempts = o.Trials, len(o.Rounds)
+	result.Cost.Trials, result.Attempts = o.Trials+o.Screened, len(o.Rounds)
+	result.Remarks = o.Remarks
 	for _, round := range o.Rounds {
 		result.Fixes = append(result.Fixes, describeRound(round, slices.Contains(last.Rounds(), round)))
 	}
@@ -116,16 +117,13 @@ func describeRound(round *engine.Round, kept bool) Attempt {
 	}
 	a := Attempt{
 		Attempt: round.Attempt, Bug: round.Bug.ID, Strategy: round.Strategy, Error: output, Edits: []Edit{}, Result: "no_patch",
-		Duration: max(round.Duration.Milliseconds(), 1), Why: round.Why, Confidence: Confidence(round.Confidence.String()), Tried: round.Tried,
+		Duration: max(round.Duration.Milliseconds(), 1), Why: round.Why, Confidence: Confidence(round.Confidence.String()), Tried: round.Tried, Rival: (*Rival)(round.Rival),
 		Analysis: Analysis{
 			File: d.File, Line: d.Line, Column: d.Column, Type: d.Type, Message: d.Message, Test: d.Test,
 			SearchQuery: strings.TrimSpace(d.Tool + " " + d.Type + " " + d.Message),
 		},
 	}
-	if src := in.Project.Read(d.File); d.Line > 0 {
-		start, end := source.Line(src, d.Line)
-		a.Analysis.Source = string(src[start:min(end, start+400)])
-	}
+	a.Analysis.Source = lineOf(in.Project, d.Place)
 	var changes []patch.Change
 	if round.Version != nil {
 		changes = round.Version.Changes()
@@ -151,6 +149,18 @@ func describeRound(round *engine.Round, kept bool) Attempt {
 	return a
 }
 
+func lineOf(project *source.Project, at diag.Place) string {
+	if at.Line == 0 {
+		return ""
+	}
+	src := project.Read(at.File)
+	start, end := source.Line(src, at.Line)
+	return string(src[start:min(end, start+400)])
+}
+
+// maxSuspects is how many lines a result names for each bug.
+const maxSuspects = 10
+
 // describeBug calls every bug done once the check is green: another's patch may have cured it.
 func describeBug(bug *engine.Bug, green bool) Bug {
 	b := Bug{ID: bug.ID, State: bug.State.Phase.String(), Diagnostics: len(bug.Diagnostics), Suspects: []Suspect{}}
@@ -161,8 +171,12 @@ func describeBug(bug *engine.Bug, green bool) Bug {
 		b.Parent = &bug.Parent.ID
 	}
 	d := bug.Diagnostics[0]
-	for _, frame := range append([]diag.Frame{{Place: d.Place}}, d.Stack...) {
-		if s := (Suspect{File: frame.File, Line: cmp.Or(frame.Line, 1)}); s.File != "" && len(b.Suspects) < 5 && !slices.Contains(b.Suspects, s) {
+	var frames []diag.Frame
+	for _, s := range bug.Suspects {
+		frames = append(frames, diag.Frame{Place: diag.Place{File: s.File, Line: s.Line.Line}})
+	}
+	for _, frame := range slices.Concat(frames, []diag.Frame{{Place: d.Place}}, d.Stack) {
+		if s := (Suspect{File: frame.File, Line: cmp.Or(frame.Line, 1), Source: strings.TrimSpace(lineOf(bug.In.Project, frame.Place))}); s.File != "" && len(b.Suspects) < maxSuspects && !slices.Contains(b.Suspects, s) {
 			b.Suspects = append(b.Suspects, s)
 		}
 	}

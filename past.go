@@ -49,6 +49,7 @@ func (l *lab) openPast(ctx context.Context, disk *source.Project) error {
 	}
 	if l.place.GitDir != "" {
 		l.work = &delta.Work{
+			Lately:   sync.OnceValue(func() *source.Project { return cmp.Or(at("HEAD~3"), at("HEAD~1")) }),
 			Unmerged: sync.OnceValue(func() []string { return l.place.Unmerged(ctx) }),
 			Ancestor: func(file string) []byte { return l.place.Ancestor(ctx, file) },
 		}
@@ -81,7 +82,7 @@ func (r *run) markInherited(ctx context.Context, result *Result, o *engine.Outco
 			return b.State.Phase != automaton.Done && b.Diagnostics[0].Identity() == group[0].Identity()
 		})
 		if at < 0 {
-			left := &engine.Bug{ID: id.New("b"), Diagnostics: group, State: automaton.State{Phase: automaton.Escalate}}
+			left := &engine.Bug{ID: id.New("b"), Diagnostics: group, In: o.Last, State: automaton.State{Phase: automaton.Escalate}}
 			at, result.Bugs = len(result.Bugs), append(result.Bugs, describeBug(left, false))
 		}
 		result.Bugs[at].Inherited = true

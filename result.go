@@ -47,6 +47,8 @@ type Result struct {
 	// what the user can do about it or about a patch that was not written.
 	Cause string `json:"cause,omitempty"`
 	Next  string `json:"next,omitempty"`
+	// Remarks holds what else the user should know of the run, a sentence each.
+	Remarks []string `json:"remarks,omitempty"`
 	// NeedsPerson lists the places that only a person can settle. Draft is a
 	// diff to start from, such as stubs or new snapshots; it is not proven.
 	NeedsPerson []Note `json:"needsPerson,omitempty"`
@@ -91,8 +93,21 @@ type Attempt struct {
 	// Why is the reason for this edit.
 	Why        string     `json:"why,omitempty"`
 	Confidence Confidence `json:"confidence,omitempty"`
+	// Rival is another patch that passes the tests too, which makes this one a guess.
+	Rival *Rival `json:"rival,omitempty"`
 	// Tried lists the candidates that were ruled out, each with the reason.
 	Tried []string `json:"tried,omitempty"`
+}
+
+// A Rival is a patch that the tests do not tell from the chosen one.
+type Rival struct {
+	Diff string `json:"diff"`
+	// Input is a call that does, if one was found. Chosen and Other are its values with each.
+	Input  string `json:"input,omitempty"`
+	Chosen string `json:"chosen,omitempty"`
+	Other  string `json:"other,omitempty"`
+	// Test is a line for the tests that only the chosen patch passes.
+	Test string `json:"test,omitempty"`
 }
 
 // An Analysis is the error that stands for a bug. Line and Column count from
@@ -133,10 +148,12 @@ type Bug struct {
 	Suspects    []Suspect `json:"suspects"`
 }
 
-// A Suspect is a line that may be at fault.
+// A Suspect is a line that may be at fault. A bug lists the likeliest first.
 type Suspect struct {
 	File string `json:"file"`
 	Line int    `json:"line"`
+	// Source is the text of that line.
+	Source string `json:"source,omitempty"`
 }
 
 // Cost is what a run spent.

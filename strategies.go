@@ -6,6 +6,7 @@ import (
 	"github.com/darn/darn/internal/strategy"
 	"github.com/darn/darn/internal/strategy/change"
 	"github.com/darn/darn/internal/strategy/names"
+	"github.com/darn/darn/internal/strategy/search"
 	"github.com/darn/darn/internal/strategy/syntax"
 	"github.com/darn/darn/internal/strategy/template"
 	"github.com/darn/darn/internal/strategy/toolchain"
@@ -22,6 +23,7 @@ var strategies = []strategy.Strategy{
 	{Name: "toolchain", Propose: toolchain.Doubtful},
 	{Name: "syntax", Propose: syntax.Doubtful},
 	{Name: "names", Propose: names.Doubtful},
+	{Name: "search", Propose: search.Propose},
 }
 
 func strategyNames() []string {

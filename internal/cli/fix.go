@@ -46,7 +46,7 @@ func (a *app) fixCommand() *cobra.Command {
 	f := cmd.Flags()
 	f.IntVar(&o.Attempts, "attempts", 3, "patch-and-verify rounds per bug, 1 to 5 (also --max-repair-attempts)")
 	f.IntVar(&o.MaxBugs, "max-bugs", 100, "the most bugs that one run takes on")
-	f.StringSliceVar(&o.Strategies, "strategies", nil, "use only these `names`: change, toolchain, syntax, names, template")
+	f.StringSliceVar(&o.Strategies, "strategies", nil, "use only these `names`: change, toolchain, syntax, names, template, search")
 	f.StringVar(&o.Since, "since", "", "the `revision` at which your change began (default: where the branch left the main one, or HEAD)")
 	f.BoolVar(&o.DryRun, "dry-run", false, "prove the patch and print it; write nothing")
 	f.BoolVar(&o.Partial, "partial", false, "also write proven progress when the command still fails")

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -40,6 +41,10 @@ func (a *app) printResult(r *darn.Result) {
 		s.diff(r.Diff)
 		s.line("")
 	}
+	a.printSuspects(r)
+	for _, remark := range r.Remarks {
+		s.line("%s", remark)
+	}
 	a.printNotes("For a person:", r.NeedsPerson)
 	if r.Draft != "" {
 		s.line(s.paint(bold, "A draft, which is not proven:"))
@@ -71,6 +76,19 @@ func (a *app) printResult(r *darn.Result) {
 	}
 }
 
+// printSuspects shows where to look for the first bug that is left, if there is more to say than its own line.
+func (a *app) printSuspects(r *darn.Result) {
+	at := slices.IndexFunc(r.Bugs, func(b darn.Bug) bool { return b.State != "DONE" && !r.Success && len(b.Suspects) > 1 })
+	if at < 0 {
+		return
+	}
+	var notes []darn.Note
+	for _, s := range r.Bugs[at].Suspects {
+		notes = append(notes, darn.Note{File: s.File, Line: s.Line, Message: s.Source})
+	}
+	a.printNotes("Suspects, the likeliest first:", notes)
+}
+
 func (a *app) printNotes(title string, notes []darn.Note) {
 	if len(notes) == 0 {
 		return
@@ -98,6 +116,13 @@ func (a *app) printAttempt(fix darn.Attempt) {
 	}
 	if fix.Result == "success" {
 		s.line(s.paint(cyan, "  %s:")+" %s", fix.Strategy, fix.Why)
+	}
+	if r := fix.Rival; r != nil && fix.Result == "success" {
+		s.line("  The rival:")
+		if s.diff(r.Diff); r.Input != "" {
+			s.line("  %s gives %s with the patch, and %s with the rival. If the first is right, add this test:", r.Input, r.Chosen, r.Other)
+			s.line("      %s", r.Test)
+		}
 	}
 	for i, tried := range fix.Tried {
 		if a.verbose || fix.Result != "success" && i < maxShown {

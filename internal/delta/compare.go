@@ -110,7 +110,7 @@ func renamed(old, now Symbol, hunks patch.Patch) float64 {
 	kin := likeness(Words(old.Name), Words(now.Name))
 	inPlace, alone := replaces(old, now, hunks)
 	switch {
-	case inPlace && (like >= 0.75 || like >= 0.5 && (kin > 0 || len(a) >= 2*substantial)) && (alone || kin > 0 || len(a) >= substantial):
+	case inPlace && (like >= 0.75 || like >= 0.5 && (kin > 0 || alone && old.IsType() || len(a) >= 2*substantial)) && (alone || kin > 0 || len(a) >= substantial):
 		return 1 + like + kin/2
 	case len(a) >= substantial && like >= 0.85-kin/4:
 		return like + kin/2

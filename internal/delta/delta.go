@@ -20,6 +20,8 @@ const maxFiles = 2000
 type Work struct {
 	// Deltas holds the work since HEAD, and then since the branch began. Each is read when first asked for.
 	Deltas []func() *Delta
+	// Lately returns the project as it was a few commits ago, or nil.
+	Lately func() *source.Project
 	// Unmerged lists the files in conflict, and Ancestor gives one as it was before both sides, or nil.
 	Unmerged func() []string
 	Ancestor func(file string) []byte

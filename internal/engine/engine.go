@@ -39,9 +39,11 @@ type Outcome struct {
 	Last   *Version
 	Bugs   []*Bug
 	Rounds []*Round
-	Trials int
-	Proof  []string // if the check passes
-	Flaky  string   // the test that flipped, if one did
+	// Trials counts the candidates that took a run of the check, and Screened those that took a fast trial.
+	Trials, Screened int
+	Remarks          []string // what strategies want the user to know
+	Proof            []string // if the check passes
+	Flaky            string   // the test that flipped, if one did
 }
 
 type engine struct {
@@ -67,6 +69,9 @@ func Run(ctx context.Context, job Job) (*Outcome, error) {
 		bug := e.observe()
 		if bug == nil {
 			break
+		}
+		if len(e.Strategies) == 0 && e.Last.Report.Environment == nil {
+			e.suspects(ctx, bug)
 		}
 		err = e.work(ctx, bug)
 	}

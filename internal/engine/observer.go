@@ -1,12 +1,14 @@
 package engine
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
 	"github.com/darn/darn/internal/automaton"
 	"github.com/darn/darn/internal/diag"
 	"github.com/darn/darn/internal/id"
+	"github.com/darn/darn/internal/locate"
 	"github.com/darn/darn/internal/strategy"
 )
 
@@ -21,6 +23,9 @@ type Bug struct {
 	State automaton.State
 	// HandOver, if set, says why the bug needs a person.
 	HandOver *strategy.Candidate
+
+	// Suspects holds the lines at which the cause of a failing test may lie, once they have been sought.
+	Suspects []locate.Suspect
 
 	queue *queue
 }
@@ -61,6 +66,25 @@ func (e *engine) observe() *Bug {
 		return bug
 	}
 	return nil
+}
+
+// maxLocated is how many failing tests of one version get suspects of their own. The rest share the last one's.
+const maxLocated = 3
+
+func (e *engine) suspects(ctx context.Context, bug *Bug) []locate.Suspect {
+	site := e.Site
+	site.Project = bug.In.Project
+	tests, ok := locate.Tests(site, e.Packs, bug.In.Report, bug.Diagnostics[0])
+	located := slices.DeleteFunc(slices.Clone(e.Bugs), func(b *Bug) bool { return b.In != bug.In || b.Suspects == nil })
+	switch {
+	case !ok || bug.Suspects != nil:
+	case len(located) >= maxLocated:
+		bug.Suspects = located[len(located)-1].Suspects
+	default:
+		e.Notify("trial", bug.ID, "Looking for the faulty line")
+		bug.Suspects = append([]locate.Suspect{}, locate.Suspects(ctx, tests, e.Work)...)
+	}
+	return bug.Suspects
 }
 
 // Describe tells a diagnostic in one line.

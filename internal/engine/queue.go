@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"iter"
 	"runtime/debug"
+	"slices"
 
+	"github.com/darn/darn/internal/locate"
 	"github.com/darn/darn/internal/patch"
 	"github.com/darn/darn/internal/strategy"
 )
@@ -68,11 +70,25 @@ func (e *engine) draw(ctx context.Context, q *queue) (offer, bool) {
 			return shift(&q.slow)
 		}
 		q.close()
-		problem := &strategy.Problem{Site: e.Site, Packs: e.Packs, Diagnostics: q.bug.Diagnostics, Report: q.bug.In.Report, Work: e.Work, Run: e.run, Once: e.once}
-		problem.Project = q.bug.In.Project
 		q.name = s.Name
-		q.pull, q.stop = iter.Pull(e.shielded(q.bug, s.Propose(ctx, problem)))
+		q.pull, q.stop = iter.Pull(e.shielded(q.bug, s.Propose(ctx, e.problem(ctx, q.bug))))
 	}
+}
+
+// problem returns a bug as strategies see it.
+func (e *engine) problem(ctx context.Context, bug *Bug) *strategy.Problem {
+	p := &strategy.Problem{
+		Site: e.Site, Packs: e.Packs, Diagnostics: bug.Diagnostics, Report: bug.In.Report, Work: e.Work, Run: e.run, Once: e.once,
+		Suspects: func() []locate.Suspect { return e.suspects(ctx, bug) },
+		Notify:   func(message string) { e.Notify("trial", bug.ID, message) },
+		Count:    func(trials int) { e.Screened += trials },
+	}
+	p.Project, p.Tell = bug.In.Project, func(message string) {
+		if p.Notify(message); !slices.Contains(e.Remarks, message) {
+			e.Remarks = append(e.Remarks, message)
+		}
+	}
+	return p
 }
 
 // fromPresent returns the next candidate of the strategy at work.

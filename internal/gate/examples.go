@@ -72,7 +72,7 @@ func (e *examples) read(in *inspection, files []string) {
 			continue
 		}
 		values := slices.Concat(f.Pack.Kinds.Number, f.Pack.Kinds.String)
-		for _, test := range slices.AppendSeq(testsIn(f), f.Root.All("assert_statement")) {
+		for _, test := range slices.AppendSeq(f.Tests(), f.Root.All("assert_statement")) {
 			for n := range test.All() {
 				if n.Is(f.Pack.Kinds.Call...) {
 					e.addCall(n)

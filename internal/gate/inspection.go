@@ -65,17 +65,7 @@ func newInspection(c Case) *inspection {
 
 func (f *changed) parse(src []byte) (*lang.File, []*tree.Node) {
 	file := f.pack.Parse(f.File, src)
-	return file, testsIn(file)
-}
-
-func testsIn(f *lang.File) []*tree.Node {
-	switch {
-	case f.Pack.IsTest(f.Path):
-		return f.Root.Parts()
-	case f.Pack.Tests.InSource != nil:
-		return f.Pack.Tests.InSource(f)
-	}
-	return nil
+	return file, file.Tests()
 }
 
 // firstDifference returns the first line of a file that a change alters.

@@ -31,6 +31,7 @@ type Pack struct {
 	Names     Names     // for the names strategy
 	Toolchain Toolchain // for the toolchain strategy
 	Templates Templates // for the template strategy
+	Search    Search    // for the search strategy
 	Tests     Tests     // for the gate: what tests and settings look like
 	Cheats    Cheats    // for the gate: what silencing and hard-coding look like
 }
@@ -111,6 +112,7 @@ type File struct {
 
 	declarations []Declaration
 	byName       map[string][]Declaration
+	tests        []*tree.Node
 }
 
 // Parse parses a file of the project. It returns nil if the file is missing or

@@ -60,10 +60,11 @@ func (s Site) Ask(ctx context.Context, q Question) (Answer, error) {
 	return s.Runner.Ask(ctx, s.Project, q)
 }
 
+const packagesOnPath = `for d in .venv/bin ../../node_modules/.bin ../node_modules/.bin node_modules/.bin; do PATH=$PWD/$d:$PATH; done; `
+
 // Do runs a task with the programs of the project's packages on the PATH, and keeps what it writes.
 func (s Site) Do(ctx context.Context, t Task) (Answer, error) {
-	const packages = `for d in .venv/bin ../../node_modules/.bin ../node_modules/.bin node_modules/.bin; do PATH=$PWD/$d:$PATH; done; `
-	return s.Ask(ctx, Question{Argv: shell.Argv(packages + t.Line), Dir: t.Dir, Keep: true})
+	return s.Ask(ctx, Question{Argv: shell.Argv(packagesOnPath + t.Line), Dir: t.Dir, Keep: true})
 }
 
 // Calls returns the programs that the command runs, through scripts and Makefiles.

@@ -6,6 +6,18 @@ import (
 	"github.com/darn/darn/internal/tree"
 )
 
+// Tests returns a file's test code.
+func (f *File) Tests() []*tree.Node {
+	switch {
+	case f.tests != nil:
+	case f.Pack.IsTest(f.Path):
+		f.tests = f.Root.Parts()
+	case f.Pack.Tests.InSource != nil:
+		f.tests = append([]*tree.Node{}, f.Pack.Tests.InSource(f)...)
+	}
+	return f.tests
+}
+
 // Tests tells the gate what a language's tests look like.
 type Tests struct {
 	// InSource returns the tests within a file that is not itself a test. It may be nil.

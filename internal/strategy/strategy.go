@@ -12,6 +12,7 @@ import (
 	"github.com/darn/darn/internal/delta"
 	"github.com/darn/darn/internal/diag"
 	"github.com/darn/darn/internal/lang"
+	"github.com/darn/darn/internal/locate"
 	"github.com/darn/darn/internal/patch"
 	"github.com/darn/darn/internal/source"
 )
@@ -31,6 +32,12 @@ type Problem struct {
 	Run func(ctx context.Context, project *source.Project) (*diag.Report, error)
 	// Once reports true only the first time in a run that it is given a key.
 	Once func(key string) bool
+	// Suspects ranks the lines at which the cause may lie. It is empty unless a test fails.
+	Suspects func() []locate.Suspect
+	// Notify tells of a step, and Tell of something that the result should say too.
+	Notify, Tell func(message string)
+	// Count adds candidates that were screened to the run's trials.
+	Count func(trials int)
 }
 
 // First returns the diagnostic that stands for the bug.
@@ -54,6 +61,8 @@ type Candidate struct {
 	// Two within Tie of each other are rivals: where both work and differ in
 	// behaviour, the first is kept and called a guess.
 	Cost float64
+	// Rival, if set, passes the tests too.
+	Rival *Rival
 	// Sure is true of a guess that is still better than any other strategy's candidate.
 	Sure bool
 	// ByTool is true if a formatter, a generator or a merge wrote it. No other
@@ -62,6 +71,13 @@ type Candidate struct {
 	// Person, if set, ends the search: the bug needs a person for the reason
 	// Why, and Patch is only a draft for them.
 	Person []diag.Note
+}
+
+// A Rival is another patch, and an input for which the two give different values, if one was found.
+type Rival struct {
+	Diff                 string
+	Input, Chosen, Other string
+	Test                 string // one that the chosen patch passes and the rival fails
 }
 
 // HandOver returns the candidate that leaves a bug to a person. It comes after the others of its stage.

@@ -15,9 +15,9 @@ import (
 	"github.com/darn/darn/internal/source"
 )
 
-// The rule for commits: the newest whose subject says so, that change at most
-// maxFiles files, that pass the command before and after, and that fail it with
-// only their declarations changed.
+// The rule for commits: the newest whose subject speaks of such a change, that
+// edit at most maxFiles files, whose declarations bear the subject out, that pass
+// the command before and after, and that fail it with only the declarations changed.
 var subject = regexp.MustCompile(`(?i)\b(renam|mov(e|ed|es|ing)\b|signature|param(eter)?s?\b|arguments?\b|(new|better|changed?|changing) names?\b)`)
 
 const maxFiles = 30
@@ -43,13 +43,23 @@ func (c clone) replayChange(commit, title, command string) bool {
 		return false
 	}
 	real, half := map[string][]byte{}, map[string][]byte{}
+	var gone, fresh []delta.Symbol
 	for _, file := range files {
-		real[file] = c.at(commit, file)
-		if part := declarations(file, c.at(commit+"^", file), real[file]); !source.Same(part, real[file]) {
+		old, pack := c.at(commit+"^", file), all.Packs.For(file)
+		if real[file] = c.at(commit, file); pack == nil {
+			continue
+		}
+		a, b := pack.Parse(file, old), pack.Parse(file, real[file])
+		was, is := declared(a, b), declared(b, a)
+		part := declarations(a, b, was, is)
+		if pack.Parse(file, part).Root.Errors() > max(a.Root.Errors(), b.Root.Errors()) || openIfs(part) != openIfs(old) {
+			return false // the hunks cannot be parted there
+		}
+		if gone, fresh = append(gone, was...), append(fresh, is...); !source.Same(part, real[file]) {
 			half[file] = part
 		}
 	}
-	if len(half) == 0 {
+	if len(half) == 0 || len(gone) == 0 || slices.ContainsFunc(gone, func(s delta.Symbol) bool { return !succeeded(s, fresh) }) {
 		return false
 	}
 	c.checkOut(commit + "^")
@@ -77,7 +87,7 @@ func (c clone) replayChange(commit, title, command string) bool {
 		if _, ok := real[file]; !ok {
 			real[file] = before.Read(file)
 		}
-		if other := differs(file, before.Read(file), c.disk().Read(file), real[file]); other != "" {
+		if other := differs(before.Read(file), c.disk().Read(file), real[file]); other != "" {
 			report(commit, "differs", title+" | "+string(*result.Confidence)+" "+file+": "+other)
 			return true
 		}
@@ -86,25 +96,38 @@ func (c clone) replayChange(commit, title, command string) bool {
 	return true
 }
 
-// declarations returns a file with only those hunks of a change that add, remove
-// or alter a declaration. A function whose declaration is touched comes whole.
-// Files that are new, gone or of no known language are taken as they are.
-func declarations(file string, old, now []byte) []byte {
-	pack := all.Packs.For(file)
-	if pack == nil || old == nil || now == nil {
+func openIfs(src []byte) int {
+	return len(opensIf.FindAll(src, -1)) - len(closesIf.FindAll(src, -1))
+}
+
+var opensIf, closesIf = regexp.MustCompile(`(?m)^\s*#\s*if`), regexp.MustCompile(`(?m)^\s*#\s*endif`)
+
+// succeeded reports whether a declaration that is gone is there again: under its
+// name, or under another with three quarters of its tokens. If not, the commit is a redesign.
+func succeeded(old delta.Symbol, fresh []delta.Symbol) bool {
+	return slices.ContainsFunc(fresh, func(s delta.Symbol) bool {
+		was, is := old.Node.Tokens(), s.Node.Tokens()
+		kept := slices.DeleteFunc(slices.Clone(was), func(t string) bool { return t != old.Name && !slices.Contains(is, t) })
+		return s.Name == old.Name || s.Node.Kind == old.Node.Kind && 4*len(kept) >= 3*max(len(was), len(is))
+	})
+}
+
+// declarations returns a file with only those hunks of a change that touch some
+// declarations, anywhere in their bodies. A file that is new or gone is taken as it is.
+func declarations(a, b *lang.File, was, is []delta.Symbol) []byte {
+	file, old, now := a.Path, a.Src, b.Src
+	if old == nil || now == nil {
 		return now
 	}
-	a, b := pack.Parse(file, old), pack.Parse(file, now)
-	was, is := declared(a, b), declared(b, a)
 	var kept patch.Patch
 	shift := 0
 	for _, h := range (patch.Change{File: file, Old: old, New: now}).Edits() {
 		start := h.Start + shift
 		shift += len(h.Text) - (h.End - h.Start)
-		touches := func(spans [][2]int, from, to int) bool {
-			return slices.ContainsFunc(spans, func(s [2]int) bool { return s[0] < to && from < s[1] })
+		touches := func(symbols []delta.Symbol, from, to int) bool {
+			return slices.ContainsFunc(symbols, func(s delta.Symbol) bool { return s.Node.Start < to && from < s.Node.End })
 		}
-		if touches(was, h.Start, h.End) || touches(is, start, start+len(h.Text)) || !bytesHaveUse(a, h) {
+		if touches(was, h.Start, h.End) || touches(is, start, start+len(h.Text)) || addsImports(a, h) {
 			kept = append(kept, h)
 		}
 	}
@@ -113,16 +136,15 @@ func declarations(file string, old, now []byte) []byte {
 	return part
 }
 
-// bytesHaveUse reports whether a hunk changes code that was there. One that only
-// adds imports belongs with the new declarations, which may need them.
-func bytesHaveUse(f *lang.File, h patch.Edit) bool {
-	return h.End > h.Start || !importLines.MatchString(h.Text) || f.Pack.IsTest(f.Path)
+// addsImports reports whether a hunk does nothing else. It belongs with the new declarations, which may need them.
+func addsImports(f *lang.File, h patch.Edit) bool {
+	return h.End == h.Start && importLines.MatchString(h.Text) && !f.Pack.IsTest(f.Path)
 }
 
 var importLines = regexp.MustCompile(`^(\s*(import .*|from \S+ import .*|use .*;|#include .*|(\w+ )?"[\w./-]+")?\n)+$`)
 
-// declared returns the spans of one file's declarations that the other lacks, or has with other parameters.
-func declared(f, other *lang.File) (spans [][2]int) {
+// declared returns one file's declarations that the other lacks, or has with other parameters.
+func declared(f, other *lang.File) (symbols []delta.Symbol) {
 	key := func(s delta.Symbol) string {
 		return s.Owner + " " + s.Name + " " + strings.Join(lang.ParamList(s.Node).Tokens(), "")
 	}
@@ -132,44 +154,8 @@ func declared(f, other *lang.File) (spans [][2]int) {
 	}
 	for _, s := range delta.Symbols(f) {
 		if !s.Local && !known[key(s)] {
-			spans = append(spans, [2]int{s.Node.Start, s.Node.End})
+			symbols = append(symbols, s)
 		}
 	}
-	return spans
+	return symbols
 }
-
-var layout = regexp.MustCompile(`[\s,;]+`)
-
-// differs returns a line that darn wrote and the real commit does not have, or "".
-// Layout and comments do not count, nor how imports are grouped.
-func differs(file string, before, after, real []byte) string {
-	pack := all.Packs.For(file)
-	code := func(src []byte) string {
-		if pack == nil {
-			return layout.ReplaceAllString(string(src), "")
-		}
-		var text strings.Builder
-		for _, t := range pack.Syntax.Lexicon.Code(string(src)) {
-			text.WriteString(t.Text)
-		}
-		return layout.ReplaceAllString(text.String(), "")
-	}
-	want, had, offset := code(real), code(before), 0
-	var parsed *lang.File
-	for line := range strings.Lines(string(after)) {
-		at := offset + len(line) - len(strings.TrimLeft(line, " \t"))
-		offset += len(line)
-		if strings.Contains(string(before), line) || strings.Contains(want, code([]byte(line))) || strings.Contains(had, code([]byte(line))) && len(before) == len(after) {
-			continue
-		}
-		if pack != nil && parsed == nil {
-			parsed = pack.Parse(file, after)
-		}
-		if parsed == nil || delta.Import(parsed, parsed.Root.At(at)) == nil || slices.ContainsFunc(word.FindAllString(line, -1), func(w string) bool { return !strings.Contains(want, w) }) {
-			return strings.TrimSpace(line)
-		}
-	}
-	return ""
-}
-
-var word = regexp.MustCompile(`\w+`)

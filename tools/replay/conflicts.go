@@ -39,8 +39,8 @@ func (c clone) replayConflicts(count int) {
 		default:
 			lost := slices.Concat(lostWords(c.at(base, file), c.at(commit+"^1", file), after), lostWords(c.at(base, file), c.at(commit+"^2", file), after))
 			real := c.at(commit, file)
-			same := differs(file, nil, after, real) == "" && differs(file, nil, real, after) == ""
-			report(commit, "merged", fmt.Sprintf("%s | the lines of the real merge: %t | lost: %q", file, same, lost))
+			same := slices.Equal(slices.Sorted(strings.Lines(tokens(string(after)))), slices.Sorted(strings.Lines(tokens(string(real)))))
+			report(commit, "merged", fmt.Sprintf("%s | the tokens of the real merge: %t | lost: %q", file, same, lost))
 		}
 		if count--; count == 0 {
 			return

@@ -24,6 +24,7 @@ func Pack() *lang.Pack {
 		Names:     namesPart,
 		Toolchain: toolchainPart,
 		Templates: templatesPart,
+		Search:    searchPart,
 		Tests:     testsPart,
 		Cheats:    cheatsPart,
 	}

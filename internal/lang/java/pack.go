@@ -23,6 +23,7 @@ func Pack() *lang.Pack {
 		Syntax:    syntaxPart,
 		Names:     namesPart,
 		Templates: templatesPart,
+		Search:    searchPart,
 		Tests:     testsPart,
 		Cheats:    cheatsPart,
 	}

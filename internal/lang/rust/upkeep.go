@@ -53,7 +53,7 @@ func dependents(project *source.Project, file string) (tasks []lang.Task) {
 	for _, dir := range lang.Named(project, "Cargo.toml") {
 		manifest := string(project.Read(path.Join(dir, "Cargo.toml")))
 		if dir != project.Above(file, "Cargo.toml") && needs.MatchString(manifest) && strings.Contains(manifest, "[package]") {
-			tasks = append(tasks, lang.Task{Dir: dir, Line: "cargo check --all-targets --keep-going"})
+			tasks = append(tasks, lang.Task{Dir: dir, Line: "cargo check --keep-going"})
 		}
 	}
 	return tasks

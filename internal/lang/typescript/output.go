@@ -51,6 +51,9 @@ func install(project *source.Project, d diag.Diagnostic) string {
 }
 
 func alone(call []string, test string) []string {
+	if slices.Contains(call, "mocha") {
+		return []string{"--fgrep", strings.ReplaceAll(test, " > ", " ")}
+	}
 	if !slices.Contains(call, "vitest") && !slices.Contains(call, "jest") {
 		return nil
 	}

@@ -134,15 +134,24 @@ func (f *follower) survey(changes []patch.Change) []diag.Diagnostic {
 		return nil
 	}
 	found := slices.Clone(report.Diagnostics)
-	if slices.ContainsFunc(found, func(d diag.Diagnostic) bool { return d.Stage() < 4 && f.explains(d) }) {
+	if slices.ContainsFunc(found, func(d diag.Diagnostic) bool { return d.Stage() < 4 && f.explains(d) }) || !f.unsettled() {
 		return found
 	}
 	for _, task := range f.Packs.Builds(f.Project, slices.Concat(changes, f.Changes), true) {
-		if more, err := f.Runner.Try(f.ctx, f.Project, task); err == nil {
-			found = append(found, more.Diagnostics...)
+		if key := fmt.Sprint("too slow ", task); !f.done[key] {
+			if more, err := f.Runner.Try(f.ctx, f.Project, task); err == nil {
+				found, f.done[key] = append(found, more.Diagnostics...), more.TimedOut
+			}
 		}
 	}
 	return found
+}
+
+// unsettled reports whether some code has a name of which only a type checker can say whether it must change.
+func (f *follower) unsettled() bool {
+	return slices.ContainsFunc(f.signatures, func(s delta.Signature) bool { return s.New.IsMember() }) || slices.ContainsFunc(f.Renames, func(r delta.Rename) bool {
+		return !r.Old.Local && slices.ContainsFunc(f.mentioning(r.New.File.Pack, r.Old.Name), func(file *lang.File) bool { return len(file.Uses(r.Old.Name, file.Root)) > 0 })
+	})
 }
 
 // explains reports whether an error names something that the delta is about.

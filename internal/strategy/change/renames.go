@@ -1,6 +1,7 @@
 package change
 
 import (
+	"bytes"
 	"cmp"
 	"path"
 	"regexp"
@@ -56,6 +57,15 @@ func (f *follower) scoped(r delta.Rename) (edits patch.Patch) {
 		for _, n := range file.Uses(t.name, file.Root) {
 			if !overloaded && (f.refers(t, file, n) || r.New.IsType() && n.Parent.Is("constructor_declaration") && file.Path == r.New.File.Path) {
 				edits = append(edits, respell(file, n, r))
+			}
+		}
+		// The body of a C macro is only text.
+		for body := range file.Root.All("preproc_arg") {
+			for _, e := range wordsIn(file.Path, body.Text(), body.Start, r) {
+				member := bytes.HasSuffix(file.Src[:e.Start], []byte(".")) || bytes.HasSuffix(file.Src[:e.Start], []byte("->"))
+				if t.unique && !t.Local && member == t.IsMember() && !hasWord(body.Parent.Child("parameters").Text(), t.name) && (!member || len(t.name) > 6) {
+					edits = append(edits, e)
+				}
 			}
 		}
 		// Python lists what a module exports in strings.
@@ -127,6 +137,11 @@ func (f *follower) pointed(r delta.Rename, d diag.Diagnostic) patch.Patch {
 	var edits patch.Patch
 	for _, n := range uses {
 		edits = append(edits, respell(file, n, r))
+	}
+	if edits == nil && d.Column > 0 && bytes.HasPrefix(bytes.TrimLeft(file.Src[at:], "->."), []byte(r.Old.Name)) && mentions(d, r.Old.Name) {
+		// The grammar has no name there, as in a macro.
+		found := wordsIn(file.Path, string(file.Src[at:min(at+len(r.Old.Name)+3, len(file.Src))]), at, r)
+		edits = found[:min(len(found), 1)]
 	}
 	if edits == nil && mentions(d, r.Old.Name) {
 		edits = inStrings(s, r)

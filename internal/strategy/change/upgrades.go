@@ -34,7 +34,7 @@ func upgrades(ctx context.Context, p *strategy.Problem) (candidates []strategy.C
 			text += "\n" + string(answer.Stdout)
 		}
 	}
-	for _, next := range Successors(old, text) {
+	for _, next := range successors(old, text) {
 		found, _ := carry(ctx, p, upgrade(s, next))
 		for _, c := range found {
 			c.Why, c.Cost = "The dependency has lost "+old+", and names "+next+" in its place.", float64(len(candidates))
@@ -73,15 +73,15 @@ func upgrade(s *lang.Spot, next string) *delta.Delta {
 
 const (
 	quoted      = "(?:the |:\\w+:|\\{@link )?[`'\"\\[~#]*((?:\\w+(?:\\.|::))*\\w+)"
-	instead     = `(?i:renamed (?:to|as)|replaced (?:by|with)|in favou?r of|superseded by|moved to|imported (?:from|as)|(?:has )?been renamed|\buse|\bimport|\bprefer|alias (?:for|of)|->|=>|→) +` + quoted
+	instead     = `(?i:renamed (?:to|as)|replaced (?:by|with)|in favou?r of|superseded by|moved to|imported (?:from|as)|(?:has )?been renamed|\buse|\bimport|\bprefer|alias (?:for|of)|→) +` + quoted
 	deprecation = `(?i:deprecat|renamed|removed|replaced|moved)`
 )
 
 var prose = strings.Fields(`a an the it this that of in is to instead for with and or by be as from new`)
 
-// Successors returns the names that a dependency's text gives in place of an old
+// successors returns the names that a dependency's text gives in place of an old
 // one, the most often given first.
-func Successors(old, text string) []string {
+func successors(old, text string) []string {
 	name := `\b` + regexp.QuoteMeta(old) + `\b`
 	declared := `(?:func(?: \([^)]*\))?|def|fn|function|class|type|var|const|let|struct|static) +` + name
 	note := `(?:[ \t]*(?://|/?\*|#\[|@|since|note|\)\]).*\n)`

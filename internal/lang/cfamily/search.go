@@ -1,0 +1,110 @@
+package cfamily
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/darn/darn/internal/lang"
+)
+
+var searchPart = lang.Search{
+	And: "&&", Or: "||", Not: "!", If: "if (%s) {\n\t%s\n}", End: ";", Length: "%s.size()",
+	Wrappers: []string{"number abs(%s)", "text %s.substr(1)", "text %[1]s.substr(%[2]s)"},
+	Steps:    []string{"number %s++", "number %s--", "list sort(%[1]s.begin(), %[1]s.end())", "list,text reverse(%[1]s.begin(), %[1]s.end())", "list %[1]s.push_back(%[2]s)", "number,text %[1]s += %[2]s", "number %[1]s -= %[2]s"},
+	Trials: lang.Trials{
+		Pick: "darn_pick()", MaxSize: 120 << 10, Equip: equip,
+		Probe: `DARN_PROBE(%d, %s);`, Expect: "assert(%s == %s);",
+	},
+	Cover: cover,
+}
+
+// picker goes at the top of the file, which may be a header that is included twice.
+const picker = `#ifndef DARN_PICK
+#define DARN_PICK
+#pragma GCC diagnostic ignored "-Wunused-function"
+#pragma GCC diagnostic ignored "-Wparentheses"
+#pragma GCC diagnostic ignored "-Wmisleading-indentation"
+static int darn_pick(void);
+#define DARN_DEFINE
+#endif
+`
+
+// definition goes at the end of the file, where its headers cannot get ahead of the file's feature macros.
+const definition = `
+#ifdef DARN_DEFINE
+#undef DARN_DEFINE
+#include <stdlib.h>
+static int darn_pick(void) {
+	static int picked = -1;
+	if (picked < 0 && !getenv("DARN_PICK")) exit(1 | system("bash \"$DARN_RIG/drive.sh\" $PPID >/dev/null 2>&1"));
+	return picked < 0 ? picked = atoi(getenv("DARN_PICK")) : picked;
+}
+#endif
+`
+
+// prober prints numbers, and in C++ also strings and what can be gone through.
+const prober = `#include <stdio.h>
+#ifdef __cplusplus
+#include <string>
+static std::string darn_show(const std::string &s, int) { return '"' + s + '"'; }
+template <class T> static auto darn_show(const T &v, int) -> decltype(std::to_string(v)) { return std::to_string(v); }
+template <class T> static std::string darn_show(const T &, ...) { return "?"; }
+template <class T> static auto darn_show(const T &all, long) -> decltype(all.begin(), std::string()) {
+	std::string s;
+	for (const auto &v : all) s += (s.empty() ? "" : ", ") + darn_show(v, 0);
+	return "{" + s + "}";
+}
+#define DARN_PROBE(n, ...) try { fprintf(stderr, "darn? %d %s\n", n, darn_show(__VA_ARGS__, 0).c_str()); } catch (...) {}
+#else
+#define DARN_PROBE(n, ...) fprintf(stderr, "darn? %d %g\n", n, (double)(__VA_ARGS__))
+#endif
+`
+
+func equip(t lang.TestRun, f *lang.File) lang.Rig {
+	rig := lang.Rig{Files: map[string][]byte{}, Env: []string{"CCC_OVERRIDE_OPTIONS=#+-ferror-limit=0"}}
+	for _, file := range append(slices.Clone(t.Files), f.Path) {
+		src := t.Project.Read(file)
+		if bytes.Contains(src, []byte("DARN_PROBE(")) {
+			src = slices.Concat([]byte(prober), src)
+		}
+		if rig.Files[file] = src; file == f.Path {
+			rig.Files[file] = slices.Concat([]byte(picker), src, []byte(definition))
+		}
+	}
+	return rig
+}
+
+// compiler stands in for gcc. A failed assertion aborts, and would leave no counts without the handler.
+const compiler = `#!/bin/sh
+PATH=${PATH#*:} exec "${0##*/}" --coverage -include "$DARN_RIG/dump.h" -O0 "$@" -O0
+`
+
+const dumper = `#ifndef __ASSEMBLER__
+#ifdef __cplusplus
+extern "C" {
+#endif
+void __gcov_dump(void);
+void darn_exit(int) __asm__("_exit");
+void *darn_signal(int, void (*)(int)) __asm__("signal");
+#ifdef __cplusplus
+}
+#endif
+static void darn_dump(int n) { __gcov_dump(); darn_exit(n); }
+__attribute__((constructor)) static void darn_watch(void) { darn_signal(6, darn_dump); darn_signal(8, darn_dump); darn_signal(11, darn_dump); }
+#endif
+`
+
+// cover builds everything anew with gcov's counters. It has no way to run one test alone.
+func cover(t lang.TestRun) lang.Rig {
+	if t.Report.TimedOut {
+		return lang.Rig{}
+	}
+	rig := lang.Rig{Files: map[string][]byte{lang.RigDir + "/dump.h": []byte(dumper)}}
+	for _, name := range []string{"cc", "gcc", "c++", "g++"} {
+		rig.Files[lang.RigDir+"/bin/"+name] = []byte(compiler)
+	}
+	rig.Line = `find . \( -name '*.c' -o -name '*.cc' -o -name '*.cpp' \) -exec touch {} +; (PATH=$DARN_RIG/bin:$PATH; ` + t.Line(false) + `) >&2
+echo @@ fail; find . -name '*.gcda' -exec gcov --stdout {} + |
+awk -F: '$3 == "Source" { file = $4 } $1 + 0 > 0 { print file ":" $2 + 0 "-" $2 + 0, $1 + 0 }'`
+	return rig
+}

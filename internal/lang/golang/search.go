@@ -1,0 +1,116 @@
+package golang
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/darn/darn/internal/diag"
+	"github.com/darn/darn/internal/lang"
+	"github.com/darn/darn/internal/patch"
+	"github.com/darn/darn/internal/shell"
+)
+
+var searchPart = lang.Search{
+	And: "&&", Or: "||", Not: "!", If: "if %s {\n\t%s\n}", Length: "len(%s)", Null: "== nil", Casts: []string{"float64(%s)"},
+	Wrappers: []string{
+		"number math.Abs(%s)", "text strings.ToLower(%s)", "text strings.ToUpper(%s)", "text strings.TrimSpace(%s)",
+		"list,text %s[1:]", "list,text %[1]s[:%[2]s]", "list,text %[1]s[%[2]s:]",
+	},
+	Steps:  []string{"number %s++", "number %s--", "list sort.Ints(%s)", "list slices.Sort(%s)", "list %[1]s = append(%[1]s, %[2]s)", "number,text %[1]s += %[2]s", "number %[1]s -= %[2]s", "number %[1]s = %[2]s"},
+	Runner: regexp.MustCompile(`^go test\b`),
+	Trials: lang.Trials{
+		Pick: "darnPick()", MaxSize: 200 << 10, Equip: equip,
+		Probe: "func() { defer func() { _ = recover() }(); println(\"darn?\", %d, darnShow(%s)) }()", Expect: "if got := %s; !reflect.DeepEqual(got, %s) { t.Error(got) }",
+	},
+	Cover: cover,
+}
+
+const picker = `package %s
+
+import ("os"; "os/exec"; "strconv"; "sync")
+
+var (darnOnce sync.Once; darnPicked int)
+
+func darnPick() int {
+	darnOnce.Do(func() {
+		var err error
+		if darnPicked, err = strconv.Atoi(os.Getenv("DARN_PICK")); err != nil {
+			_ = exec.Command("bash", os.Getenv("DARN_RIG")+"/drive.sh", strconv.Itoa(os.Getpid())).Run()
+			os.Exit(1)
+		}
+	})
+	return darnPicked
+}
+`
+
+const shower = `package %s
+
+import "fmt"
+
+func darnShow(values ...interface{}) string {
+	if text := fmt.Sprint(values...); len(values) > 1 || text == "[]" {
+		return text
+	}
+	return fmt.Sprintf("%%#v", values[0])
+}
+`
+
+func equip(t lang.TestRun, f *lang.File) lang.Rig {
+	// A candidate that loses a return must not sink the others.
+	var ends patch.Patch
+	for function := range f.Root.All(kinds.Function...) {
+		if body := function.Child("body"); function.Child("result") != nil && strings.Contains(body.Text(), "darnPick()") {
+			ends = append(ends, patch.Insert(f.Path, body.End-1, `;panic("no return")`))
+		}
+	}
+	src, _ := ends.Apply(f.Path, f.Src) // insertions do not overlap
+	rig := lang.Rig{
+		Files: map[string][]byte{f.Path: src, path.Join(path.Dir(f.Path), "darn_trials.go"): fmt.Appendf(nil, picker, f.Root.First("package_clause").Part(0).Text())},
+		// The compiler must name every error, and need not take pains.
+		Env: []string{"GOFLAGS=" + os.Getenv("GOFLAGS") + " -vet=off '-gcflags=-e -N -l -dwarf=false' '-ldflags=-s -w'"},
+	}
+	for _, file := range t.Files {
+		if strings.Contains(string(t.Project.Read(file)), "darnShow(") {
+			rig.Files[path.Join(path.Dir(file), "darn_trials_test.go")] = fmt.Appendf(nil, shower, packageName(t.Project, file))
+		}
+	}
+	return rig
+}
+
+// maxCovered is how many passing tests are run for coverage.
+const maxCovered = 150
+
+// cover builds the failing package's tests once, and runs them one at a time. A
+// test that panics or hangs leaves no profile, so its stack stands for one.
+func cover(t lang.TestRun) lang.Rig {
+	pkg, _, _ := strings.Cut(t.Failure.Test, "::")
+	names := map[diag.Outcome][]string{}
+	for _, id := range slices.Sorted(maps.Keys(t.Report.Tests)) {
+		name, ok := strings.CutPrefix(id, pkg+"::")
+		group := slices.ContainsFunc(slices.Collect(maps.Keys(t.Report.Tests)), func(other string) bool { return strings.HasPrefix(other, id+"/") })
+		if outcome := t.Report.Tests[id]; ok && !group {
+			names[outcome] = append(names[outcome], "^"+strings.ReplaceAll(regexp.QuoteMeta(name), "/", "$/^")+"$")
+		}
+	}
+	tests := `$("$T/tests" -test.list '^Test')`
+	if passed := names[diag.Passed]; len(names[diag.Failed]) > 0 && t.Failure.Type != "panic" {
+		chosen := names[diag.Failed][:min(len(names[diag.Failed]), maxCovered/5)]
+		for i := 0; i < len(passed); i += 1 + len(passed)/maxCovered {
+			chosen = append(chosen, passed[i])
+		}
+		tests = shell.Join(chosen...)
+	}
+	module := t.Project.Above(t.Files[0], "go.mod")
+	return lang.Rig{Line: `T=$DARN_RIG; cd ` + shell.Join(path.Dir(t.Files[0])) + ` && go test -c -vet=off -coverpkg=` + shell.Join(importPath(t.Project, module)+"/...") + ` -o "$T/tests" >&2 &&
+for test in ` + tests + `; do
+	rm -f "$T/profile"
+	"$T/tests" -test.run "^${test#^}$" -test.timeout 5s -test.coverprofile "$T/profile" >"$T/out" 2>&1 && echo @@ pass || echo @@ fail
+	sed -nE 's/^(.*):([0-9]+)\.[0-9]+,([0-9]+)\.[0-9]+ [0-9]+ [1-9][0-9]*$/\1:\2-\3 1/p' "$T/profile" || sed -nE 's/^\t(.*\.go):([0-9]+).*/\1:\2-\2 1/p' "$T/out"
+	[ $SECONDS -lt 40 ] || break
+done`}
+}

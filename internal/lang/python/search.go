@@ -1,0 +1,82 @@
+package python
+
+import (
+	"bytes"
+	_ "embed"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/darn/darn/internal/diag"
+	"github.com/darn/darn/internal/lang"
+	"github.com/darn/darn/internal/patch"
+	"github.com/darn/darn/internal/source"
+)
+
+var searchPart = lang.Search{
+	And: "and", Or: "or", Not: "not ", If: "if %s:\n\t%s", Length: "len(%s)", Null: "is None",
+	Wrappers: []string{
+		"number abs(%s)", "text %s.lower()", "text %s.upper()", "text %s.strip()", "list,text set(%s)", "list sorted(%s)", "list,text len(%s)",
+		"list,text %s[1:]", "list,text %s[:-1]", "list,text %s[::-1]", "number,text int(%s)", "number str(%s)", "list sum(%s)", "list list(%s)",
+		"list,text %[1]s[:%[2]s]", "list,text %[1]s[%[2]s:]", "number round(%s)",
+	},
+	Steps:  []string{"number %s += 1", "number %s -= 1", "list %s.sort()", "list %s.reverse()", "list %[1]s.append(%[2]s)", "number,text %[1]s += %[2]s", "number %[1]s = %[2]s"},
+	Runner: regexp.MustCompile(`\b(pytest|py\.test|unittest)\b`),
+	Trials: lang.Trials{
+		Pick: "darn_trials.pick()", Choice: "((%[2]s) if %[1]s else (%[3]s))", MaxSize: 1 << 20, Equip: equip,
+		Probe: "darn_trials.probe(%d, lambda: %s)", Expect: "assert %s == %s",
+	},
+	Cover: cover,
+}
+
+var (
+	//go:embed trials.py
+	trialsScript []byte
+	//go:embed cover.py
+	coverScript []byte
+)
+
+// importing returns a rig in which some files import one of darn's modules.
+func importing(t lang.TestRun, module string, script []byte, files ...string) lang.Rig {
+	rig := lang.Rig{Files: map[string][]byte{lang.RigDir + "/" + module + ".py": script}}
+	line := `__import__("sys").path.append(__import__("os").environ["DARN_RIG"]); import ` + module + "\n"
+	for _, file := range files {
+		src := t.Project.Read(file)
+		// Only a docstring and what comes from __future__ must stand before it.
+		at := len(src) - len(strings.TrimPrefix(string(src), source.BOM))
+		if m := future.FindAllIndex(src, -1); m != nil {
+			at = m[len(m)-1][1]
+		} else if m := coding.FindIndex(src); m != nil {
+			at = m[1]
+		}
+		rig.Files[file], _ = patch.Patch{patch.Insert(file, at, line)}.Apply(file, src) // the offset is within it
+	}
+	return rig
+}
+
+var (
+	future = regexp.MustCompile(`(?m)^from __future__ import (\([^)]*\)|.*).*\n`)
+	coding = regexp.MustCompile(`\A(#.*\n)?#.*coding[:=].*\n`)
+)
+
+func equip(t lang.TestRun, f *lang.File) lang.Rig {
+	probed := slices.DeleteFunc(slices.Clone(t.Files), func(file string) bool { return !bytes.Contains(t.Project.Read(file), []byte("darn_trials.")) })
+	return importing(t, "darn_trials", trialsScript, append(probed, f.Path)...)
+}
+
+func cover(t lang.TestRun) lang.Rig {
+	rig := importing(t, "darn_cover", coverScript, t.Files...)
+	var failing []string
+	for id, outcome := range t.Report.Tests {
+		if outcome == diag.Failed {
+			failing = append(failing, id)
+		}
+	}
+	hangsAfter := "600"
+	if t.Report.TimedOut {
+		hangsAfter = "2"
+	}
+	rig.Env = []string{"DARN_FAILING=" + strings.Join(failing[:min(len(failing), 300)], "\n"), "DARN_HANGS_AFTER=" + hangsAfter}
+	rig.Line = t.Line(false) + ` >&2; cat "$DARN_RIG/coverage"`
+	return rig
+}

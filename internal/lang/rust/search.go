@@ -1,0 +1,61 @@
+package rust
+
+import (
+	"os"
+	"regexp"
+	"strings"
+
+	"github.com/darn/darn/internal/lang"
+	"github.com/darn/darn/internal/patch"
+)
+
+var searchPart = lang.Search{
+	And: "&&", Or: "||", Not: "!", If: "if %s {\n\t%s\n}", End: ";", Length: "%s.len()", Casts: []string{"%s as f32", "%s as f64", "%s as i32"},
+	Wrappers: []string{"number %s.abs()", "iterator %s.rev()", "text %s.to_lowercase()", "text %s.to_uppercase()", "iterator %s.skip(1)"},
+	Steps:    []string{"number %s += 1", "number %s -= 1", "list %s.sort()", "list %s.dedup()", "list %s.reverse()", "list %[1]s.push(%[2]s)", "list %[1]s.push(%[2]s.clone())", "number %[1]s += %[2]s", "number %[1]s -= %[2]s"},
+	Runner:   regexp.MustCompile(`^cargo test\b`),
+	Trials: lang.Trials{
+		Pick: "darn_pick()", Match: true, MaxSize: 60 << 10, Equip: equip,
+		Probe:  `if let Ok(v) = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| format!("darn? %d {:?}\n", %s))) { std::io::Write::write_all(&mut std::io::stderr(), v.as_bytes()).ok(); }`,
+		Expect: "assert_eq!(%s, %s);",
+	},
+	Cover: cover,
+}
+
+const picker = `
+fn darn_pick() -> u32 {
+    static PICKED: std::sync::OnceLock<u32> = std::sync::OnceLock::new();
+    *PICKED.get_or_init(|| std::env::var("DARN_PICK").map(|n| n.parse().unwrap()).unwrap_or_else(|_| {
+        let script = std::env::var("DARN_RIG").unwrap() + "/drive.sh";
+        std::process::Command::new("bash").arg(script).arg(std::process::id().to_string()).output().ok();
+        std::process::exit(1)
+    }))
+}
+`
+
+func equip(_ lang.TestRun, f *lang.File) lang.Rig {
+	edits := patch.Patch{patch.Insert(f.Path, 0, "#![allow(warnings, arithmetic_overflow, unconditional_panic)] "), patch.Insert(f.Path, len(f.Src), picker)}
+	for module := range f.Root.All("mod_item") {
+		if body := module.Child("body"); strings.Contains(body.Text(), "darn_pick()") {
+			edits = append(edits, patch.Insert(f.Path, body.End-1, "use super::darn_pick;"))
+		}
+	}
+	src, _ := edits.Apply(f.Path, f.Src) // insertions do not overlap
+	return lang.Rig{Files: map[string][]byte{f.Path: src}, Env: []string{"RUST_BACKTRACE=0", "CARGO_INCREMENTAL=0"}}
+}
+
+// cover needs the LLVM tools that rustup installs as a component.
+func cover(t lang.TestRun) lang.Rig {
+	if _, ok := t.Call(); !ok || t.Report.TimedOut {
+		return lang.Rig{}
+	}
+	gather := func(tests string) string {
+		return `rm -f "$DARN_RIG"/*.profraw; ` + tests + ` >"$DARN_RIG/out" 2>&1
+"$tools/llvm-profdata" merge -o "$DARN_RIG/all" "$DARN_RIG"/*.profraw &&
+"$tools/llvm-cov" export -format=lcov -instr-profile "$DARN_RIG/all" $(sed -nE 's/^ *Running .*\((.*)\)$/-object \1/p' "$DARN_RIG/out") | ` + lang.FromLCOV
+	}
+	return lang.Rig{
+		Env:  []string{"RUSTFLAGS=" + os.Getenv("RUSTFLAGS") + " -Cinstrument-coverage"},
+		Line: `tools=$(rustc --print target-libdir)/../bin; [ -x "$tools/llvm-cov" ] || exit; export LLVM_PROFILE_FILE=$DARN_RIG/%p.profraw; ` + t.Twice(gather),
+	}
+}

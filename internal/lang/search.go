@@ -1,0 +1,140 @@
+package lang
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/darn/darn/internal/diag"
+	"github.com/darn/darn/internal/patch"
+	"github.com/darn/darn/internal/script"
+	"github.com/darn/darn/internal/shell"
+)
+
+// Search is what the search for a wrong answer's repair needs of a language.
+// In its formats, %[1]s is what is worked on and %[2]s a variable in scope.
+type Search struct {
+	And, Or, Not string // Not stands before its operand
+	If           string // a condition and a statement
+	End          string // of a statement
+	Length       string
+	Null         string   // follows a value that is tested for being absent
+	Casts        []string // those of a length that must be written
+	// Wrappers holds the calls that people forget around a value, and Steps the statements.
+	// Each begins with the kinds of value that it is for: number, text or list.
+	Wrappers, Steps []string
+
+	// Runner matches the call of a test runner.
+	Runner *regexp.Regexp
+	Trials Trials
+	// Cover returns a rig that prints coverage, or one without a line if there is no tool for that.
+	// It prints "@@ pass", "@@ fail" or, where it cannot tell tests apart, "@@ all",
+	// and under each "file:first-last count" for the lines that ran.
+	Cover func(t TestRun) Rig
+}
+
+// Trials says how many candidates are built into one program, which picks one when it runs.
+type Trials struct {
+	// Pick is the expression that gives the number of the candidate in use. When it is
+	// first evaluated, the program tries each candidate. See package trial.
+	Pick string
+	// Choice is the format of a choice between two values, by a condition. It is
+	// empty unless they may be of any types.
+	Choice string
+	// Match is true if a choice is written as Rust's match.
+	Match bool
+	// MaxSize is about how many bytes of candidates one build should take.
+	MaxSize int
+	// Equip adds what Pick and Probe need to a project in which a file uses them.
+	Equip func(t TestRun, file *File) Rig
+	// Probe is the statement that prints "darn?", a number and the value of an expression, unless that fails.
+	Probe string
+	// Expect is the statement of a test that an expression has a value.
+	Expect string
+}
+
+// A TestRun is the tests that fail, and how to run them.
+type TestRun struct {
+	Site
+	Pack   *Pack
+	Report *diag.Report
+	// Failure is the error at hand, and Files the files of tests that it may have come from.
+	Failure diag.Diagnostic
+	Files   []string
+}
+
+// RigDir is the folder of darn's own helpers in a view. $DARN_RIG is its full path.
+const RigDir = ".darn-rig"
+
+// A Rig is what is laid over a project in a view, and what is run there.
+type Rig struct {
+	Files map[string][]byte
+	Env   []string
+	Line  string
+}
+
+// Rigged runs a rig's line in the project's root.
+func (t TestRun) Rigged(ctx context.Context, rig Rig) (Answer, error) {
+	project := t.Project.With(rig.Files).With(map[string][]byte{RigDir + "/.gitignore": []byte("*\n")})
+	return t.Runner.Ask(ctx, project, Question{Argv: shell.Argv("export DARN_RIG=$PWD/" + RigDir + "; " + rig.Line), Dir: ".", Env: rig.Env})
+}
+
+// Call returns the command's call of the test runner, if it has one.
+func (t TestRun) Call() (script.Call, bool) {
+	for _, call := range t.Calls() {
+		if t.Pack.Search.Runner != nil && t.Pack.Search.Runner.MatchString(strings.Join(call.Args, " ")) {
+			return call, true
+		}
+	}
+	return script.Call{}, false
+}
+
+// Line returns a shell line that runs the tests, or only the one at hand where the runner can do that.
+// It leaves out what else the command does, since a linter would refuse a rig.
+func (t TestRun) Line(alone bool, more ...string) string {
+	call, ok := t.Call()
+	if !ok || strings.Contains(call.Feed, "|") || t.builds() {
+		return "(cd " + shell.Join(t.Dir) + " && " + t.Command + "\n)"
+	}
+	if alone && t.Failure.Test != "" {
+		more = append(t.Pack.Output.Alone(call.Args, t.Failure.Test), more...)
+	}
+	words := slices.Clone(call.Words)
+	// Node takes its options before the files.
+	if at := slices.Index(call.Args, "--test"); at >= 0 && alone && t.Failure.Test != "" {
+		words = slices.Insert(words, at+1, shell.Join("--test-name-pattern=^"+regexp.QuoteMeta(t.Failure.Test)+"$"))
+	}
+	return "(cd " + shell.Join(call.Dir) + " && " + packagesOnPath + call.Feed + strings.Join(words, " ") + " " + shell.Join(more...) + ")"
+}
+
+var building = regexp.MustCompile(`^(npx )?(tsc( -[bp] \S+| -b| --build)?|tsup.*|esbuild.*|babel.*|vite build.*)$`)
+
+// builds reports whether the tests run what an earlier step of the command writes.
+func (t TestRun) builds() bool { return t.Runs(building) }
+
+// Ticked returns a file's source with a statement at the start of each loop's body.
+func (f *File) Ticked(statement string) []byte {
+	var edits patch.Patch
+	for loop := range f.Root.All(f.Pack.Kinds.Loop...) {
+		if body := loop.Child("body"); body.Is(f.Pack.Kinds.Block...) {
+			edits = append(edits, patch.Insert(f.Path, body.Start+1, statement))
+		} else if body != nil {
+			edits = append(edits, f.Before(body, "{"+statement), f.After(body, "}"))
+		}
+	}
+	ticked, _ := edits.Apply(f.Path, f.Src) // insertions do not overlap
+	return ticked
+}
+
+// FromLCOV is a filter that prints coverage in the LCOV format as Cover must.
+const FromLCOV = `awk -F'[:,]' '$1 == "SF" { file = substr($0, 4) } $1 == "DA" && $3 > 0 { print file ":" $2 "-" $2, $3 }'`
+
+// Twice returns the line that gathers coverage for the failing test alone, and then for all.
+func (t TestRun) Twice(gather func(tests string) string, more ...string) string {
+	line := "echo @@ fail; " + gather(t.Line(true, more...))
+	if t.Line(true) != t.Line(false) {
+		line += "; echo @@ all; " + gather(t.Line(false, more...))
+	}
+	return line
+}

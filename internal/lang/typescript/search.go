@@ -1,0 +1,97 @@
+package typescript
+
+import (
+	_ "embed"
+	"os"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/darn/darn/internal/lang"
+	"github.com/darn/darn/internal/patch"
+	"github.com/darn/darn/internal/tree"
+)
+
+var searchPart = lang.Search{
+	And: "&&", Or: "||", Not: "!", If: "if (%s) {\n\t%s\n}", End: ";", Length: "%s.length", Null: "== null",
+	Wrappers: []string{
+		"number Math.abs(%s)", "number Math.floor(%s)", "text %s.toLowerCase()", "text %s.toUpperCase()", "text %s.trim()", "list,text %s.length",
+		"list,text %s.slice(1)", "list %s.reverse()", "list %s.sort((a, b) => a - b)", "list [...new Set(%s)]", "text Number(%s)", "number Math.round(%s)",
+		"list,text %[1]s.slice(0, %[2]s)", "list,text %[1]s.slice(%[2]s)",
+	},
+	Steps:  []string{"number %s++", "number %s--", "list %s.sort((a, b) => a - b)", "list %s.reverse()", "list %[1]s.push(%[2]s)", "number,text %[1]s += %[2]s", "number %[1]s = %[2]s"},
+	Runner: regexp.MustCompile(`^((npx|pnpm|yarn|exec|cross-env|\S+=\S*) )*(vitest|jest|mocha|(node|tsx) (\S+ )*--test)( |$)`),
+	Trials: lang.Trials{
+		Pick: "process.darnPick()", Choice: "(%s ? (%s) : (%s))", MaxSize: 1 << 20, Equip: equip,
+		Probe: ";process.darnProbe(%d, () => %s);", Expect: "assert.deepStrictEqual(%s, %s);",
+	},
+	Cover: cover,
+}
+
+var (
+	//go:embed trials.cjs
+	trialsScript []byte
+	//go:embed cover.cjs
+	coverScript []byte
+
+	declaresTest = regexp.MustCompile(`^(test|it)(\.(only|concurrent)|\.each\b(?s:.*))?$`)
+	hashBang     = regexp.MustCompile(`\A(\x{FEFF})?(#!.*\n)?`)
+)
+
+// unchecked turns the type checker off for a file.
+func unchecked(src []byte) []byte {
+	at := len(hashBang.Find(src))
+	return slices.Concat(src[:at], []byte("// @ts-nocheck\n"), src[at:])
+}
+
+// equip hands each test's function to the rig, which calls it once for each candidate.
+func equip(t lang.TestRun, f *lang.File) lang.Rig {
+	rig := lang.Rig{
+		Files: map[string][]byte{lang.RigDir + "/trials.cjs": trialsScript, f.Path: unchecked(f.Ticked("process.darnTick();"))},
+		Env:   []string{"NODE_OPTIONS=" + os.Getenv("NODE_OPTIONS") + " --require " + strconv.Quote(path.Join(t.Project.Root(), lang.RigDir, "trials.cjs"))},
+	}
+	for _, file := range t.Project.Files() {
+		if !isTest(file) || t.Pack.Grammar(file) == "" || file == f.Path {
+			continue
+		}
+		test := t.Pack.Parse(file, t.Project.Read(file))
+		var edits patch.Patch
+		for call := range test.Root.All("call_expression") {
+			args := call.Child("arguments").Parts()
+			at := slices.IndexFunc(args, func(n *tree.Node) bool { return n != args[0] && (n.Is("identifier") || n.Is(kinds.Function...)) })
+			// One that takes a callback is not done when it returns.
+			if at > 0 && declaresTest.MatchString(call.Child("function").Text()) && !strings.Contains(args[at].Child("parameters", "parameter").Text(), "done") {
+				edits = append(edits, test.Before(args[at], "process.darnTest("), test.After(args[at], ")"))
+			}
+		}
+		if src, err := edits.Apply(file, test.Src); err == nil && edits != nil {
+			rig.Files[file], rig.Env = unchecked(src), append(rig.Env[:1], "DARN_TESTS=1")
+		}
+	}
+	return rig
+}
+
+// cover asks Jest or Vitest for their own coverage, and else V8.
+func cover(t lang.TestRun) lang.Rig {
+	call, _ := t.Call()
+	folder := path.Join(t.Project.Root(), lang.RigDir, "coverage")
+	lcov := func(tests string) string { return tests + ` >&2; ` + lang.FromLCOV + ` "$DARN_RIG/coverage/lcov.info"` }
+	switch {
+	case slices.Contains(call.Args, "jest"):
+		return lang.Rig{Line: t.Twice(lcov, "--coverage", "--coverageReporters=lcovonly", "--coverageDirectory="+folder)}
+	case slices.Contains(call.Args, "vitest"):
+		for _, provider := range []string{"v8", "istanbul"} {
+			if bin(t.Project, t.Files[0], "@vitest/coverage-"+provider, "") != "" {
+				return lang.Rig{Line: t.Twice(lcov, "--coverage.enabled", "--coverage.provider="+provider, "--coverage.reporter=lcovonly", "--coverage.reportOnFailure", "--coverage.reportsDirectory="+folder)}
+			}
+		}
+		return lang.Rig{}
+	case t.Report.TimedOut:
+		return lang.Rig{} // V8 writes nothing until the end
+	}
+	return lang.Rig{Files: map[string][]byte{lang.RigDir + "/cover.cjs": coverScript}, Line: t.Twice(func(tests string) string {
+		return `v8=$(mktemp -d); (export NODE_V8_COVERAGE=$v8; ` + tests + `) >&2; node "$DARN_RIG/cover.cjs" "$v8"`
+	})}
+}

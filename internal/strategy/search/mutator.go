@@ -1,0 +1,254 @@
+package search
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/darn/darn/internal/lang"
+	"github.com/darn/darn/internal/locate"
+	"github.com/darn/darn/internal/patch"
+	"github.com/darn/darn/internal/source"
+	"github.com/darn/darn/internal/tree"
+	"github.com/darn/darn/internal/trial"
+)
+
+// maxLines is how many of the suspects are edited.
+const maxLines = 120
+
+// An edit is a candidate.
+type edit struct {
+	file  *lang.File // nil if it edits several
+	patch patch.Patch
+	why   string // completes "The tests pass with …"
+	// cost is about the negative logarithm of its chance, of which doubt is owed to its line.
+	cost, doubt float64
+	takesBack   bool
+
+	result  trial.Result
+	further bool           // it fails, and later than the code does without it
+	values  map[int]string // what it gives for the nearby inputs
+}
+
+// A template proposes the edits of one kind for a node.
+type template func(m *mutator, n *tree.Node)
+
+var templates = []template{
+	wrongOperator, swappedOperands, surplusTerm, missingTerm, wrongSign, offByOne, missingOperand,
+	wrongNumber, wrongBoolean, wrongString,
+	wrongVariable, wrongMember, wrongExpression, swappedNames,
+	swappedItems, surplusItem, surplusCall, missingCall,
+	surplusStatement, misplacedStatement, missingStatement, missingGuard, swappedBranches,
+}
+
+// A mutator proposes the edits of one file.
+type mutator struct {
+	*lang.File
+	lang.Search
+	kinds  lang.Kinds
+	doubts map[int]float64 // by line
+	// strings holds the literals of the tests.
+	strings []string
+	grams   map[[3]string]int
+	scopes  map[*tree.Node]*scope
+
+	line  int // of the node at hand
+	scope *scope
+	edits []*edit
+	seen  map[string]*edit
+}
+
+// propose returns the edits of the suspect lines, the likeliest first.
+func (s *search) propose(project *source.Project, suspects []locate.Suspect) (edits []*edit) {
+	mutators := map[string]*mutator{}
+	for _, suspect := range suspects[:min(len(suspects), maxLines)] {
+		if mutators[suspect.File] == nil {
+			mutators[suspect.File] = s.newMutator(s.Packs.Parse(project, suspect.File))
+		}
+		mutators[suspect.File].doubts[suspect.Line.Line] = 2.5 * math.Log(suspects[0].Score/suspect.Score)
+	}
+	for _, m := range mutators {
+		s.takingBack(project, m)
+		m.run()
+		edits = append(edits, m.edits...)
+	}
+	slices.SortStableFunc(edits, func(a, b *edit) int {
+		return cmp.Or(cmp.Compare(a.cost, b.cost), cmp.Compare(a.file.Path, b.file.Path))
+	})
+	return edits
+}
+
+func (s *search) newMutator(f *lang.File) *mutator {
+	m := &mutator{File: f, Search: f.Pack.Search, kinds: f.Pack.Kinds, doubts: map[int]float64{}, grams: map[[3]string]int{}, scopes: map[*tree.Node]*scope{}, seen: map[string]*edit{}}
+	tokens := m.tokens(string(f.Src))
+	for i := 2; i < len(tokens); i++ {
+		m.grams[[3]string(tokens[i-2:])]++
+	}
+	for _, file := range s.tests.Files[:min(len(s.tests.Files), 3)] {
+		for n := range s.Parse(file).Root.All(m.kinds.String...) {
+			if !slices.Contains(m.strings, n.Text()) && len(m.strings) < 500 {
+				m.strings = append(m.strings, n.Text())
+			}
+		}
+	}
+	return m
+}
+
+func (m *mutator) tokens(text string) (tokens []string) {
+	for _, t := range m.Pack.Syntax.Lexicon.Code(text) {
+		tokens = append(tokens, t.Text)
+	}
+	return tokens
+}
+
+// unedited holds the kinds of node in which nothing is computed.
+var unedited = []string{
+	"parameters", "formal_parameters", "parameter_list", "closure_parameters", "type_annotation", "type", "type_arguments", "template_argument_list",
+	"attribute_item", "decorator", "annotation", "raise_statement", "throw_statement", "array_type", "generic_type",
+}
+
+func (m *mutator) run() {
+	line, at := 1, 0
+	for n := range m.Root.All() {
+		line, at = line+strings.Count(string(m.Src[at:n.Start]), "\n"), n.Start
+		if _, suspect := m.doubts[line]; !suspect || !n.Named || n == m.Root || n.IsComment() || n.Enclosing(unedited...) != nil || n.Up().Is(m.kinds.String...) {
+			continue
+		}
+		m.line, m.scope = line, m.scopeOf(n)
+		for _, t := range templates {
+			t(m, n)
+		}
+	}
+}
+
+// add proposes a patch, unless it changes nothing or is known at a lower cost.
+func (m *mutator) add(cost float64, why string, edits ...patch.Edit) bool {
+	start, end := len(m.Src), 0
+	for _, e := range edits {
+		start, end = min(start, e.Start), max(end, e.End)
+	}
+	if start < 0 || len(edits) == 0 || cost > farFetched {
+		return false
+	}
+	start, _ = source.LineAt(m.Src, start)
+	_, last := source.LineAt(m.Src, max(end-1, start))
+	end = max(end, last)
+	moved := slices.Clone(edits)
+	for i := range moved {
+		moved[i].Start, moved[i].End = moved[i].Start-start, moved[i].End-start
+	}
+	text, err := patch.Patch(moved).Apply(m.Path, m.Src[start:end])
+	old, now := m.tokens(string(m.Src[start:end])), m.tokens(string(text))
+	key := fmt.Sprint(start, end-len(strings.TrimRight(string(m.Src[start:end]), "\r\n")) > start, now)
+	if m.Pack.Syntax.Offside && slices.Equal(old, now) {
+		key += string(text)
+	}
+	if err != nil || slices.Equal(old, now) && (!m.Pack.Syntax.Offside || string(text) == string(m.Src[start:end])) {
+		return false
+	}
+	doubt, suspect := m.doubts[m.line]
+	if !suspect {
+		doubt = 4
+	}
+	// Of two like places, the later is more often a copy that was not adjusted.
+	cost -= 1e-3 * float64(edits[0].Start) / float64(len(m.Src))
+	e := &edit{file: m.File, patch: edits, why: fmt.Sprintf("%s (line %d)", why, m.line), cost: cost + doubt + m.oddness(old, now), doubt: doubt}
+	if known := m.seen[key]; known != nil {
+		if e.takesBack = known.takesBack; e.cost < known.cost {
+			*known = *e
+		}
+		return false
+	}
+	m.seen[key], m.edits = e, append(m.edits, e)
+	return true
+}
+
+// put proposes a text in place of a node, and in place of all its likes in the function.
+func (m *mutator) put(cost float64, n *tree.Node, text string) {
+	why := "`" + brief(text) + "` for `" + brief(n.Text()) + "`"
+	if !n.Named || len(n.Children) == 0 && n.Parent.End-n.Parent.Start < 60 {
+		whole := n.Parent.Text()
+		why = "`" + brief(whole[:n.Start-n.Parent.Start]+text+whole[n.End-n.Parent.Start:]) + "` for `" + brief(whole) + "`"
+	}
+	m.add(cost, why, m.Replace(n, "%s", text))
+	if likes := m.scope.likes[n.Kind+n.Text()]; len(likes) > 1 && len(likes) <= 5 && likes[0] == n && cost < 4.5 && !n.Is(m.kinds.Identifier...) {
+		var edits patch.Patch
+		for _, like := range likes {
+			edits = edits.With(m.Replace(like, "%s", text))
+		}
+		m.add(cost+1.5, "`"+brief(text)+"` for each `"+brief(n.Text())+"`", edits...)
+	}
+}
+
+// swap proposes that two nodes change places.
+func (m *mutator) swap(cost float64, a, b *tree.Node) {
+	if a != nil && b != nil && a.End <= b.Start {
+		m.add(cost, "`"+brief(a.Text())+"` and `"+brief(b.Text())+"` swapped", m.Replace(a, "%s", b.Text()), m.Replace(b, "%s", a.Text()))
+	}
+}
+
+func brief(code string) string {
+	if runes := []rune(strings.Join(strings.Fields(code), " ")); len(runes) > 60 {
+		return string(runes[:59]) + "…"
+	}
+	return strings.Join(strings.Fields(code), " ")
+}
+
+// oddness is how much less natural some lines are after an edit. People write
+// what they have written elsewhere in the file, use what they declare, and
+// seldom compare a thing with itself.
+func (m *mutator) oddness(old, now []string) (odd float64) {
+	own := map[[3]string]int{}
+	for i := 2; i < len(old); i++ {
+		own[[3]string(old[i-2:])]++
+	}
+	fresh, familiar := 0.0, 0.0
+	for i := 2; i < len(now); i++ {
+		if gram := [3]string(now[i-2:]); own[gram] == 0 {
+			if fresh++; m.grams[gram] > 0 {
+				familiar++
+			}
+		}
+	}
+	if fresh > 0 {
+		odd -= 0.6 * familiar / fresh
+	}
+	odd += 1.5 * float64(selfish(now)-selfish(old))
+	if m.scope == nil {
+		return odd
+	}
+	change := map[string]int{}
+	for _, t := range old {
+		change[t]--
+	}
+	for _, t := range now {
+		change[t]++
+	}
+	for name, more := range change {
+		if reads, ok := m.scope.reads[name]; ok && reads == 0 && more > 0 {
+			odd -= 1.5
+		} else if ok && reads > 0 && reads+more <= 0 {
+			odd += 1.5
+		}
+	}
+	return odd
+}
+
+// selfish counts the places at which a name meets itself, or a neutral number, across an operator.
+func selfish(tokens []string) (count int) {
+	for i := 2; i < len(tokens); i++ {
+		// A term that is there twice.
+		if slices.Contains([]string{"&&", "||", "and", "or"}, tokens[i]) && i >= 3 && i+4 <= len(tokens) && slices.Equal(tokens[i-3:i], tokens[i+1:i+4]) && class(tokens[i+2]) == comparing {
+			count++
+		}
+		a, op, b := tokens[i-2], tokens[i-1], tokens[i]
+		alone := (i+1 == len(tokens) || strings.Contains(");,{:]", tokens[i+1])) && (i == 2 || tokens[i-3] != ".")
+		if a == b && alone && slices.Contains([]string{"==", "!=", "===", "<", ">", "<=", ">=", "+", "-", "/", "%", "=", "&&", "||"}, op) ||
+			b == "0" && slices.Contains([]string{"+", "-", "*", "/", "%", "+=", "-=", "*="}, op) || b == "1" && slices.Contains([]string{"*", "/", "//", "%", "**", "*="}, op) {
+			count++
+		}
+	}
+	return count
+}

@@ -1,0 +1,185 @@
+package search
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/darn/darn/internal/patch"
+	"github.com/darn/darn/internal/tree"
+	"github.com/darn/darn/internal/trial"
+)
+
+// A pass is how much is tried, and how.
+type pass struct {
+	batches  int // the most builds of candidates
+	size     int // the most candidates in the first; each next may have half as many again
+	plain    int // the most plain runs
+	patience int
+}
+
+var (
+	firstPass   = pass{batches: 12, size: 250, plain: 12, patience: 1}
+	patientPass = pass{batches: 1, size: maxSlow, patience: 15}
+	secondPass  = pass{batches: 1, size: 350, plain: 4, patience: 1}
+)
+
+const (
+	// maxSlow is how many candidates that were cut off are tried again with more time.
+	maxSlow = 8
+	// maxPlain is how many plain runs stand in for fast trials where those do not work.
+	maxPlain = 150
+	// farFetched is the cost above which a candidate is not tried.
+	farFetched = 13.0
+	// rivalry is how much more than the best a candidate may cost and still be sought as its rival.
+	rivalry = 1.5
+)
+
+// screen tries edits in their order until some pass and their near rivals have
+// been tried too. It returns how the code did without any.
+func (s *search) screen(edits []*edit, p pass) (original trial.Result) {
+	left, limit := slices.Clone(edits), farFetched
+	if len(edits) > 0 {
+		limit += edits[0].cost
+	}
+	plain, tried := 0, 0
+	for batches := 0; len(left) > 0 && left[0].cost <= limit && !s.spent(); {
+		var batch []*edit
+		if first := left[0]; s.defeated || trial.Size(first.file, first.patch) == 0 {
+			if batch, left = left[:1], left[1:]; plain >= p.plain && (!s.defeated || plain >= maxPlain*p.plain/firstPass.plain) || !first.parses() {
+				continue
+			}
+			plain++
+			first.result, _ = s.plainly(first)
+			first.further = trial.Compare(first.result, trial.Result{Status: trial.Failed, Failures: len(s.Report.Diagnostics), Reached: s.First().Line}) < 0
+		} else {
+			if batches++; batches > p.batches {
+				break
+			}
+			batch, left = take(left, p.size)
+			p.size += p.size / 2
+			base := s.run(batch, trial.Batch{Alone: true, Patience: p.patience})
+			if original = base; base.Status == trial.Passed || base.Status == trial.Untried && tried == 0 && batches == min(2, p.batches) && p.patience == 1 || base.Status == trial.Untried && len(left) == 0 && tried == 0 {
+				s.giveUpFast(edits)
+				left = slices.Clone(edits)
+				continue
+			} else if base.Status != trial.Untried {
+				tried += len(batch)
+			}
+		}
+		s.cover(having(batch, trial.Passed))
+		for _, e := range having(batch, trial.Passed) {
+			if e.result.Failures == 0 {
+				limit = min(limit, e.cost+rivalry)
+			}
+		}
+	}
+	if s.defeated {
+		original.Status = trial.Failed
+	}
+	s.Count(tried)
+	return original
+}
+
+func (s *search) giveUpFast(edits []*edit) {
+	s.defeated = true
+	s.Tell("Fast trials do not work with this project's set-up, so each candidate takes a plain run of the command.")
+	for _, e := range edits {
+		e.result = trial.Result{}
+	}
+}
+
+// take returns the next batch, which edits the file that the first candidate does, and the rest.
+func take(edits []*edit, most int) (batch, rest []*edit) {
+	file, size := edits[0].file, 0
+	for _, e := range edits {
+		if e.file != file || len(batch) >= most || size > file.Pack.Search.Trials.MaxSize || e.cost > edits[0].cost+farFetched/2 {
+			rest = append(rest, e)
+		} else if own := trial.Size(file, e.patch); own == 0 {
+			rest = append(rest, e)
+		} else if e.parses() {
+			batch, size = append(batch, e), size+own
+		}
+	}
+	return batch, rest
+}
+
+// parses reports whether the grammar has no more to say against the edited function than before.
+func (e *edit) parses() bool {
+	around := e.file.Function(e.file.Root.At(e.patch[0].Start))
+	for around != nil && slices.ContainsFunc(e.patch, func(p patch.Edit) bool { return p.Start < around.Start || around.End < p.End }) {
+		around = e.file.Function(around.Parent)
+	}
+	if around == nil {
+		around = e.file.Root
+	}
+	text, err := e.patch.Apply(e.file.Path, e.file.Src)
+	if err != nil {
+		return false
+	}
+	grammar := e.file.Pack.Grammar(e.file.Path)
+	edited := text[around.Start : around.End+len(text)-len(e.file.Src)]
+	errors := len(tree.Errors(grammar, edited))
+	return errors == 0 || errors <= len(tree.Errors(grammar, []byte(around.Text())))
+}
+
+// run screens edits of one file, and notes their results. It returns how the code did without any.
+func (s *search) run(edits []*edit, b trial.Batch) trial.Result {
+	if len(edits) == 0 {
+		return trial.Result{Status: trial.Failed}
+	}
+	s.Notify(fmt.Sprintf("Screening %d edits of %s", len(edits), edits[0].file.Path))
+	b.TestRun, b.File = s.tests, edits[0].file
+	edits = s.wellFormed(edits)
+	for _, e := range edits {
+		b.Candidates = append(b.Candidates, e.patch)
+	}
+	ctx, cancel := withDeadline(s)
+	defer cancel()
+	original, results := trial.Screen(ctx, b)
+	for i, e := range edits {
+		e.result, e.further = results[i], trial.Compare(results[i], original) < 0
+	}
+	return original
+}
+
+// maxParsed is how many bytes an exact parser is given for one batch.
+const maxParsed = 20 << 20
+
+// wellFormed leaves out what an exact parser refuses, if it is a quick one. A parse error hides all others.
+func (s *search) wellFormed(edits []*edit) []*edit {
+	f := edits[0].file
+	if f.Pack.Syntax.Slow || f.Pack.Syntax.Offside || len(edits)*len(f.Src) > maxParsed {
+		return edits
+	}
+	var texts [][]byte
+	for _, e := range edits {
+		text, _ := e.patch.Apply(f.Path, f.Src) // it has been applied before
+		texts = append(texts, text)
+	}
+	var kept []*edit
+	for i, verdict := range f.Pack.Syntax.Parse(s.ctx, s.Site, f.Path, texts) {
+		if edits[i].result = (trial.Result{Status: trial.Invalid}); verdict.Errors == 0 {
+			kept = append(kept, edits[i])
+		}
+	}
+	return kept
+}
+
+// maxCovered is how many edits that pass the failing test are run against the others at once.
+const maxCovered = 60
+
+// cover runs edits that pass the failing test against every test that reaches their code.
+func (s *search) cover(passing []*edit) {
+	if len(passing) == 0 || s.defeated || s.tests.Line(true) == s.tests.Line(false) || len(s.Report.Tests)+s.Report.Unnamed < 2 || trial.Size(passing[0].file, passing[0].patch) == 0 {
+		return
+	}
+	for _, e := range passing[min(len(passing), maxCovered):] {
+		e.result.Status = trial.Untried
+	}
+	passing = passing[:min(len(passing), maxCovered)]
+	s.run(passing, trial.Batch{Patience: 4})
+	for _, e := range passing {
+		// The other failures may be other bugs.
+		e.result.Status = trial.Passed
+	}
+}
