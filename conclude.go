@@ -17,7 +17,7 @@ func (r *run) conclude(ctx context.Context, result *Result, o *engine.Outcome) e
 		return nil
 	}
 	// Writes and reviews refer to the run's record.
-	if err := r.history.store.SaveRun(ctx, r.id, r.Command, result.Status, r.began, result); err != nil {
+	if err := r.history.store.SaveRun(ctx, r.id, result.Command, result.Status, r.began, result); err != nil {
 		return err
 	}
 	changes := o.Last.Project.Changes()

@@ -2,6 +2,7 @@ package darn
 
 import (
 	"cmp"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -21,10 +22,12 @@ func (o *Options) complete() error {
 	o.Command = strings.TrimSpace(o.Command)
 	o.Attempts, o.MaxBugs, o.Budget = cmp.Or(o.Attempts, 3), cmp.Or(o.MaxBugs, 100), cmp.Or(o.Budget, 10*time.Minute)
 	o.RepairMode, o.MinConfidence = cmp.Or(o.RepairMode, "deterministic"), cmp.Or(o.MinConfidence, Guess)
+	o.ProviderRetries, o.ProviderTimeout = cmp.Or(o.ProviderRetries, 2), cmp.Or(o.ProviderTimeout, 10*time.Minute)
+	o.MaxModelTokens, o.Research = cmp.Or(o.MaxModelTokens, 500_000), cmp.Or(o.Research, "local")
 	if o.Progress == nil {
 		o.Progress = func(Event) {}
 	}
-	names := strategyNames()
+	names := strategyNames
 	for _, rule := range []struct {
 		ok          bool
 		flag, takes string
@@ -34,7 +37,13 @@ func (o *Options) complete() error {
 		{o.Timeout == 0 || 10*time.Second <= o.Timeout && o.Timeout <= time.Hour, "--timeout", "10s to 1h; a bare number is milliseconds"},
 		{o.Budget >= time.Second, "--budget", "1s or more"},
 		{o.MaxBugs > 0, "--max-bugs", "1 or more"},
-		{o.RepairMode == "deterministic" || o.RepairMode == "none", "--repair-mode", "deterministic or none"},
+		{slices.Contains([]string{"deterministic", "none", "claude", "openai", "agent"}, o.RepairMode), "--repair-mode", "deterministic, none, claude, openai or agent"},
+		{o.RepairMode != "agent" || o.AgentCmd != "", "--agent-cmd", "the shell line of a coding agent, which --repair-mode agent needs"},
+		{o.RepairMode != "openai" || o.Model != "" || os.Getenv("OPENAI_BASE_URL") != "", "--model", "the id of a model, which OpenAI's own server needs"},
+		{-1 <= o.ProviderRetries && o.ProviderRetries <= 10, "--provider-retries", "0 to 10"},
+		{o.ProviderTimeout > 0, "--provider-timeout", "more than 0"},
+		{o.MaxModelTokens > 0, "--max-model-tokens", "1 or more"},
+		{slices.Contains([]string{"none", "local", "web"}, o.Research), "--research", "none, local or web"},
 		{slices.Contains(confidences, o.MinConfidence), "--min-confidence", "guess, likely or certain"},
 		{!slices.ContainsFunc(o.Strategies, func(s string) bool { return !slices.Contains(names, s) }), "--strategies", strings.Join(names, ", ")},
 		{slices.Contains([]string{"", sandbox.Overlay, sandbox.Bind, sandbox.Copy}, o.Sandbox), "--sandbox", "overlay, bind or copy"},

@@ -21,7 +21,7 @@ const maxErrorOutput = 8 << 10
 func (r *run) describe(o *engine.Outcome) *Result {
 	result := &Result{
 		Run: r.id, Command: r.Command, Status: "failed", Fixes: []Attempt{}, Bugs: []Bug{},
-		Cost: Cost{CommandRuns: r.runs}, EditTests: r.EditTests, Sandbox: r.command.Sandbox.Kind,
+		Cost: Cost{CommandRuns: r.runs, ModelCalls: r.meter.Calls, InputTokens: r.meter.Input, OutputTokens: r.meter.Output}, EditTests: r.EditTests, Sandbox: r.command.Sandbox.Kind,
 	}
 	if o == nil {
 		return result
@@ -90,6 +90,8 @@ func (r *run) whyNot(o *engine.Outcome) (stop, cause, next string) {
 		return "flaky", o.Flaky + " both passes and fails on the same code.", "Make it steady first: until then a green run proves nothing."
 	case report.Environment != nil:
 		return "environment", report.Environment.Cause, "To cure it: " + report.Environment.Cure
+	case o.Stop != "":
+		return o.Stop, cause, "The model was given up: " + lastReason(o) + "."
 	case report.TimedOut && report.Idle:
 		return "timeout", "The command waits, as a prompt or a watch mode does.", "Name a command that ends by itself, such as `vitest run`, or raise --timeout."
 	case report.TimedOut:
@@ -100,12 +102,23 @@ func (r *run) whyNot(o *engine.Outcome) (stop, cause, next string) {
 		return "noop", cause, "Leave out --repair-mode none to look for a patch."
 	case len(o.Bugs) >= r.MaxBugs:
 		return "budget", cause, fmt.Sprintf("The limit of %d bugs was reached. Raise --max-bugs.", r.MaxBugs)
+	case round != nil && round.Bug.Stop != "":
+		return round.Bug.Stop, cause, next
 	case round == nil || round.Strategy == "":
 		return "noop", cause, next
 	case round.Attempt == r.Attempts:
 		return "max_attempts", cause, "More --attempts may find a patch. If not, this needs a person."
 	}
 	return "no_improvement", cause, next
+}
+
+func lastReason(o *engine.Outcome) string {
+	for _, round := range slices.Backward(o.Rounds) {
+		if round.Answer != nil {
+			return round.Answer.Reason
+		}
+	}
+	return ""
 }
 
 func describeRound(round *engine.Round, kept bool) Attempt {
@@ -124,6 +137,9 @@ func describeRound(round *engine.Round, kept bool) Attempt {
 		},
 	}
 	a.Analysis.Source = lineOf(in.Project, d.Place)
+	if answer := round.Answer; answer != nil {
+		a.Research, a.Adapter = answer.Research, &AdapterReply{Name: answer.Adapter, Status: answer.Status, Reason: answer.Reason}
+	}
 	var changes []patch.Change
 	if round.Version != nil {
 		changes = round.Version.Changes()
@@ -143,7 +159,7 @@ func describeRound(round *engine.Round, kept bool) Attempt {
 		a.Result = "success"
 	case round.Accepted:
 		a.Result = "dropped"
-	case round.Strategy != "":
+	case round.Strategy != "" && len(a.Edits) > 0:
 		a.Result = "failed"
 	}
 	return a

@@ -5,6 +5,7 @@ package darn
 import (
 	"context"
 	"errors"
+	"os"
 	"slices"
 	"time"
 
@@ -12,8 +13,10 @@ import (
 	"github.com/darn/darn/internal/id"
 	"github.com/darn/darn/internal/lang"
 	"github.com/darn/darn/internal/lang/all"
+	"github.com/darn/darn/internal/redact"
 	"github.com/darn/darn/internal/source"
 	"github.com/darn/darn/internal/strategy/change"
+	"github.com/darn/darn/internal/strategy/model"
 )
 
 // maxStarts is how often a run begins again because the user saved a file.
@@ -22,10 +25,12 @@ const maxStarts = 3
 // A run is one call of Fix.
 type run struct {
 	*lab
-	history *History
-	id      string
-	began   time.Time
-	drafted *source.Project // the best version, with the drafts that are left to a person
+	history  *History
+	id       string
+	began    time.Time
+	meter    model.Meter
+	redactor *redact.Redactor
+	drafted  *source.Project // the best version, with the drafts that are left to a person
 }
 
 // Fix runs the command in a scratch view and repairs the project until it
@@ -39,7 +44,8 @@ func Fix(ctx context.Context, o Options) (*Result, error) {
 		return nil, err
 	}
 	defer l.close()
-	r := &run{lab: l, id: id.New("r"), began: time.Now()}
+	r := &run{lab: l, id: id.New("r"), began: time.Now(), meter: model.Meter{Cap: l.MaxModelTokens}}
+	r.redactor = redact.New(os.Environ(), source.Open(l.place.Root), l.place.Dir)
 	if r.history, err = openHistory(steady, l.place); err != nil {
 		return nil, err
 	}
@@ -61,14 +67,19 @@ func Fix(ctx context.Context, o Options) (*Result, error) {
 	switch {
 	case ctx.Err() != nil:
 		result.StopReason, result.Next = "interrupted", "Nothing was written."
+		r.redact(result)
 		return result, r.record(steady, result)
 	case err != nil:
 		result.StopReason, result.Next = "budget", "The budget of "+r.Budget.String()+" ran out. Raise --budget, or name a quicker command."
 	case saved != "":
 		result.keptChanging(saved)
-		return result, r.record(steady, result)
+		outcome = nil
 	}
-	return result, errors.Join(r.conclude(steady, result, outcome), r.record(steady, result))
+	if outcome != nil && !result.Success {
+		r.account(result, outcome)
+	}
+	r.redact(result)
+	return result, errors.Join(r.conclude(steady, result, outcome), r.learn(steady, result, outcome), r.record(steady, result))
 }
 
 // repairSettled repairs the project, and begins again if its files were saved
@@ -103,12 +114,12 @@ func (r *run) repair(ctx context.Context, project *source.Project) (*engine.Outc
 	if err != nil {
 		return nil, err
 	}
-	site, strategies := lang.Site{Project: project, Command: r.Command, Dir: r.place.Dir, Runner: r.command}, r.chosenStrategies()
+	site, strategies := lang.Site{Project: project, Command: r.Command, Dir: r.place.Dir, Runner: r.command}, r.strategies(ctx)
 	if stale := change.Stale(ctx, site, all.Packs, red); stale != nil {
 		red.Environment, strategies = stale, nil
 	}
 	return engine.Run(ctx, engine.Job{
-		Site: site, Red: red, Judge: r.judge(), Packs: all.Packs, Strategies: strategies, Work: r.work,
+		Site: site, Red: red, Judge: r.judge(), Packs: all.Packs, Strategies: strategies, Work: r.work, Model: r.model(ctx),
 		Restyle: func(ctx context.Context, before, after *source.Project) *source.Project {
 			return change.Restyle(ctx, site, all.Packs, before, after)
 		},

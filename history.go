@@ -129,6 +129,9 @@ func (h *History) takeBack(ctx context.Context, run string) (*Write, error) {
 	if err == nil {
 		err = h.write(ctx, run, changes)
 	}
+	if err == nil {
+		err = h.store.Regret(ctx, run, true)
+	}
 	if changed, ok := errors.AsType[*workspace.Changed](err); ok {
 		return nil, refuse("conflict", "Nothing was written. darn log "+run+" shows the patch, to take back by hand.", "The lines that darn wrote in %s have been edited since.", changed.File)
 	}

@@ -23,6 +23,7 @@ func (r *run) openLog() (*os.File, error) {
 	}
 	logger, tell := log.New(file, "", 0), r.Progress
 	r.Progress = func(e Event) {
+		e.Message = r.redactor.Text(e.Message)
 		logger.Println(time.Now().UTC().Format(time.RFC3339Nano), strings.TrimSpace(e.Step+" "+e.Bug)+":", e.Message)
 		tell(e)
 	}
@@ -32,8 +33,8 @@ func (r *run) openLog() (*os.File, error) {
 // record stores the result and its work log, and prunes old runs.
 func (r *run) record(ctx context.Context, result *Result) error {
 	err := errors.Join(
-		r.history.store.SaveRun(ctx, r.id, r.Command, result.Status, r.began, result),
-		os.WriteFile(filepath.Join(r.place.RunDir(r.id), "work-log.md"), []byte(workLog(result)), 0o600),
+		r.history.store.SaveRun(ctx, r.id, result.Command, result.Status, r.began, result),
+		os.WriteFile(filepath.Join(r.place.RunDir(r.id), "work-log.md"), []byte(r.redactor.Text(workLog(result))), 0o600),
 	)
 	old, pruneErr := r.history.store.Prune(ctx, time.Now())
 	for _, id := range old {
@@ -60,6 +61,7 @@ func workLog(r *Result) string {
 	section("Patch", r.Diff)
 	section("Proof", r.Proof...)
 	section("What is left", r.Cause, r.Next)
+	section("Steps", r.Steps...)
 	for _, n := range r.NeedsPerson {
 		section("For a person", fmt.Sprintf("%s:%d: %s", n.File, n.Line, n.Message), n.Hunk)
 	}

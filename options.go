@@ -24,7 +24,20 @@ type Options struct {
 	MaxBugs int
 
 	// RepairMode is "deterministic", the default, or "none", which only diagnoses.
+	// "claude", "openai" and "agent" add a model after the other strategies.
 	RepairMode string
+	// Adapter, if set, is asked in place of those.
+	Adapter Adapter
+	// Model is the model's id, and AgentCmd the shell line of a coding agent.
+	Model, AgentCmd string
+	// ProviderRetries is how often a request to a model is repeated; by default 2, and -1 for never.
+	ProviderRetries int
+	// ProviderTimeout limits one request, or one run of the agent; by default ten minutes.
+	ProviderTimeout time.Duration
+	// MaxModelTokens caps the input and output of the whole run; by default 500,000.
+	MaxModelTokens int
+	// Research is what is read for the model: "none", "local", the default, or "web".
+	Research string
 	// Strategies names the only strategies to use; by default all.
 	Strategies []string
 	// DryRun proves the patch and writes nothing.

@@ -23,7 +23,7 @@ type Result struct {
 	// Status is "noop", "repaired", "partial" or "failed".
 	Status string `json:"status"`
 	// StopReason is "success", "noop", "no_improvement", "cycle", "max_attempts",
-	// "budget", "timeout", "flaky", "environment" or "interrupted".
+	// "budget", "timeout", "flaky", "environment", "provider" or "interrupted".
 	StopReason string `json:"stopReason"`
 	// Attempts counts the entries of Fixes.
 	Attempts int `json:"attempts"`
@@ -47,6 +47,9 @@ type Result struct {
 	// what the user can do about it or about a patch that was not written.
 	Cause string `json:"cause,omitempty"`
 	Next  string `json:"next,omitempty"`
+	// RuledOut and Steps tell, when darn gives up, what it has tried and what is left to do.
+	RuledOut []string `json:"ruledOut,omitempty"`
+	Steps    []string `json:"steps,omitempty"`
 	// Remarks holds what else the user should know of the run, a sentence each.
 	Remarks []string `json:"remarks,omitempty"`
 	// NeedsPerson lists the places that only a person can settle. Draft is a
@@ -79,7 +82,8 @@ type Attempt struct {
 	// Error is the failing output.
 	Error    string   `json:"error"`
 	Analysis Analysis `json:"errorAnalysis"`
-	Research string   `json:"research"`
+	// Research names what was read for a model, a line for each source.
+	Research string `json:"research"`
 	// Patch is the first of Edits, or nil if nothing was proposed.
 	Patch *Edit  `json:"patch"`
 	Edits []Edit `json:"edits"`
@@ -93,10 +97,21 @@ type Attempt struct {
 	// Why is the reason for this edit.
 	Why        string     `json:"why,omitempty"`
 	Confidence Confidence `json:"confidence,omitempty"`
+	// Adapter is set for a model's attempt.
+	Adapter *AdapterReply `json:"adapter,omitempty"`
 	// Rival is another patch that passes the tests too, which makes this one a guess.
 	Rival *Rival `json:"rival,omitempty"`
 	// Tried lists the candidates that were ruled out, each with the reason.
 	Tried []string `json:"tried,omitempty"`
+}
+
+// An AdapterReply is how a model or an agent answered.
+type AdapterReply struct {
+	Name string `json:"name"`
+	// Status is "noop" for the same source back, "repaired" for a change that
+	// parses, "partial" for one that does not, or "failed".
+	Status string `json:"status"`
+	Reason string `json:"reason"`
 }
 
 // A Rival is a patch that the tests do not tell from the chosen one.

@@ -111,7 +111,7 @@ func (h *History) Approve(ctx context.Context, id string) (w *Write, err error) 
 		if review.Status = "approved"; err != nil {
 			return err
 		}
-		return h.store.SaveReview(ctx, review)
+		return errors.Join(h.store.SaveReview(ctx, review), h.store.Regret(ctx, review.Run, false))
 	})
 	return w, err
 }
@@ -131,7 +131,7 @@ func (h *History) Reject(ctx context.Context, id string) (w *Write, err error) {
 		if review.Status = "rejected"; err != nil {
 			return err
 		}
-		return h.store.SaveReview(ctx, review)
+		return errors.Join(h.store.SaveReview(ctx, review), h.store.Regret(ctx, review.Run, true))
 	})
 	return w, err
 }

@@ -1,44 +1,45 @@
 package darn
 
 import (
+	"context"
 	"slices"
 
 	"github.com/darn/darn/internal/strategy"
 	"github.com/darn/darn/internal/strategy/change"
 	"github.com/darn/darn/internal/strategy/names"
+	"github.com/darn/darn/internal/strategy/recall"
 	"github.com/darn/darn/internal/strategy/search"
 	"github.com/darn/darn/internal/strategy/syntax"
 	"github.com/darn/darn/internal/strategy/template"
 	"github.com/darn/darn/internal/strategy/toolchain"
 )
 
-// strategies holds every way of repairing, in the order in which they are asked.
-var strategies = []strategy.Strategy{
-	{Name: "change", Propose: change.Propose, Anywhere: true},
-	{Name: "toolchain", Propose: toolchain.Propose},
-	{Name: "syntax", Propose: syntax.Propose},
-	{Name: "names", Propose: names.Propose},
-	{Name: "template", Propose: template.Propose},
-	{Name: "change", Propose: change.Snapshots},
-	{Name: "toolchain", Propose: toolchain.Doubtful},
-	{Name: "syntax", Propose: syntax.Doubtful},
-	{Name: "names", Propose: names.Doubtful},
-	{Name: "search", Propose: search.Propose},
-}
+// strategyNames holds them as --strategies takes them.
+var strategyNames = []string{"change", "recall", "toolchain", "syntax", "names", "template", "search", "model"}
 
-func strategyNames() []string {
-	var list []string
-	for _, s := range strategies {
-		if !slices.Contains(list, s.Name) {
-			list = append(list, s.Name)
-		}
+// strategies returns the ways of repairing that the options allow, in the order in which they are asked.
+func (r *run) strategies(ctx context.Context) []strategy.Strategy {
+	routine := []strategy.Strategy{
+		{Name: "toolchain", Propose: toolchain.Propose},
+		{Name: "syntax", Propose: syntax.Propose},
+		{Name: "names", Propose: names.Propose},
+		{Name: "template", Propose: template.Propose},
 	}
-	return list
-}
-
-// chosenStrategies returns those that the options allow.
-func (o Options) chosenStrategies() []strategy.Strategy {
-	return slices.DeleteFunc(slices.Clone(strategies), func(s strategy.Strategy) bool {
-		return o.RepairMode == "none" || len(o.Strategies) > 0 && !slices.Contains(o.Strategies, s.Name)
+	// Those that have worked in this project go first. Without that knowledge the order is only slower.
+	winners, _ := r.history.store.Winners(ctx)
+	rank := func(s strategy.Strategy) int { return slices.Index(append(slices.Clip(winners), s.Name), s.Name) }
+	slices.SortStableFunc(routine, func(a, b strategy.Strategy) int { return rank(a) - rank(b) })
+	list := slices.Concat([]strategy.Strategy{
+		{Name: "change", Propose: change.Propose, Anywhere: true},
+		{Name: "recall", Propose: recall.From(r.history.store)},
+	}, routine, []strategy.Strategy{
+		{Name: "change", Propose: change.Snapshots},
+		{Name: "toolchain", Propose: toolchain.Doubtful},
+		{Name: "syntax", Propose: syntax.Doubtful},
+		{Name: "names", Propose: names.Doubtful},
+		{Name: "search", Propose: search.Propose},
+	})
+	return slices.DeleteFunc(list, func(s strategy.Strategy) bool {
+		return r.RepairMode == "none" || len(r.Strategies) > 0 && !slices.Contains(r.Strategies, s.Name)
 	})
 }

@@ -2,6 +2,7 @@ package check
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"slices"
 
@@ -21,10 +22,10 @@ func (c Command) Ask(ctx context.Context, project *source.Project, q lang.Questi
 	var stdout, stderr bounded
 	outcome, err := view.Run(ctx, sandbox.Command{
 		Argv: q.Argv, Dir: q.Dir, Env: q.Env, Stdin: bytes.NewReader(q.Stdin),
-		Stdout: &stdout, Stderr: &stderr, Limit: c.Limit, Stretch: c.Stretch,
+		Stdout: &stdout, Stderr: &stderr, Limit: cmp.Or(q.Limit, c.Limit), Stretch: cmp.Or(q.Limit, c.Stretch),
 	})
 	home := func(b bounded) []byte { return bytes.ReplaceAll(b.data, []byte(view.Root()), []byte(project.Root())) }
-	answer := lang.Answer{Stdout: home(stdout), Stderr: home(stderr), Exit: outcome.Exit}
+	answer := lang.Answer{Stdout: home(stdout), Stderr: home(stderr), Exit: outcome.Exit, TimedOut: outcome.TimedOut}
 	if q.Keep && err == nil {
 		answer.Left = left(view, project)
 	}

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"time"
+
 	"github.com/spf13/cobra"
 
 	"github.com/darn/darn"
@@ -19,8 +21,12 @@ func (a *app) fixCommand() *cobra.Command {
 			if err := a.complete(cmd, args, &o); err != nil {
 				return err
 			}
-			if o.Attempts == 0 || o.MaxBugs == 0 { // which to Fix would mean the default
-				return usage("--attempts takes 1 to 5, and --max-bugs 1 or more.", "Neither --attempts nor --max-bugs can be 0.")
+			// To Fix, 0 means the default.
+			if o.Attempts == 0 || o.MaxBugs == 0 || o.MaxModelTokens == 0 {
+				return usage("--attempts takes 1 to 5, and the others 1 or more.", "None of --attempts, --max-bugs and --max-model-tokens can be 0.")
+			}
+			if o.ProviderRetries <= 0 {
+				o.ProviderRetries--
 			}
 			if err := checkSARIF(sarif); err != nil {
 				return err
@@ -46,12 +52,19 @@ func (a *app) fixCommand() *cobra.Command {
 	f := cmd.Flags()
 	f.IntVar(&o.Attempts, "attempts", 3, "patch-and-verify rounds per bug, 1 to 5 (also --max-repair-attempts)")
 	f.IntVar(&o.MaxBugs, "max-bugs", 100, "the most bugs that one run takes on")
-	f.StringSliceVar(&o.Strategies, "strategies", nil, "use only these `names`: change, toolchain, syntax, names, template, search")
+	f.StringSliceVar(&o.Strategies, "strategies", nil, "use only these `names`: change, recall, toolchain, syntax, names, template, search, model")
 	f.StringVar(&o.Since, "since", "", "the `revision` at which your change began (default: where the branch left the main one, or HEAD)")
 	f.BoolVar(&o.DryRun, "dry-run", false, "prove the patch and print it; write nothing")
 	f.BoolVar(&o.Partial, "partial", false, "also write proven progress when the command still fails")
 	f.StringVar(&sarif, "sarif", "", "also write the errors and their fixes to this `file`, as SARIF")
-	choice(cmd, &o.RepairMode, "repair-mode", "deterministic", "`mode` of repair; none only diagnoses", "deterministic", "none")
+	choice(cmd, &o.RepairMode, "repair-mode", "deterministic", "`mode` of repair; none only diagnoses, and the last three add a model", "deterministic", "none", "claude", "openai", "agent")
+	choice(cmd, &o.Research, "research", "local", "`what` is read for a model", "none", "local", "web")
+	f.StringVar(&o.Model, "model", "", "the model's `id` (also --claude-model)")
+	f.StringVar(&o.AgentCmd, "agent-cmd", "", "shell `line` of a coding agent: the task is on its standard input, and it edits its current folder")
+	f.IntVar(&o.ProviderRetries, "provider-retries", 2, "how often a request to a model is repeated, 0 to 10")
+	o.ProviderTimeout = 10 * time.Minute
+	f.Var((*duration)(&o.ProviderTimeout), "provider-timeout", "limit on one request to a model, or one run of the agent")
+	f.IntVar(&o.MaxModelTokens, "max-model-tokens", 500_000, "cap on a model's input and output, for the whole run")
 	choice(cmd, (*string)(&o.MinConfidence), "min-confidence", "guess", "a patch below this `grade` goes to review", "guess", "likely", "certain")
 	return cmd
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/darn/darn/internal/shell"
 )
 
-var aliases = map[string]string{"max-repair-attempts": "attempts"}
+var aliases = map[string]string{"max-repair-attempts": "attempts", "claude-model": "model"}
 
 // A duration is a flag that takes "90s", or a bare number of milliseconds.
 type duration time.Duration

@@ -71,6 +71,9 @@ func (a *app) printResult(r *darn.Result) {
 	if r.Next != "" {
 		s.line("%s", r.Next)
 	}
+	for _, step := range r.Steps {
+		s.line("- %s", step)
+	}
 	if r.Review != nil && r.Diff+r.Draft != "" && !r.Applied {
 		s.line("To write the patch as it is: darn review approve %s", *r.Review)
 	}

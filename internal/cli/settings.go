@@ -27,7 +27,7 @@ const maxSettings = 1 << 20
 // whoever can change the project could then widen what darn does.
 var notForProjects = []string{
 	"allow", "writable", "sandbox", "edit-tests", "sarif",
-	"model", "claude-model", "agent-cmd", "research",
+	"model", "claude-model", "agent-cmd", "research", "max-model-tokens",
 }
 
 // applySettings gives each flag that was not given its value from a DARN_*

@@ -112,7 +112,7 @@ func renamed(old, now Symbol, hunks patch.Patch) float64 {
 	switch {
 	case inPlace && (like >= 0.75 || like >= 0.5 && (kin > 0 || alone && old.IsType() || len(a) >= 2*substantial)) && (alone || kin > 0 || len(a) >= substantial):
 		return 1 + like + kin/2
-	case len(a) >= substantial && like >= 0.85-kin/4:
+	case len(a) >= substantial && like >= 0.85-kin/4, like == 1 && kin > 0 && len(content(a)) > 1:
 		return like + kin/2
 	}
 	return 0
@@ -189,6 +189,8 @@ func (d *Delta) follow(gone, fresh []Symbol) {
 		case old.File.Pack != now.File.Pack || old.IsMember() != now.IsMember() || old.IsType() != now.IsType():
 		case old.Name == now.Name && (old.Owner == now.Owner || like >= 0.8 && len(old.shape()) >= substantial/2):
 			return 1 + like
+		case old.Owner == now.Owner && len(gone) == 1 && len(fresh) == 1 && like == 1 && len(content(old.shape())) > 1:
+			return like
 		case old.Owner == now.Owner && len(old.shape()) >= substantial && likeness(content(old.shape()), content(now.shape())) >= 0.85:
 			return like
 		}

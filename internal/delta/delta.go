@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/darn/darn/internal/lang"
@@ -42,6 +43,30 @@ func (w *Work) All(yield func(*Delta) bool) {
 			return
 		}
 	}
+}
+
+// Base returns the oldest version that the work is known since, or else the present one.
+func (w *Work) Base(present *source.Project) *source.Project {
+	for d := range w.All {
+		present = d.Base
+	}
+	return present
+}
+
+// TakesBack reports whether changes put back a line that the user had changed.
+func (w *Work) TakesBack(changes []patch.Change) bool {
+	for d := range w.All {
+		for _, c := range changes {
+			for _, mine := range (patch.Change{Old: c.Old, New: d.Base.Read(c.File)}).Edits() {
+				if was := strings.TrimSpace(mine.Text); was != "" && slices.ContainsFunc(c.Edits(), func(e patch.Edit) bool {
+					return e.Start <= mine.End && mine.Start <= e.End && strings.Contains(e.Text, was)
+				}) {
+					return true
+				}
+			}
+		}
+	}
+	return false
 }
 
 // A Delta is the difference between two versions, as their author would tell it.

@@ -36,6 +36,9 @@ type choice struct {
 func (e *engine) analyse(ctx context.Context, bug *Bug) (*Round, error) {
 	round, began := &Round{Bug: bug, Attempt: bug.State.Attempt}, time.Now()
 	best, err := e.search(ctx, round)
+	if err == nil && best.version == nil {
+		best, err = e.ask(ctx, round)
+	}
 	if err == nil && best.version != nil {
 		round.Strategy, round.Candidate, round.Version = best.strategy, best.Candidate, best.version
 		err = e.doubt(ctx, round, best)
@@ -48,7 +51,12 @@ func (e *engine) analyse(ctx context.Context, bug *Bug) (*Round, error) {
 }
 
 func (e *engine) search(ctx context.Context, round *Round) (best choice, err error) {
-	for limit := e.Trials + trialsPerRound; e.Trials < limit; {
+	limit := e.Trials + trialsPerRound
+	// The rounds are then the model's, and it comes after all the others.
+	if e.Model != nil {
+		limit = e.Trials + trialsPerRound*e.Attempts
+	}
+	for e.Trials < limit {
 		var o offer
 		var ok bool
 		switch {
@@ -179,7 +187,7 @@ func (e *engine) briefCheck() check.Check { return e.Judge.Check.Within(max(leas
 // doubt calls a patch a guess if a rival does as well.
 func (e *engine) doubt(ctx context.Context, round *Round, best choice) error {
 	for range maxRivals {
-		if round.Confidence == patch.Guess {
+		if round.Confidence == patch.Guess || round.Answer != nil {
 			break
 		}
 		o, ok := best.bug.queue.near(best.offer, strategy.Tie)

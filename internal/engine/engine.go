@@ -26,9 +26,11 @@ type Job struct {
 	// Restyle puts the lines that differ between two versions into the project's style. It may be nil.
 	Restyle    func(ctx context.Context, before, after *source.Project) *source.Project
 	Strategies []strategy.Strategy // the cheapest first
-	Attempts   int
-	MaxBugs    int
-	EditTests  bool
+	// Model, if set, gets an attempt in each round in which the strategies have no patch.
+	Model     func(context.Context, *strategy.Problem, strategy.Attempt) strategy.Answer
+	Attempts  int
+	MaxBugs   int
+	EditTests bool
 	// Notify is told of each step: "bug", "trial" or "verdict".
 	Notify func(step, bug, message string)
 }
@@ -43,6 +45,7 @@ type Outcome struct {
 	Trials, Screened int
 	Remarks          []string // what strategies want the user to know
 	Proof            []string // if the check passes
+	Stop             string   // why the model is asked no more, if it is not
 	Flaky            string   // the test that flipped, if one did
 }
 
@@ -70,7 +73,7 @@ func Run(ctx context.Context, job Job) (*Outcome, error) {
 		if bug == nil {
 			break
 		}
-		if len(e.Strategies) == 0 && e.Last.Report.Environment == nil {
+		if len(e.Strategies) == 0 && e.Model == nil && e.Last.Report.Environment == nil {
 			e.suspects(ctx, bug)
 		}
 		err = e.work(ctx, bug)

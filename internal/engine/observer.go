@@ -24,6 +24,8 @@ type Bug struct {
 	// HandOver, if set, says why the bug needs a person.
 	HandOver *strategy.Candidate
 
+	// Stop, if set, is why the model is not asked about it again.
+	Stop string
 	// Suspects holds the lines at which the cause of a failing test may lie, once they have been sought.
 	Suspects []locate.Suspect
 

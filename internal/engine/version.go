@@ -38,6 +38,10 @@ type Round struct {
 	// Tried tells of each candidate that was ruled out.
 	Tried    []string
 	Duration time.Duration
+	// Answer is set if the model was asked.
+	Answer *strategy.Answer
+
+	report *diag.Report // the check's run with the model's patch
 }
 
 // Rounds returns the rounds whose patches make up the version, in their order.

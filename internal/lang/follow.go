@@ -2,8 +2,10 @@ package lang
 
 import (
 	"bytes"
+	"context"
 
 	"github.com/darn/darn/internal/patch"
+	"github.com/darn/darn/internal/shell"
 	"github.com/darn/darn/internal/source"
 	"github.com/darn/darn/internal/tree"
 )
@@ -33,6 +35,21 @@ type Follow struct {
 	// Sources returns a shell line that prints the folders of the dependency that
 	// lacks the error's name: as it is installed, and as base had it.
 	Sources func(s *Spot, base *source.Project) string
+}
+
+// DependencyNotes returns the passages in which the dependency that lacks the error's name speaks of it.
+func (s *Spot) DependencyNotes(ctx context.Context, base *source.Project) string {
+	if s.Pack.Follow.Sources == nil {
+		return ""
+	}
+	folders := s.Pack.Follow.Sources(s, base)
+	if folders == "" {
+		return ""
+	}
+	search := "{ " + folders + "; } 2>/dev/null | while read -r d; do grep -rIhwF -B12 -A12 --exclude-dir=node_modules --exclude='*.map' --exclude='*.min.js' -e " +
+		shell.Join(s.Error.Name) + ` "$d" | cut -c-400 | head -n 3000; done`
+	answer, _ := s.Ask(ctx, Question{Argv: shell.Argv(search)}) // no answer, no notes
+	return string(answer.Stdout)
 }
 
 // Moves tells where code has gone since a revision.

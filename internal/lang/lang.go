@@ -24,6 +24,9 @@ type Pack struct {
 	// where the language's build tools may not know. It may be nil.
 	Includers func(project *source.Project, file string) []string
 
+	// Explain returns the program that tells of an error or of the name that it is about, or nil. It may be nil.
+	Explain func(s *Spot) []string
+
 	Output    Output    // how its tools report
 	Follow    Follow    // for the change strategy: how a change is carried through
 	Upkeep    Upkeep    // for the change strategy: the project's own tools

@@ -51,7 +51,9 @@ func (f *File) Params(list *tree.Node) (params []Param) {
 			}
 		}
 		if len(params) == had {
-			p.Type = strings.Join(part.Tokens(), "")
+			if p.Type = strings.Join(part.Tokens(), ""); list.Is("preproc_params") {
+				p.Name, p.Type = p.Type, ""
+			}
 			params = append(params, p)
 		}
 	}

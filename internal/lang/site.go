@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/darn/darn/internal/diag"
 	"github.com/darn/darn/internal/script"
@@ -41,6 +42,8 @@ type Question struct {
 	Stdin []byte
 	// Keep asks for the project as the program leaves it.
 	Keep bool
+	// Limit, if set, replaces the time that a run of the command may take.
+	Limit time.Duration
 }
 
 // An Answer is what a program printed, up to 16 MiB of each stream. Paths in
@@ -48,6 +51,7 @@ type Question struct {
 type Answer struct {
 	Stdout, Stderr []byte
 	Exit           int
+	TimedOut       bool
 	Left           *source.Project // if the question asks for it
 }
 

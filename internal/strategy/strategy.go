@@ -104,6 +104,29 @@ type Strategy struct {
 	Propose func(ctx context.Context, p *Problem) iter.Seq[Candidate]
 }
 
+// An Attempt is a model's turn at a problem.
+type Attempt struct {
+	Number, Of int
+	Earlier    []Tried  // its own
+	RuledOut   []string // the other strategies' candidates
+}
+
+// Tried is a patch that was refused, why, and the check's run with it if it got so far.
+type Tried struct {
+	Diff, Outcome string
+	Report        *diag.Report
+}
+
+// An Answer is what came of an Attempt.
+type Answer struct {
+	Candidate
+	// Status is "noop", "repaired", "partial" or "failed", and Reason ends a sentence about it.
+	Adapter, Status, Reason string
+	// Stop, if set, is why no other attempt should be made.
+	Stop           string
+	Research, Said string
+}
+
 // Spot returns an error of the problem in its file's tree, or nil if it has no
 // place in a file of a known language.
 func (p *Problem) Spot(d diag.Diagnostic) *lang.Spot {

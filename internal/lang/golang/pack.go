@@ -17,6 +17,7 @@ func Pack() *lang.Pack {
 		},
 		Kinds:     kinds,
 		IsTest:    isTest,
+		Explain:   explain,
 		Output:    outputPart,
 		Follow:    followPart,
 		Upkeep:    upkeepPart,
@@ -28,6 +29,16 @@ func Pack() *lang.Pack {
 		Tests:     testsPart,
 		Cheats:    cheatsPart,
 	}
+}
+
+func explain(s *lang.Spot) []string {
+	pkg, name, _ := strings.Cut(strings.TrimLeft(s.Error.Owner, "*"), ".")
+	if spec := specOf(s.File, pkg); spec != nil && s.Error.Type == "CompileError" {
+		return strings.Fields("go doc " + pathOf(spec) + " " + name)
+	} else if spec != nil {
+		return []string{"go", "doc", pathOf(spec), s.Error.Name}
+	}
+	return nil
 }
 
 func isTest(file string) bool { return strings.HasSuffix(file, "_test.go") }

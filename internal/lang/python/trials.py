@@ -1,6 +1,7 @@
 """Tries each candidate in a fork, from where a test first reaches the switch to the test's end."""
 
 import dis
+import itertools
 import os
 import signal
 import sys
@@ -104,6 +105,7 @@ def start(test: FrameType, candidate: int, milliseconds: float) -> int:
     if child:
         return child
     current, forked = candidate, True
+    globals()["pick"] = itertools.repeat(candidate).__next__  # a switch in a hot loop must cost little
     where = [""]
 
     def finish(outcome: int) -> None:

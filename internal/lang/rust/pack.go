@@ -15,8 +15,14 @@ func Pack() *lang.Pack {
 		Grammars: map[string]tree.Grammar{
 			".rs": tree.Rust,
 		},
-		Kinds:     kinds,
-		IsTest:    isTest,
+		Kinds:  kinds,
+		IsTest: isTest,
+		Explain: func(s *lang.Spot) []string {
+			if s.Error.Code == "" {
+				return nil
+			}
+			return []string{"rustc", "--explain", s.Error.Code}
+		},
 		Output:    outputPart,
 		Follow:    followPart,
 		Upkeep:    upkeepPart,

@@ -69,7 +69,7 @@ func carry(ctx context.Context, p *strategy.Problem, d *delta.Delta) (found, han
 		return found, []strategy.Candidate{strategy.HandOver("Your change needs a person at "+places(f.left)+".", f.left, edits)}
 	}
 	for _, r := range d.Renames {
-		if r.Old.Name == first.Name && !r.Doubtful && !r.Old.Local {
+		if r.Old.Name == first.Name && !r.Doubtful && !r.Old.Local && r.Old.Name != r.New.Name {
 			note := diag.Note{File: first.File, Line: first.Line, Message: first.Message}
 			why := fmt.Sprintf("Your change renames %s to %s, and following that does not cure this error.", r.Old.Name, r.New.Name)
 			return found, []strategy.Candidate{strategy.HandOver(why, []diag.Note{note}, edits)}

@@ -11,7 +11,6 @@ import (
 	"github.com/darn/darn/internal/delta"
 	"github.com/darn/darn/internal/diag"
 	"github.com/darn/darn/internal/lang"
-	"github.com/darn/darn/internal/shell"
 	"github.com/darn/darn/internal/strategy"
 )
 
@@ -22,17 +21,9 @@ func upgrades(ctx context.Context, p *strategy.Problem) (candidates []strategy.C
 	if s == nil || s.Error.Name == "" || s.Error.Kind != diag.Member && s.Error.Kind != diag.Export && s.Error.Kind != diag.Undefined && s.Error.Kind != diag.Crash {
 		return nil
 	}
-	old, base := s.Error.Name, p.Project
-	for d := range p.Work.All {
-		base = d.Base
-	}
-	text := s.Error.Message
-	if sources := s.Pack.Follow.Sources; sources != nil && s.Error.Kind != diag.Undefined {
-		if line := sources(s, base); line != "" {
-			search := "{ " + line + "; } 2>/dev/null | while read -r d; do grep -rIhw -B12 -A12 --exclude-dir=node_modules --exclude='*.map' --exclude='*.min.js' -e " + shell.Join(old) + ` "$d" | cut -c-400; done`
-			answer, _ := p.Ask(ctx, lang.Question{Argv: shell.Argv(search)}) // no answer, no notes
-			text += "\n" + string(answer.Stdout)
-		}
+	old, text := s.Error.Name, s.Error.Message
+	if s.Error.Kind != diag.Undefined {
+		text += "\n" + s.DependencyNotes(ctx, p.Work.Base(p.Project))
 	}
 	for _, next := range successors(old, text) {
 		found, _ := carry(ctx, p, upgrade(s, next))

@@ -74,6 +74,10 @@ func missingCall(m *mutator, n *tree.Node) {
 	if !m.isValue(n) || n.Is(m.kinds.Number...) || n.Is(m.kinds.String...) || n.Is(m.kinds.Parens...) || m.kindOf(n) == truth {
 		return
 	}
+	// A method that is called for its effect would then work on a copy.
+	if n.Field == m.kinds.Object && (n.Parent.Up().Up().Is("expression_statement") || n.Parent.Up().Is("expression_statement")) {
+		return
+	}
 	for i, wrapper := range m.Wrappers {
 		takes, format, _ := strings.Cut(wrapper, " ")
 		k := m.kindOf(n)

@@ -52,7 +52,7 @@ func (s *search) decide(passing []*edit) (candidates []strategy.Candidate) {
 	for i, e := range passing[:min(len(passing), maxConfirmed)] {
 		// Later ones are offered in case the gate refuses the first, and it runs them itself.
 		if len(candidates) == 0 {
-			if r, _ := s.plainly(e); r.Status != trial.Passed || r.Broke {
+			if r := s.plainly(e); r.Status != trial.Passed || r.Broke {
 				continue
 			}
 		}
@@ -78,7 +78,7 @@ func (s *search) doubt(e *edit, rivals []*edit, inputs []string, c *strategy.Can
 			continue
 		}
 		project, err := s.Project.Apply(rival.patch)
-		if r, _ := s.plainly(rival); err != nil || r.Status != trial.Passed || r.Broke {
+		if r := s.plainly(rival); err != nil || r.Status != trial.Passed || r.Broke {
 			continue
 		}
 		c.Rival = &strategy.Rival{Diff: patch.Diff(project.Since(s.Project))}

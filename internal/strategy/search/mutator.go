@@ -249,6 +249,10 @@ func selfish(tokens []string) (count int) {
 			b == "0" && slices.Contains([]string{"+", "-", "*", "/", "%", "+=", "-=", "*="}, op) || b == "1" && slices.Contains([]string{"*", "/", "//", "%", "**", "*="}, op) {
 			count++
 		}
+		// So is a neutral number that comes first, and a number that is listed twice.
+		if first := i == 2 || class(tokens[i-3]) != computing || tokens[i-3] == "+"; first && (a == "1" && op == "*" || a == "0" && (op == "*" || op == "+")) || a == b && op == "," && neighbours(a) != nil && a != "0" {
+			count++
+		}
 	}
 	return count
 }

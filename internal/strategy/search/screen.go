@@ -26,44 +26,36 @@ var (
 const (
 	// maxSlow is how many candidates that were cut off are tried again with more time.
 	maxSlow = 8
-	// maxPlain is how many plain runs stand in for fast trials where those do not work.
-	maxPlain = 150
+	// plainInstead multiplies the plain runs where fast trials do not work.
+	plainInstead = 12
 	// farFetched is the cost above which a candidate is not tried.
 	farFetched = 13.0
 	// rivalry is how much more than the best a candidate may cost and still be sought as its rival.
 	rivalry = 1.5
 )
 
-// screen tries edits in their order until some pass and their near rivals have
-// been tried too. It returns how the code did without any.
-func (s *search) screen(edits []*edit, p pass) (original trial.Result) {
-	left, limit := slices.Clone(edits), farFetched
-	if len(edits) > 0 {
-		limit += edits[0].cost
+// screen tries edits in their order until some pass and their near rivals have been tried too.
+func (s *search) screen(edits []*edit, p pass) {
+	if len(edits) == 0 {
+		return
 	}
-	plain, tried := 0, 0
-	for batches := 0; len(left) > 0 && left[0].cost <= limit && !s.spent(); {
-		var batch []*edit
-		if first := left[0]; s.defeated || trial.Size(first.file, first.patch) == 0 {
-			if batch, left = left[:1], left[1:]; plain >= p.plain && (!s.defeated || plain >= maxPlain*p.plain/firstPass.plain) || !first.parses() {
-				continue
+	left, limit := slices.Clone(edits), edits[0].cost+farFetched
+	for plain, batches := 0, 0; len(left) > 0 && left[0].cost <= limit && !s.spent(); {
+		batch := left[:1]
+		switch first := left[0]; {
+		case s.defeated || trial.Size(first.file, first.patch) == 0:
+			if left = left[1:]; (plain < p.plain || s.defeated && plain < p.plain*plainInstead) && first.parses() {
+				plain++
+				first.result = s.plainly(first)
+				first.further = trial.Compare(first.result, trial.Result{Status: trial.Failed, Failures: len(s.Report.Diagnostics), Reached: s.First().Line}) < 0
 			}
-			plain++
-			first.result, _ = s.plainly(first)
-			first.further = trial.Compare(first.result, trial.Result{Status: trial.Failed, Failures: len(s.Report.Diagnostics), Reached: s.First().Line}) < 0
-		} else {
-			if batches++; batches > p.batches {
-				break
-			}
+		case batches == p.batches:
+			return
+		default:
 			batch, left = take(left, p.size)
-			p.size += p.size / 2
-			base := s.run(batch, trial.Batch{Alone: true, Patience: p.patience})
-			if original = base; base.Status == trial.Passed || base.Status == trial.Untried && tried == 0 && batches == min(2, p.batches) && p.patience == 1 || base.Status == trial.Untried && len(left) == 0 && tried == 0 {
-				s.giveUpFast(edits)
+			batches, p.size = batches+1, p.size+p.size/2
+			if !s.fast(batch, p.patience, batches > 1 || len(left) == 0) {
 				left = slices.Clone(edits)
-				continue
-			} else if base.Status != trial.Untried {
-				tried += len(batch)
 			}
 		}
 		s.cover(having(batch, trial.Passed))
@@ -73,19 +65,30 @@ func (s *search) screen(edits []*edit, p pass) (original trial.Result) {
 			}
 		}
 	}
-	if s.defeated {
-		original.Status = trial.Failed
-	}
-	s.Count(tried)
-	return original
 }
 
-func (s *search) giveUpFast(edits []*edit) {
-	s.defeated = true
-	s.Tell("Fast trials do not work with this project's set-up, so each candidate takes a plain run of the command.")
-	for _, e := range edits {
-		e.result = trial.Result{}
+// fast screens a batch against the failing test. It reports false if fast trials
+// turn out not to work here: the test passes in them as it is, or a last batch has shown nothing either.
+func (s *search) fast(batch []*edit, patience int, last bool) bool {
+	original := s.run(batch, trial.Batch{Alone: true, Patience: patience})
+	if original.Status == trial.Passed || original.Status == trial.Untried && !s.works && last && !s.spent() {
+		s.defeated = true
+		s.Tell("Fast trials do not work with this project's set-up, so each candidate takes a plain run of the command.")
+		for _, e := range batch {
+			e.result = trial.Result{}
+		}
+		return false
 	}
+	if original.Status == trial.Untried {
+		return true
+	}
+	s.Count(len(batch))
+	// A test that fails early may take much longer once it is right.
+	if slow := having(batch, trial.Slow); !s.works && original.Status != trial.Slow && len(having(batch, trial.Passed)) == 0 {
+		s.run(slow[:min(len(slow), maxSlow/2)], trial.Batch{Alone: true, Patience: patientPass.patience})
+	}
+	s.works = true
+	return true
 }
 
 // take returns the next batch, which edits the file that the first candidate does, and the rest.

@@ -32,8 +32,8 @@ type search struct {
 	tests lang.TestRun
 	ctx   context.Context
 	until time.Time
-	// defeated is true once fast trials are known not to work in this project.
-	defeated bool
+	// works and defeated say what is known of fast trials in this project.
+	works, defeated bool
 }
 
 // Propose yields the patches that make the failing test pass, the most natural first.
@@ -59,7 +59,7 @@ func Propose(ctx context.Context, p *strategy.Problem) iter.Seq[strategy.Candida
 // find returns the edits with which the test passes. Failing one, it follows those that get further.
 func (s *search) find(suspects []locate.Suspect) []*edit {
 	edits := s.propose(s.Project, suspects)
-	original := s.screen(edits, firstPass)
+	s.screen(edits, firstPass)
 	if passing := having(edits, trial.Passed); len(passing) > 0 {
 		return passing
 	}
@@ -74,7 +74,7 @@ func (s *search) find(suspects []locate.Suspect) []*edit {
 		return a.patch[0].Start == b.patch[0].Start && trial.Compare(a.result, b.result) == 0
 	})
 	for _, lead := range leads[:min(len(leads), maxLeads)] {
-		if passing := s.follow(lead, suspects); len(passing) > 0 || original.Status == trial.Untried {
+		if passing := s.follow(lead, suspects); len(passing) > 0 {
 			return passing
 		}
 	}
@@ -92,11 +92,16 @@ func (s *search) follow(lead *edit, suspects []locate.Suspect) (pairs []*edit) {
 	seconds := next.propose(project, suspects)
 	next.screen(seconds, secondPass)
 	for _, second := range having(seconds, trial.Passed) {
-		if both, err := project.Apply(second.patch); err == nil && second.file.Path == lead.file.Path {
-			pair := &edit{file: lead.file, patch: patch.From(both.Since(s.Project)), why: lead.why + ", and " + second.why, cost: lead.cost + second.cost, result: second.result}
+		both, err := project.Apply(second.patch)
+		if err != nil {
+			continue
+		}
+		pair := &edit{patch: patch.From(both.Since(s.Project)), why: lead.why + ", and " + second.why, cost: lead.cost + second.cost, result: second.result}
+		if second.file.Path == lead.file.Path {
+			pair.file = lead.file
+		}
+		if len(pair.patch) > 0 {
 			pairs = append(pairs, pair)
-		} else if err == nil {
-			pairs = append(pairs, &edit{patch: patch.From(both.Since(s.Project)), why: lead.why + ", and " + second.why, cost: lead.cost + second.cost, result: second.result})
 		}
 	}
 	return pairs
@@ -109,26 +114,27 @@ func having(edits []*edit, status trial.Status) []*edit {
 func (s *search) spent() bool { return s.ctx.Err() != nil || time.Now().After(s.until) }
 
 // plainly runs the whole command with an edit, and tells it as a fast trial would.
-func (s *search) plainly(e *edit) (r trial.Result, report *diag.Report) {
+func (s *search) plainly(e *edit) trial.Result {
 	project, err := s.Project.Apply(e.patch)
-	if err == nil {
-		report, err = s.Run(s.ctx, project)
+	if err != nil {
+		return trial.Result{Status: trial.Invalid}
 	}
+	report, err := s.Run(s.ctx, project)
 	switch {
 	case err != nil:
-		return trial.Result{Status: trial.Invalid}, nil
+		return trial.Result{Status: trial.Invalid}
 	case report.TimedOut:
-		return trial.Result{Status: trial.Slow}, report
+		return trial.Result{Status: trial.Slow}
 	}
-	r = trial.Result{Status: trial.Passed, Failures: len(report.Diagnostics)}
+	r := trial.Result{Status: trial.Passed, Failures: len(report.Diagnostics)}
 	for _, d := range report.Diagnostics {
 		r.Broke = r.Broke || s.Report.Tests[d.Test] == diag.Passed
 		if d.Stage() < 4 {
-			return trial.Result{Status: trial.Invalid}, report
+			return trial.Result{Status: trial.Invalid}
 		}
 		if d.Test == s.First().Test || s.First().Test == "" {
 			r.Status, r.Reached = trial.Failed, d.Line
 		}
 	}
-	return r, report
+	return r
 }
