@@ -105,6 +105,14 @@ func TestOnlyNewSeesPastTheFailureThatStopsTheRunner(t *testing.T) {
 	}
 }
 
+func TestNothingIsInheritedAcrossAnUpgrade(t *testing.T) {
+	o := changed(t, "python3 main.py", map[string]string{"requirements.txt": "dep==1.0\n", "main.py": "raise RuntimeError('as dep 2 does')\n"}, "echo dep==2.0 >requirements.txt")
+	o.OnlyNew = true
+	if r := fix(t, o); r.Success || len(r.Inherited) > 0 {
+		t.Errorf("%s, with %v inherited", r.Status, r.Inherited)
+	}
+}
+
 func TestOnlyNewAndSinceNeedARevision(t *testing.T) {
 	o := python(t, map[string]string{"main.py": broken})
 	o.OnlyNew = true

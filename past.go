@@ -3,6 +3,7 @@ package darn
 import (
 	"cmp"
 	"context"
+	"path"
 	"slices"
 	"sync"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/darn/darn/internal/engine"
 	"github.com/darn/darn/internal/id"
 	"github.com/darn/darn/internal/lang/all"
+	"github.com/darn/darn/internal/patch"
 	"github.com/darn/darn/internal/source"
 )
 
@@ -23,6 +25,9 @@ type past struct {
 	base    func() *source.Project
 	onlyNew func() check.OnlyNew
 }
+
+// installedFrom names the files whose packages are installed outside version control, one version at a time.
+var installedFrom = []string{"package-lock.json", "pnpm-lock.yaml", "yarn.lock", "requirements.txt", "uv.lock", "poetry.lock"}
 
 // openPast refuses a --since that names no revision, and an --only-new that has none to go by.
 func (l *lab) openPast(ctx context.Context, disk *source.Project) error {
@@ -43,7 +48,15 @@ func (l *lab) openPast(ctx context.Context, disk *source.Project) error {
 		fork = func() *source.Project { return disk.With(files) }
 	}
 	l.past = past{base: sync.OnceValue(func() *source.Project { return cmp.Or(fork(), head()) })}
-	l.onlyNew = sync.OnceValue(func() check.OnlyNew { return l.command.Since(l.base()) })
+	l.onlyNew = sync.OnceValue(func() check.OnlyNew {
+		// What is installed is not the base's own, so an upgrade's failures would seem to be there too.
+		upgraded := slices.ContainsFunc(disk.Since(l.base()), func(c patch.Change) bool { return slices.Contains(installedFrom, path.Base(c.File)) })
+		if upgraded {
+			l.Progress(Event{Step: "run", Message: "Dependencies have changed since the base revision, so no failure counts as inherited"})
+			return l.command.Since(nil)
+		}
+		return l.command.Since(l.base())
+	})
 	if l.OnlyNew && l.base() == nil {
 		return refuse("bad_revision", "Commit the project first, or leave out --only-new.", "--only-new needs a git revision to compare with.")
 	}

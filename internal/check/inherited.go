@@ -30,8 +30,9 @@ type baseRun struct {
 }
 
 // Since returns the command as a check that does not count what fails in base too.
+// Without a base, every failure counts.
 func (c Command) Since(base *source.Project) OnlyNew {
-	return OnlyNew{c, &baseRun{command: c, project: base}}
+	return OnlyNew{c, &baseRun{command: c, project: base, done: base == nil}}
 }
 
 func (o OnlyNew) String() string { return o.command.Line }

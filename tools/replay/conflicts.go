@@ -2,11 +2,13 @@ package main
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/darn/darn"
 	"github.com/darn/darn/internal/lang/all"
 	"github.com/darn/darn/internal/merge"
 	"github.com/darn/darn/internal/patch"
@@ -31,11 +33,13 @@ func (c clone) replayConflicts(count int) {
 		}
 		file := files[at]
 		before := c.disk().Read(file)
-		c.fix("! grep -q '^<<<<<<<' "+shell.Join(file), "--strategies=change")
+		out, _ := c.fix("! grep -q '^<<<<<<<' "+shell.Join(file), "--strategies=change")
 		after := c.disk().Read(file)
 		switch base := string(bytes.TrimSpace(c.git("merge-base", commit+"^1", commit+"^2"))); {
 		case bytes.Equal(before, after):
-			report(commit, "left", file)
+			var result darn.Result
+			_ = json.Unmarshal(out, &result) // an empty one gives no reason
+			report(commit, "left", fmt.Sprint(file, " | ", slices.DeleteFunc(result.NeedsPerson, func(n darn.Note) bool { return n.File != file })))
 		default:
 			lost := slices.Concat(lostWords(c.at(base, file), c.at(commit+"^1", file), after), lostWords(c.at(base, file), c.at(commit+"^2", file), after))
 			real := c.at(commit, file)

@@ -11,6 +11,7 @@ import (
 	"github.com/darn/darn/internal/delta"
 	"github.com/darn/darn/internal/diag"
 	"github.com/darn/darn/internal/lang"
+	"github.com/darn/darn/internal/patch"
 	"github.com/darn/darn/internal/strategy"
 )
 
@@ -18,6 +19,9 @@ import (
 // the dependency itself names: in the error, in its notes, or in its old version.
 func upgrades(ctx context.Context, p *strategy.Problem) (candidates []strategy.Candidate) {
 	s := p.Spot(p.First())
+	if s != nil && s.Error.Kind == diag.Crash && s.Error.Name == "" {
+		nameTheCallee(s)
+	}
 	if s == nil || s.Error.Name == "" || s.Error.Kind != diag.Member && s.Error.Kind != diag.Export && s.Error.Kind != diag.Undefined && s.Error.Kind != diag.Crash {
 		return nil
 	}
@@ -28,6 +32,9 @@ func upgrades(ctx context.Context, p *strategy.Problem) (candidates []strategy.C
 	for _, next := range successors(old, text) {
 		found, _ := carry(ctx, p, upgrade(s, next))
 		for _, c := range found {
+			if lacks(ctx, p, c.Patch, next) {
+				continue
+			}
 			c.Why, c.Cost = "The dependency has lost "+old+", and names "+next+" in its place.", float64(len(candidates))
 			candidates = append(candidates, c)
 		}
@@ -36,6 +43,25 @@ func upgrades(ctx context.Context, p *strategy.Problem) (candidates []strategy.C
 		}
 	}
 	return candidates
+}
+
+// nameTheCallee is for a function that is still there, and throws an error that says it is gone.
+func nameTheCallee(s *lang.Spot) {
+	for _, n := range s.OnLine(s.Pack.Kinds.Identifier...) {
+		if s.CallOf(n) != nil && hasWord(s.Error.Message, n.Text()) && saysGone.MatchString(s.Error.Message) {
+			s.Error.Name, s.Error.Owner = n.Text(), lang.Qualifier(n).Text()
+		}
+	}
+}
+
+// lacks reports whether a patch only leads to the same kind of error about the new name.
+func lacks(ctx context.Context, p *strategy.Problem, edits patch.Patch, next string) bool {
+	project, err := p.Project.Apply(edits)
+	if err != nil {
+		return true
+	}
+	report, err := p.Run(ctx, project)
+	return err != nil || slices.ContainsFunc(report.Diagnostics, func(d diag.Diagnostic) bool { return d.Name != "" && strings.HasSuffix("."+next, "."+d.Name) })
 }
 
 // upgrade tells the loss of the error's name as a delta, as if the dependency were a file of the project.
@@ -68,6 +94,8 @@ const (
 	deprecation = `(?i:deprecat|renamed|removed|replaced|moved)`
 )
 
+var saysGone = regexp.MustCompile(deprecation)
+
 var prose = strings.Fields(`a an the it this that of in is to instead for with and or by be as from new`)
 
 // successors returns the names that a dependency's text gives in place of an old
@@ -78,9 +106,9 @@ func successors(old, text string) []string {
 	note := `(?:[ \t]*(?://|/?\*|#\[|@|since|note|\)\]).*\n)`
 	count := map[string]int{}
 	var found []string
-	for _, pattern := range []string{
+	for i, pattern := range []string{
 		// A sentence that names it.
-		name + `[^\n]{0,80}?(?:\n[^\n]{0,60}?)??` + instead,
+		name + `[^\n]{0,100}?(?:\n[^\n]{0,60}?)??` + instead,
 		`(?i:renamed?|replaced?) ` + "[`'\"]*" + `[\w.]*` + name + "[`'\"()]*" + ` (?:to|with|by) ` + quoted,
 		// A note above its declaration, or at the start of its body.
 		deprecation + `.*?(?:\n.*?)??` + instead + `.*\n` + note + `*[ \t\w()]*(?:` + declared + `|` + name + `[(<:])`,
@@ -92,6 +120,9 @@ func successors(old, text string) []string {
 	} {
 		for _, m := range regexp.MustCompile(pattern).FindAllStringSubmatch(text, -1) {
 			next := m[1]
+			if i == 0 && !saysGone.MatchString(m[0]+lineBefore(text, m[0])) {
+				continue
+			}
 			if strings.Contains(m[0], "imported from") && !strings.HasSuffix(next, "."+old) {
 				next = strings.ToLower(next) + "." + old
 			}
@@ -102,4 +133,10 @@ func successors(old, text string) []string {
 	}
 	slices.SortStableFunc(found, func(a, b string) int { return count[b] - count[a] })
 	return found[:min(len(found), 3)]
+}
+
+// lineBefore returns what stands before a part of a text on its line.
+func lineBefore(text, part string) string {
+	before, _, _ := strings.Cut(text, part)
+	return before[strings.LastIndexByte(before, '\n')+1:]
 }

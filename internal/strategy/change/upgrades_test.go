@@ -7,15 +7,17 @@ import (
 
 func TestADependencysNotesNameTheSuccessor(t *testing.T) {
 	for text, want := range map[string]string{
-		"// Deprecated: Use Decode instead.\nfunc Parse(s string) T {\n\tx := 1\n}\n":                        "Decode",
-		"func Parse(s string) T {\n\treturn Decode(s)\n}\n":                                                  "Decode",
-		"#[deprecated(since = \"0.9.0\", note = \"Renamed to `decode`\")]\npub fn Parse() -> T {\n":          "decode",
-		"/** @deprecated Use {@link decode} instead. */\nexport declare function Parse(s: string): T;\n":     "decode",
-		"def Parse(s):\n    warnings.warn(\"This is deprecated, use 'codec.decode'.\")\n    return s\n":      "codec.decode",
-		"- Rename `Parse` to `decode`.\n":                                                                    "decode",
-		"exports.Parse = decode;\n":                                                                          "decode",
-		"// Parse reads a value. Use it with care.\nfunc Parse(s string) T {\n\tfor range s {\n\t}\n}\n":     "",
-		"// Deprecated: Use Encode instead.\nfunc Write() {}\n\n// Parse reads.\nfunc Parse() {\n\tx++\n}\n": "",
+		"// Deprecated: Use Decode instead.\nfunc Parse(s string) T {\n\tx := 1\n}\n":                          "Decode",
+		"func Parse(s string) T {\n\treturn Decode(s)\n}\n":                                                    "Decode",
+		"#[deprecated(since = \"0.9.0\", note = \"Renamed to `decode`\")]\npub fn Parse() -> T {\n":            "decode",
+		"/** @deprecated Use {@link decode} instead. */\nexport declare function Parse(s: string): T;\n":       "decode",
+		"def Parse(s):\n    warnings.warn(\"This is deprecated, use 'codec.decode'.\")\n    return s\n":        "codec.decode",
+		"\"'lib.Parse' is deprecated and will be removed in Lib 3.1.\"\n\" Import 'other.Parse' instead.\",\n": "other.Parse",
+		"Parse a value, and use strip on it.\n":                                                                "",
+		"- Rename `Parse` to `decode`.\n":                                                                      "decode",
+		"exports.Parse = decode;\n":                                                                            "decode",
+		"// Parse reads a value. Use it with care.\nfunc Parse(s string) T {\n\tfor range s {\n\t}\n}\n":       "",
+		"// Deprecated: Use Encode instead.\nfunc Write() {}\n\n// Parse reads.\nfunc Parse() {\n\tx++\n}\n":   "",
 	} {
 		if got := strings.Join(successors("Parse", text), " "); got != want {
 			t.Errorf("%q: got %q, want %q", text, got, want)
