@@ -138,7 +138,7 @@ func (c Command) past(ctx context.Context, project *source.Project, run *diag.Re
 				return pack.Output.GoOn(call)
 			})
 		}
-		if next.Line == c.Line && (len(run.Tests) == 0 || slices.Equal(next.environ(), c.environ())) {
+		if next.Line == c.Line && slices.Equal(next.environ(), c.environ()) {
 			break
 		}
 		var err error

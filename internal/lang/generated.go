@@ -1,7 +1,6 @@
 package lang
 
 import (
-	"bytes"
 	"path"
 	"regexp"
 	"slices"
@@ -11,12 +10,17 @@ import (
 const headLength = 2048
 
 var (
-	generatedMark = regexp.MustCompile(`(?im)^(?:\x{FEFF})?\s*(?://+!?|#|/?\*+|<!--|--|""")\s*(?:code generated .*do not edit|(?:this \w+ (?:is|was|has been) )?(?:auto-?|automatically )generated\b|.*@generated\b|(?:this \w+ (?:is|was) )?generated (?:by|from|file|code)\b.*(?:\n.*){0,3}do not (?:edit|modify)|do not (?:edit|modify).*(?:\n.*){0,3}generated)`)
+	// A generator's own source has the mark too, but after its first line of code.
+	firstCode     = regexp.MustCompile(`(?m)^(?:package|import|from \S+ import|use|const|def|func|fn|class|export|var|let|#include)\b|^\w+ = `)
+	generatedMark = regexp.MustCompile(`(?is)@generated\b|\b(?:auto-?|automatically )generated\b(?: (?:by|from|file|code|with)\b|[^\w ]| ?$| -)|generated.{0,300}(?:do not|don't) (?:edit|modify)|do not (?:edit|modify).{0,300}generated`)
 	lockFiles     = []string{"go.sum", "Cargo.lock", "package-lock.json", "pnpm-lock.yaml", "yarn.lock", "uv.lock", "poetry.lock"}
 )
 
 // Generated reports whether a program writes the file: it says so at its top, or is a lock file.
 func Generated(file string, src []byte) bool {
 	head := src[:min(len(src), headLength)]
-	return slices.Contains(lockFiles, path.Base(file)) || bytes.Contains(bytes.ToLower(head), []byte("generated")) && generatedMark.Match(head)
+	if at := firstCode.FindIndex(head); at != nil {
+		head = head[:at[0]]
+	}
+	return slices.Contains(lockFiles, path.Base(file)) || path.Ext(file) != ".sh" && generatedMark.Match(head)
 }

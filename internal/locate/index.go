@@ -20,15 +20,33 @@ type index struct {
 }
 
 func (x *index) parse(file string) *lang.File {
-	if _, ok := x.files[file]; !ok && x.Pack.Grammar(file) != "" && !lang.Generated(file, x.Project.Read(file)) {
-		x.files[file] = x.Pack.Parse(file, x.Project.Read(file))
+	if _, ok := x.files[file]; !ok && x.Pack.Grammar(file) != "" {
+		src := x.Project.Read(file)
+		helper := !x.Pack.IsTest(file) && !slices.Contains(x.Files, file) && (helpsTests.MatchString(file) || helpsTests.Match(src))
+		if x.files[file] = nil; !helper && !lang.Generated(file, src) {
+			x.files[file] = x.Pack.Parse(file, src)
+		}
 	}
 	return x.files[file]
 }
 
 var letterOrDigit = regexp.MustCompile(`\w`)
 
-// isCode reports whether a line is one that a repair may edit: no test, comment, import or bare bracket.
+// helpsTests matches the paths and the imports of code that serves tests and is not named as one.
+var helpsTests = regexp.MustCompile(`(?im)(^|/)_*(test(ing|_?utils?|_?helpers?|kit|lib)|mocks?|fixtures)_*[/.]|^\s*(import )?"testing"\s*$|^import pytest\b|^import (static )?org\.junit`)
+
+// checks reports whether a node is part of what judges the code: a test, an assertion,
+// or where a program checks itself, the code around the assertion that fails.
+func (x *index) checks(f *lang.File, n *tree.Node) bool {
+	if x.Failure.Test == "" && x.Failure.Kind == diag.Assertion && x.Failure.File == f.Path && slices.Equal(x.Files, []string{f.Path}) {
+		if failing := (&lang.Spot{File: f, Error: x.Failure}).Node(); f.Function(failing) == f.Function(n) {
+			return true
+		}
+	}
+	return f.Pack.Tests.Assertion.MatchString(f.Statement(n).Text()) || slices.ContainsFunc(f.Tests(), func(test *tree.Node) bool { return test.Contains(n) })
+}
+
+// isCode reports whether a line is one that a repair may edit: no check, comment, import or bare bracket.
 func (x *index) isCode(at Line) bool {
 	if x.Pack.IsTest(at.File) || x.parse(at.File) == nil {
 		return false
@@ -36,8 +54,7 @@ func (x *index) isCode(at Line) bool {
 	f := x.parse(at.File)
 	start, end := source.Line(f.Src, at.Line)
 	n := f.Root.At(start + len(source.Indent(f.Src, start)))
-	return letterOrDigit.Match(f.Src[start:end]) && n.Enclosing("comment", "line_comment", "block_comment") == nil && n.Enclosing(f.Pack.Kinds.Import...) == nil &&
-		!slices.ContainsFunc(f.Tests(), func(test *tree.Node) bool { return test.Contains(n) })
+	return letterOrDigit.Match(f.Src[start:end]) && n.Enclosing("comment", "line_comment", "block_comment") == nil && n.Enclosing(f.Pack.Kinds.Import...) == nil && !x.checks(f, n)
 }
 
 var decides = regexp.MustCompile(`[<>!=]=|\s[-+*/%<>]\s|[-+]=|&&|\|\||\b(and|or|not|if|while|\d+)\b`)

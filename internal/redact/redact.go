@@ -107,10 +107,10 @@ func (r *Redactor) Restore(text string, file []byte) (restored string, ok bool) 
 
 // A rule is one of gitleaks'. Its pattern is compiled when a text first has one of its keywords.
 type rule struct {
-	Regex    string
-	Entropy  float64
-	Keywords []string
-	pattern  func() *regexp.Regexp
+	ID, Regex string
+	Entropy   float64
+	Keywords  []string
+	pattern   func() *regexp.Regexp
 }
 
 var rules = sync.OnceValue(func() []rule {
@@ -130,7 +130,7 @@ func (r rule) find(text string) (secrets []string) {
 	for _, m := range r.pattern().FindAllStringSubmatch(text, -1) {
 		// The secret is the first group that matched, or else all.
 		secret := m[max(slices.IndexFunc(m[1:], func(group string) bool { return group != "" })+1, 0)]
-		if entropy(secret) > r.Entropy && !onlyWords.MatchString(secret) {
+		if entropy(secret) > r.Entropy && (!strings.HasPrefix(r.ID, "generic") || !onlyWords.MatchString(secret)) {
 			secrets = append(secrets, secret)
 		}
 	}

@@ -13,10 +13,8 @@ import (
 	"context"
 	_ "embed"
 	"fmt"
-	"maps"
 	"path"
 	"runtime"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -48,71 +46,79 @@ type Batch struct {
 	Probes patch.Patch
 }
 
+// A screening is a batch on its way.
+type screening struct {
+	Batch
+	original Result
+	results  []Result
+	lone     bool // the last build blamed just one candidate
+}
+
 // Screen returns how the code as it is did, and then how each candidate did.
 // Where the project's set-up defeats this, their status is Untried.
 func Screen(ctx context.Context, b Batch) (original Result, results []Result) {
-	results = make([]Result, len(b.Candidates))
+	s := &screening{Batch: b, results: make([]Result, len(b.Candidates))}
 	var all []int
 	for i, c := range b.Candidates {
 		if Size(b.File, c) > 0 {
 			all = append(all, i)
 		}
 	}
-	for pending, builds := [][]int{all}, 0; len(pending) > 0 && builds < maxBuilds && ctx.Err() == nil; builds++ {
+	for pending, builds := [][]int{all}, 0; len(pending) > 0 && builds < maxBuilds && ctx.Err() == nil; {
 		set := pending[0]
-		if pending = pending[1:]; len(set) == 0 {
-			continue
+		if pending = pending[1:]; len(set) > 0 {
+			pending, builds = append(s.build(ctx, set), pending...), builds+1
 		}
-		var rest [][]int
-		original, rest = b.build(ctx, set, original, results)
-		pending = append(rest, pending...)
 	}
-	return original, results
+	return s.original, s.results
 }
 
 // build runs some candidates, and returns the sets that must be built again.
-func (b Batch) build(ctx context.Context, set []int, original Result, results []Result) (Result, [][]int) {
-	src, order := b.render(set)
-	log, records, built := b.run(ctx, src, len(order))
-	found := readResults(records, b.Files)
-	if len(found) > 0 {
-		var left []int
-		for id, i := range order {
-			if results[i] = found[id+1]; results[i].Status == Untried {
-				left = append(left, i)
-			}
-		}
-		// One has ended the whole program.
-		if len(left) > 0 {
-			results[left[0]].Status, left = Slow, left[1:]
-		}
-		return found[0], [][]int{left}
+func (s *screening) build(ctx context.Context, set []int) [][]int {
+	src, order := s.render(set)
+	log, records, built := s.run(ctx, src, len(order))
+	found := readResults(records, s.Files)
+	if len(found) == 0 {
+		return s.prune(order, log, built)
 	}
-	blamed, failed := blame(log, path.Base(b.File.Path), built)
-	// A compiler that names one error at a time would take a build for each edit of that place.
-	if delete(blamed, 0); len(blamed) == 1 && slices.Max(slices.Collect(maps.Keys(blamed))) <= len(order) {
-		first := slices.Collect(maps.Keys(blamed))[0]
-		at := b.Candidates[order[first-1]][0]
-		for id := first + 1; id <= len(order); id++ {
-			e := b.Candidates[order[id-1]][0]
-			blamed[id] = e.Start == at.Start && e.End == at.End
-		}
-	}
+	s.original = found[0]
 	var left []int
 	for id, i := range order {
-		if blamed[id+1] || failed && len(set) == 1 {
-			results[i].Status = Invalid
-		} else {
+		if s.results[i] = found[id+1]; s.results[i].Status == Untried {
+			left = append(left, i)
+		}
+	}
+	// The first that was not tried has ended the whole program.
+	if len(left) > 0 {
+		s.results[left[0]].Status, left = Slow, left[1:]
+	}
+	return [][]int{left}
+}
+
+// prune drops the candidates that a failed build blames. If it blames none, they are halved.
+func (s *screening) prune(order []int, log string, built []byte) [][]int {
+	blamed, failed := blame(log, path.Base(s.File.Path), built)
+	var left []int
+	var last patch.Edit
+	delete(blamed, 0)
+	// A compiler that names one error at a time would take a build for each edit of that place.
+	spread := s.lone && len(blamed) == 1
+	s.lone = len(blamed) == 1
+	for id, i := range order {
+		switch e := s.Candidates[i][0]; {
+		case blamed[id+1] || failed && len(order) == 1 || spread && e.Start == last.Start && e.End == last.End:
+			s.results[i].Status, last = Invalid, e
+		default:
 			left = append(left, i)
 		}
 	}
 	switch {
-	case len(left) < len(set):
-		return original, [][]int{left}
+	case len(left) < len(order):
+		return [][]int{left}
 	case failed:
-		return original, [][]int{left[:len(left)/2], left[len(left)/2:]}
+		return [][]int{left[:len(left)/2], left[len(left)/2:]}
 	}
-	return original, nil
+	return nil
 }
 
 // run returns what the tests printed, the records of the tries, and the file as it was built.

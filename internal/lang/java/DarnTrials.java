@@ -1,4 +1,5 @@
 /** Tries each candidate by calling the failing test, or the program's main, in a new thread. */
+@SuppressWarnings("deprecation")
 final class DarnTrials {
     private static volatile int current;
     private static volatile boolean begun;
@@ -88,6 +89,10 @@ final class DarnTrials {
         running.setDaemon(true);
         running.start();
         running.join(limit);
+        // On a busy machine it may not have had its turn.
+        if (running.isAlive() && java.lang.management.ManagementFactory.getThreadMXBean().getThreadCpuTime(running.getId()) / 1000000 < limit / 3) {
+            running.join(limit * 4);
+        }
         String text = printed.toString();
         String record = "\n@@ " + candidate + " " + outcome[0] + " test\n" + outcome[1] + "\n" + text.substring(0, Math.min(text.length(), 16000));
         boolean ended = !running.isAlive();

@@ -24,7 +24,7 @@ var outputPart = lang.Output{
 // env makes pytest name the tests that pass. A file that cannot be collected hides the others.
 func env(skip []diag.Diagnostic) []string {
 	options := strings.TrimSpace("-rfEp " + os.Getenv("PYTEST_ADDOPTS"))
-	if skip != nil {
+	if slices.ContainsFunc(skip, func(d diag.Diagnostic) bool { return d.Tool == "pytest" && d.Test == "" }) {
 		options += " --continue-on-collection-errors"
 	}
 	return []string{"PYTEST_ADDOPTS=" + options}

@@ -3,13 +3,16 @@
 import dis
 import itertools
 import os
+import re
 import signal
 import sys
 import time
 from types import FrameType
 from typing import Any, Callable, List, Optional
 
+PASS, FAIL, SLOW = 0, 1, 2
 RIG = os.environ["DARN_RIG"]
+FOREIGN = re.compile(r"^<|-packages/|/bin/")
 candidates = [int(n) for n in os.environ["DARN_PICKS"].split()]
 current = 0
 forked = False
@@ -40,8 +43,8 @@ def test_frame(frame: Optional[FrameType]) -> Optional[FrameType]:
     found = None
     while frame is not None:
         code = frame.f_code
-        is_script = frame.f_globals.get("__name__") == "__main__" and code.co_name == "<module>" and "-packages" not in code.co_filename
-        own = os.path.abspath(code.co_filename).startswith(os.path.dirname(RIG)) and not code.co_filename.startswith("<")
+        is_script = frame.f_globals.get("__name__") == "__main__" and code.co_name == "<module>"
+        own = os.path.abspath(code.co_filename).startswith(os.path.dirname(RIG)) and not FOREIGN.search(code.co_filename)
         if own and (code.co_name.startswith("test") or is_script and found is None):
             found = frame
         frame = frame.f_back
@@ -85,15 +88,12 @@ def try_all(test: FrameType) -> None:
     current = passed[0] if original != PASS and passed else 0
 
 
-PASS, FAIL, SLOW = 0, 1, 2
-
-
 def record(candidate: int, outcome: int, test: FrameType, text: str) -> None:
     with open(f"{RIG}/results.python", "a", errors="replace") as results:
-        results.write(f"\n@@ {candidate} {('pass', 'fail', 'slow')[outcome]} {test.f_code.co_name} {time_of(test)}\n{text}")
+        results.write(f"\n@@ {candidate} {('pass', 'fail', 'slow')[outcome]} {test.f_code.co_name} {run_of(test)}\n{text}")
 
 
-def time_of(test: FrameType) -> str:
+def run_of(test: FrameType) -> str:
     """Tell the runs of one test function apart."""
     return os.environ.get("PYTEST_CURRENT_TEST", str(id(test))).replace("\n", " ")
 

@@ -61,7 +61,11 @@ async function tryAll(run) {
   if (original !== "slow") await attempt(0, Number(setting("FIRST")), run);
   const limit = Number(setting("LEAST")) + (original === "slow" ? 0 : now() - began) * Number(setting("TIMES"));
   for (const candidate of candidates) {
-    const outcome = await attempt(candidate, limit, run);
+    const before = process.cpuUsage();
+    let outcome = await attempt(candidate, limit, run);
+    // On a busy machine it may not have had its turn.
+    const { user, system } = process.cpuUsage(before);
+    if (outcome === "slow" && (user + system) / 1000 < limit / 3) outcome = await attempt(candidate, limit * 5, run);
     record(candidate, outcome);
     if (original === "pass" && outcome !== "pass") candidates = candidates.filter((other) => other !== candidate);
   }

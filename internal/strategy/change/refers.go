@@ -74,7 +74,7 @@ func heading(class, body *tree.Node) string {
 }
 
 // refers reports whether a name in a file surely stands for the target.
-func (f *follower) refers(t target, file *lang.File, n *tree.Node) bool {
+func (t target) refers(file *lang.File, n *tree.Node) bool {
 	qualifier, declared := lang.Qualifier(n), file.Declared(t.name, n)
 	switch {
 	case n.Field == "alias":
@@ -82,31 +82,33 @@ func (f *follower) refers(t target, file *lang.File, n *tree.Node) bool {
 	case t.Local:
 		return file.Path == t.File.Path && delta.ScopeOf(file, n) == t.Owner && qualifier == nil && !isLabel(n) && file.Function(declared.Name) == nil
 	case t.IsMember():
-		return f.refersToMember(t, file, n)
+		return t.refersToMember(file, n)
 	case delta.Import(file, n) != nil:
-		return f.leadsHome(t, file, delta.Import(file, n), n)
+		return t.isLedToBy(delta.Import(file, n), n)
 	case qualifier != nil && delta.IsExports(qualifier.Text()), n.Field == "key" && n.Parent.Child("value").Text() == t.name && exported(n):
 		return file.Path == t.File.Path
 	case qualifier != nil:
-		return f.namesHome(t, file, qualifier)
+		return t.namesHome(file, qualifier)
 	case isLabel(n) || file.Function(declared.Name) != nil && declared.Name != n && declared.Scope != file.Root && delta.Import(file, declared.Name) == nil:
 		return false
 	}
 	if statement, at := importing(file, t.name); statement != nil {
-		return at.Field != "alias" && f.leadsHome(t, file, statement, at)
+		return at.Field != "alias" && t.isLedToBy(statement, at)
 	}
 	if declared.Name != nil {
 		// What is left of a prototype and its definition follows the other.
-		return declared.Scope == file.Root && (file.Path == t.File.Path && t.Name == t.name || t.unique && !file.Pack.Names.Dynamic && !strings.HasPrefix(declared.By.Text(), "static") ||
-			file.Path == t.File.Path && !file.Pack.Names.Dynamic)
+		twin := !file.Pack.Names.Dynamic && (file.Path == t.File.Path || t.unique && !strings.HasPrefix(declared.By.Text(), "static"))
+		return declared.Scope == file.Root && (twin || file.Path == t.File.Path && t.Name == t.name)
 	}
 	return file.Path == t.File.Path || t.unique && file.Pack.Follow.Sees(file, t.File.Path)
 }
 
 // isLabel reports whether a name is that of a field or an argument, and so no variable.
 func isLabel(n *tree.Node) bool {
-	return n.Is("property_identifier", "field_identifier") || n.Field == "name" && n.Parent.Is("keyword_argument") ||
-		n.Up().Up().Is("keyed_element") && n.Parent == n.Parent.Parent.Part(0) && !strings.HasPrefix(n.Enclosing("composite_literal").Child("type").Text(), "map[") && !strings.HasPrefix(n.Enclosing("composite_literal").Child("type").Text(), "[")
+	if pair := n.Up().Up(); pair.Is("keyed_element") && n.Parent == pair.Part(0) {
+		return !pair.Up().Up().Child("type").Is("map_type", "slice_type", "array_type", "implicit_length_array_type")
+	}
+	return n.Is("property_identifier", "field_identifier") || n.Field == "name" && n.Parent.Is("keyword_argument")
 }
 
 func exported(n *tree.Node) bool {
@@ -128,9 +130,9 @@ var (
 	moduleWord = regexp.MustCompile(`[\w-]+`)
 )
 
-// leadsHome reports whether an import takes a name from the target's module, or
+// isLedToBy reports whether an import takes a name from the target's module, or
 // from another of the project's own that can only have it from there.
-func (f *follower) leadsHome(t target, _ *lang.File, statement, name *tree.Node) bool {
+func (t target) isLedToBy(statement, name *tree.Node) bool {
 	text := cmp.Or(statement.Child("module_name", "source", "value"), statement).Text()
 	if statement.Child("module_name").Contains(name) {
 		return false
@@ -143,9 +145,9 @@ func (f *follower) leadsHome(t target, _ *lang.File, statement, name *tree.Node)
 }
 
 // namesHome reports whether a qualifier stands for the target's module.
-func (f *follower) namesHome(t target, file *lang.File, qualifier *tree.Node) bool {
+func (t target) namesHome(file *lang.File, qualifier *tree.Node) bool {
 	if strings.HasPrefix(qualifier.Text(), "require(") {
-		return f.leadsHome(t, file, qualifier, nil)
+		return t.isLedToBy(qualifier, nil)
 	}
 	words := moduleWord.FindAllString(qualifier.Text(), -1)
 	if len(words) == 0 || strings.ContainsAny(qualifier.Text(), "([") {
@@ -156,13 +158,13 @@ func (f *follower) namesHome(t target, file *lang.File, qualifier *tree.Node) bo
 	} else if d.Name != nil && len(words) == 1 && !d.By.Is("mod_item") {
 		statement := cmp.Or(d.Name.Enclosing("import_spec"), delta.Import(file, d.Name))
 		whole := !statement.Is("import_from_statement") && !d.By.Is("import_specifier")
-		return whole && f.leadsHome(t, file, statement, nil) || slices.Contains(t.modules, words[0])
+		return whole && t.isLedToBy(statement, nil) || slices.Contains(t.modules, words[0])
 	}
 	last := words[len(words)-1]
 	return slices.Contains(t.modules, last) || t.unique && (last == t.File.Root.First("package_clause").Part(0).Text() || last == "super" || last == "crate")
 }
 
-func (f *follower) refersToMember(t target, file *lang.File, n *tree.Node) bool {
+func (t target) refersToMember(file *lang.File, n *tree.Node) bool {
 	within := slices.Contains(t.family, delta.OwnerOf(file, n))
 	receiver := lang.Qualifier(n)
 	switch text := receiver.Text(); {
@@ -172,7 +174,7 @@ func (f *follower) refersToMember(t target, file *lang.File, n *tree.Node) bool 
 	case receiver == nil:
 		d := file.Declared(t.name, n)
 		isMember := d.Name == nil || !d.Scope.Is(file.Pack.Kinds.Function...)
-		return within && isMember && (d.Name == n || file.Pack.Follow.Implicit && !n.Is("type_identifier") || d.Name == nil && file.Function(n) == nil && file.Pack.Name == "python")
+		return within && isMember && (d.Name == n || file.Pack.Follow.Implicit && !n.Is("type_identifier") || d.Name == nil && file.Function(n) == nil && file.Pack.Syntax.Offside)
 	case slices.Contains([]string{"self", "this", "cls", "Self", "super", "super()"}, text):
 		return within || t.loose
 	}
@@ -180,7 +182,7 @@ func (f *follower) refersToMember(t target, file *lang.File, n *tree.Node) bool 
 	if slices.ContainsFunc(t.family, func(owner string) bool { return hasWord(written, owner) }) && !typeArguments.MatchString(written) {
 		return true
 	}
-	return t.loose && !f.isForeign(t, file, receiver)
+	return t.loose && !t.isForeign(file, receiver)
 }
 
 // typeOf returns the text that tells an expression's type: the type as written, or what makes the value.
@@ -209,14 +211,14 @@ func typeOf(file *lang.File, n *tree.Node) string {
 }
 
 // isForeign reports whether a value comes straight from a library.
-func (f *follower) isForeign(t target, file *lang.File, receiver *tree.Node) bool {
+func (t target) isForeign(file *lang.File, receiver *tree.Node) bool {
 	for range 3 {
 		root := receiver.First("identifier")
 		if root == nil {
 			return false
 		}
 		if statement, _ := importing(file, root.Text()); statement != nil {
-			return !f.leadsHome(t, file, statement, nil)
+			return !t.isLedToBy(statement, nil)
 		}
 		d := file.Declared(root.Text(), root)
 		if receiver = cmp.Or(d.By.Child("type"), file.Value(root)); d.Name == nil {

@@ -55,7 +55,7 @@ func (f *follower) scoped(r delta.Rename) (edits patch.Patch) {
 	})
 	for _, file := range t.files {
 		for _, n := range file.Uses(t.name, file.Root) {
-			if !overloaded && (f.refers(t, file, n) || r.New.IsType() && n.Parent.Is("constructor_declaration") && file.Path == r.New.File.Path) {
+			if !overloaded && (t.refers(file, n) || r.New.IsType() && n.Parent.Is("constructor_declaration") && file.Path == r.New.File.Path) {
 				edits = append(edits, respell(file, n, r))
 			}
 		}

@@ -76,7 +76,8 @@ func upgrade(s *lang.Spot, next string) *delta.Delta {
 	cut := strings.LastIndexAny(next, ".:")
 	r := delta.Rename{Old: delta.Symbol{File: file(module), Name: s.Error.Name}, New: delta.Symbol{File: file(module), Name: next[cut+1:]}}
 	if qualifier := lang.Qualifier(s.Named()); qualifier != nil && s.Error.Kind == diag.Member && !strings.HasSuffix(module, qualifier.Text()) {
-		r.Old.Owner, r.New.Owner = path.Base(file(module).Path[:len(module)]), path.Base(file(module).Path[:len(module)])
+		r.Old.Owner = module[strings.LastIndexAny(module, ".:")+1:]
+		r.New.Owner = r.Old.Owner
 	}
 	d := &delta.Delta{Moves: lang.Moves{Base: s.Project}, Now: s.Project}
 	if r.Old.Name != r.New.Name {

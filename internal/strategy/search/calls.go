@@ -52,7 +52,7 @@ func surplusCall(m *mutator, n *tree.Node) {
 		return
 	}
 	if n.Is("slice_expression") || n.Is(m.kinds.Index...) && (n.Part(-1).Is("slice", "range_expression") || m.Pack.Names.Dynamic) {
-		m.put(3.5, n, n.Part(0).Text())
+		m.put(3, n, n.Part(0).Text())
 	}
 	if !n.Is(m.kinds.Call...) {
 		return

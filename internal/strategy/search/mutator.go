@@ -116,6 +116,10 @@ func (m *mutator) run() {
 		if _, suspect := m.doubts[line]; !suspect || !n.Named || n == m.Root || n.IsComment() || n.Enclosing(unedited...) != nil || n.Up().Is(m.kinds.String...) {
 			continue
 		}
+		// An assertion may share its line with other code.
+		if m.Pack.Tests.Assertion.MatchString(m.Statement(n).Text()) {
+			continue
+		}
 		m.line, m.scope = line, m.scopeOf(n)
 		for _, t := range templates {
 			t(m, n)
@@ -194,65 +198,4 @@ func brief(code string) string {
 		return string(runes[:59]) + "…"
 	}
 	return strings.Join(strings.Fields(code), " ")
-}
-
-// oddness is how much less natural some lines are after an edit. People write
-// what they have written elsewhere in the file, use what they declare, and
-// seldom compare a thing with itself.
-func (m *mutator) oddness(old, now []string) (odd float64) {
-	own := map[[3]string]int{}
-	for i := 2; i < len(old); i++ {
-		own[[3]string(old[i-2:])]++
-	}
-	fresh, familiar := 0.0, 0.0
-	for i := 2; i < len(now); i++ {
-		if gram := [3]string(now[i-2:]); own[gram] == 0 {
-			if fresh++; m.grams[gram] > 0 {
-				familiar++
-			}
-		}
-	}
-	if fresh > 0 {
-		odd -= 0.6 * familiar / fresh
-	}
-	odd += 1.5 * float64(selfish(now)-selfish(old))
-	if m.scope == nil {
-		return odd
-	}
-	change := map[string]int{}
-	for _, t := range old {
-		change[t]--
-	}
-	for _, t := range now {
-		change[t]++
-	}
-	for name, more := range change {
-		if reads, ok := m.scope.reads[name]; ok && reads == 0 && more > 0 {
-			odd -= 1.5
-		} else if ok && reads > 0 && reads+more <= 0 {
-			odd += 1.5
-		}
-	}
-	return odd
-}
-
-// selfish counts the places at which a name meets itself, or a neutral number, across an operator.
-func selfish(tokens []string) (count int) {
-	for i := 2; i < len(tokens); i++ {
-		// A term that is there twice.
-		if slices.Contains([]string{"&&", "||", "and", "or"}, tokens[i]) && i >= 3 && i+4 <= len(tokens) && slices.Equal(tokens[i-3:i], tokens[i+1:i+4]) && class(tokens[i+2]) == comparing {
-			count++
-		}
-		a, op, b := tokens[i-2], tokens[i-1], tokens[i]
-		alone := (i+1 == len(tokens) || strings.Contains(");,{:]", tokens[i+1])) && (i == 2 || tokens[i-3] != ".")
-		if a == b && alone && slices.Contains([]string{"==", "!=", "===", "<", ">", "<=", ">=", "+", "-", "/", "%", "=", "&&", "||"}, op) ||
-			b == "0" && slices.Contains([]string{"+", "-", "*", "/", "%", "+=", "-=", "*="}, op) || b == "1" && slices.Contains([]string{"*", "/", "//", "%", "**", "*="}, op) {
-			count++
-		}
-		// So is a neutral number that comes first, and a number that is listed twice.
-		if first := i == 2 || class(tokens[i-3]) != computing || tokens[i-3] == "+"; first && (a == "1" && op == "*" || a == "0" && (op == "*" || op == "+")) || a == b && op == "," && neighbours(a) != nil && a != "0" {
-			count++
-		}
-	}
-	return count
 }

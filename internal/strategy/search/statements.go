@@ -15,12 +15,17 @@ func (m *mutator) leaves(n *tree.Node) bool {
 	return n.Is("break_statement", "continue_statement") || n.Is(m.kinds.Return...) || n.Part(0).Is("return_expression", "break_expression", "continue_expression")
 }
 
+// asserts reports whether a statement holds an assertion.
+func (m *mutator) asserts(n *tree.Node) bool {
+	return slices.ContainsFunc(strings.Split(n.Text(), "\n"), func(line string) bool { return m.Pack.Tests.Assertion.MatchString(strings.TrimSpace(line)) })
+}
+
 // surplusStatement takes out a statement, or the condition around one. A deletion ranks low: it often only pleases the tests.
 func surplusStatement(m *mutator, n *tree.Node) {
 	if n.Is(m.kinds.If...) && n.Child("alternative") == nil && !n.Up().Is("else_clause") && n.Field != "alternative" && len(n.Child("consequence").Parts()) == 1 {
 		m.put(5, n, m.reindented(n.Child("consequence").Part(0), n))
 	}
-	if !m.isStatement(n) || strings.HasSuffix(n.Kind, "declaration") || n.Is(m.kinds.Function...) || m.leaves(n) && n.Parent.Parent.Is(m.kinds.Function...) || m.Pack.Syntax.Offside && len(n.Parent.Parts()) == 1 {
+	if !m.isStatement(n) || m.asserts(n) || strings.HasSuffix(n.Kind, "declaration") || n.Is(m.kinds.Function...) || m.leaves(n) && n.Parent.Parent.Is(m.kinds.Function...) || m.Pack.Syntax.Offside && len(n.Parent.Parts()) == 1 {
 		return
 	}
 	m.add(4+min(float64(strings.Count(n.Text(), "\n"))/4, 2), "`"+brief(n.Text())+"` taken out", m.Remove(n))

@@ -1,0 +1,72 @@
+package search
+
+import (
+	"regexp"
+	"strings"
+)
+
+// oddness is how much less natural some lines are after an edit. People write
+// what they have written elsewhere in the file, use what they declare, and
+// seldom compare a thing with itself.
+func (m *mutator) oddness(old, now []string) (odd float64) {
+	own := map[[3]string]int{}
+	for i := 2; i < len(old); i++ {
+		own[[3]string(old[i-2:])]++
+	}
+	fresh, familiar := 0.0, 0.0
+	for i := 2; i < len(now); i++ {
+		if gram := [3]string(now[i-2:]); own[gram] == 0 {
+			if fresh++; m.grams[gram] > 0 {
+				familiar++
+			}
+		}
+	}
+	if fresh > 0 {
+		odd -= 0.6 * familiar / fresh
+	}
+	odd += 1.5 * float64(idle(now)-idle(old))
+	if m.scope == nil {
+		return odd
+	}
+	change := map[string]int{}
+	for _, t := range old {
+		change[t]--
+	}
+	for _, t := range now {
+		change[t]++
+	}
+	for name, more := range change {
+		if reads, ok := m.scope.reads[name]; ok && reads == 0 && more > 0 {
+			odd -= 1.5
+		} else if ok && reads > 0 && reads+more <= 0 {
+			odd += 1.5
+		}
+	}
+	return odd
+}
+
+var (
+	// needless matches tokens, with a blank on each side, that do nothing: a neutral number, or a slice from 0.
+	needless = regexp.MustCompile(` ([-+*/%]|[-+*]=) 0 | ([*/%]|//|\*\*|\*=) 1 |[^*/%-] (1 \*|0 [*+]) | \[ 0 : `)
+	joiner   = regexp.MustCompile(` (?:&&|\|\||and|or|if|while|return|=>|;|\{|:) `)
+)
+
+// idle counts the places at which some tokens do nothing, or say a thing twice.
+func idle(tokens []string) int {
+	text := " " + strings.Join(tokens, " ") + " "
+	count, terms := len(needless.FindAllString(text, -1)), map[string]bool{}
+	for _, term := range joiner.Split(text, -1) {
+		if term = strings.Trim(term, "() "); terms[term] && strings.ContainsAny(term, "<>=") {
+			count++
+		}
+		terms[term] = true
+	}
+	for i := 2; i < len(tokens); i++ {
+		a, op, b := tokens[i-2], tokens[i-1], tokens[i]
+		alone := (i+1 == len(tokens) || strings.Contains(");,{:]", tokens[i+1])) && (i == 2 || tokens[i-3] != ".")
+		if a == b && (alone && class(op) != 0 && op != "*" && op != "+=" || op == "," && neighbours(a) != nil && a != "0") {
+			count++
+		}
+	}
+	return count
+}
