@@ -141,11 +141,14 @@ func replaces(old, now Symbol, hunks patch.Patch) (inPlace, sameLine bool) {
 
 func position(n *tree.Node) int { return slices.Index(n.Up().Parts(), n) }
 
-var word = regexp.MustCompile(`[A-Z]+[a-z]*|[a-z]+`)
+var (
+	word    = regexp.MustCompile(`[A-Z]+[a-z]*|[a-z]+`)
+	acronym = regexp.MustCompile(`([A-Z])([A-Z][a-z])`)
+)
 
 // Words returns the words of a name, in lower case.
 func Words(name string) []string {
-	return strings.Fields(strings.ToLower(strings.Join(word.FindAllString(name, -1), " ")))
+	return strings.Fields(strings.ToLower(strings.Join(word.FindAllString(acronym.ReplaceAllString(name, "$1 $2"), -1), " ")))
 }
 
 // rename records a pair, unless the new name is plainly a slip.
@@ -189,6 +192,8 @@ func (d *Delta) follow(gone, fresh []Symbol) {
 		case old.File.Pack != now.File.Pack || old.IsMember() != now.IsMember() || old.IsType() != now.IsType():
 		case old.Name == now.Name && (old.Owner == now.Owner || like >= 0.8 && len(old.shape()) >= substantial/2):
 			return 1 + like
+		case strings.EqualFold(old.Name, now.Name) && strings.EqualFold(old.Owner, now.Owner):
+			return 0.5 + like // Go exports what moves to another package
 		case old.Owner == now.Owner && len(gone) == 1 && len(fresh) == 1 && like == 1 && len(content(old.shape())) > 1:
 			return like
 		case old.Owner == now.Owner && len(old.shape()) >= substantial && likeness(content(old.shape()), content(now.shape())) >= 0.85:
@@ -197,6 +202,9 @@ func (d *Delta) follow(gone, fresh []Symbol) {
 		return 0
 	})
 	for _, m := range moves {
+		if strings.EqualFold(m.Old.Owner, m.New.Owner) {
+			m.Old.Owner = m.New.Owner
+		}
 		if m.Old.Owner == "" && m.Old.File.Path != m.New.File.Path {
 			d.Names = append(d.Names, lang.Moved{Name: m.New.Name, From: m.Old.File.Path, To: m.New.File.Path})
 		}

@@ -152,11 +152,17 @@ func ScopeOf(f *lang.File, n *tree.Node) string {
 	return "."
 }
 
-// shape returns the tokens of a declaration, less its name.
+// shape returns the tokens of a declaration, less the names that it declares.
 func (s Symbol) shape() []string {
 	node := s.Node
 	if node.Is("variable_declarator") && node.Parent.Child("type") != nil {
 		node = node.Parent
 	}
-	return slices.DeleteFunc(node.Tokens(), func(token string) bool { return token == s.Name || strings.TrimSpace(token) == "" })
+	names := []string{s.Name}
+	for _, sibling := range s.At.Parent.Children {
+		if sibling.Field == "name" {
+			names = append(names, sibling.Text())
+		}
+	}
+	return slices.DeleteFunc(node.Tokens(), func(token string) bool { return slices.Contains(names, token) || strings.TrimSpace(token) == "" })
 }

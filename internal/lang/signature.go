@@ -68,13 +68,13 @@ func (d Declaration) Type() string {
 	if d.By.Is("variable_declarator") && d.By.Up().Child("type") != nil {
 		written = d.By.Parent.Child("type")
 	}
-	text := unsaid.ReplaceAllString(written.Text(), "")
+	depth := 0
 	for n := d.Name; n != nil && n != d.By; n = n.Parent {
 		if n.Is("pointer_declarator", "array_declarator") {
-			text += "*"
+			depth++
 		}
 	}
-	return text
+	return unsaid.ReplaceAllString(written.Text(), "") + strings.Repeat("*", depth)
 }
 
 // Qualifier returns what stands before the dot, arrow or "::" that precedes a name, or nil.

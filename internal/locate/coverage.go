@@ -68,10 +68,10 @@ func ochiai(text string, passing int, resolve func(printed string) string) map[L
 		}
 		for i := range min(max(lang.Number(m[3])-lang.Number(m[2])+1, 0), maxSpan) {
 			at, count := Line{resolve(m[1]), lang.Number(m[2]) + i}, float64(lang.Number(m[4]))
-			switch {
-			case section == "all":
+			switch section {
+			case "all":
 				runs["all"][at] += count
-			case section == "fail":
+			case "fail":
 				runs["failing runs"][at] += count
 				fallthrough
 			default:

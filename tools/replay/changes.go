@@ -42,20 +42,20 @@ func (c clone) replayChange(commit, title, command string) bool {
 	if len(files) > maxFiles {
 		return false
 	}
-	real, half := map[string][]byte{}, map[string][]byte{}
+	whole, half := map[string][]byte{}, map[string][]byte{}
 	var gone, fresh []delta.Symbol
 	for _, file := range files {
 		old, pack := c.at(commit+"^", file), all.Packs.For(file)
-		if real[file] = c.at(commit, file); pack == nil {
+		if whole[file] = c.at(commit, file); pack == nil {
 			continue
 		}
-		a, b := pack.Parse(file, old), pack.Parse(file, real[file])
+		a, b := pack.Parse(file, old), pack.Parse(file, whole[file])
 		was, is := declared(a, b), declared(b, a)
 		part := declarations(a, b, was, is)
 		if pack.Parse(file, part).Root.Errors() > max(a.Root.Errors(), b.Root.Errors()) || openIfs(part) != openIfs(old) {
 			return false // the hunks cannot be parted there
 		}
-		if gone, fresh = append(gone, was...), append(fresh, is...); !source.Same(part, real[file]) {
+		if gone, fresh = append(gone, was...), append(fresh, is...); !source.Same(part, whole[file]) {
 			half[file] = part
 		}
 	}
@@ -66,7 +66,7 @@ func (c clone) replayChange(commit, title, command string) bool {
 	if !c.passes(command) {
 		return false
 	}
-	if c.write(real); !c.passes(command) {
+	if c.write(whole); !c.passes(command) {
 		return false
 	}
 	if c.write(half); c.passes(command) {
@@ -84,10 +84,10 @@ func (c clone) replayChange(commit, title, command string) bool {
 		return true
 	}
 	for _, file := range before.Files() {
-		if _, ok := real[file]; !ok {
-			real[file] = before.Read(file)
+		if _, ok := whole[file]; !ok {
+			whole[file] = before.Read(file)
 		}
-		if other := differs(before.Read(file), c.disk().Read(file), real[file]); other != "" {
+		if other := differs(before.Read(file), c.disk().Read(file), whole[file]); other != "" {
 			report(commit, "differs", title+" | "+string(*result.Confidence)+" "+file+": "+other)
 			return true
 		}

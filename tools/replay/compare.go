@@ -22,9 +22,9 @@ func tokens(text string) string { return strings.Join(token.FindAllString(text, 
 // differs returns a line at which darn wrote what the real commit did not, or "".
 // Each run of tokens that darn changed must stand, with the token on each side
 // of it, in the lines that the commit changed. Imports may be grouped in any way.
-func differs(before, after, real []byte) string {
+func differs(before, after, committed []byte) string {
 	var theirs strings.Builder
-	for _, h := range (patch.Change{Old: before, New: real}).Edits() {
+	for _, h := range (patch.Change{Old: before, New: committed}).Edits() {
 		theirs.WriteString("\n" + tokens(h.Text))
 	}
 	for _, h := range (patch.Change{Old: before, New: after}).Edits() {
@@ -32,7 +32,7 @@ func differs(before, after, real []byte) string {
 		for line := range strings.Lines(h.Text) {
 			if !importLine.MatchString(line) {
 				code = append(code, line)
-			} else if !strings.Contains(string(before), line) && slices.ContainsFunc(word.FindAllString(line, -1), func(w string) bool { return !strings.Contains(string(real), w) }) {
+			} else if !strings.Contains(string(before), line) && slices.ContainsFunc(word.FindAllString(line, -1), func(w string) bool { return !strings.Contains(string(committed), w) }) {
 				return strings.TrimSpace(line)
 			}
 		}

@@ -42,8 +42,8 @@ func (c clone) replayConflicts(count int) {
 			report(commit, "left", fmt.Sprint(file, " | ", slices.DeleteFunc(result.NeedsPerson, func(n darn.Note) bool { return n.File != file })))
 		default:
 			lost := slices.Concat(lostWords(c.at(base, file), c.at(commit+"^1", file), after), lostWords(c.at(base, file), c.at(commit+"^2", file), after))
-			real := c.at(commit, file)
-			same := slices.Equal(slices.Sorted(strings.Lines(tokens(string(after)))), slices.Sorted(strings.Lines(tokens(string(real)))))
+			committed := c.at(commit, file)
+			same := slices.Equal(slices.Sorted(strings.Lines(tokens(string(after)))), slices.Sorted(strings.Lines(tokens(string(committed)))))
 			report(commit, "merged", fmt.Sprintf("%s | the tokens of the real merge: %t | lost: %q", file, same, lost))
 		}
 		if count--; count == 0 {

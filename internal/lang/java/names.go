@@ -13,7 +13,8 @@ import (
 var namesPart = lang.Names{
 	Declares: strings.Fields(`variable_declarator.name formal_parameter.name catch_formal_parameter.name enhanced_for_statement.name
 		method_declaration.name class_declaration.name interface_declaration.name enum_declaration.name record_declaration.name
-		constructor_declaration.name enum_constant.name lambda_expression.parameters inferred_parameters. resource.name type_parameter. instanceof_expression.name`),
+		constructor_declaration.name annotation_type_declaration.name annotation_type_element_declaration.name
+		enum_constant.name lambda_expression.parameters inferred_parameters. resource.name type_parameter. instanceof_expression.name`),
 	Builtins: append(strings.Fields(`String StringBuilder StringBuffer System Math Object Integer Long Double Float Boolean Character Byte
 		Short Number Exception RuntimeException IllegalArgumentException IllegalStateException Override Thread Runnable Iterable
 		Comparable`), slices.Sorted(maps.Keys(homes))...),

@@ -49,8 +49,8 @@ func (d *Desk) write(ctx context.Context, m *Model, a strategy.Attempt, found re
 		d.File = suspects[0].File
 	}
 	head := fmt.Sprintf("This is attempt %d of %d. Paths are relative to the project's root. The command runs in its folder %q.\n", a.Number, a.Of, p.Dir)
-	for _, note := range m.Notes {
-		head += note + "\n"
+	if len(m.Notes) > 0 {
+		head += strings.Join(m.Notes, "\n") + "\n"
 	}
 	head += data("command", p.Command) + data("failure", clip(failures(p.Diagnostics), partTokens))
 	code, whole := d.excerpt(d.File, suspects)

@@ -32,10 +32,10 @@ type Desk struct {
 
 // Read returns one of the project's own files or a dependency's, as plain text with LF line ends.
 func (d *Desk) Read(file string) (string, error) {
-	real, ok := d.draft.Resolve(".", file)
-	_, own := slices.BinarySearch(d.draft.Files(), real)
-	hidden := slices.ContainsFunc(strings.Split(real, "/"), func(part string) bool { return part == ".git" || strings.HasPrefix(part, ".env") })
-	if src := d.draft.Read(real); ok && (own || source.Protected(real)) && !hidden && bytes.IndexByte(src, 0) < 0 {
+	resolved, ok := d.draft.Resolve(".", file)
+	_, own := slices.BinarySearch(d.draft.Files(), resolved)
+	hidden := slices.ContainsFunc(strings.Split(resolved, "/"), func(part string) bool { return part == ".git" || strings.HasPrefix(part, ".env") })
+	if src := d.draft.Read(resolved); ok && (own || source.Protected(resolved)) && !hidden && bytes.IndexByte(src, 0) < 0 {
 		return d.redactor.Text(plain(src)), nil
 	}
 	return "", fmt.Errorf("%s is no text file of the project that may be read", file)

@@ -2,6 +2,7 @@ package search
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -63,7 +64,7 @@ func idle(tokens []string) int {
 	}
 	for i := 2; i < len(tokens); i++ {
 		a, op, b := tokens[i-2], tokens[i-1], tokens[i]
-		alone := (i+1 == len(tokens) || strings.Contains(");,{:]", tokens[i+1])) && (i == 2 || tokens[i-3] != ".")
+		alone := (i+1 == len(tokens) || slices.Contains([]string{")", ";", ",", "{", ":", "]"}, tokens[i+1])) && (i == 2 || tokens[i-3] != ".")
 		if a == b && (alone && class(op) != 0 && op != "*" && op != "+=" || op == "," && neighbours(a) != nil && a != "0") {
 			count++
 		}

@@ -44,11 +44,11 @@ var mistaken = func() map[string]map[string]float64 {
 		{1.3, "< <=, > >=, < >, <= >=, == !=, === !==, + -, += -=, && ||, and or, ++ --, .. ..=, == ===, != !=="},
 	} {
 		for group := range strings.SplitSeq(row.groups, ", ") {
-			for _, a := range strings.Fields(group) {
+			for a := range strings.FieldsSeq(group) {
 				if table[a] == nil {
 					table[a] = map[string]float64{}
 				}
-				for _, b := range strings.Fields(group) {
+				for b := range strings.FieldsSeq(group) {
 					table[a][b] = row.cost
 				}
 			}

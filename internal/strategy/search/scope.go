@@ -151,7 +151,7 @@ var kindPatterns = []struct {
 }{
 	{list, regexp.MustCompile(`^&?(mut)?(\[|\{|vec!|Vec|(std::)?(vector|map|set)|(new )?(Array|Hash|Linked|Tree)?(List|Map|Set)\b|list|dict|set|map\[|make\(|sorted\()|\[\]$`)},
 	{text, regexp.MustCompile(`^&?("|'..+'$|''|str\b|[sS]tring|std::string)`)},
-	{truth, regexp.MustCompile(`^([bB]ool|[tT]rue$|[fF]alse$)`)},
+	{truth, regexp.MustCompile(`(?i)^(bool|true$|false$)`)},
 	{number, regexp.MustCompile(`^(-?[\d.]+$|u?int\d*\b|Integer|long|char$|rune|byte|[iuf]\d+$|[iu]size|size_t|float|double|number|len\(\w+\)$|range\()|\.(length|(len|size|length)\(\))$`)},
 }
 
