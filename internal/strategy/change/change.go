@@ -5,6 +5,7 @@ package change
 import (
 	"context"
 	"iter"
+	"slices"
 
 	"github.com/darn/darn/internal/diag"
 	"github.com/darn/darn/internal/strategy"
@@ -18,6 +19,9 @@ type step func(ctx context.Context, p *strategy.Problem) []strategy.Candidate
 func Propose(ctx context.Context, p *strategy.Problem) iter.Seq[strategy.Candidate] {
 	steps := []step{conflicts, locks, followed, additions, generators, twins, upgrades, removals}
 	switch {
+	case p.First().Kind == diag.Syntax && slices.ContainsFunc(p.Report.Diagnostics, func(d diag.Diagnostic) bool { return d.Kind == diag.Undefined }):
+		// To a C compiler, a declaration whose type has lost its name is bad syntax.
+		steps = []step{conflicts, followed, generators}
 	case p.First().Kind == diag.Syntax:
 		steps = []step{conflicts, generators}
 	case p.Report.Environment != nil:
