@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn/darn/internal/diag"
 	"github.com/darn/darn/internal/lex"
 	"github.com/darn/darn/internal/source"
 )
@@ -11,12 +12,15 @@ import (
 // lineRemoved refuses a patch that deletes or comments out a line on which the
 // command failed, and puts nothing in its place.
 func lineRemoved(in *inspection) (reasons []Reason) {
+	parses := !slices.ContainsFunc(in.Red.Diagnostics, func(d diag.Diagnostic) bool { return d.Kind == diag.Syntax })
 	for _, f := range in.sources {
 		for _, line := range in.failing(f) {
 			start, end := source.Line(f.Old, line)
 			hunk, edited := f.hunkAt(start)
 			was := f.words(string(f.Old[start:end]))
-			if edited && len(was) > 0 && f.addsNothing(hunk.Start, hunk.End, hunk.Text) && !in.movedElsewhere(was) && !in.dropsIdleImport(f, line) {
+			// An edit above the line can put it into a comment. That is a cure only where the comment's start was lost.
+			enclosed := !edited && parses && f.holds(f.Old, was)
+			if len(was) > 0 && (enclosed || edited && f.addsNothing(hunk.Start, hunk.End, hunk.Text)) && !in.movedElsewhere(was) && !in.dropsIdleImport(f, line) {
 				reasons = append(reasons, f.refuse(line, "line_removed", "The patch takes out `%s`, where the command failed, and leaves its work undone.", brief(string(f.Old[start:end])))...)
 				break
 			}
@@ -55,10 +59,11 @@ func (f *changed) addsNothing(start, end int, text string) bool {
 
 // movedElsewhere reports whether the words still stand, in their order, in one of the patched files.
 func (in *inspection) movedElsewhere(words []string) bool {
-	want := " " + strings.Join(words, " ") + " "
-	return slices.ContainsFunc(in.sources, func(f *changed) bool {
-		return strings.Contains(" "+strings.Join(f.words(string(f.New)), " ")+" ", want)
-	})
+	return slices.ContainsFunc(in.sources, func(f *changed) bool { return f.holds(f.New, words) })
+}
+
+func (f *changed) holds(version []byte, words []string) bool {
+	return strings.Contains(" "+strings.Join(f.words(string(version)), " ")+" ", " "+strings.Join(words, " ")+" ")
 }
 
 // dropsIdleImport reports whether a line was an import of names that the file does not use.

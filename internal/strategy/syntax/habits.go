@@ -18,9 +18,18 @@ func (p *proposer) habits(line span) {
 			}
 			t := p.tokens[min(p.tokenAt(start+m[2]), len(p.tokens)-1)]
 			inString := t.Kind == lex.String && t.Start < start+m[2] && t.Text[0] != '#'
-			if !inString && with != text[m[2]:m[3]] {
+			if !inString && !p.inComment(start+m[2]) && with != text[m[2]:m[3]] {
 				p.add(start+m[2], start+m[3], with, habit, "%s", h.Why).guess = strings.Contains(h.Why, "guess")
 			}
 		}
 	}
+}
+
+// inComment reports whether an offset is past the start of a comment, and before the next token.
+func (p *proposer) inComment(offset int) bool {
+	i, from := p.tokenAt(offset), 0
+	if i > 0 {
+		from = p.tokens[i-1].End()
+	}
+	return (i == len(p.tokens) || offset < p.tokens[i].Start) && strings.TrimSpace(p.src[min(from, offset):offset]) != ""
 }
