@@ -15,6 +15,7 @@ func TestWhatADiffMeans(t *testing.T) {
 		{"a.go", "package a\ntype T struct {\n\tA int\n\tB int\n}\n", "package a\ntype T struct {\n\tC int\n\tD int\n}\n", "A>C B>D"},
 		{"a.go", "package a\ntype T struct{ A int }\n", "package a\ntype U struct{ B int }\n", "T>U A>B"},
 		{"a.go", "package a\ntype T struct {\n\tNDiff, NSame int\n}\n", "package a\ntype T struct {\n\tNumDiff, NumSame int\n}\n", "NDiff>NumDiff NSame>NumSame"},
+		{"a.h", "#define CFP 1\n\n#define iscfp(o) (tag(o) == CFP)\n", "#define LCF 1\n\n#define islcf(o) (tag(o) == LCF)\n", "CFP>LCF iscfp>islcf"},
 		{"A.java", "@interface Adapt { int value(); }", "@interface Adapter { int value(); }", "Adapt>Adapter"},
 		{"a.go", "package a\nfunc f(a, b int) {}\n", "package a\nfunc f(b int, c string, a int) {}\n", "f[1 -1 0]"},
 		{"a.go", "package a\nfunc f(a int) {}\n", "package a\nfunc f(n int, more ...int) {}\n", "a>n"},

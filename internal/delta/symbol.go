@@ -2,6 +2,7 @@ package delta
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -164,5 +165,11 @@ func (s Symbol) shape() []string {
 			names = append(names, sibling.Text())
 		}
 	}
-	return slices.DeleteFunc(node.Tokens(), func(token string) bool { return slices.Contains(names, token) || strings.TrimSpace(token) == "" })
+	tokens := node.Tokens()
+	if node.Child("value").Is("preproc_arg") {
+		tokens = macroToken.FindAllString(node.Text(), -1) // the grammar leaves a macro's body in one piece
+	}
+	return slices.DeleteFunc(tokens, func(token string) bool { return slices.Contains(names, token) || strings.TrimSpace(token) == "" })
 }
+
+var macroToken = regexp.MustCompile(`#?\w+|[^\s\\]`)
