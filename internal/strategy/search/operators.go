@@ -96,7 +96,7 @@ func wrongOperator(m *mutator, n *tree.Node) {
 	}
 	for _, other := range slices.Sorted(maps.Keys(mistaken[op.Text()])) {
 		cost := mistaken[op.Text()][other]
-		if other == op.Text() || !m.has(other, op.Text()) || class(other) == computing && m.kindOf(n) == text {
+		if other == op.Text() || !m.has(other, op.Text()) || class(other) == computing && m.kindOf(n) == text || m.againstStep(n, other) {
 			continue
 		}
 		m.put(cost, op, other)
@@ -109,6 +109,22 @@ func wrongOperator(m *mutator, n *tree.Node) {
 			m.add(cost+0.3, "`"+other+"` for each `"+op.Text()+"`", edits...)
 		}
 	}
+}
+
+// againstStep reports whether a loop with an operator in its condition would count away
+// from its bound. Tests that pass with that only show that they do not need the loop.
+func (m *mutator) againstStep(condition *tree.Node, op string) bool {
+	step := condition.Parent.Child("update", "increment")
+	if condition.Field != "condition" || len(m.Uses(condition.Part(0).Text(), step)) == 0 {
+		return false
+	}
+	switch m.operator(step).Text() {
+	case "++", "+=":
+		return op[0] == '>'
+	case "--", "-=":
+		return op[0] == '<'
+	}
+	return false
 }
 
 func swappedOperands(m *mutator, n *tree.Node) {
