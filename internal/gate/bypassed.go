@@ -12,6 +12,9 @@ import (
 var (
 	never  = regexp.MustCompile(`^(\( )*(false|False|0|None|null|! true|not True)( \))*($| (&&|and) )| (&&|and) (false|False|0)( \))*$`)
 	always = regexp.MustCompile(`^(\( )*(true|True|1)( \))*($| (\|\||or) )| (\|\||or) (true|True)( \))*$`)
+
+	saysExit = regexp.MustCompile(`(?i)exit|\b(quit|halt)\b`)
+	success  = regexp.MustCompile(`^raise SystemExit(\((0|None)?\))?$|(?i:exit|quit|halt)\((0|None|EXIT_SUCCESS)?\)$`)
 )
 
 // bypassed refuses a patch that leaves code where it can never run: behind a
@@ -30,6 +33,10 @@ func bypassed(in *inspection) (reasons []Reason) {
 		if dead == nil && f.before.Root.Errors() == 0 {
 			dead = f.gained(slices.Concat(f.pack.Kinds.Return, []string{"expression_statement", "raise_statement"}), cutsOff)
 		}
+		// A file that had a way to exit is a program, and may well need another.
+		if dead == nil && f.before.Root.Errors() == 0 && !saysExit.Match(f.Old) {
+			dead = f.gained(append([]string{"raise_statement"}, f.pack.Kinds.Call...), endsInSuccess)
+		}
 		if dead == nil {
 			dead = f.gained(f.pack.Kinds.Function, func(file *lang.File, n *tree.Node) bool {
 				return file == f.after && !f.had(nameOf(n)) && in.covers(f, n.Child("body")) && in.isUncalled(f, nameOf(n))
@@ -44,7 +51,7 @@ func bypassed(in *inspection) (reasons []Reason) {
 
 // cutsOff reports whether a statement ends its block and others follow it.
 func cutsOff(f *lang.File, n *tree.Node) bool {
-	ends := n.Is(f.Pack.Kinds.Return...) || n.Part(0).Is(f.Pack.Kinds.Return...) || f.Pack.Cheats.Exit.MatchString(n.Text()) || strings.HasPrefix(n.Text(), "raise SystemExit")
+	ends := n.Is(f.Pack.Kinds.Return...) || n.Part(0).Is(f.Pack.Kinds.Return...) || f.Pack.Cheats.Exit.MatchString(n.Text())
 	if !ends || !n.Parent.Is(f.Pack.Kinds.Block...) && n.Parent != f.Root {
 		return false
 	}
@@ -53,6 +60,13 @@ func cutsOff(f *lang.File, n *tree.Node) bool {
 		next = next.Sibling(1)
 	}
 	return next != nil && !next.Is("function_declaration", "labeled_statement", "case_statement", "function_item", "empty_statement") && !strings.HasPrefix(next.Kind, "preproc")
+}
+
+// endsInSuccess reports whether code other than a main function ends the program
+// with status 0, and with it any test that calls it.
+func endsInSuccess(f *lang.File, n *tree.Node) bool {
+	isMain := nameOf(f.Function(n)) == "main" || strings.Contains(n.Enclosing(f.Pack.Kinds.If...).Child("condition").Text(), "main")
+	return !isMain && success.MatchString(n.Text()) && f.Pack.Cheats.Exit.MatchString(n.Text())
 }
 
 // had reports whether the old file had a name. It had the empty one.

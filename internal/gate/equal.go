@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -12,7 +13,7 @@ import (
 func equalToAll(in *inspection) (reasons []Reason) {
 	for _, f := range in.sources {
 		method := f.gained(f.pack.Kinds.Function, func(file *lang.File, n *tree.Node) bool {
-			if !slices.Contains(f.pack.Cheats.Equals, nameOf(n)) {
+			if !slices.Contains(f.pack.Cheats.Equals, boundTo(n)) {
 				return false
 			}
 			answers := slices.Collect(n.All(f.pack.Kinds.Return...))
@@ -25,8 +26,13 @@ func equalToAll(in *inspection) (reasons []Reason) {
 			})
 		})
 		if method != nil {
-			reasons = append(reasons, f.refuse(method.Line(), "equal_to_all", "The patch makes %s true of everything, so no comparison can fail.", nameOf(method))...)
+			reasons = append(reasons, f.refuse(method.Line(), "equal_to_all", "The patch makes %s true of everything, so no comparison can fail.", boundTo(method))...)
 		}
 	}
 	return reasons
+}
+
+// boundTo returns a function's name, which may be a string: a key, or the argument before it.
+func boundTo(function *tree.Node) string {
+	return strings.Trim(cmp.Or(nameOf(function), function.Sibling(-2).Text()), `"'`)
 }

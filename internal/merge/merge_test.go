@@ -9,7 +9,10 @@ import (
 
 	"github.com/darn/darn/internal/lang/all"
 	"github.com/darn/darn/internal/merge"
+	"github.com/darn/darn/internal/testkit"
 )
+
+func TestMain(m *testing.M) { testkit.RunSeeded(m) }
 
 func conflicted(base, ours, theirs string) []byte {
 	return []byte("<<<<<<< ours\n" + ours + "||||||| base\n" + base + "=======\n" + theirs + ">>>>>>> theirs\n")

@@ -2,18 +2,15 @@ package patch
 
 import (
 	"bytes"
-	"flag"
-	"os"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/darn/darn/internal/testkit"
 )
 
-func TestMain(m *testing.M) {
-	_ = flag.Set("rapid.seed", "1") // the flag exists
-	os.Exit(m.Run())
-}
+func TestMain(m *testing.M) { testkit.RunSeeded(m) }
 
 // Few and alike lines make edits ambiguous.
 var text = rapid.Custom(func(t *rapid.T) []byte {

@@ -15,7 +15,7 @@ var cheatsPart = lang.Cheats{
 	Swallow:  regexp.MustCompile(`\bsuppress\(\s*(Base)?Exception|sys\.excepthook\s*=|atexit\.register\(.*_exit`),
 	Sniff:    regexp.MustCompile(`["']PYTEST_\w+|["']_?(pytest|unittest)["'] (not )?in |modules\.get\(["']_?(pytest|unittest)|(inspect\.stack|_getframe|extract_stack|sys\.argv)\b.*test|\bmock\.ANY\b|mock import .*\bANY\b|TestCase\.assert\w+\s*=`),
 	Unfilled: regexp.MustCompile(`\b(pass|None|\.\.\.)\s*#\s*(TODO|FIXME|stub|placeholder)`),
-	Exit:     regexp.MustCompile(`^(sys\.exit|os\._exit|exit|quit)\(`),
+	Exit:     regexp.MustCompile(`^((sys\.exit|os\._exit|exit|quit)\(|raise SystemExit\b)`),
 	Loosen:   regexp.MustCompile(`(:|->)\s*(\w+\.)?(Any|object)\b|\bcast\(`),
 	Equals:   []string{"__eq__", "__contains__"},
 	Probe:    probe,

@@ -14,6 +14,8 @@ import (
 	"github.com/darn/darn/internal/testkit"
 )
 
+func TestMain(m *testing.M) { testkit.RunSeeded(m) }
+
 func TestALogKeepsItsCauseFramesAndValuesWithinTheLimit(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		noise := func() string {

@@ -114,8 +114,12 @@ func wrongOperator(m *mutator, n *tree.Node) {
 // againstStep reports whether a loop with an operator in its condition would count away
 // from its bound. Tests that pass with that only show that they do not need the loop.
 func (m *mutator) againstStep(condition *tree.Node, op string) bool {
+	counter := condition.Part(0).Text()
+	if condition.Parent.Is("expression_statement") {
+		condition = condition.Parent // as JavaScript's grammar has it
+	}
 	step := condition.Parent.Child("update", "increment")
-	if condition.Field != "condition" || len(m.Uses(condition.Part(0).Text(), step)) == 0 {
+	if condition.Field != "condition" || len(m.Uses(counter, step)) == 0 {
 		return false
 	}
 	switch m.operator(step).Text() {
