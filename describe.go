@@ -133,7 +133,7 @@ func describeRound(round *engine.Round, kept bool) Attempt {
 		Duration: max(round.Duration.Milliseconds(), 1), Why: round.Why, Confidence: Confidence(round.Confidence.String()), Tried: round.Tried, Rival: (*Rival)(round.Rival),
 		Analysis: Analysis{
 			File: d.File, Line: d.Line, Column: d.Column, Type: d.Type, Message: d.Message, Test: d.Test,
-			SearchQuery: strings.TrimSpace(d.Tool + " " + d.Type + " " + d.Message),
+			SearchQuery: strings.Join(slices.Compact(strings.Fields(d.Tool+" "+d.Type+" "+d.Message)), " "),
 		},
 	}
 	a.Analysis.Source = lineOf(in.Project, d.Place)

@@ -43,6 +43,8 @@ func (l *Link) send(ctx context.Context, request func(context.Context) (Reply, e
 		timedOut := errors.Is(within.Err(), context.DeadlineExceeded)
 		cancel()
 		switch {
+		case err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded):
+			return reply, fmt.Errorf("the request timed out with the run's budget: %w", ctx.Err())
 		case err == nil || ctx.Err() != nil:
 			return reply, cmp.Or(ctx.Err(), err)
 		case timedOut:
