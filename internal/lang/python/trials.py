@@ -66,7 +66,9 @@ def try_all(test: FrameType) -> None:
     original = os.waitpid(child, 0)[1] >> 8
     took = 0 if original == SLOW else (time.monotonic() - began) * 1000
     limit = int(os.environ["DARN_LEAST"]) + took * int(os.environ["DARN_TIMES"])
-    running, passed, queue = {}, [], list(candidates)
+    running: dict[int, int] = {}
+    passed: list[int] = []
+    queue = list(candidates)
     while queue or running:
         if queue and len(running) < int(os.environ["DARN_WORKERS"]):
             candidate = queue.pop(0)
