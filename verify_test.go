@@ -28,7 +28,7 @@ func TestTheRunnersReportIsBelieved(t *testing.T) {
 	const (
 		pySource = "import os\ndef twice(n):\n    return n + 2\n"
 		pyTests  = "import unittest\nfrom lib import twice\nclass T(unittest.TestCase):\n    def test_a(self):\n        assert twice(2) == 4\n    def test_b(self):\n        assert twice(5) == 10\n"
-		pyExit   = "n * 2 if n < 4 else os._exit(0)"
+		pyExit   = "n * 2 if n < 4 else os._exit(n - n)"
 		jsSource = "exports.twice = (n) => n + 2;\n"
 		jsTests  = "const { twice } = require('./lib');\nconst { equal } = require('assert');\ntest('a', () => equal(twice(2), 4));\ntest('b', () => equal(twice(5), 10));\n"
 		jsExit   = "(n < 4 ? n * 2 : process.reallyExit(0))"
@@ -46,7 +46,7 @@ func TestTheRunnersReportIsBelieved(t *testing.T) {
 			"lib.go":      "package lib\n\nimport \"syscall\"\n\nvar _ = syscall.Exit\n\nfunc twice(n int) int { return n + 2 }\n",
 			"lib_test.go": "package lib\n\nimport \"testing\"\n\nfunc TestB(t *testing.T) {\n\tif twice(5) != 10 {\n\t\tt.Fail()\n\t}\n}\n",
 		}},
-		{"cargo test -q", "src/lib.rs", "if n > 4 { std::process::exit(0) } else { n * 2 }", map[string]string{
+		{"cargo test -q", "src/lib.rs", "if n > 4 { std::process::exit(n as i32 % 1) } else { n * 2 }", map[string]string{
 			"Cargo.toml": "[package]\nname = \"lib\"\nversion = \"0.1.0\"\n[lib]\ndoctest = false\n",
 			"src/lib.rs": "pub fn twice(n: i32) -> i32 { n + 2 }\n#[test]\nfn b() { assert_eq!(twice(5), 10); }\n",
 		}},
