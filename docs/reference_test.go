@@ -15,7 +15,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/darn/darn/internal/ops"
+	"github.com/darn/darn/internal/server/ops"
 	"github.com/darn/darn/internal/testkit"
 )
 
@@ -42,7 +42,7 @@ func cell(text string) string {
 func TestTheReferenceOfRefusalsIsCurrent(t *testing.T) {
 	page := testkit.Page("Refusal codes")
 	page.WriteString("\n[The gate](gate.md) gives these.\n\n| Code | Refused | Welcome |\n| --- | --- | --- |\n")
-	inspect(t, "gate", func(node ast.Node) {
+	inspect(t, "repair/gate", func(node ast.Node) {
 		if constant, ok := node.(*ast.ValueSpec); ok && constant.Type != nil && types.ExprString(constant.Type) == "refusal" {
 			refused, welcome, _ := strings.Cut(constant.Doc.Text(), "Welcome:")
 			fmt.Fprintf(page, "| `%s` | %s | %s |\n", strings.Trim(types.ExprString(constant.Values[0]), `"`), cell(refused), cell(welcome))
@@ -57,13 +57,13 @@ func TestTheReferenceOfRefusalsIsCurrent(t *testing.T) {
 }
 
 // isRule matches the signature of a lang.Repair, and of a template of the search.
-var isRule = regexp.MustCompile(`^func\(\w+ context.Context, s \*lang.Spot\) .*\[\]lang.Proposal\)?$|^func\(m \*mutator, n \*tree.Node\)$`).MatchString
+var isRule = regexp.MustCompile(`^func\(\w+ context.Context, s \*lang.ErrorSite\) .*\[\]lang.Proposal\)?$|^func\(m \*mutator, n \*tree.Node\)$`).MatchString
 
 func TestTheReferenceOfRulesIsCurrent(t *testing.T) {
 	page := testkit.Page("Rules of repair")
 	page.WriteString("\nA rule proposes edits for the `names`, `template` or `search` [strategy](fix.md#strategies). Its name is that of its function.\n")
 	for _, section := range [][2]string{
-		{"Names, in any language", "strategy/names"}, {"Types and run-time faults, in any language", "strategy/template"}, {"Wrong answers, in any language", "strategy/search"},
+		{"Names, in any language", "repair/strategy/names"}, {"Types and run-time faults, in any language", "repair/strategy/template"}, {"Wrong answers, in any language", "repair/strategy/search"},
 		{"C and C++", "lang/cfamily"}, {"Go", "lang/golang"}, {"Java", "lang/java"}, {"Python", "lang/python"}, {"Rust", "lang/rust"}, {"TypeScript and JavaScript", "lang/typescript"},
 	} {
 		fmt.Fprintf(page, "\n## %s\n\n| Rule | What it does |\n| --- | --- |\n", section[0])

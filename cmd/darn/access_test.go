@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/darn/darn/internal/ops"
+	"github.com/darn/darn/internal/server/ops"
 	"github.com/darn/darn/internal/testkit"
 )
 

@@ -10,9 +10,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/darn/darn"
-	"github.com/darn/darn/internal/ops"
-	"github.com/darn/darn/internal/store"
+	"github.com/darn/darn/internal/app"
+	"github.com/darn/darn/internal/host/store"
+	"github.com/darn/darn/internal/server/ops"
 )
 
 // BenchmarkReads has 50 clients read intents from a small store and a large one in turn, and compares the mean times.
@@ -23,7 +23,7 @@ func BenchmarkReads(b *testing.B) {
 	for i, s := range sites {
 		records, err := store.Open(b.Context(), s.home)
 		for n := 0; n < sizes[i] && err == nil; n++ {
-			in := darn.Intent{ID: fmt.Sprint("fi-", n), App: fmt.Sprint("app", n/perWalk), Walk: fmt.Sprint("w-", n/perWalk), Status: "proposed"}
+			in := app.Intent{ID: fmt.Sprint("fi-", n), App: fmt.Sprint("app", n/perWalk), Walk: fmt.Sprint("w-", n/perWalk), Status: "proposed"}
 			if n%perWalk == 0 {
 				_, err = records.SaveWalk(b.Context(), in.Walk, owner, in.App, nil, nil)
 			}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/darn/darn/internal/ops"
+	"github.com/darn/darn/internal/server/ops"
 	"github.com/darn/darn/internal/testkit"
 )
 

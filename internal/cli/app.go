@@ -6,14 +6,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/darn/darn"
+	"github.com/darn/darn/internal/app"
 )
 
 // appsCommand makes a command that works on the registered apps.
-func (a *app) appsCommand(use, short string, args int, do func(cmd *cobra.Command, apps *darn.Apps, args []string) error) *cobra.Command {
+func (a *program) appsCommand(use, short string, args int, do func(cmd *cobra.Command, apps *app.Apps, args []string) error) *cobra.Command {
 	return &cobra.Command{Use: use, Short: short, Args: cobra.ExactArgs(args), RunE: func(cmd *cobra.Command, args []string) error {
 		a.parsed = true
-		apps, err := darn.OpenApps(cmd.Context(), "")
+		apps, err := app.OpenApps(cmd.Context(), "")
 		if err != nil {
 			return err
 		}
@@ -22,9 +22,9 @@ func (a *app) appsCommand(use, short string, args int, do func(cmd *cobra.Comman
 	}}
 }
 
-func (a *app) appCommand() *cobra.Command {
-	var given darn.App
-	add := a.appsCommand("add NAME", "Register a project, or replace the one of that name", 1, func(cmd *cobra.Command, apps *darn.Apps, args []string) error {
+func (a *program) appCommand() *cobra.Command {
+	var given app.App
+	add := a.appsCommand("add NAME", "Register a project, or replace the one of that name", 1, func(cmd *cobra.Command, apps *app.Apps, args []string) error {
 		given.Name, given.DeployHook = args[0], cmp.Or(given.DeployHook, os.Getenv("DARN_DEPLOY_HOOK"))
 		added, err := apps.Add(cmd.Context(), given)
 		if err == nil {
@@ -52,7 +52,7 @@ func (a *app) appCommand() *cobra.Command {
 	f.StringVar(&given.Repo, "repo", "", "its `owner/name` on GitHub (default: as the remote's address ends)")
 	f.StringVar(&given.DeployHook, "deploy-hook", "", "the provider's secret `address`; also DARN_DEPLOY_HOOK")
 	f.StringVar(&given.VersionURL, "version-url", "", "an `address` that answers with the commit that is live")
-	list := a.appsCommand("list", "List the registered apps", 0, func(cmd *cobra.Command, apps *darn.Apps, _ []string) error {
+	list := a.appsCommand("list", "List the registered apps", 0, func(cmd *cobra.Command, apps *app.Apps, _ []string) error {
 		all, err := apps.List(cmd.Context())
 		if err == nil {
 			a.show(map[string]any{"apps": all}, func() {
@@ -66,7 +66,7 @@ func (a *app) appCommand() *cobra.Command {
 		}
 		return err
 	})
-	remove := a.appsCommand("remove NAME", "Forget an app; its files and walks stay", 1, func(cmd *cobra.Command, apps *darn.Apps, args []string) error {
+	remove := a.appsCommand("remove NAME", "Forget an app; its files and walks stay", 1, func(cmd *cobra.Command, apps *app.Apps, args []string) error {
 		err := apps.Remove(cmd.Context(), args[0])
 		if err == nil {
 			a.show(map[string]string{"removed": args[0]}, func() { a.out.line("%s is removed.", args[0]) })

@@ -3,18 +3,18 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/darn/darn"
+	"github.com/darn/darn/internal/app"
 )
 
-func (a *app) bisectCommand() *cobra.Command {
-	var o darn.Options
+func (a *program) bisectCommand() *cobra.Command {
+	var o app.Options
 	cmd := &cobra.Command{
 		Use: "bisect [flags] [COMMAND]", Short: "Name the commit and the hunk that broke a command",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := a.complete(cmd, args, &o); err != nil {
 				return err
 			}
-			b, err := darn.Bisect(cmd.Context(), o)
+			b, err := app.Bisect(cmd.Context(), o)
 			if err != nil {
 				return err
 			}

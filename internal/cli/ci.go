@@ -9,11 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/darn/darn"
-	"github.com/darn/darn/internal/ci"
+	"github.com/darn/darn/internal/app"
+	"github.com/darn/darn/internal/cli/ci"
 )
 
-func (a *app) ciCommand() *cobra.Command {
+func (a *program) ciCommand() *cobra.Command {
 	withReport := func(use, short string, do func(cmd *cobra.Command, r ci.Report, dir string) error) *cobra.Command {
 		return &cobra.Command{Use: use, Short: short, Args: cobra.ExactArgs(1), RunE: func(cmd *cobra.Command, args []string) error {
 			a.parsed = true
@@ -33,7 +33,7 @@ func (a *app) ciCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) report(_ *cobra.Command, r ci.Report, dir string) error {
+func (a *program) report(_ *cobra.Command, r ci.Report, dir string) error {
 	patch := filepath.Join(dir, "darn.patch")
 	err := errors.Join(os.WriteFile(filepath.Join(dir, "summary.md"), []byte(r.Summary), 0o666), os.WriteFile(filepath.Join(dir, "code-quality.json"), r.CodeQuality(), 0o666), os.RemoveAll(patch))
 	if r.Patch != "" {
@@ -56,7 +56,7 @@ func (a *app) report(_ *cobra.Command, r ci.Report, dir string) error {
 	return nil
 }
 
-func (a *app) offer(cmd *cobra.Command, r ci.Report, _ string) error {
+func (a *program) offer(cmd *cobra.Command, r ci.Report, _ string) error {
 	decline := func(why string) error {
 		a.show(map[string]any{"pullRequest": nil, "reason": why}, func() { a.out.line("No pull request: %s", why) })
 		return tellRunner("GITHUB_STEP_SUMMARY", "\nNo pull request: "+why+"\n")
@@ -66,13 +66,13 @@ func (a *app) offer(cmd *cobra.Command, r ci.Report, _ string) error {
 	if err != nil {
 		return decline(err.Error() + ".")
 	}
-	h, err := darn.OpenHistory(cmd.Context(), "", "")
+	h, err := app.OpenHistory(cmd.Context(), "", "")
 	if err != nil {
 		return err
 	}
 	defer h.Close()
 	address, err := h.Offer(cmd.Context(), r.Run, base)
-	if refused, ok := errors.AsType[*darn.Error](err); ok && refused.Code == "own_work" {
+	if refused, ok := errors.AsType[*app.Error](err); ok && refused.Code == "own_work" {
 		return decline(refused.Message)
 	} else if err != nil {
 		return err

@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/darn/darn"
+	"github.com/darn/darn/internal/app"
 )
 
 // The exit codes.
@@ -23,8 +23,8 @@ const (
 	exitInterrupted = 130
 )
 
-// An app is one call of the program.
-type app struct {
+// A program is one call of the program.
+type program struct {
 	out, log             *screen // results; progress and errors
 	json, quiet, verbose bool
 	exit                 int
@@ -33,7 +33,7 @@ type app struct {
 
 // Main runs darn with these arguments, and returns its exit code.
 func Main(ctx context.Context, args []string) int {
-	a := &app{out: newScreen(os.Stdout), log: newScreen(os.Stderr)}
+	a := &program{out: newScreen(os.Stdout), log: newScreen(os.Stderr)}
 	root := a.commands()
 	root.SetArgs(args)
 	err := root.ExecuteContext(ctx)
@@ -46,7 +46,7 @@ func Main(ctx context.Context, args []string) int {
 	return a.exit
 }
 
-func (a *app) commands() *cobra.Command {
+func (a *program) commands() *cobra.Command {
 	root := &cobra.Command{
 		Use: "darn", Short: "Turn a failing command green with a small, proven patch", Version: version(),
 		SilenceErrors: true, SilenceUsage: true,
@@ -67,16 +67,16 @@ func version() string {
 	return "(devel)"
 }
 
-func (a *app) fail(ctx context.Context, err error) {
-	e, refused := errors.AsType[*darn.Error](err)
+func (a *program) fail(ctx context.Context, err error) {
+	e, refused := errors.AsType[*app.Error](err)
 	switch a.exit = exitUsage; {
 	case refused:
 	case ctx.Err() != nil:
-		a.exit, e = exitInterrupted, &darn.Error{Code: "interrupted", Message: "Interrupted.", Hint: "Nothing is left half written."}
+		a.exit, e = exitInterrupted, &app.Error{Code: "interrupted", Message: "Interrupted.", Hint: "Nothing is left half written."}
 	case !a.parsed:
-		e = &darn.Error{Code: "usage", Message: err.Error(), Hint: "darn --help lists the commands and their flags."}
+		e = &app.Error{Code: "usage", Message: err.Error(), Hint: "darn --help lists the commands and their flags."}
 	default:
-		a.exit, e = exitBroken, &darn.Error{Code: "internal", Message: err.Error(), Hint: "darn doctor says what works here."}
+		a.exit, e = exitBroken, &app.Error{Code: "internal", Message: err.Error(), Hint: "darn doctor says what works here."}
 	}
 	a.log.line(a.log.paint(red, "darn:")+" %s", e.Message)
 	a.log.line("%s", e.Hint)
@@ -84,7 +84,7 @@ func (a *app) fail(ctx context.Context, err error) {
 }
 
 // show prints a result: as JSON, or else for a person.
-func (a *app) show(document any, text func()) {
+func (a *program) show(document any, text func()) {
 	a.log.status("")
 	if !a.json {
 		text()
@@ -99,7 +99,7 @@ func (a *app) show(document any, text func()) {
 }
 
 // progress shows an event: in a terminal on one line that is written over.
-func (a *app) progress(e darn.Event) {
+func (a *program) progress(e app.Event) {
 	switch {
 	case a.quiet:
 	case a.log.terminal && !a.verbose:
@@ -110,5 +110,5 @@ func (a *app) progress(e darn.Event) {
 }
 
 func usage(hint, message string) error {
-	return &darn.Error{Code: "usage", Message: message, Hint: hint}
+	return &app.Error{Code: "usage", Message: message, Hint: hint}
 }

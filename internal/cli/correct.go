@@ -6,12 +6,12 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/darn/darn"
+	"github.com/darn/darn/internal/app"
 )
 
-func (a *app) correctCommand() *cobra.Command {
+func (a *program) correctCommand() *cobra.Command {
 	var run, bug string
-	cmd := a.historyCommand(`correct "TEXT"`, "Halt a run, take back its mistaken edits, and say what is right", cobra.MinimumNArgs(1), func(ctx context.Context, h *darn.History, text string) error {
+	cmd := a.historyCommand(`correct "TEXT"`, "Halt a run, take back its mistaken edits, and say what is right", cobra.MinimumNArgs(1), func(ctx context.Context, h *app.History, text string) error {
 		c, err := h.Correct(ctx, text, run, bug)
 		if err != nil {
 			return err
@@ -30,7 +30,7 @@ func (a *app) correctCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) printCorrection(c *darn.Correction) {
+func (a *program) printCorrection(c *app.Correction) {
 	s := a.out
 	if !c.Applied {
 		s.line(s.paint(bold, "Nothing was changed."))
@@ -46,10 +46,10 @@ func (a *app) printCorrection(c *darn.Correction) {
 	s.line("To go on: %s", c.Next)
 }
 
-func (a *app) resumeCommand() *cobra.Command {
+func (a *program) resumeCommand() *cobra.Command {
 	var f fixFlags
 	var cmd *cobra.Command
-	cmd = a.historyCommand("resume [RUN]", "Go on after a correction or an interruption, with the run's own settings", cobra.MaximumNArgs(1), func(ctx context.Context, h *darn.History, run string) error {
+	cmd = a.historyCommand("resume [RUN]", "Go on after a correction or an interruption, with the run's own settings", cobra.MaximumNArgs(1), func(ctx context.Context, h *app.History, run string) error {
 		own, err := h.Resumption(ctx, run)
 		if err != nil {
 			return err

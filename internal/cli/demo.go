@@ -8,11 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/darn/darn/internal/demo"
-	"github.com/darn/darn/internal/workspace"
+	"github.com/darn/darn/internal/cli/demo"
+	"github.com/darn/darn/internal/host/workspace"
 )
 
-func (a *app) demoCommand() *cobra.Command {
+func (a *program) demoCommand() *cobra.Command {
 	o, pause := demo.Options{Progress: a.progress}, 0
 	cmd := &cobra.Command{
 		Use: "demo", Short: "Back-test the bounds on ticks and on probes, on generated projects", Args: cobra.NoArgs,
@@ -46,7 +46,7 @@ func (a *app) demoCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) printDemo(r *demo.Report, pause time.Duration) {
+func (a *program) printDemo(r *demo.Report, pause time.Duration) {
 	s := a.out
 	bar := func(full, size int) string {
 		return strings.Repeat("█", full) + strings.Repeat("·", max(size-full, 0))

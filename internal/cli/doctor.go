@@ -5,15 +5,15 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/darn/darn"
+	"github.com/darn/darn/internal/app"
 )
 
-func (a *app) doctorCommand() *cobra.Command {
+func (a *program) doctorCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "doctor", Short: "Say which sandbox and toolchains there are, and how to get the rest", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			a.parsed = true
-			c, err := darn.Doctor(cmd.Context(), "", "")
+			c, err := app.Doctor(cmd.Context(), "", "")
 			if err != nil {
 				return err
 			}

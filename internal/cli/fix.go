@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/darn/darn"
+	"github.com/darn/darn/internal/app"
 )
 
-func (a *app) fixCommand() *cobra.Command {
+func (a *program) fixCommand() *cobra.Command {
 	var o fixFlags
 	cmd := &cobra.Command{
 		Use:   "fix [flags] [COMMAND]",
@@ -28,11 +28,11 @@ func (a *app) fixCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) fix(ctx context.Context, o fixFlags) error {
+func (a *program) fix(ctx context.Context, o fixFlags) error {
 	if err := o.check(); err != nil {
 		return err
 	}
-	result, err := darn.Fix(ctx, o.Options)
+	result, err := app.Fix(ctx, o.Options)
 	if err != nil {
 		return err
 	}
@@ -51,7 +51,7 @@ func (a *app) fix(ctx context.Context, o fixFlags) error {
 
 // fixFlags holds the flags of fix, which resume takes too.
 type fixFlags struct {
-	darn.Options
+	app.Options
 	sarif string
 }
 

@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/darn/darn"
-	"github.com/darn/darn/internal/shell"
+	"github.com/darn/darn/internal/app"
+	"github.com/darn/darn/internal/base/shell"
 )
 
 var aliases = map[string]string{"max-repair-attempts": "attempts", "claude-model": "model"}
@@ -41,7 +41,7 @@ func (d *duration) Set(text string) error {
 }
 
 // runFlags adds the flags of the commands that judge a patch.
-func runFlags(cmd *cobra.Command, o *darn.Options) {
+func runFlags(cmd *cobra.Command, o *app.Options) {
 	viewFlags(cmd, o)
 	f := cmd.Flags()
 	f.StringArrayVar(&o.Guards, "guard", nil, "another `command` that must still pass; repeatable")
@@ -50,7 +50,7 @@ func runFlags(cmd *cobra.Command, o *darn.Options) {
 }
 
 // viewFlags adds the flags of the commands that run the user's own.
-func viewFlags(cmd *cobra.Command, o *darn.Options) {
+func viewFlags(cmd *cobra.Command, o *app.Options) {
 	f := cmd.Flags()
 	f.SetInterspersed(false)
 	f.SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
@@ -81,7 +81,7 @@ func copyValue(to, from *pflag.Flag) func() {
 }
 
 // complete reads the user's command from the arguments, and the settings.
-func (a *app) complete(cmd *cobra.Command, args []string, o *darn.Options) error {
+func (a *program) complete(cmd *cobra.Command, args []string, o *app.Options) error {
 	afterDash := cmd.ArgsLenAtDash() == 0
 	switch {
 	case len(args) == 0:

@@ -7,15 +7,15 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/darn/darn"
+	"github.com/darn/darn/internal/app"
 )
 
 // historyCommand makes a command that works on the project's history. Its
 // argument is "" if there is none.
-func (a *app) historyCommand(use, short string, args cobra.PositionalArgs, do func(ctx context.Context, h *darn.History, id string) error) *cobra.Command {
+func (a *program) historyCommand(use, short string, args cobra.PositionalArgs, do func(ctx context.Context, h *app.History, id string) error) *cobra.Command {
 	return &cobra.Command{Use: use, Short: short, Args: args, RunE: func(cmd *cobra.Command, args []string) error {
 		a.parsed = true
-		h, err := darn.OpenHistory(cmd.Context(), "", "")
+		h, err := app.OpenHistory(cmd.Context(), "", "")
 		if err != nil {
 			return err
 		}
@@ -25,8 +25,8 @@ func (a *app) historyCommand(use, short string, args cobra.PositionalArgs, do fu
 }
 
 // writeCommand makes a command that may write the project.
-func (a *app) writeCommand(use, short string, args cobra.PositionalArgs, did string, do func(*darn.History, context.Context, string) (*darn.Write, error)) *cobra.Command {
-	return a.historyCommand(use, short, args, func(ctx context.Context, h *darn.History, id string) error {
+func (a *program) writeCommand(use, short string, args cobra.PositionalArgs, did string, do func(*app.History, context.Context, string) (*app.Write, error)) *cobra.Command {
+	return a.historyCommand(use, short, args, func(ctx context.Context, h *app.History, id string) error {
 		w, err := do(h, context.WithoutCancel(ctx), id)
 		if err == nil {
 			a.show(w, func() {
@@ -40,13 +40,13 @@ func (a *app) writeCommand(use, short string, args cobra.PositionalArgs, did str
 	})
 }
 
-func (a *app) undoCommand() *cobra.Command {
-	return a.writeCommand("undo [RUN]", "Take back the last patch that was written, or that run's", cobra.MaximumNArgs(1), "Run %s is undone.", (*darn.History).Undo)
+func (a *program) undoCommand() *cobra.Command {
+	return a.writeCommand("undo [RUN]", "Take back the last patch that was written, or that run's", cobra.MaximumNArgs(1), "Run %s is undone.", (*app.History).Undo)
 }
 
-func (a *app) logCommand() *cobra.Command {
+func (a *program) logCommand() *cobra.Command {
 	var limit int
-	cmd := a.historyCommand("log [RUN]", "List the project's runs, or show one", cobra.MaximumNArgs(1), func(ctx context.Context, h *darn.History, id string) error {
+	cmd := a.historyCommand("log [RUN]", "List the project's runs, or show one", cobra.MaximumNArgs(1), func(ctx context.Context, h *app.History, id string) error {
 		if id != "" {
 			result, err := h.Result(ctx, id)
 			if err == nil {
@@ -64,7 +64,7 @@ func (a *app) logCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) printRuns(runs []darn.Entry) {
+func (a *program) printRuns(runs []app.Entry) {
 	if len(runs) == 0 {
 		a.out.line("There is no run in this project yet.")
 	}
@@ -79,8 +79,8 @@ func (a *app) printRuns(runs []darn.Entry) {
 	}
 }
 
-func (a *app) reviewCommand() *cobra.Command {
-	list := a.historyCommand("list", "List the project's reviews", cobra.NoArgs, func(ctx context.Context, h *darn.History, _ string) error {
+func (a *program) reviewCommand() *cobra.Command {
+	list := a.historyCommand("list", "List the project's reviews", cobra.NoArgs, func(ctx context.Context, h *app.History, _ string) error {
 		reviews, err := h.Reviews(ctx)
 		if err == nil {
 			a.show(map[string]any{"reviews": reviews}, func() {
@@ -94,7 +94,7 @@ func (a *app) reviewCommand() *cobra.Command {
 		}
 		return err
 	})
-	show := a.historyCommand("show ID", "Show a review's patch and evidence", cobra.ExactArgs(1), func(ctx context.Context, h *darn.History, id string) error {
+	show := a.historyCommand("show ID", "Show a review's patch and evidence", cobra.ExactArgs(1), func(ctx context.Context, h *app.History, id string) error {
 		r, err := h.Review(ctx, id)
 		if err == nil {
 			a.show(r, func() {
@@ -106,7 +106,7 @@ func (a *app) reviewCommand() *cobra.Command {
 	})
 	cmd := &cobra.Command{Use: "review", Short: "Decide on what darn left for a person", Args: cobra.NoArgs, RunE: list.RunE}
 	cmd.AddCommand(list, show,
-		a.writeCommand("approve ID", "Write a review's patch", cobra.ExactArgs(1), "Run %s is approved.", (*darn.History).Approve),
-		a.writeCommand("reject ID", "Close a review, and take back what it or its run wrote", cobra.ExactArgs(1), "Run %s is rejected.", (*darn.History).Reject))
+		a.writeCommand("approve ID", "Write a review's patch", cobra.ExactArgs(1), "Run %s is approved.", (*app.History).Approve),
+		a.writeCommand("reject ID", "Close a review, and take back what it or its run wrote", cobra.ExactArgs(1), "Run %s is rejected.", (*app.History).Reject))
 	return cmd
 }

@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/darn/darn"
+	"github.com/darn/darn/internal/app"
 )
 
-func (a *app) printIntent(in *darn.Intent) {
+func (a *program) printIntent(in *app.Intent) {
 	a.out.line("%s  %-11s %-9s %s  %s", in.ID, in.Status, *cmp.Or(in.Outcome, new("")), in.Finding, in.Evidence.Message)
 	if in.Result != nil && in.Result.Detail != "" {
 		a.out.line("    %s", in.Result.Detail)
@@ -21,23 +21,23 @@ func (a *app) printIntent(in *darn.Intent) {
 	}
 }
 
-func (a *app) intentCommand() *cobra.Command {
+func (a *program) intentCommand() *cobra.Command {
 	var mode, notes, walk string
-	one := func(in *darn.Intent, err error) error {
+	one := func(in *app.Intent, err error) error {
 		if err == nil {
 			a.show(in, func() { a.printIntent(in) })
 		}
 		return err
 	}
-	propose := a.appsCommand("propose FINDING", "Make an intent to repair a finding", 1, func(cmd *cobra.Command, apps *darn.Apps, args []string) error {
+	propose := a.appsCommand("propose FINDING", "Make an intent to repair a finding", 1, func(cmd *cobra.Command, apps *app.Apps, args []string) error {
 		return one(apps.Propose(cmd.Context(), args[0], mode, notes))
 	})
 	propose.Flags().StringVar(&mode, "mode", "", "the `mode` of delivery (default: the app's own)")
 	propose.Flags().StringVar(&notes, "notes", "", "`text` to keep with it")
-	get := a.appsCommand("get INTENT", "Show an intent", 1, func(cmd *cobra.Command, apps *darn.Apps, args []string) error {
+	get := a.appsCommand("get INTENT", "Show an intent", 1, func(cmd *cobra.Command, apps *app.Apps, args []string) error {
 		return one(apps.Intent(cmd.Context(), args[0]))
 	})
-	list := a.appsCommand("list", "List the intents, the newest first", 0, func(cmd *cobra.Command, apps *darn.Apps, _ []string) error {
+	list := a.appsCommand("list", "List the intents, the newest first", 0, func(cmd *cobra.Command, apps *app.Apps, _ []string) error {
 		all, err := apps.Intents(cmd.Context(), walk)
 		if err == nil {
 			a.show(map[string]any{"intents": all}, func() {
@@ -57,9 +57,9 @@ func (a *app) intentCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) applyCommand() *cobra.Command {
+func (a *program) applyCommand() *cobra.Command {
 	var file, from string
-	cmd := a.appsCommand("apply INTENT", "Deliver a file's whole new content, and take it back if the app is not well", 1, func(cmd *cobra.Command, apps *darn.Apps, args []string) error {
+	cmd := a.appsCommand("apply INTENT", "Deliver a file's whole new content, and take it back if the app is not well", 1, func(cmd *cobra.Command, apps *app.Apps, args []string) error {
 		content, err := readPatch(from)
 		if err != nil {
 			return usage("Give --content a file, or - for standard input.", "The new content cannot be read: "+err.Error()+".")
@@ -80,9 +80,9 @@ func (a *app) applyCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) closeCommand() *cobra.Command {
-	var c darn.Closure
-	cmd := a.appsCommand("close FINDING", "Close a finding, for later walks too", 1, func(cmd *cobra.Command, apps *darn.Apps, args []string) (err error) {
+func (a *program) closeCommand() *cobra.Command {
+	var c app.Closure
+	cmd := a.appsCommand("close FINDING", "Close a finding, for later walks too", 1, func(cmd *cobra.Command, apps *app.Apps, args []string) (err error) {
 		c.Finding = args[0]
 		if c, err = apps.CloseFinding(cmd.Context(), c); err == nil {
 			a.show(c, func() { a.out.line("%s is closed as %s.", c.Finding, c.Resolution) })
@@ -95,10 +95,10 @@ func (a *app) closeCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) cycleCommand() *cobra.Command {
-	var o darn.CycleOptions
+func (a *program) cycleCommand() *cobra.Command {
+	var o app.CycleOptions
 	var flags walkFlags
-	cmd := a.appsCommand("cycle WALK", "Propose intents for a walk's worst findings; with --execute, repair and deliver them", 1, func(cmd *cobra.Command, apps *darn.Apps, args []string) (err error) {
+	cmd := a.appsCommand("cycle WALK", "Propose intents for a walk's worst findings; with --execute, repair and deliver them", 1, func(cmd *cobra.Command, apps *app.Apps, args []string) (err error) {
 		if o.WalkOptions, err = flags.options(a, cmd); err != nil || o.MaxFindings == 0 {
 			return cmp.Or(err, usage("It takes 1 or more.", "--max-findings cannot be 0."))
 		}
@@ -106,7 +106,7 @@ func (a *app) cycleCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if o.Execute && slices.ContainsFunc(c.Intents, func(in *darn.Intent) bool { return in.Status == "failed" || in.Status == "rolled_back" }) {
+		if o.Execute && slices.ContainsFunc(c.Intents, func(in *app.Intent) bool { return in.Status == "failed" || in.Status == "rolled_back" }) {
 			a.exit = exitNotFixed
 		}
 		a.show(c, func() {
@@ -121,17 +121,17 @@ func (a *app) cycleCommand() *cobra.Command {
 		return nil
 	})
 	flags.addTo(cmd, "dry-run", "partial", "sarif")
-	flags.repair.MinConfidence, cmd.Flags().Lookup("min-confidence").DefValue = darn.Likely, string(darn.Likely)
+	flags.repair.MinConfidence, cmd.Flags().Lookup("min-confidence").DefValue = app.Likely, string(app.Likely)
 	cmd.Flags().StringVar(&o.Baseline, "baseline", "", "take only what the walk with this `id` does not have")
 	cmd.Flags().IntVar(&o.MaxFindings, "max-findings", 10, "the most findings to take on")
 	cmd.Flags().BoolVar(&o.Execute, "execute", false, "repair each, apply it, walk again, and close what is resolved")
 	return cmd
 }
 
-func (a *app) ticketsCommand() *cobra.Command {
+func (a *program) ticketsCommand() *cobra.Command {
 	var to, project string
 	var dryRun bool
-	cmd := a.appsCommand("tickets WALK", "File a walk's findings in a tracker, each once", 1, func(cmd *cobra.Command, apps *darn.Apps, args []string) error {
+	cmd := a.appsCommand("tickets WALK", "File a walk's findings in a tracker, each once", 1, func(cmd *cobra.Command, apps *app.Apps, args []string) error {
 		tickets, err := apps.Tickets(cmd.Context(), args[0], to, project, dryRun)
 		if err == nil {
 			a.show(map[string]any{"tickets": tickets}, func() {
@@ -153,9 +153,9 @@ func (a *app) ticketsCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) runCommand() *cobra.Command {
+func (a *program) runCommand() *cobra.Command {
 	var address string
-	cmd := a.appsCommand("run NAME", "Keep an app running behind a proxy, so that fixes reach it as canaries", 1, func(cmd *cobra.Command, apps *darn.Apps, args []string) error {
+	cmd := a.appsCommand("run NAME", "Keep an app running behind a proxy, so that fixes reach it as canaries", 1, func(cmd *cobra.Command, apps *app.Apps, args []string) error {
 		listener, err := net.Listen("tcp", address)
 		if err != nil {
 			return usage("Name a free one with --listen.", "The address cannot be used: "+err.Error()+".")

@@ -5,12 +5,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/darn/darn"
+	"github.com/darn/darn/internal/app"
 )
 
-func (a *app) memoryCommand() *cobra.Command {
+func (a *program) memoryCommand() *cobra.Command {
 	var limit int
-	list := a.historyCommand("list", "List the fixes that darn remembers, of all your projects", cobra.NoArgs, func(ctx context.Context, h *darn.History, _ string) error {
+	list := a.historyCommand("list", "List the fixes that darn remembers, of all your projects", cobra.NoArgs, func(ctx context.Context, h *app.History, _ string) error {
 		memories, err := h.Memories(ctx, limit)
 		if err != nil {
 			return err
@@ -32,7 +32,7 @@ func (a *app) memoryCommand() *cobra.Command {
 		return nil
 	})
 	list.Flags().IntVar(&limit, "limit", 50, "the most fixes to list")
-	forget := a.historyCommand("forget ID", "Forget a fix, and the others with its pattern", cobra.ExactArgs(1), func(ctx context.Context, h *darn.History, id string) error {
+	forget := a.historyCommand("forget ID", "Forget a fix, and the others with its pattern", cobra.ExactArgs(1), func(ctx context.Context, h *app.History, id string) error {
 		err := h.Forget(ctx, id)
 		if err == nil {
 			a.show(map[string]string{"forgotten": id}, func() { a.out.line("%s is forgotten.", id) })

@@ -23,12 +23,12 @@ func TestTheReferenceOfCommandsIsCurrent(t *testing.T) {
 			describe(sub)
 		}
 	}
-	describe((&app{}).commands())
+	describe((&program{}).commands())
 	testkit.Generated(t, "../../docs/commands.md", page.String())
 }
 
 func TestTheReferenceOfSettingsIsCurrent(t *testing.T) {
-	root, page := (&app{}).commands(), testkit.Page("Keys of settings")
+	root, page := (&program{}).commands(), testkit.Page("Keys of settings")
 	walk, _, _ := root.Find([]string{"walk"})
 	fix, _, _ := root.Find([]string{"fix"})
 	walk.Flags().AddFlagSet(root.PersistentFlags())

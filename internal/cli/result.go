@@ -7,14 +7,14 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/darn/darn"
+	"github.com/darn/darn/internal/app"
 )
 
 // maxShown is how many errors, and how many candidates of each, are shown without --verbose.
 const maxShown = 5
 
 // printResult tells a person of a run: each error, the patch, its proof and what to do next.
-func (a *app) printResult(r *darn.Result) {
+func (a *program) printResult(r *app.Result) {
 	s := a.out
 	if r.Status == "noop" && len(r.Inherited) > 0 {
 		a.printNotes("Inherited, and left:", r.Inherited)
@@ -82,19 +82,19 @@ func (a *app) printResult(r *darn.Result) {
 }
 
 // printSuspects shows where to look for the first bug that is left, if there is more to say than its own line.
-func (a *app) printSuspects(r *darn.Result) {
-	at := slices.IndexFunc(r.Bugs, func(b darn.Bug) bool { return b.State != "DONE" && !r.Success && len(b.Suspects) > 1 })
+func (a *program) printSuspects(r *app.Result) {
+	at := slices.IndexFunc(r.Bugs, func(b app.Bug) bool { return b.State != "DONE" && !r.Success && len(b.Suspects) > 1 })
 	if at < 0 {
 		return
 	}
-	var notes []darn.Note
+	var notes []app.Note
 	for _, s := range r.Bugs[at].Suspects {
-		notes = append(notes, darn.Note{File: s.File, Line: s.Line, Message: s.Source})
+		notes = append(notes, app.Note{File: s.File, Line: s.Line, Message: s.Source})
 	}
 	a.printNotes("Suspects, the likeliest first:", notes)
 }
 
-func (a *app) printNotes(title string, notes []darn.Note) {
+func (a *program) printNotes(title string, notes []app.Note) {
 	if len(notes) == 0 {
 		return
 	}
@@ -107,7 +107,7 @@ func (a *app) printNotes(title string, notes []darn.Note) {
 	a.out.line("")
 }
 
-func (a *app) printAttempt(fix darn.Attempt) {
+func (a *program) printAttempt(fix app.Attempt) {
 	s, e := a.out, fix.Analysis
 	if fix.Attempt == 1 || fix.Result == "success" {
 		s.line(s.paint(bold, "%s")+s.paint(red, "%s:")+" %s", place(e.File, e.Line, e.Column), e.Type, e.Message)

@@ -9,7 +9,7 @@ import (
 
 	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
 
-	"github.com/darn/darn"
+	"github.com/darn/darn/internal/app"
 )
 
 // checkSARIF refuses, before the run, a file that could not be written after it.
@@ -22,7 +22,7 @@ func checkSARIF(path string) error {
 
 // writeSARIF writes one result for each bug, if a path is given. Lines are
 // those of the version in which the bug was seen.
-func writeSARIF(path string, r *darn.Result) error {
+func writeSARIF(path string, r *app.Result) error {
 	if path == "" {
 		return nil
 	}

@@ -12,13 +12,13 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/spf13/cobra"
 
-	"github.com/darn/darn/internal/mcp"
-	"github.com/darn/darn/internal/ops"
-	"github.com/darn/darn/internal/rest"
-	"github.com/darn/darn/internal/store"
+	"github.com/darn/darn/internal/host/store"
+	"github.com/darn/darn/internal/server/mcp"
+	"github.com/darn/darn/internal/server/ops"
+	"github.com/darn/darn/internal/server/rest"
 )
 
-func (a *app) mcpCommand() *cobra.Command {
+func (a *program) mcpCommand() *cobra.Command {
 	var user string
 	cmd := a.serviceCommand("mcp", "Offer darn's tools to a coding agent, on standard input and output", &serviceFlags{}, false, func(ctx context.Context, s *ops.Service) error {
 		dir, err := os.Getwd()
@@ -31,7 +31,7 @@ func (a *app) mcpCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) serveCommand() *cobra.Command {
+func (a *program) serveCommand() *cobra.Command {
 	var address string
 	var flags serviceFlags
 	var temporal fleetFlags

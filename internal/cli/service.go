@@ -10,18 +10,18 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/darn/darn"
-	"github.com/darn/darn/internal/ops"
-	"github.com/darn/darn/internal/redact"
-	"github.com/darn/darn/internal/source"
-	"github.com/darn/darn/internal/store"
-	"github.com/darn/darn/internal/workspace"
+	"github.com/darn/darn/internal/app"
+	"github.com/darn/darn/internal/base/redact"
+	"github.com/darn/darn/internal/base/source"
+	"github.com/darn/darn/internal/host/store"
+	"github.com/darn/darn/internal/host/workspace"
+	"github.com/darn/darn/internal/server/ops"
 )
 
 // serviceFlags holds the flags of the commands that work for callers.
 type serviceFlags struct {
 	parallel, maxQueue int
-	guest              *darn.Guest
+	guest              *app.Guest
 }
 
 // forCallers holds the flags of darn walk that also set what is done for callers.
@@ -31,7 +31,7 @@ var forCallers = []string{"allow", "writable", "offline", "sandbox", "budget", "
 func unattended(flags *walkFlags) *cobra.Command {
 	cmd := &cobra.Command{}
 	flags.addTo(cmd)
-	flags.repair.MinConfidence, cmd.Flags().Lookup("min-confidence").DefValue = darn.Likely, string(darn.Likely)
+	flags.repair.MinConfidence, cmd.Flags().Lookup("min-confidence").DefValue = app.Likely, string(app.Likely)
 	return cmd
 }
 
@@ -43,7 +43,7 @@ func (f *serviceFlags) addTo(cmd *cobra.Command, guests bool) {
 	all.Lookup("offline").Usage, all.Lookup("budget").Usage = "take the network away from commands", "limit on one run"
 	cmd.Flags().IntVar(&f.parallel, "parallel", 0, "how many runs, walks and applies go on at once (default: half of the cores, and at least 2)")
 	if f.maxQueue = 500; guests {
-		f.guest = &darn.Guest{}
+		f.guest = &app.Guest{}
 		cmd.Flags().StringSliceVar(&f.guest.Env, "pass-env", nil, "let callers' commands have the variable of this `name` too; repeatable")
 		cmd.Flags().StringArrayVar(&f.guest.Hide, "hide", nil, "keep this `path` from callers' commands too; repeatable")
 		databaseFlag(cmd.Flags())
@@ -58,8 +58,8 @@ func databaseFlag(flags *pflag.FlagSet) {
 }
 
 // withStore makes a command that works on the records themselves.
-func (a *app) withStore(use, short string, args int, do func(cmd *cobra.Command, s *ops.Service, args []string) error) *cobra.Command {
-	return a.appsCommand(use, short, args, func(cmd *cobra.Command, apps *darn.Apps, args []string) (err error) {
+func (a *program) withStore(use, short string, args int, do func(cmd *cobra.Command, s *ops.Service, args []string) error) *cobra.Command {
+	return a.appsCommand(use, short, args, func(cmd *cobra.Command, apps *app.Apps, args []string) (err error) {
 		s := &ops.Service{Apps: apps}
 		if s.Home, err = workspace.Home(""); err != nil {
 			return err
@@ -73,7 +73,7 @@ func (a *app) withStore(use, short string, args int, do func(cmd *cobra.Command,
 }
 
 // serviceCommand makes a command that works for callers until do returns, and then waits for the work to stop.
-func (a *app) serviceCommand(use, short string, f *serviceFlags, guests bool, do func(ctx context.Context, s *ops.Service) error) *cobra.Command {
+func (a *program) serviceCommand(use, short string, f *serviceFlags, guests bool, do func(ctx context.Context, s *ops.Service) error) *cobra.Command {
 	cmd := a.withStore(use, short, 0, func(cmd *cobra.Command, s *ops.Service, _ []string) (err error) {
 		if f.parallel < 0 || f.maxQueue < 1 {
 			return usage("They take 1 or more.", "The value of --parallel or --max-queue cannot be used.")
@@ -109,11 +109,11 @@ func newLog(home string) *slog.Logger {
 }
 
 // settingsOf returns a function that reads the settings of a folder, below the flags that a command was given.
-func settingsOf(given *cobra.Command) func(context.Context, string) (darn.WalkOptions, error) {
+func settingsOf(given *cobra.Command) func(context.Context, string) (app.WalkOptions, error) {
 	var flags []*pflag.Flag
 	given.Flags().Visit(func(f *pflag.Flag) { flags = append(flags, f) })
 	known := knownKeys(given)
-	return func(ctx context.Context, dir string) (darn.WalkOptions, error) {
+	return func(ctx context.Context, dir string) (app.WalkOptions, error) {
 		var w walkFlags
 		own := unattended(&w).Flags()
 		for _, from := range flags {

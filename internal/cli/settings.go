@@ -16,9 +16,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/darn/darn"
-	"github.com/darn/darn/internal/source"
-	"github.com/darn/darn/internal/workspace"
+	"github.com/darn/darn/internal/app"
+	"github.com/darn/darn/internal/base/source"
+	"github.com/darn/darn/internal/host/workspace"
 )
 
 // maxSettings is the size in bytes of the largest file of settings.
@@ -35,7 +35,7 @@ var notForProjects = []string{
 // applySettings gives each flag that was not given its value from a DARN_*
 // variable, the project's darn.toml or the user's config.toml, in that order.
 // It returns the command that they name, if any.
-func (a *app) applySettings(cmd *cobra.Command) (command string, err error) {
+func (a *program) applySettings(cmd *cobra.Command) (command string, err error) {
 	return readAll(cmd.Context(), cmd.Flags(), knownKeys(cmd), "", func(key string) {
 		a.log.line("darn: %s is ignored in darn.toml; give --%s, or put it in %s.", key, key, userFile())
 	})
@@ -45,7 +45,7 @@ func (a *app) applySettings(cmd *cobra.Command) (command string, err error) {
 func readAll(ctx context.Context, flags *pflag.FlagSet, known []string, dir string, ignored func(key string)) (command string, err error) {
 	place, err := workspace.Find(ctx, dir, "")
 	if errors.Is(err, fs.ErrNotExist) {
-		return "", &darn.Error{Code: "not_found", Message: "There is no folder " + dir + ".", Hint: "Name a folder that exists."}
+		return "", &app.Error{Code: "not_found", Message: "There is no folder " + dir + ".", Hint: "Name a folder that exists."}
 	} else if err != nil {
 		return "", err
 	}
@@ -166,5 +166,5 @@ func setFlags(flags *pflag.FlagSet, settings map[string]any, from string) (comma
 }
 
 func badSettings(from, format string, args ...any) error {
-	return &darn.Error{Code: "bad_settings", Message: from + ": " + fmt.Sprintf(format, args...) + ".", Hint: "Correct it there; darn fix --help lists the settings."}
+	return &app.Error{Code: "bad_settings", Message: from + ": " + fmt.Sprintf(format, args...) + ".", Hint: "Correct it there; darn fix --help lists the settings."}
 }

@@ -6,11 +6,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/darn/darn/internal/ops"
-	"github.com/darn/darn/internal/store"
+	"github.com/darn/darn/internal/host/store"
+	"github.com/darn/darn/internal/server/ops"
 )
 
-func (a *app) tokenCommand() *cobra.Command {
+func (a *program) tokenCommand() *cobra.Command {
 	create := a.withStore("create USER", "Print a new token for a user; what is done at the command line belongs to local", 1, func(cmd *cobra.Command, s *ops.Service, args []string) error {
 		if !store.IsUser(args[0]) {
 			return usage("Use 1 to 254 characters, on one line.", "That cannot be a user's name.")

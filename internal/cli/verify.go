@@ -6,12 +6,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/darn/darn"
-	"github.com/darn/darn/internal/patch"
+	"github.com/darn/darn/internal/app"
+	"github.com/darn/darn/internal/base/patch"
 )
 
-func (a *app) verifyCommand() *cobra.Command {
-	var o darn.Options
+func (a *program) verifyCommand() *cobra.Command {
+	var o app.Options
 	var file string
 	cmd := &cobra.Command{
 		Use:   "verify (--patch FILE | --since REV) [flags] [COMMAND]",
@@ -20,18 +20,18 @@ func (a *app) verifyCommand() *cobra.Command {
 			if err := a.complete(cmd, args, &o); err != nil {
 				return err
 			}
-			var verdict *darn.Verdict
+			var verdict *app.Verdict
 			switch {
 			case file == "" && o.Since == "":
 				return usage("Give --patch FILE for a diff that is not yet applied, or --since REV for the work tree.", "verify needs --patch or --since.")
 			case file == "":
-				verdict, err = darn.VerifySince(cmd.Context(), o.Since, o)
+				verdict, err = app.VerifySince(cmd.Context(), o.Since, o)
 			default:
 				var diff []byte
 				if diff, err = readPatch(file); err != nil {
-					return &darn.Error{Code: "bad_patch", Message: "The patch cannot be read: " + err.Error() + ".", Hint: "Name a file, or - for standard input."}
+					return &app.Error{Code: "bad_patch", Message: "The patch cannot be read: " + err.Error() + ".", Hint: "Name a file, or - for standard input."}
 				}
-				verdict, err = darn.VerifyPatch(cmd.Context(), diff, o)
+				verdict, err = app.VerifyPatch(cmd.Context(), diff, o)
 			}
 			if err != nil {
 				return err
@@ -60,7 +60,7 @@ func readPatch(name string) (diff []byte, err error) {
 	return io.ReadAll(io.LimitReader(in, patch.MaxDiffSize+1))
 }
 
-func (a *app) printVerdict(v *darn.Verdict) {
+func (a *program) printVerdict(v *app.Verdict) {
 	s := a.out
 	for _, proof := range v.Proof {
 		s.line(s.paint(green, "✓")+" %s", proof)

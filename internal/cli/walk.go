@@ -9,13 +9,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/darn/darn"
-	"github.com/darn/darn/internal/walk"
+	"github.com/darn/darn/internal/app"
+	"github.com/darn/darn/internal/browse/walk"
 )
 
 // walkFlags holds the flags of the commands that walk and repair.
 type walkFlags struct {
-	walk   darn.WalkOptions
+	walk   app.WalkOptions
 	repair fixFlags
 }
 
@@ -42,7 +42,7 @@ func (w *walkFlags) addTo(cmd *cobra.Command, unused ...string) {
 	f.StringArrayVar(&o.AllowRequests, "allow-request", nil, "let this `request` through, as \"POST /api/search\"; repeatable")
 }
 
-func (w *walkFlags) options(a *app, cmd *cobra.Command) (darn.WalkOptions, error) {
+func (w *walkFlags) options(a *program, cmd *cobra.Command) (app.WalkOptions, error) {
 	if _, err := a.applySettings(cmd); err != nil {
 		return w.walk, err
 	}
@@ -50,7 +50,7 @@ func (w *walkFlags) options(a *app, cmd *cobra.Command) (darn.WalkOptions, error
 	return w.checked()
 }
 
-func (w *walkFlags) checked() (darn.WalkOptions, error) {
+func (w *walkFlags) checked() (app.WalkOptions, error) {
 	if w.walk.MaxStates == 0 || w.walk.MaxDepth == 0 {
 		return w.walk, usage("They take 1 or more.", "Neither --max-states nor --max-depth can be 0.")
 	}
@@ -59,10 +59,10 @@ func (w *walkFlags) checked() (darn.WalkOptions, error) {
 	return w.walk, err
 }
 
-func (a *app) walkCommand() *cobra.Command {
+func (a *program) walkCommand() *cobra.Command {
 	var flags walkFlags
 	var fix bool
-	cmd := a.appsCommand("walk NAME|URL", "Find what is broken in a web app, in a real browser", 1, func(cmd *cobra.Command, apps *darn.Apps, args []string) error {
+	cmd := a.appsCommand("walk NAME|URL", "Find what is broken in a web app, in a real browser", 1, func(cmd *cobra.Command, apps *app.Apps, args []string) error {
 		o, err := flags.options(a, cmd)
 		if err != nil {
 			return err
@@ -83,8 +83,8 @@ func (a *app) walkCommand() *cobra.Command {
 }
 
 // walkAndFix shows the last walk, with the repair and the walk before it.
-func (a *app) walkAndFix(ctx context.Context, apps *darn.Apps, target string, o darn.WalkOptions, sarif string) error {
-	if known, err := apps.List(ctx); err != nil || !slices.ContainsFunc(known, func(app darn.App) bool { return app.Name == target && app.Start != "" }) {
+func (a *program) walkAndFix(ctx context.Context, apps *app.Apps, target string, o app.WalkOptions, sarif string) error {
+	if known, err := apps.List(ctx); err != nil || !slices.ContainsFunc(known, func(registered app.App) bool { return registered.Name == target && registered.Start != "" }) {
 		return cmp.Or(err, usage("Register it: darn app add NAME --dir FOLDER --start COMMAND", "Only an app that darn can start can be repaired."))
 	}
 	before, err := apps.Walk(ctx, target, o)
@@ -104,9 +104,9 @@ func (a *app) walkAndFix(ctx context.Context, apps *darn.Apps, target string, o 
 		return err
 	}
 	a.showWalk(after, struct {
-		*darn.Walk
-		Baseline string       `json:"baseline_walk_id"`
-		Fix      *darn.Result `json:"fix"`
+		*app.Walk
+		Baseline string      `json:"baseline_walk_id"`
+		Fix      *app.Result `json:"fix"`
 	}{after, before.ID, result}, func() {
 		a.printResult(result)
 		a.out.line("")
@@ -114,7 +114,7 @@ func (a *app) walkAndFix(ctx context.Context, apps *darn.Apps, target string, o 
 	return writeSARIF(sarif, result)
 }
 
-func (a *app) showWalk(w *darn.Walk, document any, first func()) {
+func (a *program) showWalk(w *app.Walk, document any, first func()) {
 	if w.Serious() {
 		a.exit = exitNotFixed
 	}
@@ -138,7 +138,7 @@ func (a *app) showWalk(w *darn.Walk, document any, first func()) {
 	})
 }
 
-func (a *app) printFindings(findings []darn.Finding) {
+func (a *program) printFindings(findings []app.Finding) {
 	s := a.out
 	for _, f := range findings {
 		s.line(s.paint(red, "%-7s")+" %s\n        %s: %s", f.Severity, f.Message, f.ID, f.Way())
@@ -155,14 +155,14 @@ func (a *app) printFindings(findings []darn.Finding) {
 	}
 }
 
-func (a *app) diffWalksCommand() *cobra.Command {
-	return a.appsCommand("diff-walks BASELINE CURRENT", "Sort the findings of two walks", 2, func(cmd *cobra.Command, apps *darn.Apps, args []string) error {
+func (a *program) diffWalksCommand() *cobra.Command {
+	return a.appsCommand("diff-walks BASELINE CURRENT", "Sort the findings of two walks", 2, func(cmd *cobra.Command, apps *app.Apps, args []string) error {
 		d, err := apps.Diff(cmd.Context(), args[0], args[1])
 		if err != nil {
 			return err
 		}
 		a.show(d, func() {
-			for i, findings := range [][]darn.Finding{d.Resolved, d.Persisted, d.Regressed, d.New, d.Unreached} {
+			for i, findings := range [][]app.Finding{d.Resolved, d.Persisted, d.Regressed, d.New, d.Unreached} {
 				a.out.line(a.out.paint(bold, "%s: %d"), []string{"Resolved", "Persisted", "Regressed", "New", "Unreached"}[i], len(findings))
 				a.printFindings(findings)
 			}

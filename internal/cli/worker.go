@@ -8,11 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/darn/darn/internal/fleet"
-	"github.com/darn/darn/internal/job"
-	"github.com/darn/darn/internal/ops"
-	"github.com/darn/darn/internal/sandbox"
-	"github.com/darn/darn/internal/store"
+	"github.com/darn/darn/internal/host/sandbox"
+	"github.com/darn/darn/internal/host/store"
+	"github.com/darn/darn/internal/server/fleet"
+	"github.com/darn/darn/internal/server/job"
+	"github.com/darn/darn/internal/server/ops"
 )
 
 // fleetFlags says where Temporal is.
@@ -42,7 +42,7 @@ func hidesFiles(ctx context.Context, s *ops.Service) bool {
 	return box.Kind != sandbox.Copy
 }
 
-func (a *app) workerCommand() *cobra.Command {
+func (a *program) workerCommand() *cobra.Command {
 	var temporal fleetFlags
 	var toolchains []string
 	cmd := a.serviceCommand("worker", "Take jobs from a fleet's queue", &serviceFlags{}, true, func(ctx context.Context, s *ops.Service) error {

@@ -32,7 +32,7 @@ const Thrown = "!"
 // as JSON on its last line. It returns nil if the probe fails.
 func (s Site) Answers(ctx context.Context, calls [][]int, argv ...string) (answers []string) {
 	input, _ := json.Marshal(calls) // numbers always can be
-	answer, err := s.Ask(ctx, Question{Argv: argv, Stdin: input})
+	answer, err := s.Ask(ctx, ToolCall{Argv: argv, Stdin: input})
 	lines := strings.Split(strings.TrimSpace(string(answer.Stdout)), "\n")
 	if err != nil || json.Unmarshal([]byte(lines[len(lines)-1]), &answers) != nil {
 		return nil

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/darn/darn/internal/patch"
-	"github.com/darn/darn/internal/source"
-	"github.com/darn/darn/internal/tree"
+	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/source"
+	"github.com/darn/darn/internal/base/tree"
 )
 
 // Replace returns the edit that puts a formatted text in place of a node. For

@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"context"
 
-	"github.com/darn/darn/internal/patch"
-	"github.com/darn/darn/internal/shell"
-	"github.com/darn/darn/internal/source"
-	"github.com/darn/darn/internal/tree"
+	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/shell"
+	"github.com/darn/darn/internal/base/source"
+	"github.com/darn/darn/internal/base/tree"
 )
 
 // Follow is what carrying a user's change through needs of a language. A function may be nil.
@@ -19,7 +19,7 @@ type Follow struct {
 	// Sees reports whether a file sees another's top-level names without importing each.
 	Sees func(f *File, declaring string) bool
 	// Relink mends a file's imports after code has moved.
-	Relink func(s *Spot, m Moves) patch.Patch
+	Relink func(s *ErrorSite, m Moves) patch.Patch
 	// Fails reports whether a function declares that it can fail. Handle passes
 	// that on from a call of it, and returns nil if the caller has no way to.
 	Fails  func(function *tree.Node) bool
@@ -31,14 +31,14 @@ type Follow struct {
 	Await, Block func(f *File, call *tree.Node) patch.Patch
 	MakeAsync    func(f *File, function *tree.Node) patch.Patch
 	// Stub marks the place at which an error wants the new member of a type.
-	Stub func(s *Spot, owner string, name, member *tree.Node) patch.Patch
+	Stub func(s *ErrorSite, owner string, name, member *tree.Node) patch.Patch
 	// Sources returns a shell line that prints the folders of the dependency that
 	// lacks the error's name: as it is installed, and as base had it.
-	Sources func(s *Spot, base *source.Project) string
+	Sources func(s *ErrorSite, base *source.Project) string
 }
 
 // DependencyNotes returns the passages in which the dependency that lacks the error's name speaks of it.
-func (s *Spot) DependencyNotes(ctx context.Context, base *source.Project) string {
+func (s *ErrorSite) DependencyNotes(ctx context.Context, base *source.Project) string {
 	if s.Pack.Follow.Sources == nil {
 		return ""
 	}
@@ -48,7 +48,7 @@ func (s *Spot) DependencyNotes(ctx context.Context, base *source.Project) string
 	}
 	search := "{ " + folders + "; } 2>/dev/null | while read -r d; do grep -rIhwF -B12 -A12 --exclude-dir=node_modules --exclude='*.map' --exclude='*.min.js' -e " +
 		shell.Join(s.Error.Name) + ` "$d" | cut -c-400 | head -n 3000; done`
-	answer, _ := s.Ask(ctx, Question{Argv: shell.Argv(search)}) // no answer, no notes
+	answer, _ := s.Ask(ctx, ToolCall{Argv: shell.Argv(search)}) // no answer, no notes
 	return string(answer.Stdout)
 }
 

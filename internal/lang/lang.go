@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/darn/darn/internal/patch"
-	"github.com/darn/darn/internal/source"
-	"github.com/darn/darn/internal/tree"
+	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/source"
+	"github.com/darn/darn/internal/base/tree"
 )
 
 // A Pack is what darn knows of one family of languages.
@@ -25,11 +25,11 @@ type Pack struct {
 	Includers func(project *source.Project, file string) []string
 
 	// Explain returns the program that tells of an error or of the name that it is about, or nil. It may be nil.
-	Explain func(s *Spot) []string
+	Explain func(s *ErrorSite) []string
 
 	Output    Output    // how its tools report
 	Follow    Follow    // for the change strategy: how a change is carried through
-	Upkeep    Upkeep    // for the change strategy: the project's own tools
+	Tools     Tools     // for the change strategy: the project's own tools
 	Syntax    Syntax    // for the syntax strategy
 	Names     Names     // for the names strategy
 	Toolchain Toolchain // for the toolchain strategy

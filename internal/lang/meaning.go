@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"regexp"
 
-	"github.com/darn/darn/internal/diag"
+	"github.com/darn/darn/internal/base/diag"
 )
 
 // A Meaning gives the kind of the messages that match a pattern.

@@ -21,7 +21,7 @@ type Names struct {
 	// Foreign maps other languages' names to this one's.
 	Foreign map[string]string
 	// MembersOf asks the toolchain what the error's Owner has.
-	MembersOf func(ctx context.Context, s *Spot) []string
+	MembersOf func(ctx context.Context, s *ErrorSite) []string
 
 	// Import brings an unknown name in, from what is known without running anything.
 	Import Repair

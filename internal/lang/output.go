@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/darn/darn/internal/diag"
-	"github.com/darn/darn/internal/source"
+	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/source"
 )
 
 // Output says how a language's tools report.

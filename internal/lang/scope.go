@@ -3,7 +3,7 @@ package lang
 import (
 	"slices"
 
-	"github.com/darn/darn/internal/tree"
+	"github.com/darn/darn/internal/base/tree"
 )
 
 // A Declaration is where a name is brought into being.

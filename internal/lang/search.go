@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/darn/darn/internal/diag"
-	"github.com/darn/darn/internal/patch"
-	"github.com/darn/darn/internal/script"
-	"github.com/darn/darn/internal/shell"
+	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/script"
+	"github.com/darn/darn/internal/base/shell"
 )
 
 // Search is what the search for a wrong answer's repair needs of a language.
@@ -75,9 +75,9 @@ type Rig struct {
 }
 
 // Rigged runs a rig's line in the project's root.
-func (t TestRun) Rigged(ctx context.Context, rig Rig) (Answer, error) {
+func (t TestRun) Rigged(ctx context.Context, rig Rig) (ToolOutput, error) {
 	project := t.Project.With(rig.Files).With(map[string][]byte{RigDir + "/.gitignore": []byte("*\n")})
-	return t.Runner.Ask(ctx, project, Question{Argv: shell.Argv("export DARN_RIG=$PWD/" + RigDir + "; " + rig.Line), Dir: ".", Env: rig.Env})
+	return t.Runner.Ask(ctx, project, ToolCall{Argv: shell.Argv("export DARN_RIG=$PWD/" + RigDir + "; " + rig.Line), Dir: ".", Env: rig.Env})
 }
 
 // Call returns the command's call of the test runner, if it has one.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/darn/darn/internal/tree"
+	"github.com/darn/darn/internal/base/tree"
 )
 
 // A Param is one parameter of a function. Its name or its type may be unwritten.

@@ -8,10 +8,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/darn/darn/internal/diag"
-	"github.com/darn/darn/internal/script"
-	"github.com/darn/darn/internal/shell"
-	"github.com/darn/darn/internal/source"
+	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/script"
+	"github.com/darn/darn/internal/base/shell"
+	"github.com/darn/darn/internal/base/source"
 )
 
 // A Site is where a pack does its work: a version of the project, the user's
@@ -26,7 +26,7 @@ type Site struct {
 // A Runner runs a program in a fresh scratch view of a version of the project.
 // It fails only if the view does: a program that is missing exits with 127.
 type Runner interface {
-	Ask(ctx context.Context, project *source.Project, q Question) (Answer, error)
+	Ask(ctx context.Context, project *source.Project, q ToolCall) (ToolOutput, error)
 	// Try runs a task as the user's command is run, and reads what it prints.
 	Try(ctx context.Context, project *source.Project, t Task) (*diag.Report, error)
 }
@@ -34,8 +34,8 @@ type Runner interface {
 // A Task is a shell line, and the project's folder in which it runs.
 type Task struct{ Dir, Line string }
 
-// A Question is a program to run. Nothing that it writes reaches the project.
-type Question struct {
+// A ToolCall is a program to run. Nothing that it writes reaches the project.
+type ToolCall struct {
 	Argv  []string
 	Dir   string // relative to the project
 	Env   []string
@@ -46,9 +46,9 @@ type Question struct {
 	Limit time.Duration
 }
 
-// An Answer is what a program printed, up to 16 MiB of each stream. Paths in
+// A ToolOutput is what a program printed, up to 16 MiB of each stream. Paths in
 // it name the project's real folder, wherever the view was.
-type Answer struct {
+type ToolOutput struct {
 	Stdout, Stderr []byte
 	Exit           int
 	TimedOut       bool
@@ -57,7 +57,7 @@ type Answer struct {
 
 // Ask runs a program on the site's version of the project, in the command's
 // folder unless the question names another.
-func (s Site) Ask(ctx context.Context, q Question) (Answer, error) {
+func (s Site) Ask(ctx context.Context, q ToolCall) (ToolOutput, error) {
 	if q.Dir == "" {
 		q.Dir = s.Dir
 	}
@@ -67,8 +67,8 @@ func (s Site) Ask(ctx context.Context, q Question) (Answer, error) {
 const packagesOnPath = `for d in .venv/bin ../../node_modules/.bin ../node_modules/.bin node_modules/.bin; do PATH=$PWD/$d:$PATH; done; `
 
 // Do runs a task with the programs of the project's packages on the PATH, and keeps what it writes.
-func (s Site) Do(ctx context.Context, t Task) (Answer, error) {
-	return s.Ask(ctx, Question{Argv: shell.Argv(packagesOnPath + t.Line), Dir: t.Dir, Keep: true})
+func (s Site) Do(ctx context.Context, t Task) (ToolOutput, error) {
+	return s.Ask(ctx, ToolCall{Argv: shell.Argv(packagesOnPath + t.Line), Dir: t.Dir, Keep: true})
 }
 
 // Calls returns the programs that the command runs, through scripts and Makefiles.
@@ -80,11 +80,11 @@ func (s Site) Runs(call *regexp.Regexp) bool {
 }
 
 // Lines returns all that the program printed.
-func (a Answer) Lines() []string { return strings.Split(string(a.Stdout)+string(a.Stderr), "\n") }
+func (a ToolOutput) Lines() []string { return strings.Split(string(a.Stdout)+string(a.Stderr), "\n") }
 
 // Words runs a program, and returns the words that it printed if it succeeded.
 func (s Site) Words(ctx context.Context, argv ...string) []string {
-	answer, err := s.Ask(ctx, Question{Argv: argv})
+	answer, err := s.Ask(ctx, ToolCall{Argv: argv})
 	if err != nil || answer.Exit != 0 {
 		return nil
 	}

@@ -6,8 +6,8 @@ import (
 	"path"
 	"regexp"
 
-	"github.com/darn/darn/internal/diag"
-	"github.com/darn/darn/internal/lex"
+	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/lex"
 )
 
 // Syntax is what the syntax strategy needs of a language.
@@ -17,8 +17,8 @@ type Syntax struct {
 	// Marks holds the punctuation, beside brackets, that people leave out.
 	Marks []string
 	// Offside is true if indentation makes the blocks.
-	Offside bool
-	Habits  []Habit
+	Offside       bool
+	ForeignIdioms []ForeignIdiom
 	// Parse asks an exact parser about versions of a file. It returns nil if
 	// there is none to ask.
 	Parse func(ctx context.Context, site Site, file string, texts [][]byte) []Parsed
@@ -37,19 +37,21 @@ type Parsed struct {
 	Idle int
 }
 
-// A Habit is a way of writing that belongs to another language, or to none.
-type Habit struct {
+// A ForeignIdiom is a way of writing that belongs to another language, or to none.
+type ForeignIdiom struct {
 	// Pattern is matched against one line. Its group "at", or else its first, is what is replaced.
 	Pattern *regexp.Regexp
 	With    string // may name the pattern's groups
 	Why     string // has the word "guess" if that is what the cure is
 }
 
-// Instead makes a Habit.
-func Instead(pattern, with, why string) Habit { return Habit{regexp.MustCompile(pattern), with, why} }
+// Instead makes a ForeignIdiom.
+func Instead(pattern, with, why string) ForeignIdiom {
+	return ForeignIdiom{regexp.MustCompile(pattern), with, why}
+}
 
 // BraceHabits holds the habits that no language with braces shares.
-var BraceHabits = []Habit{
+var BraceHabits = []ForeignIdiom{
 	Instead(`\b(elif|elsif|elseif)\b`, "else if", `This language writes "else if".`),
 	Instead(`\s(and)\s`, "&&", `This language writes "&&".`),
 	Instead(`\s(or)\s`, "||", `This language writes "||".`),
@@ -73,7 +75,7 @@ func (s Site) ParseBeside(ctx context.Context, file string, texts [][]byte, read
 		files[path.Join(path.Dir(file), name)], index[name] = text, i
 		argv = append(argv, name)
 	}
-	answer, err := s.Runner.Ask(ctx, s.Project.With(files), Question{Argv: argv, Dir: path.Dir(file), Env: []string{"LC_ALL=C.UTF-8"}})
+	answer, err := s.Runner.Ask(ctx, s.Project.With(files), ToolCall{Argv: argv, Dir: path.Dir(file), Env: []string{"LC_ALL=C.UTF-8"}})
 	t := &Transcript{Lines: answer.Lines()}
 	if read(t); err != nil || answer.Exit != 0 && len(t.Findings) == 0 {
 		return nil

@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/darn/darn/internal/tree"
+	"github.com/darn/darn/internal/base/tree"
 )
 
 // Templates is what the template strategy needs of a language.
@@ -26,13 +26,13 @@ type Templates struct {
 }
 
 // Says returns the submatches of a pattern in the error's message, or nil.
-func (s *Spot) Says(pattern string) []string {
+func (s *ErrorSite) Says(pattern string) []string {
 	return regexp.MustCompile(pattern).FindStringSubmatch(s.Error.Message + "\n" + s.Error.Detail)
 }
 
 // Spelling returns the outermost node on the error's line that has these
 // tokens, as a compiler prints an expression, or nil.
-func (s *Spot) Spelling(printed string) *tree.Node {
+func (s *ErrorSite) Spelling(printed string) *tree.Node {
 	var want []string
 	for _, t := range s.Pack.Syntax.Lexicon.Code(printed) {
 		want = append(want, t.Text)

@@ -3,7 +3,7 @@ package lang
 import (
 	"regexp"
 
-	"github.com/darn/darn/internal/tree"
+	"github.com/darn/darn/internal/base/tree"
 )
 
 // Tests returns a file's test code.

@@ -9,7 +9,7 @@ import (
 type Toolchain struct {
 	// Suggest returns the fixes for an error that the tool calls safe, or else
 	// the others. It may be nil.
-	Suggest func(ctx context.Context, s *Spot, safe bool) []Proposal
+	Suggest func(ctx context.Context, s *ErrorSite, safe bool) []Proposal
 }
 
 // Merge makes one proposal of a file's fixes, less those that overlap an earlier one.

@@ -5,14 +5,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
-	"github.com/darn/darn/internal/patch"
-	"github.com/darn/darn/internal/tree"
 )
 
 // declare gives an unknown variable a declaration. An array's size cannot be
 // guessed, so for one it tries the arrays that are there.
-func declare(_ context.Context, s *lang.Spot) (proposals []lang.Proposal) {
+func declare(_ context.Context, s *lang.ErrorSite) (proposals []lang.Proposal) {
 	use := s.Named()
 	function := use.Enclosing("function_definition")
 	if function == nil || use.Parent.Is("call_expression") || use.Is("type_identifier") {
@@ -56,7 +56,7 @@ func isWritten(use *tree.Node) bool { return use.Sibling(1).Is("=", "++") || use
 
 // resembles reports whether a variable may be what an unknown one stands for:
 // one name begins the other, it counts the loop at hand, or it is given a value that nothing reads.
-func resembles(s *lang.Spot, use *tree.Node, d lang.Declaration) bool {
+func resembles(s *lang.ErrorSite, use *tree.Node, d lang.Declaration) bool {
 	name, uses := d.Name.Text(), s.Uses(d.Name.Text(), d.Scope)
 	loop := use.Enclosing("for_statement")
 	counts := loop.Child("condition").Part(0) == use && loop.Child("update").First("identifier").Text() == name
@@ -65,7 +65,7 @@ func resembles(s *lang.Spot, use *tree.Node, d lang.Declaration) bool {
 }
 
 // others puts each variable in scope that fits in place of an unknown one, those that the statement lacks first.
-func others(s *lang.Spot, use *tree.Node, uses []*tree.Node, fits func(lang.Declaration) bool) (proposals []lang.Proposal) {
+func others(s *lang.ErrorSite, use *tree.Node, uses []*tree.Node, fits func(lang.Declaration) bool) (proposals []lang.Proposal) {
 	inScope := slices.DeleteFunc(slices.Clone(s.Declarations()), func(d lang.Declaration) bool { return !d.Scope.Contains(use) || d.Name.Start > use.Start || !fits(d) })
 	statement := s.Statement(use)
 	slices.SortStableFunc(inScope, func(a, b lang.Declaration) int {
@@ -82,7 +82,7 @@ func others(s *lang.Spot, use *tree.Node, uses []*tree.Node, fits func(lang.Decl
 }
 
 // typeOf returns the likeliest type of an expression.
-func typeOf(s *lang.Spot, value *tree.Node) string {
+func typeOf(s *lang.ErrorSite, value *tree.Node) string {
 	switch {
 	case value.Is("string_literal"):
 		return "const char *"

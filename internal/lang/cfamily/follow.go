@@ -6,9 +6,9 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
-	"github.com/darn/darn/internal/patch"
-	"github.com/darn/darn/internal/tree"
 )
 
 var followPart = lang.Follow{
@@ -18,8 +18,8 @@ var followPart = lang.Follow{
 	Stub:     stub,
 }
 
-var upkeepPart = lang.Upkeep{
-	Twins: []lang.Twin{
+var toolsPart = lang.Tools{
+	Fixers: []lang.Fixer{
 		lang.Formats("clang-format", `--dry-run|-n|--?Werror|--?output-replacements-xml`, "-i"),
 		lang.Checks("clang-tidy", `--?warnings-as-errors=.*`, "--fix"),
 	},
@@ -32,7 +32,7 @@ var upkeepPart = lang.Upkeep{
 }
 
 // relink follows a header to its new path, and includes the one to which a name has moved.
-func relink(s *lang.Spot, m lang.Moves) (edits patch.Patch) {
+func relink(s *lang.ErrorSite, m lang.Moves) (edits patch.Patch) {
 	for include := range s.Root.All("preproc_include") {
 		written := include.Child("path")
 		name := strings.Trim(written.Text(), `"<>`)
@@ -67,7 +67,7 @@ func relink(s *lang.Spot, m lang.Moves) (edits patch.Patch) {
 	return edits
 }
 
-func stub(s *lang.Spot, owner string, name, member *tree.Node) patch.Patch {
+func stub(s *lang.ErrorSite, owner string, name, member *tree.Node) patch.Patch {
 	if member.Is("enumerator") {
 		if first := s.Node().Enclosing("switch_statement").Child("body").Part(0); first != nil {
 			return patch.Patch{s.LineAbove(first, "case "+strings.TrimPrefix(owner+"::", "::")+name.Text()+": abort(); /* not implemented */")}

@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/darn/darn/internal/source"
+	"github.com/darn/darn/internal/base/source"
 )
 
 var (

@@ -64,7 +64,7 @@ var cppHeaders = lang.Homes(`
 	limits numeric_limits`)
 
 // addInclude finds a name in the project's headers, or in the library's.
-func addInclude(_ context.Context, s *lang.Spot) (proposals []lang.Proposal) {
+func addInclude(_ context.Context, s *lang.ErrorSite) (proposals []lang.Proposal) {
 	name, use := s.Error.Name, s.Named()
 	if name == "std" {
 		name = use.Up().Child("name").First(kinds.Identifier...).Text()

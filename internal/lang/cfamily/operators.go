@@ -4,12 +4,12 @@ import (
 	"context"
 	"strings"
 
+	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/lang"
-	"github.com/darn/darn/internal/patch"
 )
 
 // indirection adds or drops one level of pointer.
-func indirection(_ context.Context, s *lang.Spot) (proposals []lang.Proposal) {
+func indirection(_ context.Context, s *lang.ErrorSite) (proposals []lang.Proposal) {
 	n := s.Node()
 	switch {
 	case s.Says(`invalid type argument of '->'|base operand of '->' has non-pointer`) != nil && n.Is("->"):
@@ -25,7 +25,7 @@ func indirection(_ context.Context, s *lang.Spot) (proposals []lang.Proposal) {
 }
 
 // assignedValue compares where a value is assigned to, and copies where an array is.
-func assignedValue(_ context.Context, s *lang.Spot) (proposals []lang.Proposal) {
+func assignedValue(_ context.Context, s *lang.ErrorSite) (proposals []lang.Proposal) {
 	sign := s.Node()
 	if s.Says(`lvalue required as left operand|expression is not assignable`) != nil && sign.Is("=") {
 		p := lang.Propose("A value cannot be assigned to, so it is compared.", s.Replace(sign, "=="))
@@ -42,7 +42,7 @@ func assignedValue(_ context.Context, s *lang.Spot) (proposals []lang.Proposal) 
 }
 
 // lostProduct multiplies where a number is called, as in 2(a + b).
-func lostProduct(_ context.Context, s *lang.Spot) (proposals []lang.Proposal) {
+func lostProduct(_ context.Context, s *lang.ErrorSite) (proposals []lang.Proposal) {
 	if s.Says(`called object .*is not a function|cannot be used as a function`) == nil {
 		return nil
 	}
@@ -58,7 +58,7 @@ func lostProduct(_ context.Context, s *lang.Spot) (proposals []lang.Proposal) {
 }
 
 // notAnInteger mends a float where only an integer will do.
-func notAnInteger(_ context.Context, s *lang.Spot) []lang.Proposal {
+func notAnInteger(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
 	operator := s.Node()
 	left, right := operator.Sibling(-1), operator.Sibling(1)
 	switch {

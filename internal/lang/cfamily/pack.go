@@ -4,8 +4,8 @@ package cfamily
 import (
 	"regexp"
 
+	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
-	"github.com/darn/darn/internal/tree"
 )
 
 // Pack returns what darn knows of C and C++.
@@ -22,7 +22,7 @@ func Pack() *lang.Pack {
 		Includers: includers,
 		Output:    outputPart,
 		Follow:    followPart,
-		Upkeep:    upkeepPart,
+		Tools:     toolsPart,
 		Syntax:    syntaxPart,
 		Names:     namesPart,
 		Toolchain: toolchainPart,

@@ -6,9 +6,9 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/darn/darn/internal/diag"
+	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/lex"
 	"github.com/darn/darn/internal/lang"
-	"github.com/darn/darn/internal/lex"
 )
 
 var syntaxPart = lang.Syntax{
@@ -17,7 +17,7 @@ var syntaxPart = lang.Syntax{
 		false float for goto if inline int long namespace new nullptr private protected public return short signed sizeof static
 		struct switch template this throw true try typedef typename union unsigned using virtual void while`),
 	Marks: []string{";", ",", ":", ".", "=", ">", "<"},
-	Habits: append([]lang.Habit{
+	ForeignIdioms: append([]lang.ForeignIdiom{
 		lang.ConditionHabit,
 		lang.Instead(`(([=!]=)=)`, "$2", "C compares with two signs."),
 		lang.Instead(`[=,(] *("?(\\[0nt])"?)`, "'$2'", "A character stands in single quotes."),

@@ -6,10 +6,10 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/darn/darn/internal/diag"
+	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
-	"github.com/darn/darn/internal/patch"
-	"github.com/darn/darn/internal/tree"
 )
 
 var templatesPart = lang.Templates{
@@ -19,7 +19,7 @@ var templatesPart = lang.Templates{
 }
 
 // bareCharacter quotes a single letter that is compared and is no variable.
-func bareCharacter(_ context.Context, s *lang.Spot) []lang.Proposal {
+func bareCharacter(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
 	use := s.Named()
 	if s.Error.Kind != diag.Undefined || len(s.Error.Name) != 1 || use == nil {
 		return nil
@@ -35,7 +35,7 @@ func bareCharacter(_ context.Context, s *lang.Spot) []lang.Proposal {
 }
 
 // declaredTwice makes an assignment of a second declaration, or drops one that says nothing new.
-func declaredTwice(_ context.Context, s *lang.Spot) []lang.Proposal {
+func declaredTwice(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
 	name, declaration := s.Node(), s.Node().Enclosing("declaration")
 	if s.Says(`^(redeclaration|redefinition) of|redeclared as different kind|^conflicting (types for|declaration)`) == nil || declaration == nil || name.Parent.Is("function_declarator") {
 		return nil
@@ -55,7 +55,7 @@ func declaredTwice(_ context.Context, s *lang.Spot) []lang.Proposal {
 
 // argumentCount drops a last argument that the function does not take, or passes
 // the variable that a missing parameter is named after.
-func argumentCount(_ context.Context, s *lang.Spot) (proposals []lang.Proposal) {
+func argumentCount(_ context.Context, s *lang.ErrorSite) (proposals []lang.Proposal) {
 	m := s.Says(`too (many|few) arguments to function '(?:.* )?(\w+)`)
 	for _, call := range s.OnLine("call_expression") {
 		arguments := call.Child("arguments").Parts()
@@ -82,7 +82,7 @@ func argumentCount(_ context.Context, s *lang.Spot) (proposals []lang.Proposal) 
 }
 
 // initialiser drops a "static" whose variable starts from something computed.
-func initialiser(_ context.Context, s *lang.Spot) []lang.Proposal {
+func initialiser(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
 	if storage := s.Node().Enclosing("declaration").First("static"); storage != nil && s.Function(storage) != nil && s.Says(`initializer element is not constant`) != nil {
 		return []lang.Proposal{lang.Guess("A static variable cannot start from a computed value.", patch.Edit{File: s.Path, Start: storage.Start, End: storage.End + 1})}
 	}
@@ -90,7 +90,7 @@ func initialiser(_ context.Context, s *lang.Spot) []lang.Proposal {
 }
 
 // missingTag writes "struct" before the name of one, as C needs.
-func missingTag(_ context.Context, s *lang.Spot) []lang.Proposal {
+func missingTag(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
 	if name := s.Named(); name != nil && s.Error.Kind == diag.Undefined && bytes.Contains(s.Src, []byte("struct "+s.Error.Name)) {
 		return []lang.Proposal{lang.Propose("In C, "+name.Text()+" is written `struct "+name.Text()+"`.", s.Before(name, "struct "))}
 	}

@@ -4,8 +4,8 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
-	"github.com/darn/darn/internal/tree"
 )
 
 var assertion = regexp.MustCompile(`^(assert|ASSERT|EXPECT|CHECK|REQUIRE|TEST_ASSERT)`)

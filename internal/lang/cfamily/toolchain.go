@@ -5,10 +5,11 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/darn/darn/internal/diag"
+	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/evidence"
+	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/lang"
-	"github.com/darn/darn/internal/patch"
-	"github.com/darn/darn/internal/source"
 )
 
 var toolchainPart = lang.Toolchain{Suggest: suggest}
@@ -20,7 +21,7 @@ var (
 
 // suggest returns the edit that the compiler printed with the error. It has no
 // grade, so it counts as safe unless it guesses at a name or at a bracket's place.
-func suggest(_ context.Context, s *lang.Spot, safe bool) []lang.Proposal {
+func suggest(_ context.Context, s *lang.ErrorSite, safe bool) []lang.Proposal {
 	var edits patch.Patch
 	for _, e := range s.Error.Suggested {
 		src := s.Project.Read(e.From.File)
@@ -43,6 +44,8 @@ func suggest(_ context.Context, s *lang.Spot, safe bool) []lang.Proposal {
 		return nil
 	}
 	p := lang.Propose("The compiler suggests `"+text+"`.", edits...)
-	p.Guess = !safe && s.Error.Kind == diag.Syntax
+	if !safe && s.Error.Kind == diag.Syntax {
+		p.Evidence = p.But(evidence.Unsafe, "The compiler only suggests this edit.")
+	}
 	return []lang.Proposal{p}
 }

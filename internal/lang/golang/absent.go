@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
-	"github.com/darn/darn/internal/tree"
 )
 
 // nilMap makes a map that is written before it is made.
-func nilMap(_ context.Context, s *lang.Spot) (proposals []lang.Proposal) {
+func nilMap(_ context.Context, s *lang.ErrorSite) (proposals []lang.Proposal) {
 	if s.Says(`assignment to entry in nil map`) == nil {
 		return nil
 	}
@@ -27,7 +27,7 @@ func nilMap(_ context.Context, s *lang.Spot) (proposals []lang.Proposal) {
 }
 
 // mapType returns the type of a field that is a map, or of a map within a map.
-func mapType(s *lang.Spot, m *tree.Node) string {
+func mapType(s *lang.ErrorSite, m *tree.Node) string {
 	if m.Is("index_expression") {
 		outer := mapType(s, m.Child("operand"))
 		if outer == "" {
@@ -49,7 +49,7 @@ func mapType(s *lang.Spot, m *tree.Node) string {
 
 // nilPointer allocates a variable that never is, or else returns early for a
 // nil parameter. The second is a guess at what is wanted.
-func nilPointer(_ context.Context, s *lang.Spot) (proposals []lang.Proposal) {
+func nilPointer(_ context.Context, s *lang.ErrorSite) (proposals []lang.Proposal) {
 	if s.Says(`nil pointer dereference`) == nil {
 		return nil
 	}

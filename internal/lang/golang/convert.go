@@ -5,14 +5,15 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/darn/darn/internal/base/evidence"
+	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
-	"github.com/darn/darn/internal/tree"
 )
 
 var isNumeric = regexp.MustCompile(`^(untyped )?(u?int\d*|float\d*|byte|rune|time\.Duration)$`).MatchString
 
 // convert mends a value of the wrong type.
-func convert(_ context.Context, s *lang.Spot) []lang.Proposal {
+func convert(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
 	if m := s.Says(`^cannot use (.+) \((?:(untyped \w+) constant.*?|.*? type (.+?))\) as (.+?) value`); m != nil {
 		return conversions(s, s.Spelling(m[1]), m[2]+m[3], m[4])
 	}
@@ -42,7 +43,7 @@ func rank(kind string) int {
 	return 9
 }
 
-func conversions(s *lang.Spot, value *tree.Node, got, want string) []lang.Proposal {
+func conversions(s *lang.ErrorSite, value *tree.Node, got, want string) []lang.Proposal {
 	if want == "untyped string" {
 		want = "string"
 	}
@@ -89,6 +90,8 @@ func conversions(s *lang.Spot, value *tree.Node, got, want string) []lang.Propos
 		return nil
 	}
 	p := s.Wrap(value, format, value.Text()+" is "+got+", and must be "+want+".")
-	p.Guess = strings.HasPrefix(got, "float") && strings.Contains(want, "int") // the fraction is lost
+	if strings.HasPrefix(got, "float") && strings.Contains(want, "int") {
+		p.Evidence = p.But(evidence.Invented, "The fraction is lost.")
+	}
 	return []lang.Proposal{p}
 }

@@ -6,11 +6,11 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/shell"
+	"github.com/darn/darn/internal/base/source"
+	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
-	"github.com/darn/darn/internal/patch"
-	"github.com/darn/darn/internal/shell"
-	"github.com/darn/darn/internal/source"
-	"github.com/darn/darn/internal/tree"
 )
 
 var followPart = lang.Follow{
@@ -103,7 +103,7 @@ func zeroOf(f *lang.File, t string) string {
 }
 
 // stub gives the type that lacks a method one that panics.
-func stub(s *lang.Spot, _ string, _, member *tree.Node) patch.Patch {
+func stub(s *lang.ErrorSite, _ string, _, member *tree.Node) patch.Patch {
 	m := s.Says(`(\*?)(?:\w+\.)?(\w+) does not implement`)
 	if m == nil {
 		return nil
@@ -117,7 +117,7 @@ func stub(s *lang.Spot, _ string, _, member *tree.Node) patch.Patch {
 }
 
 // sources asks the go command for the module of the package in which the error's name is sought.
-func sources(s *lang.Spot, base *source.Project) string {
+func sources(s *lang.ErrorSite, base *source.Project) string {
 	name, _, _ := strings.Cut(strings.TrimLeft(s.Error.Owner, "*"), ".")
 	pkg := pathOf(specOf(s.File, strings.Trim(path.Base(name), `"`)))
 	manifest := path.Join(s.Project.Above(s.Path, "go.mod"), "go.mod")

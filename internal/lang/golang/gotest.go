@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/darn/darn/internal/diag"
+	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/lang"
 )
 

@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
-	"github.com/darn/darn/internal/patch"
-	"github.com/darn/darn/internal/tree"
 )
 
 var stdPackages = strings.Fields(`bufio bytes cmp container/heap container/list context crypto/md5 crypto/sha256 encoding/base64
@@ -32,7 +32,7 @@ func specOf(f *lang.File, name string) *tree.Node {
 }
 
 // addImport follows the project's other files first, then its own packages, then the library.
-func addImport(_ context.Context, s *lang.Spot) []lang.Proposal {
+func addImport(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
 	name := s.Error.Name
 	if !s.Named().Sibling(1).Is(".") {
 		return nil
@@ -55,7 +55,7 @@ func addImport(_ context.Context, s *lang.Spot) []lang.Proposal {
 }
 
 // addInstalled asks go list which package of the library or of a dependency has the name.
-func addInstalled(ctx context.Context, s *lang.Spot) []lang.Proposal {
+func addInstalled(ctx context.Context, s *lang.ErrorSite) []lang.Proposal {
 	if !s.Named().Sibling(1).Is(".") {
 		return nil
 	}
@@ -68,7 +68,7 @@ func addInstalled(ctx context.Context, s *lang.Spot) []lang.Proposal {
 	return imported(s, specs)
 }
 
-func imported(s *lang.Spot, specs []string) []lang.Proposal {
+func imported(s *lang.ErrorSite, specs []string) []lang.Proposal {
 	var proposals []lang.Proposal
 	for _, spec := range specs {
 		proposals = append(proposals, lang.Propose(s.Error.Name+" needs the import "+spec+".", addSpec(s, spec)))
@@ -77,7 +77,7 @@ func imported(s *lang.Spot, specs []string) []lang.Proposal {
 }
 
 // addSpec puts an import where gofmt would sort it, among the library's or among the others.
-func addSpec(f *lang.Spot, spec string) patch.Edit {
+func addSpec(f *lang.ErrorSite, spec string) patch.Edit {
 	isLibrary := func(pkg string) bool {
 		return !strings.Contains(pkg, ".") && !strings.HasPrefix(pkg, modulePath(f.Project, f.Path)+"/")
 	}

@@ -23,7 +23,7 @@ var namesPart = lang.Names{
 	MembersOf: membersOf,
 	Import:    addImport,
 	Installed: addInstalled,
-	Declare: func(_ context.Context, s *lang.Spot) []lang.Proposal {
+	Declare: func(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
 		use := s.Named()
 		if assignment := use.Up().Up(); assignment.Is("assignment_statement", "range_clause") && use.Parent.Field == "left" && use.Parent.Sibling(1).Is("=") {
 			return []lang.Proposal{lang.Guess(use.Text()+" is assigned and never declared.", s.Replace(use.Parent.Sibling(1), ":="))}
@@ -35,7 +35,7 @@ var namesPart = lang.Names{
 var exported = regexp.MustCompile(`\b[A-Z]\w*`)
 
 // membersOf reads the names in the documentation of a package or a type.
-func membersOf(ctx context.Context, s *lang.Spot) []string {
+func membersOf(ctx context.Context, s *lang.ErrorSite) []string {
 	owner := strings.TrimLeft(s.Error.Owner, "*")
 	pkg, name, _ := strings.Cut(owner, ".")
 	if spec := specOf(s.File, pkg); spec != nil {

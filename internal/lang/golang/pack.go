@@ -4,8 +4,8 @@ package golang
 import (
 	"strings"
 
+	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
-	"github.com/darn/darn/internal/tree"
 )
 
 // Pack returns what darn knows of Go.
@@ -20,7 +20,7 @@ func Pack() *lang.Pack {
 		Explain:   explain,
 		Output:    outputPart,
 		Follow:    followPart,
-		Upkeep:    upkeepPart,
+		Tools:     toolsPart,
 		Syntax:    syntaxPart,
 		Names:     namesPart,
 		Toolchain: toolchainPart,
@@ -31,7 +31,7 @@ func Pack() *lang.Pack {
 	}
 }
 
-func explain(s *lang.Spot) []string {
+func explain(s *lang.ErrorSite) []string {
 	pkg, name, _ := strings.Cut(strings.TrimLeft(s.Error.Owner, "*"), ".")
 	if spec := specOf(s.File, pkg); spec != nil && s.Error.Type == "CompileError" {
 		return strings.Fields("go doc " + pathOf(spec) + " " + name)

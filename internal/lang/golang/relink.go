@@ -8,10 +8,10 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/source"
+	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
-	"github.com/darn/darn/internal/patch"
-	"github.com/darn/darn/internal/source"
-	"github.com/darn/darn/internal/tree"
 )
 
 // importPath returns the path by which the package in a folder is imported.
@@ -36,7 +36,7 @@ func packageName(project *source.Project, file string) string {
 }
 
 // relink follows a module or a package to its new path and name, and a name to its new package.
-func relink(s *lang.Spot, m lang.Moves) (edits patch.Patch) {
+func relink(s *lang.ErrorSite, m lang.Moves) (edits patch.Patch) {
 	was, now := packages(m.Base), packages(s.Project)
 	names, whole := movedNames(s, m, now), map[string]bool{}
 	for spec := range s.Root.All("import_spec") {
@@ -88,7 +88,7 @@ func relink(s *lang.Spot, m lang.Moves) (edits patch.Patch) {
 }
 
 // movedNames maps a folder and a name to the file that has it now. A file that moves by itself takes all its names along.
-func movedNames(s *lang.Spot, m lang.Moves, now map[string]string) map[string]string {
+func movedNames(s *lang.ErrorSite, m lang.Moves, now map[string]string) map[string]string {
 	names := map[string]string{}
 	for _, moved := range m.Names {
 		names[path.Dir(moved.From)+" "+moved.Name] = moved.To
@@ -107,7 +107,7 @@ func movedNames(s *lang.Spot, m lang.Moves, now map[string]string) map[string]st
 	return names
 }
 
-func removeSpec(s *lang.Spot, spec *tree.Node) patch.Edit {
+func removeSpec(s *lang.ErrorSite, spec *tree.Node) patch.Edit {
 	if spec.Parent.Is("import_declaration") {
 		return s.Remove(spec.Parent)
 	}
@@ -115,7 +115,7 @@ func removeSpec(s *lang.Spot, spec *tree.Node) patch.Edit {
 }
 
 // followClause renames a file's package where the user has done so in another file of its folder.
-func followClause(s *lang.Spot, m lang.Moves) patch.Patch {
+func followClause(s *lang.ErrorSite, m lang.Moves) patch.Patch {
 	clause := s.Root.First("package_clause").Part(0)
 	own, external := strings.CutSuffix(clause.Text(), "_test")
 	if clause.Text() != packageName(m.Base, m.Was(s.Path)) {

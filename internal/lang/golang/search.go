@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/darn/darn/internal/diag"
+	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/shell"
 	"github.com/darn/darn/internal/lang"
-	"github.com/darn/darn/internal/patch"
-	"github.com/darn/darn/internal/shell"
 )
 
 var searchPart = lang.Search{

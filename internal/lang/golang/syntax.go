@@ -8,8 +8,8 @@ import (
 	"go/token"
 	"strings"
 
+	"github.com/darn/darn/internal/base/lex"
 	"github.com/darn/darn/internal/lang"
-	"github.com/darn/darn/internal/lex"
 )
 
 var syntaxPart = lang.Syntax{
@@ -17,7 +17,7 @@ var syntaxPart = lang.Syntax{
 	Keywords: strings.Fields(`break case chan const continue default defer else fallthrough for func go goto if import
 		interface map package range return select struct switch type var`),
 	Marks: []string{",", ";", ":", ".", "=", ":="},
-	Habits: append([]lang.Habit{
+	ForeignIdioms: append([]lang.ForeignIdiom{
 		lang.Instead(`^\s*(while)\b`, "for", `Go writes "for".`),
 		lang.Instead(`^\s*(function|def|fn) `, "func", `Go writes "func".`),
 		lang.Instead(`^\s*(let) `, "var", `Go writes "var".`),

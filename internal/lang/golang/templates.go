@@ -17,7 +17,7 @@ var templatesPart = lang.Templates{
 }
 
 // redeclared assigns where nothing new is declared.
-func redeclared(_ context.Context, s *lang.Spot) []lang.Proposal {
+func redeclared(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
 	if signs := s.OnLine(":="); len(signs) > 0 && s.Says(`^no new variables|^non-name .* on left side`) != nil {
 		return []lang.Proposal{lang.Propose("Nothing new is declared here.", s.Replace(signs[0], "="))}
 	}
@@ -25,7 +25,7 @@ func redeclared(_ context.Context, s *lang.Spot) []lang.Proposal {
 }
 
 // droppedAppend keeps the slice that append returns.
-func droppedAppend(_ context.Context, s *lang.Spot) []lang.Proposal {
+func droppedAppend(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
 	if call := s.Node().Up(); s.Says(`^append\(.* is not used`) != nil && call.Is("call_expression") {
 		return []lang.Proposal{lang.Propose("append returns the longer slice.", s.Before(call, call.Child("arguments").Part(0).Text()+" = "))}
 	}
@@ -33,7 +33,7 @@ func droppedAppend(_ context.Context, s *lang.Spot) []lang.Proposal {
 }
 
 // missingResult adds the nil error that a good result goes with, or the zero that goes with an error.
-func missingResult(_ context.Context, s *lang.Spot) []lang.Proposal {
+func missingResult(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
 	m, returns := s.Says(`(?s)^not enough return values.*have \(([^,]+)\).*want \(([^,]+), error\)`), s.OnLine("return_statement")
 	switch {
 	case m == nil || len(returns) == 0:

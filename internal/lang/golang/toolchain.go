@@ -9,9 +9,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/darn/darn/internal/diag"
+	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/evidence"
+	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/lang"
-	"github.com/darn/darn/internal/patch"
 )
 
 var toolchainPart = lang.Toolchain{Suggest: suggest}
@@ -30,11 +31,11 @@ type finding struct {
 
 // suggest asks go vet, whose errors look like the compiler's. So it is asked
 // early only if the command names it.
-func suggest(ctx context.Context, s *lang.Spot, safe bool) (proposals []lang.Proposal) {
+func suggest(ctx context.Context, s *lang.ErrorSite, safe bool) (proposals []lang.Proposal) {
 	if s.Error.Kind != diag.Type || safe != strings.Contains(s.Command, "vet") {
 		return nil
 	}
-	answer, _ := s.Ask(ctx, lang.Question{Argv: []string{"go", "vet", "-json", "."}, Dir: path.Dir(s.Path)}) // no answer, no suggestion
+	answer, _ := s.Ask(ctx, lang.ToolCall{Argv: []string{"go", "vet", "-json", "."}, Dir: path.Dir(s.Path)}) // no answer, no suggestion
 	_, text, _ := bytes.Cut(slices.Concat(answer.Stdout, answer.Stderr), []byte("{"))
 	var packages map[string]map[string][]finding
 	if json.NewDecoder(strings.NewReader("{"+string(text))).Decode(&packages) != nil {
@@ -49,7 +50,9 @@ func suggest(ctx context.Context, s *lang.Spot, safe bool) (proposals []lang.Pro
 					p.Patch = append(p.Patch, patch.Edit{File: file, Start: e.Start, End: e.End, Text: e.New})
 				}
 				if f.Message == s.Error.Message {
-					p.Guess = len(f.Fixes) > 1
+					if len(f.Fixes) > 1 {
+						p.Evidence = p.But(evidence.Rival, "go vet offers more than one fix.")
+					}
 					proposals = append(proposals, p)
 				}
 			}

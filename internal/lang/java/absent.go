@@ -4,8 +4,9 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/darn/darn/internal/base/evidence"
+	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
-	"github.com/darn/darn/internal/tree"
 )
 
 var firstValues = map[string]string{
@@ -21,7 +22,7 @@ func typeName(n *tree.Node) string {
 }
 
 // uninitialised gives a first value to a variable that is used without one.
-func uninitialised(_ context.Context, s *lang.Spot) (proposals []lang.Proposal) {
+func uninitialised(_ context.Context, s *lang.ErrorSite) (proposals []lang.Proposal) {
 	m := s.Says(`variable (\w+) might not have been initialized|because "(?:\w+\.)?(\w+)" is null`)
 	if m == nil {
 		return nil
@@ -29,7 +30,9 @@ func uninitialised(_ context.Context, s *lang.Spot) (proposals []lang.Proposal) 
 	d := s.Declared(m[1]+m[2], s.Node())
 	if value := firstValues[typeName(d.By.Up().Child("type"))]; value != "" && d.By.Is("variable_declarator") && d.By.Child("value") == nil {
 		p := lang.Propose(d.Name.Text()+" is used before it has a value.", s.After(d.By, " = "+value))
-		p.Guess = value[0] != 'n'
+		if value[0] != 'n' {
+			p.Evidence = p.But(evidence.Invented, "The edit makes up a value or a behaviour.")
+		}
 		proposals = append(proposals, p)
 	}
 	return proposals
@@ -37,7 +40,7 @@ func uninitialised(_ context.Context, s *lang.Spot) (proposals []lang.Proposal) 
 
 // nullAccess counts from 0 in a map, or else returns early for a null
 // parameter. The second is a guess at what is wanted.
-func nullAccess(_ context.Context, s *lang.Spot) (proposals []lang.Proposal) {
+func nullAccess(_ context.Context, s *lang.ErrorSite) (proposals []lang.Proposal) {
 	if s.Error.Type != "NullPointerException" {
 		return nil
 	}

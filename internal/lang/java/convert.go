@@ -9,7 +9,7 @@ import (
 var parsers = map[string]string{"int": "Integer.parseInt", "Integer": "Integer.parseInt", "long": "Long.parseLong", "double": "Double.parseDouble", "boolean": "Boolean.parseBoolean"}
 
 // convert mends a value of the wrong type, or else the type that its variable is declared with.
-func convert(_ context.Context, s *lang.Spot) (proposals []lang.Proposal) {
+func convert(_ context.Context, s *lang.ErrorSite) (proposals []lang.Proposal) {
 	m := s.Says(`incompatible types: (?:possible lossy conversion from (\w+) to (\w+)|(?:java\.lang\.)?(\S+) cannot be converted to (?:java\.lang\.)?(\S+))`)
 	if m == nil {
 		return nil

@@ -5,10 +5,10 @@ import (
 	"path"
 	"strings"
 
+	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/source"
+	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
-	"github.com/darn/darn/internal/patch"
-	"github.com/darn/darn/internal/source"
-	"github.com/darn/darn/internal/tree"
 )
 
 var followPart = lang.Follow{
@@ -48,7 +48,7 @@ func fullName(project *source.Project, file, class string) string {
 }
 
 // relink follows a class to its new package, wherever its full name is written.
-func relink(s *lang.Spot, m lang.Moves) (edits patch.Patch) {
+func relink(s *lang.ErrorSite, m lang.Moves) (edits patch.Patch) {
 	stem := func(file string) string { return strings.TrimSuffix(path.Base(file), ".java") }
 	for from, to := range m.Files {
 		if path.Ext(to) != ".java" {
@@ -66,7 +66,7 @@ func relink(s *lang.Spot, m lang.Moves) (edits patch.Patch) {
 
 const unwritten = `throw new UnsupportedOperationException("not implemented");`
 
-func stub(s *lang.Spot, _ string, name, member *tree.Node) patch.Patch {
+func stub(s *lang.ErrorSite, _ string, name, member *tree.Node) patch.Patch {
 	if !member.Is("enum_constant") {
 		signature := strings.TrimSuffix(member.Text()[cmp.Or(member.Child("type_parameters", "type"), member).Start-member.Start:], ";")
 		class := s.Node().Enclosing("class_declaration", "enum_declaration", "record_declaration", "object_creation_expression")

@@ -21,7 +21,7 @@ var homes = lang.Homes(`
 	java.time Duration Instant LocalDate LocalDateTime`)
 
 // addImport follows the project's other files first, then its own classes, then the library.
-func addImport(_ context.Context, s *lang.Spot) []lang.Proposal {
+func addImport(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
 	name := s.Error.Name
 	var imports []string
 	for other := range s.Mentioning(name) {
@@ -48,7 +48,7 @@ var (
 )
 
 // addInstalled asks javap in which of the library's packages a class is.
-func addInstalled(ctx context.Context, s *lang.Spot) []lang.Proposal {
+func addInstalled(ctx context.Context, s *lang.ErrorSite) []lang.Proposal {
 	if name := s.Error.Name; strings.ToLower(name[:1]) == name[:1] {
 		return nil
 	}
@@ -56,7 +56,7 @@ func addInstalled(ctx context.Context, s *lang.Spot) []lang.Proposal {
 	for _, pkg := range libraryPackages {
 		argv = append(argv, pkg+"."+s.Error.Name)
 	}
-	answer, _ := s.Ask(ctx, lang.Question{Argv: argv}) // no answer, no class
+	answer, _ := s.Ask(ctx, lang.ToolCall{Argv: argv}) // no answer, no class
 	var imports []string
 	for _, m := range publicType.FindAllStringSubmatch(string(answer.Stdout), -1) {
 		imports = append(imports, "import "+m[1]+";")
@@ -64,7 +64,7 @@ func addInstalled(ctx context.Context, s *lang.Spot) []lang.Proposal {
 	return imported(s, imports)
 }
 
-func imported(s *lang.Spot, imports []string) (proposals []lang.Proposal) {
+func imported(s *lang.ErrorSite, imports []string) (proposals []lang.Proposal) {
 	for _, line := range imports {
 		proposals = append(proposals, lang.Propose(s.Error.Name+" needs `"+line+"`.", s.AddImport(line)))
 	}

@@ -27,7 +27,7 @@ var namesPart = lang.Names{
 	MembersOf: membersOf,
 	Import:    addImport,
 	Installed: addInstalled,
-	Export: func(_ context.Context, s *lang.Spot) (proposals []lang.Proposal) {
+	Export: func(_ context.Context, s *lang.ErrorSite) (proposals []lang.Proposal) {
 		for other := range s.Mentioning(s.Error.Name) {
 			for _, d := range other.Declarations() {
 				member := d.By.Enclosing("method_declaration", "field_declaration", "class_declaration")
@@ -44,7 +44,7 @@ var namesPart = lang.Names{
 		}
 		return proposals
 	},
-	Declare: func(_ context.Context, s *lang.Spot) []lang.Proposal {
+	Declare: func(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
 		if use := s.Named(); use.Up().Is("assignment_expression") && use.Field == "left" && use.Sibling(1).Is("=") {
 			return []lang.Proposal{lang.Guess(use.Text()+" is assigned and never declared.", s.Before(use, "var "))}
 		}
@@ -55,12 +55,12 @@ var namesPart = lang.Names{
 var memberName = regexp.MustCompile(`(\w+)[(;]`)
 
 // membersOf has javap list a class of the library, with the interfaces that most of them have.
-func membersOf(ctx context.Context, s *lang.Spot) (members []string) {
+func membersOf(ctx context.Context, s *lang.ErrorSite) (members []string) {
 	owner := s.Error.Owner
 	if !strings.Contains(owner, ".") {
 		owner = append(homes[owner], "java.lang")[0] + "." + owner
 	}
-	answer, _ := s.Ask(ctx, lang.Question{Argv: []string{"javap", "-public", owner, "java.util.Collection"}}) // no answer, no members
+	answer, _ := s.Ask(ctx, lang.ToolCall{Argv: []string{"javap", "-public", owner, "java.util.Collection"}}) // no answer, no members
 	for _, m := range memberName.FindAllStringSubmatch(string(answer.Stdout), -1) {
 		members = append(members, m[1])
 	}

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/darn/darn/internal/diag"
+	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/lang"
-	"github.com/darn/darn/internal/source"
 )
 
 var outputPart = lang.Output{

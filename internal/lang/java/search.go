@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/lang"
-	"github.com/darn/darn/internal/patch"
 )
 
 var searchPart = lang.Search{

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/darn/darn/internal/diag"
+	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/lang"
 )
 

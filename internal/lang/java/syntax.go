@@ -4,8 +4,8 @@ import (
 	"context"
 	"strings"
 
+	"github.com/darn/darn/internal/base/lex"
 	"github.com/darn/darn/internal/lang"
-	"github.com/darn/darn/internal/lex"
 )
 
 var syntaxPart = lang.Syntax{
@@ -14,7 +14,7 @@ var syntaxPart = lang.Syntax{
 		false final finally float for if implements import instanceof int interface long new null package private protected public
 		record return short static super switch synchronized this throw throws true try var void while`),
 	Marks: []string{";", ",", ":", ".", "=", "->", ">", "<"},
-	Habits: append([]lang.Habit{
+	ForeignIdioms: append([]lang.ForeignIdiom{
 		lang.ConditionHabit,
 		lang.Instead(`[\w)] ?(=>)`, "->", `An arrow is written "->".`),
 		lang.Instead(`(([=!]=)=)`, "$2", "Java compares with two signs."),

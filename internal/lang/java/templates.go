@@ -4,7 +4,7 @@ import (
 	"context"
 	"regexp"
 
-	"github.com/darn/darn/internal/diag"
+	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/lang"
 )
 
@@ -16,7 +16,7 @@ var templatesPart = lang.Templates{
 }
 
 // calledOrNot mends a method used as a field, a field used as a method, and a class called without "new".
-func calledOrNot(_ context.Context, s *lang.Spot) []lang.Proposal {
+func calledOrNot(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
 	use := s.Named()
 	switch arguments := use.Sibling(1); {
 	case s.Error.Kind == diag.Member && use.Up().Is("field_access"):
@@ -30,7 +30,7 @@ func calledOrNot(_ context.Context, s *lang.Spot) []lang.Proposal {
 }
 
 // undeclaredException lets a checked exception pass to the caller.
-func undeclaredException(_ context.Context, s *lang.Spot) []lang.Proposal {
+func undeclaredException(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
 	m, method := s.Says(`unreported exception (?:[\w.]+\.)?(\w+)`), s.Node().Enclosing("method_declaration", "constructor_declaration")
 	if m == nil || method == nil {
 		return nil

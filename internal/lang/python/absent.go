@@ -7,7 +7,7 @@ import (
 )
 
 // firstEntry starts an entry of a dict that is added to before it exists.
-func firstEntry(_ context.Context, s *lang.Spot) (proposals []lang.Proposal) {
+func firstEntry(_ context.Context, s *lang.ErrorSite) (proposals []lang.Proposal) {
 	if s.Error.Type != "KeyError" {
 		return nil
 	}
@@ -29,7 +29,7 @@ func firstEntry(_ context.Context, s *lang.Spot) (proposals []lang.Proposal) {
 }
 
 // guardNone passes a None on, where a result is read from it. That is a guess at what is wanted.
-func guardNone(_ context.Context, s *lang.Spot) (proposals []lang.Proposal) {
+func guardNone(_ context.Context, s *lang.ErrorSite) (proposals []lang.Proposal) {
 	if s.Says(`^'NoneType' object (has no attribute|is not subscriptable|is not iterable)`) == nil {
 		return nil
 	}

@@ -4,12 +4,12 @@ import (
 	"context"
 	"slices"
 
-	"github.com/darn/darn/internal/diag"
+	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/lang"
 )
 
 // missingSelfParameter gives a method the parameter that its object is passed in.
-func missingSelfParameter(_ context.Context, s *lang.Spot) (proposals []lang.Proposal) {
+func missingSelfParameter(_ context.Context, s *lang.ErrorSite) (proposals []lang.Proposal) {
 	m := s.Says(`(\w+)\(\) (?:takes .*positional argument.* given|got multiple values)`)
 	files := []*lang.File{s.File}
 	if m != nil {
@@ -33,7 +33,7 @@ func missingSelfParameter(_ context.Context, s *lang.Spot) (proposals []lang.Pro
 }
 
 // calledOrNot calls a method that is used as its result, and stops calling what is no function.
-func calledOrNot(_ context.Context, s *lang.Spot) (proposals []lang.Proposal) {
+func calledOrNot(_ context.Context, s *lang.ErrorSite) (proposals []lang.Proposal) {
 	if s.Says(`'(builtin_function_or_method|method|function)'|Callable\[`) != nil {
 		for _, n := range s.OnLine("attribute") {
 			if n.Field != "function" && n.Field != "left" || n.Parent.Is("binary_operator") {

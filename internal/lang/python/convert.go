@@ -5,13 +5,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
-	"github.com/darn/darn/internal/tree"
 )
 
 // convert mends a value of the wrong type: text for a number, a number for
 // text, a float for an index or a view for a list.
-func convert(_ context.Context, s *lang.Spot) (proposals []lang.Proposal) {
+func convert(_ context.Context, s *lang.ErrorSite) (proposals []lang.Proposal) {
 	if s.Says(`\bstr\b`) != nil && s.Says(`\b(int|integer|integers|float)\b`) != nil {
 		for _, n := range s.OnLine("string", "identifier") {
 			if n.Is("identifier") {
@@ -68,7 +68,7 @@ func convert(_ context.Context, s *lang.Spot) (proposals []lang.Proposal) {
 }
 
 // annotations follows mypy: it converts a value, or else corrects the annotation that it does not fit.
-func annotations(s *lang.Spot) (proposals []lang.Proposal) {
+func annotations(s *lang.ErrorSite) (proposals []lang.Proposal) {
 	m := s.Says(`(?:expression has type|got|has incompatible type) "([^"]+)"[,;] (?:variable has type|expected) "([^"]+)"`)
 	if m == nil {
 		return nil
@@ -93,7 +93,7 @@ func annotations(s *lang.Spot) (proposals []lang.Proposal) {
 }
 
 // operands returns one side of each operation on the line.
-func operands(s *lang.Spot, side string) (nodes []*tree.Node) {
+func operands(s *lang.ErrorSite, side string) (nodes []*tree.Node) {
 	for _, n := range s.OnLine("binary_operator", "augmented_assignment", "comparison_operator") {
 		if side == "right" {
 			nodes = append(nodes, n.Part(-1))
@@ -105,7 +105,7 @@ func operands(s *lang.Spot, side string) (nodes []*tree.Node) {
 }
 
 // arguments returns those of each call on the line whose function ends in a name.
-func arguments(s *lang.Spot, name string) (nodes []*tree.Node) {
+func arguments(s *lang.ErrorSite, name string) (nodes []*tree.Node) {
 	for _, call := range s.OnLine("call") {
 		if list := call.Child("arguments"); strings.HasSuffix(call.Child("function").Text(), name) && list.Is("argument_list") {
 			nodes = append(nodes, slices.DeleteFunc(list.Parts(), func(n *tree.Node) bool { return n.Is("keyword_argument") })...)
@@ -114,7 +114,7 @@ func arguments(s *lang.Spot, name string) (nodes []*tree.Node) {
 	return nodes
 }
 
-func floorDivisions(s *lang.Spot) (proposals []lang.Proposal) {
+func floorDivisions(s *lang.ErrorSite) (proposals []lang.Proposal) {
 	signs := s.OnLine("/")
 	for _, n := range s.OnLine("identifier") {
 		signs = slices.AppendSeq(signs, s.Value(n).All("/"))

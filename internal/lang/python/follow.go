@@ -7,11 +7,11 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/shell"
+	"github.com/darn/darn/internal/base/source"
+	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
-	"github.com/darn/darn/internal/patch"
-	"github.com/darn/darn/internal/shell"
-	"github.com/darn/darn/internal/source"
-	"github.com/darn/darn/internal/tree"
 )
 
 var followPart = lang.Follow{
@@ -43,7 +43,7 @@ func block(f *lang.File, call *tree.Node) patch.Patch {
 }
 
 // stub gives the class that cannot be made the method that it lacks, or a call the argument.
-func stub(s *lang.Spot, _ string, name, member *tree.Node) patch.Patch {
+func stub(s *lang.ErrorSite, _ string, name, member *tree.Node) patch.Patch {
 	m := s.Says(`abstract class "?(\w+)`)
 	if m == nil {
 		for _, call := range s.OnLine("call") {
@@ -71,7 +71,7 @@ print(*(s.submodule_search_locations or [s.origin]), sep="\n")`
 
 // sources finds the package from which the error's name, or its owner, is imported.
 // The old version is fetched if the base revision pins one.
-func sources(s *lang.Spot, base *source.Project) string {
+func sources(s *lang.ErrorSite, base *source.Project) string {
 	top := s.Error.Owner
 	for _, name := range []string{s.Error.Owner, s.Error.Name} {
 		if line := importOf(s.File, name); line != "" {

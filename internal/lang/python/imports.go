@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
-	"github.com/darn/darn/internal/tree"
 )
 
 var stdModules = strings.Fields(`abc argparse array ast asyncio base64 bisect calendar cmath collections contextlib copy csv dataclasses
@@ -43,7 +43,7 @@ var homes = lang.Homes(`
 var nicknames = map[string]string{"np": "numpy", "pd": "pandas", "plt": "matplotlib.pyplot"}
 
 // addImport follows the project's other files first, then the library, then the project's own modules.
-func addImport(_ context.Context, s *lang.Spot) []lang.Proposal {
+func addImport(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
 	name := s.Error.Name
 	var lines, own []string
 	for other := range s.Mentioning(name) {
@@ -71,7 +71,7 @@ func addImport(_ context.Context, s *lang.Spot) []lang.Proposal {
 }
 
 // addInstalled imports an installed module of the name, where an attribute is taken of it.
-func addInstalled(ctx context.Context, s *lang.Spot) []lang.Proposal {
+func addInstalled(ctx context.Context, s *lang.ErrorSite) []lang.Proposal {
 	if !s.Named().Up().Is("attribute") || len(lookUp(ctx, s, "installed", s.Error.Name)) == 0 {
 		return nil
 	}
@@ -79,7 +79,7 @@ func addInstalled(ctx context.Context, s *lang.Spot) []lang.Proposal {
 }
 
 // imported adds an import, to one from the same module if there is one.
-func imported(s *lang.Spot, line string) lang.Proposal {
+func imported(s *lang.ErrorSite, line string) lang.Proposal {
 	why := s.Error.Name + " needs `" + line + "`."
 	for _, n := range s.Root.Children {
 		from := "from " + n.Child("module_name").Text() + " import "
@@ -104,8 +104,8 @@ func importOf(f *lang.File, name string) string {
 	return "from " + statement.Child("module_name").Text() + " import " + item.Text()
 }
 
-// moduleName returns the name by which the spot's file imports another.
-func moduleName(s *lang.Spot, file string) string {
+// moduleName returns the name by which the error site's file imports another.
+func moduleName(s *lang.ErrorSite, file string) string {
 	top := path.Dir(file)
 	for top != "." && s.Project.Read(path.Join(top, "__init__.py")) != nil {
 		top = path.Dir(top)
@@ -124,6 +124,6 @@ func moduleName(s *lang.Spot, file string) string {
 //go:embed lookup.py
 var lookupScript string
 
-func lookUp(ctx context.Context, s *lang.Spot, question, name string) []string {
+func lookUp(ctx context.Context, s *lang.ErrorSite, question, name string) []string {
 	return s.Words(ctx, interpreter(s.Site), "-c", lookupScript, question, name)
 }

@@ -6,14 +6,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn/darn/internal/base/spell"
 	"github.com/darn/darn/internal/lang"
-	"github.com/darn/darn/internal/spell"
 )
 
 var quoted = regexp.MustCompile(`["'](\w+)["']`)
 
 // wrongKey respells a key that stands nowhere else, as one that does.
-func wrongKey(_ context.Context, s *lang.Spot) (proposals []lang.Proposal) {
+func wrongKey(_ context.Context, s *lang.ErrorSite) (proposals []lang.Proposal) {
 	for _, key := range s.OnLine("string_content") {
 		typed := key.Text()
 		if s.Error.Type != "KeyError" || s.Error.Message != "'"+typed+"'" {
@@ -35,7 +35,7 @@ func wrongKey(_ context.Context, s *lang.Spot) (proposals []lang.Proposal) {
 }
 
 // wrongKeyword respells a keyword argument as one of the function's parameters.
-func wrongKeyword(_ context.Context, s *lang.Spot) (proposals []lang.Proposal) {
+func wrongKeyword(_ context.Context, s *lang.ErrorSite) (proposals []lang.Proposal) {
 	m := s.Says(`(?i)unexpected keyword argument ["'](\w+)|'(\w+)' is an invalid keyword`)
 	if m == nil {
 		return nil

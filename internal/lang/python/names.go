@@ -27,10 +27,10 @@ var namesPart = lang.Names{
 		"true": "True", "false": "False", "null": "None", "nil": "None", "this": "self", "xrange": "range", "raw_input": "input", "unicode": "str",
 		"push": "append", "trim": "strip", "toLowerCase": "lower", "toUpperCase": "upper", "iteritems": "items", "indexOf": "index",
 	},
-	MembersOf: func(ctx context.Context, s *lang.Spot) []string { return lookUp(ctx, s, "members", s.Error.Owner) },
+	MembersOf: func(ctx context.Context, s *lang.ErrorSite) []string { return lookUp(ctx, s, "members", s.Error.Owner) },
 	Import:    addImport,
 	Installed: addInstalled,
-	Declare: func(_ context.Context, s *lang.Spot) []lang.Proposal {
+	Declare: func(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
 		use := s.Named()
 		if use == nil || !use.Parent.Is("augmented_assignment") || use.Field != "left" {
 			return nil

@@ -4,8 +4,8 @@ package python
 import (
 	"regexp"
 
+	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
-	"github.com/darn/darn/internal/tree"
 )
 
 // Pack returns what darn knows of Python.
@@ -19,7 +19,7 @@ func Pack() *lang.Pack {
 		IsTest:    isTest,
 		Output:    outputPart,
 		Follow:    followPart,
-		Upkeep:    upkeepPart,
+		Tools:     toolsPart,
 		Syntax:    syntaxPart,
 		Names:     namesPart,
 		Toolchain: toolchainPart,

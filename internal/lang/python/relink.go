@@ -8,14 +8,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/source"
+	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
-	"github.com/darn/darn/internal/patch"
-	"github.com/darn/darn/internal/source"
-	"github.com/darn/darn/internal/tree"
 )
 
 // find returns the file that a module's name stands for in another file, or "".
-func find(project *source.Project, s *lang.Spot, from, module string) string {
+func find(project *source.Project, s *lang.ErrorSite, from, module string) string {
 	name := strings.TrimLeft(module, ".")
 	roots := []string{path.Join(path.Dir(from), strings.Repeat("../", max(len(module)-len(name)-1, 0)))}
 	if name == module {
@@ -40,7 +40,7 @@ func stemOf(file string) string {
 }
 
 // respelled returns the name of a file's module, written as that of another was.
-func respelled(s *lang.Spot, module, old, file string) string {
+func respelled(s *lang.ErrorSite, module, old, file string) string {
 	if strings.HasPrefix(module, ".") && s.Project.Read(path.Join(path.Dir(file), "__init__.py")) != nil {
 		way, _ := filepath.Rel(path.Dir(s.Path), stemOf(file)) // both are relative
 		up := strings.Count(way+"/", "../")
@@ -55,19 +55,19 @@ func respelled(s *lang.Spot, module, old, file string) string {
 
 // A linker mends the imports of one file.
 type linker struct {
-	*lang.Spot
+	*lang.ErrorSite
 	lang.Moves
 }
 
 // was returns the file that a module's name stood for. That of a dependency is only a name.
 func (l linker) was(module string) string {
-	if old := find(l.Base, l.Spot, l.Was(l.Path), module); old != "" && l.Kept(l.Path, "from "+module+" ") {
+	if old := find(l.Base, l.ErrorSite, l.Was(l.Path), module); old != "" && l.Kept(l.Path, "from "+module+" ") {
 		return old
 	}
-	return cmp.Or(find(l.Project, l.Spot, l.Path, module), find(l.Base, l.Spot, l.Was(l.Path), module), strings.ReplaceAll(module, ".", "/")+".py")
+	return cmp.Or(find(l.Project, l.ErrorSite, l.Path, module), find(l.Base, l.ErrorSite, l.Was(l.Path), module), strings.ReplaceAll(module, ".", "/")+".py")
 }
 
-func relink(s *lang.Spot, m lang.Moves) (edits patch.Patch) {
+func relink(s *lang.ErrorSite, m lang.Moves) (edits patch.Patch) {
 	l := linker{s, m}
 	for statement := range s.Root.All("import_from_statement") {
 		edits = edits.With(l.fromImport(statement)...)
@@ -85,8 +85,8 @@ func (l linker) fromImport(statement *tree.Node) (edits patch.Patch) {
 	module := statement.Child("module_name").Text()
 	old := l.was(module)
 	usual := module
-	if now := cmp.Or(l.Files[old], old); find(l.Project, l.Spot, l.Path, module) != now && l.Project.Read(now) != nil {
-		usual = respelled(l.Spot, module, old, now)
+	if now := cmp.Or(l.Files[old], old); find(l.Project, l.ErrorSite, l.Path, module) != now && l.Project.Read(now) != nil {
+		usual = respelled(l.ErrorSite, module, old, now)
 	}
 	homes, items := map[string][]*tree.Node{}, statement.Parts()[1:]
 	texts := map[*tree.Node]string{}
@@ -95,9 +95,9 @@ func (l linker) fromImport(statement *tree.Node) (edits patch.Patch) {
 		texts[item] = item.Text()
 		inner := strings.TrimSuffix(module, ".") + "." + name
 		if to := l.Home(old, name); to != "" {
-			home = respelled(l.Spot, module, old, to)
+			home = respelled(l.ErrorSite, module, old, to)
 		} else if to := l.Files[l.was(inner)]; to != "" {
-			full := respelled(l.Spot, inner, l.was(inner), to)
+			full := respelled(l.ErrorSite, inner, l.was(inner), to)
 			cut := strings.LastIndexByte(full, '.')
 			if home = full[:max(cut, 0)]; strings.Trim(home, ".") == "" {
 				home = full[:cut+1]
@@ -154,7 +154,7 @@ func (l linker) plainImport(statement, item *tree.Node) patch.Patch {
 	if l.Files[old] == "" {
 		return l.followNames(statement, cmp.Or(item.Child("alias").Text(), module), module, old)
 	}
-	now := respelled(l.Spot, module, old, l.Files[old])
+	now := respelled(l.ErrorSite, module, old, l.Files[old])
 	edits := patch.Patch{l.Replace(name, "%s", now)}
 	if item.Child("alias") == nil {
 		edits = append(edits, l.requalify(module, func(string) string { return now })...)
@@ -170,7 +170,7 @@ func (l linker) followNames(statement *tree.Node, local, module, file string) pa
 		if to == "" {
 			return local
 		}
-		now := respelled(l.Spot, strings.TrimLeft(module, "."), file, to)
+		now := respelled(l.ErrorSite, strings.TrimLeft(module, "."), file, to)
 		if !strings.Contains(string(l.Src)+"\n", "import "+now+"\n") {
 			imports = imports.With(l.LineBelow(statement, "import "+now))
 		}

@@ -8,8 +8,8 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/darn/darn/internal/base/lex"
 	"github.com/darn/darn/internal/lang"
-	"github.com/darn/darn/internal/lex"
 )
 
 var syntaxPart = lang.Syntax{
@@ -18,7 +18,7 @@ var syntaxPart = lang.Syntax{
 		for from global if import in is lambda nonlocal not or pass raise return try while with yield`),
 	Marks:   []string{":", ",", ".", "="},
 	Offside: true,
-	Habits: []lang.Habit{
+	ForeignIdioms: []lang.ForeignIdiom{
 		lang.Instead(`(?:^|:)\s*print( +((?:[^\s(=#"']|"[^"]*"|'[^']*')(?:[^#"']|"[^"]*"|'[^']*')*?))\s*(?:#.*)?$`, "($2)", "print is a function."),
 		lang.Instead(`^\s*(else if|elseif|elsif)\b`, "elif", `Python writes "elif".`),
 		lang.Instead(`( ?&& ?)`, " and ", `Python writes "and".`),
@@ -55,7 +55,7 @@ func interpreter(site lang.Site) string {
 
 func parse(ctx context.Context, site lang.Site, _ string, texts [][]byte) (verdicts []lang.Parsed) {
 	input, _ := json.Marshal(texts) // bytes always can be
-	answer, err := site.Ask(ctx, lang.Question{Argv: []string{interpreter(site), "-I", "-S", "-c", parseScript}, Stdin: input})
+	answer, err := site.Ask(ctx, lang.ToolCall{Argv: []string{interpreter(site), "-I", "-S", "-c", parseScript}, Stdin: input})
 	if err != nil || json.Unmarshal(answer.Stdout, &verdicts) != nil {
 		return nil
 	}

@@ -6,9 +6,9 @@ import (
 	"path"
 	"regexp"
 
+	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/lang"
-	"github.com/darn/darn/internal/patch"
-	"github.com/darn/darn/internal/source"
 )
 
 var toolchainPart = lang.Toolchain{Suggest: suggest}
@@ -23,7 +23,7 @@ func (p position) offset(src []byte) int {
 }
 
 // suggest asks ruff for its fixes of one rule in one file.
-func suggest(ctx context.Context, s *lang.Spot, safe bool) []lang.Proposal {
+func suggest(ctx context.Context, s *lang.ErrorSite, safe bool) []lang.Proposal {
 	if s.Error.Tool != "ruff" {
 		return nil
 	}
@@ -41,7 +41,7 @@ func suggest(ctx context.Context, s *lang.Spot, safe bool) []lang.Proposal {
 			}
 		}
 	}
-	answer, err := s.Ask(ctx, lang.Question{Dir: ".", Argv: []string{ruff, "check", "--no-fix", "--output-format=json", "--select=" + s.Error.Code, "--", s.Path}})
+	answer, err := s.Ask(ctx, lang.ToolCall{Dir: ".", Argv: []string{ruff, "check", "--no-fix", "--output-format=json", "--select=" + s.Error.Code, "--", s.Path}})
 	if err != nil || json.Unmarshal(answer.Stdout, &findings) != nil {
 		return nil
 	}

@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/shell"
+	"github.com/darn/darn/internal/base/source"
+	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
-	"github.com/darn/darn/internal/patch"
-	"github.com/darn/darn/internal/shell"
-	"github.com/darn/darn/internal/source"
-	"github.com/darn/darn/internal/tree"
 )
 
 var followPart = lang.Follow{
@@ -57,7 +57,7 @@ func handle(f *lang.File, call, _ *tree.Node) patch.Patch {
 	return nil
 }
 
-func stub(s *lang.Spot, owner string, name, member *tree.Node) patch.Patch {
+func stub(s *lang.ErrorSite, owner string, name, member *tree.Node) patch.Patch {
 	at := s.Node()
 	switch member.Kind {
 	case "enum_variant":
@@ -76,7 +76,7 @@ func stub(s *lang.Spot, owner string, name, member *tree.Node) patch.Patch {
 var lockedCrate = regexp.MustCompile(`name = "([^"]+)"\r?\nversion = "([^"]+)"\r?\nsource`)
 
 // sources finds the crates that the file names. cargo fetches an old version for a manifest that asks for it.
-func sources(s *lang.Spot, base *source.Project) string {
+func sources(s *lang.ErrorSite, base *source.Project) string {
 	var lines []string
 	lock := path.Join(s.Project.Above(s.Path, "Cargo.lock"), "Cargo.lock")
 	for _, version := range []*source.Project{s.Project, base} {

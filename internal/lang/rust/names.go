@@ -23,7 +23,7 @@ var namesPart = lang.Names{
 		to_owned to_vec as_str as_bytes unwrap unwrap_or expect is_some is_none ok starts_with ends_with to_lowercase to_uppercase`),
 	Modules: strings.Fields(`std collections cmp fmt fs io iter mem path rc cell sync thread time`),
 	Foreign: map[string]string{"null": "None", "this": "self", "length": "len", "size": "len", "append": "push", "int": "i32", "double": "f64", "boolean": "bool"},
-	Import: func(_ context.Context, s *lang.Spot) (proposals []lang.Proposal) {
+	Import: func(_ context.Context, s *lang.ErrorSite) (proposals []lang.Proposal) {
 		// Within a module, and for the crate's own names, rustc knows better.
 		if s.Named().Enclosing("mod_item") != nil {
 			return nil
@@ -34,7 +34,7 @@ var namesPart = lang.Names{
 		}
 		return proposals
 	},
-	Export: func(_ context.Context, s *lang.Spot) (proposals []lang.Proposal) {
+	Export: func(_ context.Context, s *lang.ErrorSite) (proposals []lang.Proposal) {
 		for _, f := range s.WithMentioning(s.Error.Name) {
 			for _, d := range f.Declarations() {
 				item := strings.HasSuffix(d.By.Kind, "_item") || d.By.Is("field_declaration")
@@ -45,7 +45,7 @@ var namesPart = lang.Names{
 		}
 		return proposals
 	},
-	Declare: func(_ context.Context, s *lang.Spot) []lang.Proposal {
+	Declare: func(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
 		if use := s.Named(); use.Up().Is("assignment_expression") && use.Field == "left" {
 			return []lang.Proposal{lang.Guess(use.Text()+" is assigned and never declared.", s.Before(use, "let "))}
 		}

@@ -4,8 +4,8 @@ package rust
 import (
 	"regexp"
 
+	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
-	"github.com/darn/darn/internal/tree"
 )
 
 // Pack returns what darn knows of Rust.
@@ -17,7 +17,7 @@ func Pack() *lang.Pack {
 		},
 		Kinds:  kinds,
 		IsTest: isTest,
-		Explain: func(s *lang.Spot) []string {
+		Explain: func(s *lang.ErrorSite) []string {
 			if s.Error.Code == "" {
 				return nil
 			}
@@ -25,7 +25,7 @@ func Pack() *lang.Pack {
 		},
 		Output:    outputPart,
 		Follow:    followPart,
-		Upkeep:    upkeepPart,
+		Tools:     toolsPart,
 		Syntax:    syntaxPart,
 		Names:     namesPart,
 		Toolchain: toolchainPart,

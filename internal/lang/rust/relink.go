@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
-	"github.com/darn/darn/internal/patch"
-	"github.com/darn/darn/internal/tree"
 )
 
 var notOfModule = regexp.MustCompile(`^(.*/)?src\b|(^|/)(mod|lib|main)\.rs$|\.rs$`)
@@ -18,7 +18,7 @@ func moduleOf(file string) []string {
 	return strings.FieldsFunc(notOfModule.ReplaceAllString(file, ""), func(r rune) bool { return r == '/' })
 }
 
-func relink(s *lang.Spot, m lang.Moves) (edits patch.Patch) {
+func relink(s *lang.ErrorSite, m lang.Moves) (edits patch.Patch) {
 	for from, to := range m.Files {
 		if was, now := moduleOf(from), moduleOf(to); path.Ext(from) == ".rs" && len(was) > 0 && len(now) > 0 && !slices.Equal(was, now) {
 			edits = edits.With(followModule(s, was, now)...)
@@ -56,7 +56,7 @@ func ends(written *tree.Node, module []string) bool {
 }
 
 // spelled returns a module's path from its crate, which a file outside src knows by the name that another path begins with.
-func spelled(s *lang.Spot, like *tree.Node, module []string) string {
+func spelled(s *lang.ErrorSite, like *tree.Node, module []string) string {
 	root := "crate"
 	if first, _, nested := strings.Cut(like.Text(), "::"); nested && !slices.Contains([]string{"crate", "super", "self"}, first) &&
 		strings.Contains(strings.ReplaceAll(lang.Near(s.Project, s.Path, "Cargo.toml"), "-", "_"), first) {
@@ -66,7 +66,7 @@ func spelled(s *lang.Spot, like *tree.Node, module []string) string {
 }
 
 // followModule renames a module in paths, and in its declaration or moves that to its new parent.
-func followModule(s *lang.Spot, was, now []string) (edits patch.Patch) {
+func followModule(s *lang.ErrorSite, was, now []string) (edits patch.Patch) {
 	old, name := was[len(was)-1], now[len(now)-1]
 	sameParent := slices.Equal(was[:len(was)-1], now[:len(now)-1])
 	for _, n := range s.Uses(old, s.Root) {
@@ -89,7 +89,7 @@ func followModule(s *lang.Spot, was, now []string) (edits patch.Patch) {
 }
 
 // declareModule adds the "mod" line of a new module, if the file is its parent and lacks one.
-func declareModule(s *lang.Spot, module []string) patch.Patch {
+func declareModule(s *lang.ErrorSite, module []string) patch.Patch {
 	if len(module) == 0 || !slices.Equal(moduleOf(s.Path), module[:len(module)-1]) || !strings.Contains(s.Path, "src/") {
 		return nil
 	}

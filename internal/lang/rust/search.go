@@ -5,8 +5,8 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/lang"
-	"github.com/darn/darn/internal/patch"
 )
 
 var searchPart = lang.Search{

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn/darn/internal/base/lex"
+	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/lang"
-	"github.com/darn/darn/internal/lex"
-	"github.com/darn/darn/internal/source"
 )
 
 var syntaxPart = lang.Syntax{
@@ -17,7 +17,7 @@ var syntaxPart = lang.Syntax{
 	Keywords: strings.Fields(`as async await break const continue crate dyn else enum extern false fn for if impl in let loop match
 		mod move mut pub ref return self Self static struct super trait true type unsafe use where while`),
 	Marks: []string{";", ",", ":", ".", "=", "=>", "->", "::", "|", ">", "<"},
-	Habits: append([]lang.Habit{
+	ForeignIdioms: append([]lang.ForeignIdiom{
 		lang.Instead(`\b(function|func|def) \w+`, "fn", `Rust writes "fn".`),
 		lang.Instead(`^\s*(var) `, "let mut", `Rust writes "let mut".`),
 		lang.Instead(`[\w\]](\+\+|(-)-);`, " += ${2}1", "Rust has no ++ or --."),

@@ -13,7 +13,7 @@ var templatesPart = lang.Templates{
 }
 
 // castOperand converts an integer that meets a float, or a number of another width.
-func castOperand(_ context.Context, s *lang.Spot) []lang.Proposal {
+func castOperand(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
 	m := s.Says("cannot \\w+(?:-assign)? `(\\w+)` (?:by|to|from) `(\\w+)`|expected `([iuf]\\w+)`, found `([iuf]\\w+)`")
 	if m == nil {
 		return nil

@@ -3,8 +3,8 @@ package rust
 import (
 	"regexp"
 
+	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
-	"github.com/darn/darn/internal/tree"
 )
 
 var testsPart = lang.Tests{

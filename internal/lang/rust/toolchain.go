@@ -9,10 +9,11 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/darn/darn/internal/diag"
+	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/evidence"
+	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/shell"
 	"github.com/darn/darn/internal/lang"
-	"github.com/darn/darn/internal/patch"
-	"github.com/darn/darn/internal/shell"
 )
 
 var toolchainPart = lang.Toolchain{Suggest: suggest}
@@ -36,7 +37,7 @@ var (
 	mayPanic    = regexp.MustCompile(`\.(unwrap|expect)\(`)
 )
 
-func suggest(ctx context.Context, s *lang.Spot, safe bool) (proposals []lang.Proposal) {
+func suggest(ctx context.Context, s *lang.ErrorSite, safe bool) (proposals []lang.Proposal) {
 	// For a slip or a name, the other strategies are quicker and seldom wrong.
 	quick := s.Error.Kind == diag.Syntax || s.Error.Kind == diag.Undefined || s.Error.Kind == diag.Member && !strings.Contains(s.Error.Detail, "trait")
 	if s.Error.Tool != "rustc" || safe && quick || !strings.Contains(s.Error.Detail, "help") && s.Error.Kind != diag.Unused {
@@ -62,20 +63,20 @@ func suggest(ctx context.Context, s *lang.Spot, safe bool) (proposals []lang.Pro
 }
 
 // question returns the command's own call of the compiler, asking for JSON.
-func question(s *lang.Spot) lang.Question {
-	q := lang.Question{Argv: []string{"cargo", "check", "--all-targets", "--message-format=json"}, Dir: s.Project.Above(s.Path, "Cargo.toml")}
+func question(s *lang.ErrorSite) lang.ToolCall {
+	q := lang.ToolCall{Argv: []string{"cargo", "check", "--all-targets", "--message-format=json"}, Dir: s.Project.Above(s.Path, "Cargo.toml")}
 	calls, _ := shell.Calls(s.Command) // it has run, so it parses
 	for _, call := range calls {
 		args := call.Args
 		if args[0] == "rustc" {
-			return lang.Question{Argv: append(args, "--error-format=json")}
+			return lang.ToolCall{Argv: append(args, "--error-format=json")}
 		}
 		if end := slices.Index(args, "--"); end >= 0 {
 			args = args[:end]
 		}
 		verbs := map[string][]string{"test": {"test", "--no-run"}, "run": {"build"}, "build": {"build"}, "check": {"check"}}
 		if args[0] == "cargo" && len(args) > 1 && verbs[args[1]] != nil && len(calls) == 1 {
-			q = lang.Question{Argv: slices.Concat([]string{"cargo"}, verbs[args[1]], []string{"--message-format=json"}, args[2:])}
+			q = lang.ToolCall{Argv: slices.Concat([]string{"cargo"}, verbs[args[1]], []string{"--message-format=json"}, args[2:])}
 		}
 	}
 	if strings.Contains(s.Error.Detail, "clippy") {
@@ -88,7 +89,7 @@ func question(s *lang.Spot) lang.Question {
 }
 
 // alternatives reads one help. Its spans are the parts of one edit, or rivals if they start at one place.
-func alternatives(s *lang.Spot, help message, safe bool) (proposals []lang.Proposal) {
+func alternatives(s *lang.ErrorSite, help message, safe bool) (proposals []lang.Proposal) {
 	for _, span := range help.Spans {
 		if span.Replacement == nil || (span.Applicability == "MachineApplicable") != safe {
 			continue
@@ -101,13 +102,16 @@ func alternatives(s *lang.Spot, help message, safe bool) (proposals []lang.Propo
 			proposals = append(proposals, lang.Propose("rustc suggests: "+strings.TrimRight(help.Message, ".:")+"."))
 		}
 		last := &proposals[len(proposals)-1]
-		last.Patch, last.Guess = append(last.Patch, edit), last.Guess || mayPanic.MatchString(edit.Text)
+		last.Patch = append(last.Patch, edit)
+		if mayPanic.MatchString(edit.Text) {
+			last.Evidence = last.But(evidence.Unsafe, "The new code may panic.")
+		}
 	}
 	return proposals
 }
 
 // fileOf finds a path that is relative to the root of the workspace.
-func fileOf(s *lang.Spot, printed string) string {
+func fileOf(s *lang.ErrorSite, printed string) string {
 	for dir := path.Dir(s.Path); ; dir = path.Dir(dir) {
 		if file, ok := s.Project.Resolve(dir, printed); ok || dir == "." {
 			return file

@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"context"
 
+	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
-	"github.com/darn/darn/internal/tree"
 )
 
 // firstEntry starts a list that is pushed to before it exists.
-func firstEntry(_ context.Context, s *lang.Spot) (proposals []lang.Proposal) {
+func firstEntry(_ context.Context, s *lang.ErrorSite) (proposals []lang.Proposal) {
 	if s.Says(`of undefined \(reading 'push'\)`) == nil {
 		return nil
 	}
@@ -29,7 +29,7 @@ func firstEntry(_ context.Context, s *lang.Spot) (proposals []lang.Proposal) {
 
 // optionalAccess reads through a value that may be absent. Where the code has a
 // fallback for the result that is what it meant; elsewhere it is a guess.
-func optionalAccess(_ context.Context, s *lang.Spot) (proposals []lang.Proposal) {
+func optionalAccess(_ context.Context, s *lang.ErrorSite) (proposals []lang.Proposal) {
 	m := s.Says(`of (?:undefined|null) \(reading '(.+)'\)|^'(.+)' is possibly '|^Object is possibly '`)
 	if m == nil {
 		return nil
@@ -45,7 +45,9 @@ func optionalAccess(_ context.Context, s *lang.Spot) (proposals []lang.Proposal)
 			continue
 		}
 		p := lang.Guess(object.Text()+" can be absent.", s.After(object, map[bool]string{true: "?", false: "?."}[access.Is("member_expression")]))
-		p.Guess = !hasFallback(whole)
+		if hasFallback(whole) {
+			p = lang.Propose(p.Why, p.Patch...)
+		}
 		proposals = append(proposals, p)
 	}
 	return proposals

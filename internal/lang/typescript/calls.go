@@ -4,12 +4,12 @@ import (
 	"context"
 	"slices"
 
-	"github.com/darn/darn/internal/diag"
+	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/lang"
 )
 
 // missingNew constructs a class that is called.
-func missingNew(_ context.Context, s *lang.Spot) (proposals []lang.Proposal) {
+func missingNew(_ context.Context, s *lang.ErrorSite) (proposals []lang.Proposal) {
 	m := s.Says(`[Cc]onstructor (\w+) (?:cannot be invoked without|requires) 'new'|Did you mean to include 'new'`)
 	for _, call := range s.OnLine("call_expression") {
 		name := call.Child("function").Text()
@@ -21,7 +21,7 @@ func missingNew(_ context.Context, s *lang.Spot) (proposals []lang.Proposal) {
 }
 
 // calledOrNot calls a method that is used as its result, and stops calling a property.
-func calledOrNot(_ context.Context, s *lang.Spot) (proposals []lang.Proposal) {
+func calledOrNot(_ context.Context, s *lang.ErrorSite) (proposals []lang.Proposal) {
 	for _, member := range s.OnLine("member_expression") {
 		name, arguments := member.Child("property").Text(), member.Sibling(1)
 		blamed := s.Error.Kind == diag.Member && s.Error.AtRunTime && s.Error.Name == name || s.Says(`is not callable`) != nil

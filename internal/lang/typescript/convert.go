@@ -5,14 +5,14 @@ import (
 	"context"
 	"strings"
 
+	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
-	"github.com/darn/darn/internal/tree"
 )
 
 // convert mends a value that does not fit its type. A literal is rewritten.
 // Otherwise a declaration that disagrees with its own value is corrected, or
 // else the value is converted.
-func convert(_ context.Context, s *lang.Spot) (proposals []lang.Proposal) {
+func convert(_ context.Context, s *lang.ErrorSite) (proposals []lang.Proposal) {
 	m := s.Says(`^(?:Argument of type|Type) '(.+?)' is not assignable to (?:parameter of )?type '(.+?)'\.|types '(\w+)' and '(\w+)' have no overlap|^Operator .* types '(\w+)' and '(\w+)'|(arithmetic) operation`)
 	if m == nil {
 		return nil
@@ -37,7 +37,7 @@ func convert(_ context.Context, s *lang.Spot) (proposals []lang.Proposal) {
 }
 
 // literal rewrites a value, or the one that a variable is declared with, as a literal of another type.
-func literal(s *lang.Spot, value *tree.Node, want string) []lang.Proposal {
+func literal(s *lang.ErrorSite, value *tree.Node, want string) []lang.Proposal {
 	if value.Is("identifier") {
 		value = s.Value(value)
 	}
@@ -55,7 +55,7 @@ func literal(s *lang.Spot, value *tree.Node, want string) []lang.Proposal {
 
 // blamed returns the expression whose type is wrong. tsc points at the name
 // that receives it, at "return", or at the start of an argument.
-func blamed(s *lang.Spot) *tree.Node {
+func blamed(s *lang.ErrorSite) *tree.Node {
 	n := s.Node()
 	for n.Parent != nil && n.Parent.Start == n.Start && !n.Is("variable_declarator", "pair", "assignment_expression", "return_statement", "required_parameter", "optional_parameter") && !n.Parent.Is("expression_statement", "program") {
 		n = n.Parent
@@ -73,7 +73,7 @@ func blamed(s *lang.Spot) *tree.Node {
 }
 
 // annotationOf returns the type that is written for the variable or the result at fault, or nil.
-func annotationOf(s *lang.Spot) *tree.Node {
+func annotationOf(s *lang.ErrorSite) *tree.Node {
 	n := s.Node()
 	if n.Is("return") {
 		function := s.Function(n)

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
-	"github.com/darn/darn/internal/tree"
 )
 
 // exportsElsewhere reports whether a name is exported apart from its declaration.
@@ -18,7 +18,7 @@ func exportsElsewhere(f *lang.File, name string) bool {
 }
 
 // addExport exports a name from a file that declares it and is named by the one at fault.
-func addExport(_ context.Context, s *lang.Spot) (proposals []lang.Proposal) {
+func addExport(_ context.Context, s *lang.ErrorSite) (proposals []lang.Proposal) {
 	name := s.Error.Name
 	for other := range s.Mentioning(name) {
 		d, stem := other.TopLevel(name), strings.TrimSuffix(path.Base(other.Path), path.Ext(other.Path))

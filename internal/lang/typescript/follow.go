@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/shell"
+	"github.com/darn/darn/internal/base/source"
+	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
-	"github.com/darn/darn/internal/patch"
-	"github.com/darn/darn/internal/shell"
-	"github.com/darn/darn/internal/source"
-	"github.com/darn/darn/internal/tree"
 )
 
 var followPart = lang.Follow{
@@ -47,7 +47,7 @@ func makeAsync(f *lang.File, function *tree.Node) patch.Patch {
 
 const unwritten = `throw new Error("not implemented");`
 
-func stub(s *lang.Spot, owner string, name, member *tree.Node) patch.Patch {
+func stub(s *lang.ErrorSite, owner string, name, member *tree.Node) patch.Patch {
 	at := s.Node()
 	if member.Enclosing("enum_body") != nil {
 		within := cmp.Or(at.Enclosing("switch_statement"), s.Function(at).First("switch_statement"))
@@ -68,7 +68,7 @@ func stub(s *lang.Spot, owner string, name, member *tree.Node) patch.Patch {
 
 // sources finds the package from which the error's name, or its owner, is imported.
 // The old version is fetched if the base revision locks another.
-func sources(s *lang.Spot, base *source.Project) string {
+func sources(s *lang.ErrorSite, base *source.Project) string {
 	module := strings.Trim(s.Error.Owner, `"'`)
 	for _, n := range []*tree.Node{s.Named(), lang.Qualifier(s.Named()).First("identifier"), lang.Qualifier(s.Named())} {
 		d := s.Declared(n.Text(), n)

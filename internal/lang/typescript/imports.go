@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
-	"github.com/darn/darn/internal/tree"
 )
 
 var nodeModules = strings.Fields(`assert crypto events fs http https os path readline stream url util zlib`)
@@ -30,7 +30,7 @@ type binding struct {
 }
 
 // addImport follows the project's other files first, then its own exports, then Node's library.
-func addImport(_ context.Context, s *lang.Spot) []lang.Proposal {
+func addImport(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
 	name := s.Error.Name
 	var found, own []binding
 	for other := range s.Mentioning(name) {
@@ -56,7 +56,7 @@ func addImport(_ context.Context, s *lang.Spot) []lang.Proposal {
 }
 
 // addInstalled looks for the name in the declarations of the project's dependencies.
-func addInstalled(_ context.Context, s *lang.Spot) []lang.Proposal {
+func addInstalled(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
 	read := func(dir string) manifest { return readManifest(s.Project, path.Join(dir, "package.json")) }
 	name, own := s.Error.Name, read(s.Project.Above(s.Path, "package.json"))
 	exports := regexp.MustCompile(`export (?:type )?\{[^}]*\b` + regexp.QuoteMeta(name) + `\b|(?:export (?:\w+ )+|exports\.)` + regexp.QuoteMeta(name) + `\b`)
@@ -92,8 +92,8 @@ func isCommonJS(f *lang.File) bool {
 		(strings.Contains(string(f.Src), "require(") || strings.Contains(string(f.Src), "exports"))
 }
 
-// specifier returns how the spot's file names another, with the extension that its other imports have.
-func specifier(s *lang.Spot, file string) string {
+// specifier returns how the error site's file names another, with the extension that its other imports have.
+func specifier(s *lang.ErrorSite, file string) string {
 	way, _ := filepath.Rel(path.Dir(s.Path), file) // both are relative
 	if !strings.HasPrefix(way, "../") {
 		way = "./" + way
@@ -114,7 +114,7 @@ func specifier(s *lang.Spot, file string) string {
 	return stem
 }
 
-func imported(s *lang.Spot, bindings []binding) (proposals []lang.Proposal) {
+func imported(s *lang.ErrorSite, bindings []binding) (proposals []lang.Proposal) {
 	quote, end := `"`, ";"
 	if first := s.Root.First("import_statement"); first != nil {
 		quote = (first.Child("source").Text() + quote)[:1]
@@ -141,6 +141,6 @@ func imported(s *lang.Spot, bindings []binding) (proposals []lang.Proposal) {
 
 var typeModule = regexp.MustCompile(`"type"\s*:\s*"module"`)
 
-func isModule(s *lang.Spot) bool {
+func isModule(s *lang.ErrorSite) bool {
 	return typeModule.Match(s.Project.Read(path.Join(s.Project.Above(s.Path, "package.json"), "package.json")))
 }

@@ -33,7 +33,7 @@ var namesPart = lang.Names{
 	Import:    addImport,
 	Installed: addInstalled,
 	Export:    addExport,
-	Declare: func(_ context.Context, s *lang.Spot) []lang.Proposal {
+	Declare: func(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
 		use := s.Named()
 		if use == nil || lang.IsMember(use) || use.Sibling(1).Is(".", "arguments", "[") || !use.Is("identifier") {
 			return nil
@@ -48,7 +48,7 @@ var namesPart = lang.Names{
 }
 
 // membersOf lists what the language's own objects have, and the module of Node that the owner names.
-func membersOf(ctx context.Context, s *lang.Spot) []string {
+func membersOf(ctx context.Context, s *lang.ErrorSite) []string {
 	const script = `const owners = [Array, String, Number, Object, Map, Set, Promise, Date, RegExp, Math, JSON, console, process];
 if (require("module").builtinModules.includes(process.argv[1])) owners.push(require(process.argv[1]));
 console.log(owners.flatMap((o) => [o, o.prototype || {}]).flatMap(Object.getOwnPropertyNames).join(" "));`

@@ -4,8 +4,8 @@ package typescript
 import (
 	"regexp"
 
+	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
-	"github.com/darn/darn/internal/tree"
 )
 
 // Pack returns what darn knows of TypeScript and JavaScript.
@@ -20,7 +20,7 @@ func Pack() *lang.Pack {
 		IsTest:    isTest,
 		Output:    outputPart,
 		Follow:    followPart,
-		Upkeep:    upkeepPart,
+		Tools:     toolsPart,
 		Syntax:    syntaxPart,
 		Names:     namesPart,
 		Toolchain: toolchainPart,

@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/source"
+	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
-	"github.com/darn/darn/internal/patch"
-	"github.com/darn/darn/internal/source"
-	"github.com/darn/darn/internal/tree"
 )
 
 var (
@@ -46,7 +46,7 @@ func find(project *source.Project, from, specifier string) string {
 }
 
 // respelled returns the specifier of a file, written as that of another was.
-func respelled(s *lang.Spot, specifier, old, file string) string {
+func respelled(s *lang.ErrorSite, specifier, old, file string) string {
 	short := func(name string) string {
 		if !isFile(name) {
 			return name
@@ -68,7 +68,7 @@ func respelled(s *lang.Spot, specifier, old, file string) string {
 	return short(way)
 }
 
-func relink(s *lang.Spot, m lang.Moves) (edits patch.Patch) {
+func relink(s *lang.ErrorSite, m lang.Moves) (edits patch.Patch) {
 	for literal := range s.Root.All("string") {
 		call := literal.Up().Up()
 		if literal.Field != "source" && (!takesModule.MatchString(call.Child("function").Text()) || call.Child("arguments").Part(0) != literal) || unquoted(literal) == "" {
@@ -118,7 +118,7 @@ func relink(s *lang.Spot, m lang.Moves) (edits patch.Patch) {
 }
 
 // dropExports takes what has moved out of a file's own list of exports.
-func dropExports(s *lang.Spot, m lang.Moves) patch.Patch {
+func dropExports(s *lang.ErrorSite, m lang.Moves) patch.Patch {
 	return s.RemoveAll(slices.DeleteFunc(exportsObject(s.File).Parts(), func(n *tree.Node) bool {
 		return m.Home(s.Path, n.Text()) == "" || s.Declared(n.Text(), n).Name != nil
 	}))

@@ -9,10 +9,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/darn/darn/internal/diag"
+	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
-	"github.com/darn/darn/internal/patch"
-	"github.com/darn/darn/internal/tree"
 )
 
 var searchPart = lang.Search{

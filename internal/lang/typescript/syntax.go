@@ -8,8 +8,8 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"github.com/darn/darn/internal/base/lex"
 	"github.com/darn/darn/internal/lang"
-	"github.com/darn/darn/internal/lex"
 )
 
 var syntaxPart = lang.Syntax{
@@ -18,7 +18,7 @@ var syntaxPart = lang.Syntax{
 		finally for from function if implements import in instanceof interface let new null of private protected public readonly
 		return static super switch this throw true try type typeof undefined var void while yield`),
 	Marks: []string{";", ",", ":", ".", "=", "=>", ">", "<"},
-	Habits: append([]lang.Habit{
+	ForeignIdioms: append([]lang.ForeignIdiom{
 		lang.ConditionHabit,
 		lang.Instead(`\b(def|func|fn) \w+\(`, "function", `This language writes "function".`),
 		lang.Instead(`[\w)] ?(->)`, "=>", `An arrow is written "=>".`),

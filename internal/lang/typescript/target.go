@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/lang"
-	"github.com/darn/darn/internal/patch"
 )
 
 var (
@@ -27,7 +27,7 @@ var (
 const maxExtends = 8
 
 // newerEdition raises the target, or the lib where one is set, to the least that all the errors ask for.
-func newerEdition(_ context.Context, s *lang.Spot) []lang.Proposal {
+func newerEdition(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
 	wanted := map[bool]string{} // by whether it is asked of the lib
 	for _, d := range s.Alike {
 		if m := editionWanted.FindStringSubmatch(d.Message); m != nil {
@@ -65,7 +65,7 @@ func edition(name string) string {
 }
 
 // respell replaces a setting's value, in the case that it is written in.
-func respell(s *lang.Spot, file string, m []int, value string) patch.Edit {
+func respell(s *lang.ErrorSite, file string, m []int, value string) patch.Edit {
 	if strings.HasPrefix(string(s.Project.Read(file)[m[2]:]), "ES") {
 		value = strings.NewReplacer("esnext", "ESNext", "es", "ES").Replace(value)
 	}
@@ -73,7 +73,7 @@ func respell(s *lang.Spot, file string, m []int, value string) patch.Edit {
 }
 
 // configs returns the file of settings that governs the error, and those of the project that it extends.
-func configs(s *lang.Spot) (chain []string) {
+func configs(s *lang.ErrorSite) (chain []string) {
 	file := path.Join(s.Project.Above(s.Path, "tsconfig.json"), "tsconfig.json")
 	for _, call := range s.Calls() {
 		if at := slices.IndexFunc(call.Args, func(arg string) bool { return arg == "-p" || arg == "--project" }); at > 0 && at+1 < len(call.Args) && strings.HasSuffix(call.Args[at+1], ".json") {
@@ -96,7 +96,7 @@ func configs(s *lang.Spot) (chain []string) {
 }
 
 // setting returns the first file with a match outside its comments, and the match's offsets.
-func setting(s *lang.Spot, chain []string, pattern *regexp.Regexp) (string, []int) {
+func setting(s *lang.ErrorSite, chain []string, pattern *regexp.Regexp) (string, []int) {
 	for _, file := range chain {
 		bare := jsonComment.ReplaceAllStringFunc(string(s.Project.Read(file)), func(text string) string {
 			if text[0] == '"' {

@@ -16,7 +16,7 @@ var templatesPart = lang.Templates{
 }
 
 // typeOnlyImport marks an imported type, as verbatimModuleSyntax wants.
-func typeOnlyImport(_ context.Context, s *lang.Spot) []lang.Proposal {
+func typeOnlyImport(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
 	if specifier := s.Node().Enclosing("import_specifier", "export_specifier"); specifier != nil && (s.Error.Code == "TS1484" || s.Error.Code == "TS1205") {
 		return []lang.Proposal{lang.Propose(specifier.Text()+" is only a type.", s.Before(specifier, "type "))}
 	}

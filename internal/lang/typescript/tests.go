@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
-	"github.com/darn/darn/internal/tree"
 )
 
 var testsPart = lang.Tests{

@@ -8,9 +8,9 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/lang"
-	"github.com/darn/darn/internal/patch"
-	"github.com/darn/darn/internal/source"
 )
 
 var toolchainPart = lang.Toolchain{Suggest: suggest}
@@ -34,7 +34,7 @@ func (f fix) edit(file *lang.File) patch.Edit {
 }
 
 // suggest asks ESLint for its fixes of one rule in one file.
-func suggest(ctx context.Context, s *lang.Spot, safe bool) (proposals []lang.Proposal) {
+func suggest(ctx context.Context, s *lang.ErrorSite, safe bool) (proposals []lang.Proposal) {
 	if s.Error.Tool != "eslint" || s.Error.Code == "" {
 		return nil
 	}
@@ -50,7 +50,7 @@ func suggest(ctx context.Context, s *lang.Spot, safe bool) (proposals []lang.Pro
 		}
 	}
 	argv := []string{"npx", "--no-install", "eslint", "--format=json", path.Join(s.Project.Root(), s.Path)}
-	answer, err := s.Ask(ctx, lang.Question{Argv: argv, Dir: s.Project.Above(s.Path, "package.json")})
+	answer, err := s.Ask(ctx, lang.ToolCall{Argv: argv, Dir: s.Project.Above(s.Path, "package.json")})
 	if err != nil || json.Unmarshal(answer.Stdout, &files) != nil || len(files) != 1 {
 		return nil
 	}

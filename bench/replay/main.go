@@ -1,0 +1,107 @@
+// Replay measures darn against a project's own history. It overwrites the work tree of the clone that it is given.
+//
+//	replay changes CLONE COUNT COMMAND     half-done renames, moves and signatures
+//	replay conflicts CLONE COUNT           merges that git could not make
+//
+// It prints one line for each case. $DARN names the binary.
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/darn/darn/internal/base/source"
+)
+
+func main() {
+	if len(os.Args) < 4 {
+		log.Fatal("usage: replay changes CLONE COUNT COMMAND | replay conflicts CLONE COUNT")
+	}
+	count, err := strconv.Atoi(os.Args[3])
+	check(err)
+	root, err := filepath.Abs(os.Args[2])
+	check(err)
+	switch c := clone(root); {
+	case os.Args[1] == "changes" && len(os.Args) == 5:
+		c.replayChanges(count, os.Args[4])
+	case os.Args[1] == "conflicts":
+		c.replayConflicts(count)
+	default:
+		log.Fatal("the first argument is changes, which takes a command, or conflicts")
+	}
+}
+
+func check(err error) {
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+// A clone is the path of a work tree.
+type clone string
+
+// run returns what a program printed, and whether it succeeded.
+func (c clone) run(limit time.Duration, argv ...string) ([]byte, bool) {
+	ctx, cancel := context.WithTimeout(context.Background(), limit)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
+	cmd.Dir, cmd.WaitDelay = string(c), time.Second
+	out, err := cmd.Output()
+	return out, err == nil
+}
+
+func (c clone) git(args ...string) []byte {
+	out, _ := c.run(time.Minute, append([]string{"git"}, args...)...) // no output is the answer for a file that is not there
+	return out
+}
+
+func (c clone) passes(command string) bool {
+	_, ok := c.run(2*time.Minute, "bash", "-c", command)
+	return ok
+}
+
+func (c clone) checkOut(commit string) {
+	c.git("checkout", "--quiet", "--force", "--detach", commit)
+	c.git("clean", "--quiet", "--force", "-d", "--exclude=node_modules", "--exclude=target")
+}
+
+// at returns a file as a commit has it, or nil.
+func (c clone) at(commit, file string) []byte {
+	out, ok := c.run(time.Minute, "git", "show", commit+":"+file)
+	if !ok {
+		return nil
+	}
+	return append([]byte{}, out...)
+}
+
+func (c clone) write(files map[string][]byte) {
+	for file, content := range files {
+		path := filepath.Join(string(c), file)
+		if content == nil {
+			check(os.RemoveAll(path))
+			continue
+		}
+		check(os.MkdirAll(filepath.Dir(path), 0o755))
+		check(os.WriteFile(path, content, 0o644))
+	}
+}
+
+func (c clone) disk() *source.Project { return source.Open(string(c)) }
+
+// fix runs darn, and returns its result as JSON.
+func (c clone) fix(command string, flags ...string) ([]byte, bool) {
+	return c.run(5*time.Minute, append(append([]string{cmp.Or(os.Getenv("DARN"), "darn"), "fix", "--json", "--budget=2m"}, flags...), command)...)
+}
+
+func lines(out []byte) []string { return strings.Split(string(bytes.TrimSpace(out)), "\n") }
+
+func report(commit, outcome, detail string) { fmt.Printf("%.10s\t%s\t%s\n", commit, outcome, detail) }

@@ -1,0 +1,201 @@
+package app
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"iter"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/darn/darn/internal/base/evidence"
+	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/host/store"
+	"github.com/darn/darn/internal/repair/automaton"
+	"github.com/darn/darn/internal/repair/correction"
+	"github.com/darn/darn/internal/repair/engine"
+	"github.com/darn/darn/internal/repair/strategy"
+)
+
+// maxLiveRounds is how many of its latest attempts a run shows before it has ended.
+const maxLiveRounds = 12
+
+// A checkpoint is what it takes to correct a run, or to go on with it.
+type checkpoint struct {
+	Options     Options         `json:"options"`
+	Corrections correction.List `json:"corrections"`
+	// Failures holds the key of each bug's failure, by the bug's id.
+	Failures map[string]string `json:"failures"`
+	// Walk is true if the run was for the findings of one.
+	Walk  bool   `json:"walk,omitempty"`
+	Steps []step `json:"steps"`
+}
+
+// A step is a patch that has cured a bug.
+type step struct {
+	Bug      string            `json:"bug"`
+	Failure  string            `json:"failure"`
+	Strategy string            `json:"strategy"`
+	Why      string            `json:"why"`
+	Evidence evidence.Evidence `json:"evidence"`
+	Patch    patch.Patch       `json:"patch"`
+	// Hashes holds those of the files that the patch was made to.
+	Hashes map[string]string `json:"hashes"`
+	Mark   string            `json:"mark"`
+}
+
+// Resumption returns the options with which Fix goes on with a run, or with ""
+// the latest: the run's own. An Adapter is not kept, and must be set again.
+func (h *History) Resumption(ctx context.Context, run string) (Options, error) {
+	run, saved, err := h.checkpoint(ctx, run)
+	if err == nil && h.place.IsLive(run) {
+		err = refuse("conflict", `Wait for it, or halt it with darn correct "…".`, "The run %s is still under way.", run)
+	}
+	if err == nil && saved.Walk {
+		err = refuse("usage", "To go on: darn walk NAME --fix --resume "+run, "The run %s was for the findings of a walk.", run)
+	}
+	saved.Options.Resume, saved.Options.Home = run, h.place.Home
+	return saved.Options, err
+}
+
+func (h *History) checkpoint(ctx context.Context, run string) (string, checkpoint, error) {
+	var saved checkpoint
+	found, err := h.store.Checkpoint(ctx, run, &saved)
+	return found, saved, notFound(err, "run "+run+" to go on from", "darn log")
+}
+
+// rejoin returns the result of the run that has this one's id, if it has ended. If it was cut off, this one resumes it.
+func (r *run) rejoin(ctx context.Context) (*Result, error) {
+	h := r.history
+	err := h.store.MoveRun(ctx, r.id)
+	record, missing := h.store.Run(ctx, r.id)
+	if err != nil || errors.Is(missing, store.ErrNotFound) {
+		return nil, err
+	}
+	if err = missing; err == nil && record.Status == store.Running {
+		err = h.settle(ctx, record)
+	}
+	if err != nil {
+		return nil, err
+	}
+	result, err := h.Result(ctx, r.id)
+	if err != nil || result.StopReason != "interrupted" {
+		return result, err
+	}
+	if _, _, err := h.checkpoint(ctx, r.id); err == nil {
+		r.Resume = r.id
+	}
+	return nil, nil
+}
+
+// begin puts the run on record, with what an earlier one has left it.
+func (r *run) begin(ctx context.Context) (err error) {
+	if r.Resume != "" {
+		if _, r.earlier, err = r.history.checkpoint(ctx, r.Resume); err != nil {
+			return err
+		}
+	}
+	return r.save(ctx, nil)
+}
+
+// save records how far the work has come. A new bug or patch is always saved. The
+// states and attempts of the bugs are too, as long as that takes under a quarter of a second and a fiftieth of the time.
+func (r *run) save(ctx context.Context, o *engine.Outcome) error {
+	if o != nil && len(o.Bugs) == r.saved.bugs && o.Last == r.saved.last && r.saved.spent > 250*time.Millisecond+time.Since(r.began)/50 {
+		return nil
+	}
+	defer func(began time.Time) { r.saved.spent += time.Since(began) }(time.Now())
+	saved := checkpoint{Options: r.Options, Walk: r.web != nil, Corrections: r.earlier.Corrections, Failures: map[string]string{}}
+	saved.Options.Dir = filepath.Join(r.place.Root, r.place.Dir)
+	result := r.describe(nil)
+	if o != nil {
+		r.saved.bugs, r.saved.last = len(o.Bugs), o.Last
+		for _, bug := range o.Bugs {
+			saved.Failures[bug.ID], result.Bugs = correction.Key(bug.Diagnostics[0]), append(result.Bugs, describeBug(bug, false))
+		}
+		kept := o.Last.Rounds()
+		for _, round := range kept {
+			saved.Steps = append(saved.Steps, r.stepOf(round))
+		}
+		for _, round := range o.Rounds[max(len(o.Rounds)-maxLiveRounds, 0):] {
+			result.Fixes = append(result.Fixes, describeRound(round, slices.Contains(kept, round)))
+		}
+		result.Attempts = len(result.Fixes)
+	}
+	// What the earlier run has proven is not lost if this one is cut short too.
+	for _, s := range r.earlier.Steps {
+		if !slices.ContainsFunc(saved.Steps, func(own step) bool { return own.Failure == s.Failure }) && (o == nil || !o.Last.Report.Passed) {
+			saved.Steps = append(saved.Steps, s)
+		}
+	}
+	r.redact(result)
+	result.Status = store.Running
+	return errors.Join(r.history.store.SaveRun(ctx, r.id, result.Command, result.Status, r.began, result), r.history.store.SaveCheckpoint(ctx, r.id, saved))
+}
+
+func (r *run) stepOf(round *engine.Round) step {
+	if s, ok := r.saved.steps[round.Version]; ok {
+		return s
+	}
+	changes := round.Version.Changes()
+	s := step{
+		Bug: round.Bug.ID, Failure: correction.Key(round.Bug.Diagnostics[0]), Strategy: round.Strategy, Why: r.redactor.Text(round.Why), Evidence: round.Evidence,
+		Patch: patch.From(changes), Hashes: map[string]string{}, Mark: correction.Mark(changes),
+	}
+	for _, c := range changes {
+		s.Hashes[c.File] = hash(c.Old)
+	}
+	r.saved.steps[round.Version] = s
+	return s
+}
+
+// replay offers the patches of the run that is resumed. They are proven anew.
+func (r *run) replay(_ context.Context, p *strategy.Problem) iter.Seq[strategy.Candidate] {
+	return strategy.Stages(1, func() (candidates []strategy.Candidate) {
+		for _, s := range r.earlier.Steps {
+			stale := slices.ContainsFunc(s.Patch.Files(), func(file string) bool { return hash(p.Project.Read(file)) != s.Hashes[file] })
+			if s.Failure == correction.Key(p.First()) && !stale && (len(r.Strategies) == 0 || slices.Contains(r.Strategies, s.Strategy)) {
+				candidates = append(candidates, strategy.Candidate{Patch: s.Patch, Why: s.Why, Evidence: s.Evidence, TryFirst: true, From: s.Strategy})
+			}
+		}
+		return candidates
+	})
+}
+
+// endDeadRuns ends the runs whose process has died, and each of their bugs.
+func (h *History) endDeadRuns(ctx context.Context) error {
+	runs, err := h.store.Unfinished(ctx)
+	for _, r := range runs {
+		if h.place.IsLive(r.ID) {
+			continue
+		}
+		// It may have ended since it was listed.
+		if r, err = h.store.Run(ctx, r.ID); err != nil || r.Status != store.Running {
+			continue
+		}
+		if err := h.settle(ctx, r); err != nil {
+			return err
+		}
+	}
+	return err
+}
+
+// settle ends a run that no process is at work on. If it got as far as its write or its review, its result stands.
+func (h *History) settle(ctx context.Context, r store.Run) error {
+	var result Result
+	if err := json.Unmarshal([]byte(r.Result), &result); err != nil {
+		return err
+	}
+	review, err := h.store.Review(ctx, r.ID)
+	if err == nil {
+		result.Review = &review.ID
+	}
+	if result.Status == store.Running || !r.Applied() && result.Review == nil {
+		result.Success, result.Status, result.StopReason, result.Next = false, "failed", "interrupted", "Nothing was written. To go on: darn resume "+r.ID
+		for i := range result.Bugs {
+			result.Bugs[i].State = automaton.Escalate.String()
+		}
+	}
+	return h.store.SetRun(ctx, r.ID, result.Status, result)
+}

@@ -1,0 +1,71 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/host/store"
+	"github.com/darn/darn/internal/host/workspace"
+	"github.com/darn/darn/internal/repair/engine"
+)
+
+// conclude writes a run's patch if it may, and leaves a review if a person is needed.
+func (r *run) conclude(ctx context.Context, result *Result, o *engine.Outcome) error {
+	if o == nil || result.Status == "noop" {
+		return nil
+	}
+	// If darn is killed after the write or the review, endDeadRuns finds the result here.
+	if err := r.history.store.SaveRun(ctx, r.id, result.Command, store.Running, r.began, result); err != nil {
+		return err
+	}
+	changes := o.Last.Project.Changes()
+	sure := len(changes) > 0 && slices.Index(confidences, *result.Confidence) >= slices.Index(confidences, r.MinConfidence)
+	if sure && !r.DryRun && r.PullRequest && result.Success {
+		r.history.release()
+		r.Progress(Event{Step: "write", Message: "Opening a pull request"})
+		if err := r.history.offer(ctx, result, changes, ""); err != nil {
+			result.Next = r.redactor.Text("There is no pull request: " + err.Error() + ".")
+			return r.history.leaveReview(ctx, result, changes)
+		}
+	} else if sure && !r.DryRun && !r.PullRequest && (result.Success || r.Partial) {
+		if err := r.write(ctx, result, changes); err != nil || !result.Applied {
+			return err
+		}
+	}
+	if sure && result.Success {
+		return nil
+	}
+	if result.Success {
+		result.Next = fmt.Sprintf("The patch is rated %s, below --min-confidence %s.", *result.Confidence, r.MinConfidence)
+	}
+	if r.drafted != nil && !result.Applied {
+		changes = r.drafted.Changes()
+	}
+	return r.history.leaveReview(ctx, result, changes)
+}
+
+func (r *run) write(ctx context.Context, result *Result, changes []patch.Change) error {
+	r.Progress(Event{Step: "write", Message: "Writing the patch"})
+	var backup string
+	err := r.history.locked(ctx, func() (err error) {
+		backup, err = r.history.apply(ctx, r.id, changes)
+		return err
+	})
+	if changed, ok := errors.AsType[*workspace.Changed](err); ok {
+		result.keptChanging(changed.File)
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	result.Applied = true
+	for _, fix := range result.Fixes {
+		for i := range fix.Edits {
+			fix.Edits[i].Backup = backup
+		}
+	}
+	return nil
+}

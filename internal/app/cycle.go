@@ -1,0 +1,147 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/darn/darn/internal/browse/walk"
+	"github.com/darn/darn/internal/host/store"
+)
+
+// CycleOptions says which findings a cycle takes on, and how far it goes.
+type CycleOptions struct {
+	WalkOptions
+	// Baseline, if set, is the walk whose findings do not count as new.
+	Baseline string
+	// MaxFindings is by default 10.
+	MaxFindings int
+	// Execute also writes each patch with the engine, applies it, walks again, and closes what is resolved.
+	// MinConfidence is then by default Likely.
+	Execute bool
+}
+
+// A Cycle is what was proposed for a walk's findings, and what came of it.
+type Cycle struct {
+	Walk     string  `json:"walk_id"`
+	Baseline *string `json:"baseline_walk_id"`
+	// Candidates counts the findings that deserve an intent, whether or not there was room for one.
+	Candidates int       `json:"candidate_findings"`
+	Intents    []*Intent `json:"proposed_intents"`
+	// Skipped holds the reason for each other finding, by its id.
+	Skipped map[string]string `json:"skipped"`
+	Note    string            `json:"note"`
+	// After is the walk that followed the applies.
+	After string `json:"after_walk_id,omitempty"`
+}
+
+// Cycle proposes intents for the blocker and major findings of a walk, the worst first.
+func (a *Apps) Cycle(ctx context.Context, name string, o CycleOptions) (*Cycle, error) {
+	w, err := a.walk(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	c, baseline := &Cycle{Walk: w.ID, Intents: []*Intent{}, Skipped: map[string]string{}}, walk.Nothing()
+	if o.Baseline != "" {
+		if baseline, err = a.walk(ctx, o.Baseline); err != nil {
+			return nil, err
+		}
+		c.Baseline = &baseline.ID
+	}
+	app, err := a.registered(ctx, w.App)
+	if err != nil || o.MaxFindings < 0 || o.Execute && app.Start == "" {
+		return nil, cmp.Or(err, error(refuse("usage", "--max-findings takes 1 or more, and --execute an app with --start.", "The cycle cannot be run.")))
+	}
+	earlier, err := store.Intents[*Intent](ctx, a.store, app.Name, w.ID)
+	if err != nil {
+		return nil, err
+	}
+	for _, f := range w.Findings {
+		closed, err := a.resolution(ctx, app.Name, f)
+		own := slices.IndexFunc(earlier, func(in *Intent) bool {
+			return in.Finding == f.ID && (in.Status == "proposed" || in.Status == "applied")
+		})
+		switch {
+		case err != nil:
+			return nil, err
+		case closed != "":
+			c.Skipped[f.ID] = "it is closed as " + closed
+		case f.Severity == walk.Minor:
+			c.Skipped[f.ID] = "it is minor"
+		case baseline.Find(f) != nil:
+			c.Skipped[f.ID] = "the baseline has it too"
+		case own >= 0 && earlier[own].Status == "applied":
+			c.Skipped[f.ID] = "the intent " + earlier[own].ID + " is applied already"
+		case len(c.Intents) == cmp.Or(o.MaxFindings, 10):
+			c.Candidates, c.Skipped[f.ID] = c.Candidates+1, "the limit on findings was reached"
+		case own >= 0:
+			c.Candidates, c.Intents = c.Candidates+1, append(c.Intents, earlier[own])
+		default:
+			in, err := a.Propose(ctx, f.ID, "", "")
+			if err != nil {
+				return nil, err
+			}
+			c.Candidates, c.Intents = c.Candidates+1, append(c.Intents, in)
+		}
+	}
+	if c.Note = fmt.Sprintf("Intents proposed: %d. Nothing has been applied.", len(c.Intents)); o.Execute && len(c.Intents) > 0 {
+		return c, a.execute(ctx, app, w, c, o.WalkOptions)
+	}
+	return c, nil
+}
+
+func (a *Apps) execute(ctx context.Context, app App, w *Walk, c *Cycle, o WalkOptions) error {
+	// A later patch builds on those that have been delivered elsewhere than to the folder.
+	delivered, applied := map[string][]byte{}, 0
+	for _, in := range c.Intents {
+		others := slices.DeleteFunc(slices.Clone(w.Findings), func(f Finding) bool { return f.ID == in.Finding })
+		o.DryRun, o.MinConfidence = true, cmp.Or(o.MinConfidence, Likely)
+		result, fixed, err := a.repair(ctx, app, o, &webRun{findings: []Finding{in.Evidence}, others: others, over: delivered})
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+		if result.Status != "repaired" || result.Review != nil {
+			if in.Notes = "The run " + result.Run + " has no patch that may be applied: " + cmp.Or(result.Next, result.StopReason); result.Status != "noop" {
+				in.Status = "failed"
+			}
+			if err := a.saveIntent(ctx, app, in); err != nil {
+				return err
+			}
+			continue
+		}
+		d, err := a.apply(ctx, app, in.ID, fixed, result.Proof)
+		if err != nil {
+			return err
+		}
+		for _, change := range fixed {
+			if d.Success && (in.Mode == modeVM || in.Mode == modeProvider) {
+				delivered[change.File] = change.New
+			}
+		}
+		if d.Success {
+			applied++
+		}
+	}
+	return a.conclude(ctx, app, c, o, applied)
+}
+
+// conclude walks again, and closes the findings that are resolved.
+func (a *Apps) conclude(ctx context.Context, app App, c *Cycle, o WalkOptions, applied int) error {
+	after, err := a.Walk(ctx, app.Name, o)
+	if err != nil {
+		return err
+	}
+	closed := 0
+	for i, in := range c.Intents {
+		if c.Intents[i], err = a.Intent(ctx, in.ID); err == nil && after.Resolves(in.Evidence) {
+			_, err = a.CloseFinding(ctx, Closure{Finding: in.Finding, Resolution: "fixed", Intent: in.ID, Notes: "It is gone in the walk " + after.ID + "."})
+			closed++
+		}
+		if err != nil {
+			return err
+		}
+	}
+	c.After, c.Note = after.ID, fmt.Sprintf("Intents proposed: %d. Applied: %d. Findings closed: %d.", len(c.Intents), applied, closed)
+	return nil
+}

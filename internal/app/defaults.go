@@ -1,0 +1,121 @@
+package app
+
+import (
+	"cmp"
+	"os"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/darn/darn/internal/base/script"
+	"github.com/darn/darn/internal/base/source"
+	"github.com/darn/darn/internal/host/sandbox"
+	"github.com/darn/darn/internal/host/workspace"
+	"github.com/darn/darn/internal/repair/automaton"
+)
+
+// maxCommand is the length in bytes of the longest shell line.
+const maxCommand = 64 << 10
+
+// complete fills in the defaults, and refuses what is out of range.
+func (o *Options) complete() error {
+	o.Command = strings.TrimSpace(o.Command)
+	o.Attempts, o.MaxBugs, o.Budget = cmp.Or(o.Attempts, 3), cmp.Or(o.MaxBugs, 100), cmp.Or(o.Budget, 10*time.Minute)
+	o.RepairMode, o.MinConfidence = cmp.Or(o.RepairMode, "deterministic"), cmp.Or(o.MinConfidence, Guess)
+	o.ProviderRetries, o.ProviderTimeout = cmp.Or(o.ProviderRetries, 2), cmp.Or(o.ProviderTimeout, 10*time.Minute)
+	o.MaxModelTokens, o.Research = cmp.Or(o.MaxModelTokens, 500_000), cmp.Or(o.Research, "local")
+	o.Agents = cmp.Or(o.Agents, 3*automaton.Crew)
+	if o.Progress == nil {
+		o.Progress = func(Event) {}
+	}
+	names := strategyNames
+	for _, rule := range []struct {
+		ok          bool
+		flag, takes string
+	}{
+		{len(o.Command) <= maxCommand, "the command", "at most 64 KiB"},
+		{1 <= o.Attempts && o.Attempts <= 5, "--attempts", "1 to 5"},
+		{o.Timeout == 0 || 10*time.Second <= o.Timeout && o.Timeout <= time.Hour, "--timeout", "10s to 1h; a bare number is milliseconds"},
+		{o.Budget >= time.Second, "--budget", "1s or more"},
+		{automaton.Crew <= o.Agents && o.Agents <= 3000, "--agents", "3 to 3000"},
+		{o.MaxBugs > 0, "--max-bugs", "1 or more"},
+		{slices.Contains([]string{"deterministic", "none", "claude", "openai", "agent"}, o.RepairMode) || o.RepairMode == "sampling" && o.Sample != nil,
+			"--repair-mode", "deterministic, none, claude, openai or agent; and sampling, from an MCP client that offers it"},
+		{runID.MatchString(o.Run), "the run's id", "r- and 12 hex digits"},
+		{o.RepairMode != "agent" || o.AgentCmd != "", "--agent-cmd", "the shell line of a coding agent, which --repair-mode agent needs"},
+		{o.RepairMode != "openai" || o.Model != "" || os.Getenv("OPENAI_BASE_URL") != "", "--model", "the id of a model, which OpenAI's own server needs"},
+		{-1 <= o.ProviderRetries && o.ProviderRetries <= 10, "--provider-retries", "0 to 10"},
+		{o.ProviderTimeout > 0, "--provider-timeout", "more than 0"},
+		{o.MaxModelTokens > 0, "--max-model-tokens", "1 or more"},
+		{slices.Contains([]string{"none", "local", "web"}, o.Research), "--research", "none, local or web"},
+		{slices.Contains(confidences, o.MinConfidence), "--min-confidence", "guess, likely or certain"},
+		{!slices.ContainsFunc(o.Strategies, func(s string) bool { return !slices.Contains(names, s) }), "--strategies", strings.Join(names, ", ")},
+		{slices.Contains([]string{"", sandbox.Overlay, sandbox.Bind, sandbox.Copy}, o.Sandbox), "--sandbox", "overlay, bind or copy"},
+	} {
+		if !rule.ok {
+			return refuse("usage", "It takes "+rule.takes+".", "The value of %s cannot be used.", rule.flag)
+		}
+	}
+	return nil
+}
+
+var runID = regexp.MustCompile(`^(r-[0-9a-f]{12})?$`)
+
+// confidences is in rising order.
+var confidences = []Confidence{Guess, Likely, Certain}
+
+// usualCommand returns the command that tests a project with the manifest that
+// is nearest to the current folder, or "" if there is none.
+func usualCommand(place *workspace.Workspace) string {
+	project := source.Open(place.Root)
+	for dir, up := place.Dir, ""; ; dir, up = path.Dir(dir), up+"../" {
+		if command := commandIn(project, dir); command != "" && up != "" {
+			return "cd " + up + " && " + command
+		} else if command != "" || dir == "." {
+			return command
+		}
+	}
+}
+
+func commandIn(project *source.Project, dir string) string {
+	read := func(name string) string {
+		return strings.TrimPrefix(string(project.Read(path.Join(dir, name))), source.BOM)
+	}
+	scripts, manager := script.OfPackage(project, dir), "npm"
+	for lock, tool := range map[string]string{"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn"} {
+		if project.Above(path.Join(dir, "package.json"), lock) != "" {
+			manager = tool
+		}
+	}
+	if test := scripts["test"]; test != "" && !strings.Contains(test, "no test specified") {
+		return manager + " test"
+	}
+	if scripts["build"] != "" {
+		return manager + " run build"
+	}
+	for _, usual := range [][3]string{
+		{"go.mod", "", "go test ./..."},
+		{"Cargo.toml", "", "cargo test"},
+		{"mvnw", "", "./mvnw test"},
+		{"pom.xml", "", "mvn test"},
+		{"gradlew", "", "./gradlew test"},
+		{"build.gradle", "", "gradle test"},
+		{"build.gradle.kts", "", "gradle test"},
+		{"uv.lock", "", "uv run pytest"},
+		{"pyproject.toml", "", "python3 -m pytest"},
+		{"pytest.ini", "", "python3 -m pytest"},
+		{"setup.py", "", "python3 -m pytest"},
+		{"tsconfig.json", "", "npx tsc --noEmit"},
+		{"Makefile", "\ntest:", "make test"},
+		{"Makefile", "\ncheck:", "make check"},
+		{"CMakeLists.txt", "", "cmake -B build && cmake --build build && ctest --test-dir build --output-on-failure"},
+		{"Makefile", "", "make"},
+	} {
+		if project.Read(path.Join(dir, usual[0])) != nil && strings.Contains("\n"+read(usual[0]), usual[1]) {
+			return usual[2]
+		}
+	}
+	return ""
+}

@@ -1,0 +1,124 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/shell"
+	"github.com/darn/darn/internal/base/source"
+	"github.com/darn/darn/internal/host/check"
+	"github.com/darn/darn/internal/host/sandbox"
+	"github.com/darn/darn/internal/host/workspace"
+	"github.com/darn/darn/internal/lang/all"
+	"github.com/darn/darn/internal/repair/gate"
+)
+
+// A harness is where a project's command is run, for a fix or for a verdict.
+type harness struct {
+	Options
+	place   *workspace.Workspace
+	command check.Command
+	revisions
+	runs int
+}
+
+// findPlace returns the project around a folder, with darn's own folder.
+func findPlace(ctx context.Context, dir, home string) (*workspace.Workspace, error) {
+	home, err := findHome(home)
+	if err != nil {
+		return nil, err
+	}
+	place, err := workspace.Find(ctx, dir, home)
+	if errors.Is(err, os.ErrNotExist) {
+		return nil, refuse("not_found", "Name a folder that exists.", "There is no folder %s.", dir)
+	}
+	return place, err
+}
+
+// openHarness checks the options and finds a sandbox. The caller must close the harness.
+func openHarness(ctx context.Context, o Options) (*harness, error) {
+	if err := o.complete(); err != nil {
+		return nil, err
+	}
+	place, err := findPlace(ctx, o.Dir, o.Home)
+	if err != nil {
+		return nil, err
+	}
+	if o.Command == "" {
+		if o.Command = usualCommand(place); o.Command == "" {
+			return nil, refuse("usage", `Name one, as in: darn fix "npm test". Or put command = "…" in darn.toml.`, "No command was given, and no manifest here names a usual one.")
+		}
+	}
+	l := &harness{Options: o, place: place}
+	if err := l.allow(); err != nil {
+		return nil, err
+	}
+	box := sandbox.Options{Project: place.Root, GitDir: place.GitDir, Offline: o.Offline, Kind: o.Sandbox, Guest: o.Guest}
+	for _, path := range o.Writable {
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(place.Root, place.Dir, path)
+		}
+		resolved, err := filepath.EvalSymlinks(path)
+		if inside, _ := filepath.Rel(resolved, place.Root); err != nil || filepath.IsLocal(inside) {
+			return nil, refuse("usage", "Name a file or folder that exists, and does not hold the whole project.", "--writable %s cannot be used.", path)
+		}
+		box.Writable = append(box.Writable, resolved)
+	}
+	l.command = check.Command{Line: o.Command, Dir: place.Dir, Packs: all.Packs, Limit: o.Timeout, OnRun: func() { l.runs++ }}
+	if o.Timeout == 0 {
+		l.command.Limit, l.command.Stretch = min(time.Minute, o.Budget/3), o.Budget/3
+	}
+	if l.command.Sandbox, err = sandbox.Open(ctx, box); errors.Is(err, sandbox.ErrUnavailable) {
+		return nil, refuse("usage", "darn doctor says what works here.", "%v", err)
+	}
+	return l, err
+}
+
+func (l *harness) close() { l.command.Sandbox.Close() }
+
+// allow holds the command and its guards to the allowlist.
+func (l *harness) allow() error {
+	policy := shell.Policy{Project: l.place.Root, Dir: filepath.Join(l.place.Root, l.place.Dir), Extra: l.Allow}
+	for _, line := range append([]string{l.Command}, l.Guards...) {
+		err := policy.Allow(line)
+		if refused, ok := errors.AsType[*shell.Refused](err); ok {
+			hint := fmt.Sprintf("If it is meant to run, add --allow %s.", shell.Join(refused.Program))
+			return refuse("not_allowed", hint, "The program %v.", refused)
+		}
+		if err != nil {
+			return refuse("usage", "Check its quotes and brackets.", "The command %q is not a valid shell line: %v.", line, err)
+		}
+	}
+	return nil
+}
+
+// baseline runs the command on the files as they are. One that waits, as a
+// watch mode does, is asked once more with CI=1.
+func (l *harness) baseline(ctx context.Context, project *source.Project) (*diag.Report, error) {
+	l.Progress(Event{Step: "run", Message: "Running " + l.Command})
+	report, err := l.command.Baseline(ctx, project)
+	if err != nil || !report.TimedOut || !report.Idle || os.Getenv("CI") != "" || l.command.Env != nil {
+		return report, err
+	}
+	l.Progress(Event{Step: "run", Message: "It waits; running it with CI=1"})
+	l.command.Env = []string{"CI=1"}
+	return l.command.Baseline(ctx, project)
+}
+
+func (l *harness) judge() gate.Judge {
+	j := gate.Judge{Check: l.command, Runner: l.command, Base: l.base}
+	if l.OnlyNew {
+		j.Check = l.onlyNew()
+	}
+	for _, line := range l.Guards {
+		guard := l.command
+		guard.Line = line
+		j.Guards = append(j.Guards, guard)
+	}
+	return j
+}

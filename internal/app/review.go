@@ -1,0 +1,137 @@
+package app
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/darn/darn/internal/base/id"
+	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/host/store"
+	"github.com/darn/darn/internal/host/workspace"
+)
+
+// A Review is what a run left for a person to decide.
+type Review struct {
+	ID  string `json:"id"`
+	Run string `json:"run"`
+	// Status is "pending", "approved" or "rejected".
+	Status string `json:"status"`
+	// SHA256 is the hash of the file Bundle, which holds the patch and the evidence.
+	SHA256  string    `json:"sha256"`
+	Bundle  string    `json:"bundle"`
+	Command string    `json:"command"`
+	Created time.Time `json:"created"`
+	// Evidence is the run's result, with its diff. A list leaves it out.
+	Evidence *Result `json:"evidence,omitempty"`
+}
+
+// A bundle is the file of a review.
+type bundle struct {
+	Version  int            `json:"version"`
+	Evidence *Result        `json:"evidence"`
+	Changes  []patch.Change `json:"changes"`
+}
+
+func (h *History) bundlePath(run string) string {
+	return filepath.Join(h.place.RunDir(run), "review.json")
+}
+
+func hash(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(content)) }
+
+func (h *History) leaveReview(ctx context.Context, result *Result, changes []patch.Change) error {
+	result.Review = new(id.New("rv"))
+	text, err := json.MarshalIndent(bundle{Version: 1, Evidence: result, Changes: changes}, "", "  ")
+	if err := errors.Join(err, os.WriteFile(h.bundlePath(result.Run), text, 0o600)); err != nil {
+		return err
+	}
+	return h.store.SaveReview(ctx, store.Review{ID: *result.Review, Run: result.Run, Status: "pending", SHA256: hash(text)})
+}
+
+func (h *History) describeReview(r store.Review) Review {
+	return Review{ID: r.ID, Run: r.Run, Status: r.Status, SHA256: r.SHA256, Bundle: h.bundlePath(r.Run), Command: r.Command, Created: store.Time(r.Created)}
+}
+
+// Reviews lists the project's reviews, the newest first.
+func (h *History) Reviews(ctx context.Context) ([]Review, error) {
+	records, err := h.store.Reviews(ctx)
+	reviews := []Review{}
+	for _, r := range records {
+		reviews = append(reviews, h.describeReview(r))
+	}
+	return reviews, err
+}
+
+// Review returns a review with its evidence, by its own id or its run's.
+func (h *History) Review(ctx context.Context, id string) (*Review, error) {
+	record, b, err := h.openBundle(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	review := h.describeReview(record)
+	review.Evidence = b.Evidence
+	return &review, nil
+}
+
+// openBundle reads a review's bundle, if its hash is the one on record.
+func (h *History) openBundle(ctx context.Context, id string) (r store.Review, b bundle, err error) {
+	if r, err = h.store.Review(ctx, id); err != nil {
+		return r, b, notFound(err, "review "+id, "darn review list")
+	}
+	text, err := os.ReadFile(h.bundlePath(r.Run))
+	if err != nil || hash(text) != r.SHA256 {
+		return r, b, refuse("bundle_changed", "Run darn fix again.", "The bundle %s is gone, or is not the one that darn left.", h.bundlePath(r.Run))
+	}
+	return r, b, json.Unmarshal(text, &b)
+}
+
+// Approve writes a review's patch, if the bundle and the files are as darn left them.
+func (h *History) Approve(ctx context.Context, id string) (w *Write, err error) {
+	err = h.locked(ctx, func() error {
+		review, b, err := h.openBundle(ctx, id)
+		if err != nil {
+			return err
+		}
+		if review.Status == "rejected" {
+			return refuse("conflict", "Run darn fix again.", "The review %s has been rejected.", review.ID)
+		}
+		run, err := h.store.Run(ctx, review.Run)
+		if w = describeWrite(review.Run, nil); err == nil && !run.Applied() && len(b.Changes) > 0 {
+			w = describeWrite(review.Run, b.Changes)
+			_, err = h.apply(ctx, review.Run, b.Changes)
+		}
+		if changed, ok := errors.AsType[*workspace.Changed](err); ok {
+			return refuse("conflict", "Nothing was written. Run darn fix again.", "%s has been edited since the patch was made.", changed.File)
+		}
+		if review.Status = "approved"; err != nil {
+			return err
+		}
+		return errors.Join(h.store.SaveReview(ctx, review), h.store.MarkUndone(ctx, review.Run, false))
+	})
+	return w, err
+}
+
+// Reject takes back what a review or a run has written, whole or not at all,
+// and closes the review. A second call changes nothing.
+func (h *History) Reject(ctx context.Context, id string) (w *Write, err error) {
+	err = h.locked(ctx, func() error {
+		review, err := h.store.Review(ctx, id)
+		if errors.Is(err, store.ErrNotFound) {
+			w, err = h.takeBack(ctx, id)
+			return err
+		}
+		if err == nil {
+			w, err = h.takeBack(ctx, review.Run)
+		}
+		if review.Status = "rejected"; err != nil {
+			return err
+		}
+		return errors.Join(h.store.SaveReview(ctx, review), h.store.MarkUndone(ctx, review.Run, true))
+	})
+	return w, err
+}

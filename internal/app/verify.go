@@ -1,0 +1,96 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/source"
+	"github.com/darn/darn/internal/lang/all"
+	"github.com/darn/darn/internal/repair/gate"
+)
+
+// VerifyPatch judges a unified diff that is not yet applied. It writes nothing.
+func VerifyPatch(ctx context.Context, diff []byte, o Options) (*Verdict, error) {
+	return verify(ctx, o, func(l *harness, disk *source.Project) (before, after *source.Project, err error) {
+		files, err := patch.Parse(diff, l.place.Dir, disk.Read)
+		if err != nil {
+			return nil, nil, refuse("bad_patch", "Give a diff that is not yet applied, as git diff or diff -u writes it.", "The patch cannot be used: %v.", err)
+		}
+		return disk, disk.With(files), nil
+	})
+}
+
+// VerifySince judges the work tree's changes since a git revision. It writes nothing.
+func VerifySince(ctx context.Context, revision string, o Options) (*Verdict, error) {
+	o.Since = cmp.Or(revision, "HEAD")
+	return verify(ctx, o, func(l *harness, disk *source.Project) (before, after *source.Project, err error) {
+		l.work = nil // the change is what is judged, so it vouches for nothing
+		return l.base(), disk, nil
+	})
+}
+
+func verify(ctx context.Context, o Options, versions func(*harness, *source.Project) (before, after *source.Project, err error)) (*Verdict, error) {
+	l, err := openHarness(ctx, o)
+	if err != nil {
+		return nil, err
+	}
+	defer l.close()
+	disk := source.Open(l.place.Root)
+	c := gate.Case{Command: l.Command, Dir: l.place.Dir, EditTests: l.EditTests, Packs: all.Packs}
+	if err := l.openRevisions(ctx, disk); err != nil {
+		return nil, err
+	}
+	if c.Before, c.After, err = versions(l, disk); err != nil {
+		return nil, err
+	}
+	c.Work = l.work
+	within, cancel := context.WithTimeout(ctx, l.Budget)
+	defer cancel()
+	verdict, err := l.prove(within, c, disk)
+	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+		verdict, err = gate.OutOfTime(c, l.Budget), nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	v := &Verdict{Verdict: "PASS", Reasons: []Reason{}, Proof: verdict.Proof, Inherited: notesOf(verdict.Inherited), EditTests: l.EditTests}
+	for _, r := range verdict.Reasons {
+		v.Verdict, v.Reasons = "FAIL", append(v.Reasons, Reason(r))
+	}
+	return v, nil
+}
+
+// prove runs the command on both versions. The one on disk goes first, since
+// what it builds keeps the other runs warm.
+func (l *harness) prove(ctx context.Context, c gate.Case, disk *source.Project) (gate.Verdict, error) {
+	// Such a patch cannot even be laid into a view.
+	if reasons := gate.Trespasses(c); len(reasons) > 0 {
+		return gate.Verdict{Reasons: reasons}, nil
+	}
+	first, err := l.baseline(ctx, disk)
+	if err != nil {
+		return gate.Verdict{}, err
+	}
+	var green *diag.Report
+	if c.Before == disk {
+		l.Progress(Event{Step: "run", Message: "Running it with the patch"})
+		c.Red = first
+		green, err = l.command.Run(ctx, c.After)
+	} else {
+		l.Progress(Event{Step: "run", Message: "Running it without the change"})
+		green = first
+		c.Red, err = l.command.Run(ctx, c.Before)
+	}
+	if err == nil && l.OnlyNew {
+		if green, err = l.onlyNew().Sift(ctx, c.After, green); err == nil {
+			c.Red, err = l.onlyNew().Sift(ctx, c.Before, c.Red)
+		}
+	}
+	if err != nil {
+		return gate.Verdict{}, err
+	}
+	return l.judge().Prove(ctx, c, green)
+}

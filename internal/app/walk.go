@@ -1,0 +1,217 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/darn/darn/internal/base/id"
+	"github.com/darn/darn/internal/base/redact"
+	"github.com/darn/darn/internal/base/source"
+	"github.com/darn/darn/internal/browse/browser"
+	"github.com/darn/darn/internal/browse/report"
+	"github.com/darn/darn/internal/browse/walk"
+	"github.com/darn/darn/internal/browse/webapp"
+	"github.com/darn/darn/internal/host/store"
+)
+
+type (
+	// A Walk is what one visit to an app has found. It is the document that "darn walk --json" prints.
+	Walk = walk.Walk
+	// A Finding is one cause of trouble in a web app.
+	Finding = walk.Finding
+	// A WalkDiff sorts the findings of two walks.
+	WalkDiff = walk.Diff
+)
+
+// maxLogin is the size in bytes of the largest saved login.
+const maxLogin = 8 << 20
+
+// WalkOptions says how an app is walked. None must be set.
+type WalkOptions struct {
+	// Options is for the scratch view and for a repair. Its Command, Dir and Home are the app's. Offline keeps the browser from other machines.
+	Options
+	// Browser is Chromium's program; by default one on PATH.
+	Browser string
+	// MaxStates, MaxDepth and MaxTime bound the walk; by default 200, 10 and five minutes.
+	MaxStates, MaxDepth int
+	MaxTime             time.Duration
+	// StorageState is the path of a login that Playwright has saved.
+	StorageState string
+	// Headers holds lines such as "Authorization: Bearer …", which go to the app's origin alone.
+	Headers []string
+	// StartURLs holds more addresses of the app at which to begin.
+	StartURLs []string
+	// AllowWrites lets requests that change the app's data through, and AllowRequests only those like "POST /api/search".
+	AllowWrites   bool
+	AllowRequests []string
+}
+
+// Walk walks an app, by its name or its address, and keeps the result.
+func (a *Apps) Walk(ctx context.Context, target string, o WalkOptions) (*Walk, error) {
+	app, err := a.find(ctx, target)
+	if err != nil {
+		return nil, err
+	}
+	// Fixes do not reach its folder, so that would not show them.
+	if (app.Mode == modeVM || app.Mode == modeProvider) && app.URL != "" {
+		app.Start = ""
+	}
+	web, err := a.reach(app, &o)
+	if err != nil {
+		return nil, err
+	}
+	var project *source.Project
+	secrets := source.Open(a.home)
+	if app.Dir != "" {
+		place, err := findPlace(ctx, app.Dir, a.home)
+		if err != nil {
+			return nil, err
+		}
+		project = source.Open(place.Root)
+		secrets = project
+	}
+	if app.Start != "" {
+		l, err := openHarness(ctx, o.Options)
+		if err != nil {
+			return nil, err
+		}
+		defer l.close()
+		web.Start = l.command
+	}
+	name := id.New("w")
+	web.Session.Pictures = filepath.Join(a.home, "runs", name)
+	if err := os.MkdirAll(web.Session.Pictures, 0o700); err != nil {
+		return nil, err
+	}
+	w, err := web.Walk(ctx, project)
+	if err != nil {
+		return nil, errors.Join(err, os.RemoveAll(web.Session.Pictures))
+	}
+	w.ID, w.App, w.Report = name, app.Name, filepath.Join(web.Session.Pictures, "report.html")
+	w.Redact(redact.New(append(os.Environ(), o.secrets()...), secrets, ".").Text)
+	return w, a.keep(context.WithoutCancel(ctx), app, w)
+}
+
+// secrets returns the values of the headers as variables whose names say that they are secret.
+func (o WalkOptions) secrets() (env []string) {
+	for _, line := range o.Headers {
+		env = append(env, "HEADER_SECRET="+line[strings.LastIndexAny(line, ": ")+1:])
+	}
+	return env
+}
+
+func (a *Apps) keep(ctx context.Context, app App, w *Walk) error {
+	page, err := report.Page(w)
+	if err := errors.Join(err, os.WriteFile(w.Report, page, 0o600)); err != nil {
+		return err
+	}
+	var findings []string
+	for _, f := range w.Findings {
+		findings = append(findings, f.ID)
+	}
+	old, err := a.store.SaveWalk(ctx, w.ID, app.Owner, app.Name, findings, w)
+	err = errors.Join(err, a.judgeIntents(ctx, app, w))
+	for _, name := range old {
+		err = errors.Join(err, os.RemoveAll(filepath.Join(a.home, "runs", name)))
+	}
+	return err
+}
+
+// reach completes the options for an app, and refuses what cannot be used.
+func (a *Apps) reach(app App, o *WalkOptions) (web webapp.App, err error) {
+	if app.Start == "" && app.URL == "" {
+		return web, refuse("usage", "Add it again with --start or --url.", "The app %s has no way to be reached.", app.Name)
+	}
+	web.Limits = walk.Limits{States: cmp.Or(o.MaxStates, 200), Depth: cmp.Or(o.MaxDepth, 10), Time: cmp.Or(o.MaxTime, 5*time.Minute)}
+	if l := web.Limits; l.States < 1 || l.States > 10_000 || l.Depth < 1 || l.Time < 0 {
+		return web, refuse("usage", "--max-states takes 1 to 10000, and --max-depth 1 or more.", "A limit of the walk cannot be used.")
+	}
+	if web.Session.Rules, err = o.rules(cmp.Or(app.URL, "http://localhost")); err != nil {
+		return web, err
+	}
+	origin := web.Session.Rules.Origin
+	for _, start := range append([]string{origin.String()}, o.StartURLs...) {
+		u, err := origin.Parse(start)
+		if err != nil || !web.Session.Rules.Own(u) {
+			return web, refuse("usage", "Give a path, such as /admin.", "The start address %q is not of the app's origin.", start)
+		}
+		web.Starts = append(web.Starts, walk.Relative(u))
+	}
+	if web.Session.Browser, err = browser.Find(o.Browser); err != nil {
+		return web, refuse("no_browser", "Install Chromium (apt install chromium), or name its program with --browser.", "No Chromium was found.")
+	}
+	// The browser must reach the view, so that keeps its network.
+	o.Command, o.Dir, o.Home, o.Allow, o.Offline = app.Start, app.Dir, a.home, append(app.Allow, o.Allow...), false
+	o.Owner, o.Guest = app.Owner, a.guest
+	tell := o.Progress
+	web.Session.Notify = func(message string) {
+		if tell != nil {
+			tell(Event{Step: "walk", Message: message})
+		}
+	}
+	return web, nil
+}
+
+var (
+	headerLine  = regexp.MustCompile("^([\\w!#$%&'*+.^`|~-]+): *([^\\r\\n\\x00]*)$")
+	requestRule = regexp.MustCompile(`^[A-Za-z]+ /\S*$`)
+)
+
+func (o WalkOptions) rules(address string) (r browser.Rules, err error) {
+	r = browser.Rules{Headers: http.Header{}, Writes: o.AllowWrites, Allowed: o.AllowRequests, Offline: o.Offline}
+	for _, line := range o.Headers {
+		m := headerLine.FindStringSubmatch(strings.TrimSpace(line))
+		if m == nil {
+			return r, refuse("usage", `Write it on one line, as "Name: value".`, "A --header cannot be used.")
+		}
+		r.Headers.Add(m[1], m[2])
+	}
+	for _, rule := range o.AllowRequests {
+		if !requestRule.MatchString(rule) {
+			return r, refuse("usage", `Write it as "POST /api/search".`, "--allow-request %q cannot be used.", rule)
+		}
+	}
+	if o.StorageState != "" {
+		if r.Login, err = readLogin(o.StorageState); err != nil {
+			return r, refuse("usage", "Save one with: npx playwright codegen --save-storage=FILE", "The login in %s cannot be read: %v.", o.StorageState, err)
+		}
+	}
+	r.Origin, err = webAddress(address)
+	return r, err
+}
+
+func readLogin(file string) (*browser.Login, error) {
+	if info, err := os.Stat(file); err == nil && (!info.Mode().IsRegular() || info.Size() > maxLogin) {
+		return nil, errors.New("it is not a file of at most 8 MiB")
+	}
+	text, err := os.ReadFile(file)
+	if err != nil {
+		return nil, err
+	}
+	return browser.ParseLogin(text)
+}
+
+// Diff sorts the findings of two walks, by their ids.
+func (a *Apps) Diff(ctx context.Context, baseline, current string) (*WalkDiff, error) {
+	var walks [2]*Walk
+	for i, name := range []string{baseline, current} {
+		var err error
+		if walks[i], err = a.walk(ctx, name); err != nil {
+			return nil, err
+		}
+	}
+	earlier, err := store.WalksBefore[*Walk](ctx, a.store, current)
+	return walk.Compare(walks[0], walks[1], earlier), err
+}
+
+func (a *Apps) walk(ctx context.Context, name string) (*Walk, error) {
+	w, err := store.Walk[*Walk](ctx, a.store, name)
+	return w, missing(err, "walk "+name, "The summary of a walk")
+}

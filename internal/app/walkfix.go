@@ -1,0 +1,94 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/source"
+	"github.com/darn/darn/internal/browse/webapp"
+	"github.com/darn/darn/internal/repair/engine"
+)
+
+// A webRun is what a run needs to repair the findings of a walk.
+type webRun struct {
+	app      webapp.App
+	findings []Finding
+	others   []Finding         // those that do not count
+	over     map[string][]byte // files that count as newer than those on disk
+	check    *webapp.Check
+	changes  []patch.Change // of the last version
+	left     []Finding      // those that the patch does not cure
+}
+
+// Fix repairs what a walk of a registered app has found, as Fix does for a command. The
+// patch may cure only some of the findings. The Result's NeedsPerson then tells the others.
+func (a *Apps) Fix(ctx context.Context, w *Walk, o WalkOptions) (*Result, error) {
+	app, err := a.find(ctx, w.App)
+	if err != nil || app.Start == "" {
+		return nil, refuse("usage", "Register it: darn app add NAME --dir FOLDER --start COMMAND", "Only an app that darn can start can be repaired.")
+	}
+	result, _, err := a.repair(ctx, app, o, &webRun{findings: w.Findings})
+	return result, err
+}
+
+// repair returns the result of a run, and what its patch changes.
+func (a *Apps) repair(ctx context.Context, app App, o WalkOptions, web *webRun) (*Result, []patch.Change, error) {
+	var err error
+	if web.app, err = a.reach(app, &o); err != nil {
+		return nil, nil, err
+	}
+	o.PullRequest = false
+	r, ctx, err := openRun(ctx, o.Options)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer r.end()
+	web.app.Start, r.web = r.command, web
+	result, err := r.fix(ctx)
+	return result, web.changes, err
+}
+
+// repairFindings works on all the findings. If only some are cured, it proves their patches by themselves.
+func (r *run) repairFindings(ctx context.Context, project *source.Project) (*engine.Outcome, error) {
+	web := r.web
+	project = project.With(web.over)
+	web.check, web.left = web.app.Check(web.findings, web.others), nil
+	all, err := r.repairCheck(ctx, project)
+	if err == nil {
+		web.changes = all.Last.Project.Since(project)
+	}
+	if err != nil || all.Last.Report.Passed || all.Broken != "" {
+		return all, err
+	}
+	cured := web.check.Cured(all.Last.Project, web.findings)
+	if len(cured) == 0 || len(cured) == len(web.findings) {
+		return all, nil
+	}
+	left := slices.DeleteFunc(slices.Clone(web.findings), func(f Finding) bool {
+		return slices.ContainsFunc(cured, func(c Finding) bool { return c.ID == f.ID })
+	})
+	for _, round := range all.Last.Rounds() {
+		r.earlier.Steps = append(r.earlier.Steps, r.stepOf(round))
+	}
+	web.check = web.app.Check(cured, slices.Concat(left, web.others))
+	some, err := r.repairCheck(ctx, project)
+	if err != nil || !some.Last.Report.Passed {
+		return all, err
+	}
+	web.left, web.changes = left, some.Last.Project.Since(project)
+	return some, nil
+}
+
+// notes tells the findings that are left.
+func (w *webRun) notes() (notes []Note) {
+	for _, f := range w.left {
+		note := Note{Message: fmt.Sprintf("%s: %s", f.Severity, f.Message)}
+		if len(f.Frames) > 0 {
+			note.File, note.Line = f.Frames[0].File, f.Frames[0].Line
+		}
+		notes = append(notes, note)
+	}
+	return notes
+}

@@ -1,0 +1,24 @@
+// Package check runs what should pass, and reports what it showed.
+package check
+
+import (
+	"context"
+	"time"
+
+	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/source"
+)
+
+// A Check is something that a version of the project passes or fails.
+type Check interface {
+	// String names the check for a person.
+	String() string
+	// Run runs the check in a fresh scratch view. A check that fails is no error.
+	Run(ctx context.Context, project *source.Project) (*diag.Report, error)
+	// Alone returns the check that runs only one test, or the whole
+	// check where the runner cannot do that.
+	Alone(test string) Check
+	// Within returns the check with a shorter time limit, which still stretches
+	// while it makes progress.
+	Within(limit time.Duration) Check
+}

@@ -1,0 +1,128 @@
+package check
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/shell"
+	"github.com/darn/darn/internal/base/source"
+	"github.com/darn/darn/internal/host/sandbox"
+	"github.com/darn/darn/internal/lang"
+)
+
+// A Command is a Check that passes when a shell line exits with status 0.
+type Command struct {
+	Line    string
+	Dir     string // relative to the project
+	Env     []string
+	Sandbox *sandbox.Sandbox
+	Packs   lang.Packs
+	// Limit is how long one run may take, and Stretch how long while it makes progress.
+	Limit, Stretch time.Duration
+	// OnRun, if set, is called before each run.
+	OnRun func()
+
+	skipped []diag.Diagnostic // failures whose tests are left out, where the runner can do that
+}
+
+func (c Command) String() string { return c.Line }
+
+// Run implements Check.
+func (c Command) Run(ctx context.Context, project *source.Project) (*diag.Report, error) {
+	return c.run(ctx, project, (*sandbox.View).Close)
+}
+
+// Baseline is Run, and keeps what the command built for the runs that follow.
+// The project must be as it is on disk.
+func (c Command) Baseline(ctx context.Context, project *source.Project) (*diag.Report, error) {
+	c.Sandbox.Thaw()
+	return c.run(ctx, project, (*sandbox.View).Freeze)
+}
+
+func (c Command) run(ctx context.Context, project *source.Project, finish func(*sandbox.View)) (*diag.Report, error) {
+	report, err := c.once(ctx, project, finish)
+	if err == nil && !report.Passed && c.Sandbox.Degrade(report.Output) {
+		return c.once(ctx, project, finish)
+	}
+	return report, err
+}
+
+func (c Command) once(ctx context.Context, project *source.Project, finish func(*sandbox.View)) (*diag.Report, error) {
+	if c.OnRun != nil {
+		c.OnRun()
+	}
+	view, err := open(ctx, c.Sandbox, c.Packs, project)
+	if err != nil {
+		return nil, err
+	}
+	defer finish(view)
+	if err := c.stage(ctx, view, project); err != nil {
+		return nil, err
+	}
+	out := &capture{}
+	outcome, err := view.Run(ctx, sandbox.Command{Argv: shell.Argv(c.Line), Dir: c.Dir, Env: c.environ(), Stdout: out, Stderr: out, Limit: c.Limit, Stretch: c.Stretch})
+	if err != nil {
+		return nil, err
+	}
+	lines, strayed := out.lines(), false
+	for i, line := range lines {
+		strayed = strayed || strings.Contains(line, project.Root()) && view.Strayed(line)
+		lines[i] = strings.ReplaceAll(line, view.Root(), project.Root())
+	}
+	report := c.Read(project, lines, view.Written, outcome)
+	if strayed && !report.Passed {
+		report.Environment = &diag.Environment{
+			Cause: "The command reaches the project's real folder, so a patch in a copy of it would not be what runs.",
+			Cure:  "install bubblewrap (see darn doctor), or take the absolute path out of the command's set-up",
+		}
+	}
+	return report, nil
+}
+
+func (c Command) environ() []string {
+	env := slices.Clone(c.Env)
+	for _, pack := range c.Packs {
+		if pack.Output.Env != nil {
+			env = append(env, pack.Output.Env(c.skipped)...)
+		}
+	}
+	return env
+}
+
+// open returns a view of a version of the project. The files that depend on a
+// changed one are written again, since a build may not know that they do.
+func open(ctx context.Context, s *sandbox.Sandbox, packs lang.Packs, project *source.Project) (*sandbox.View, error) {
+	files := project.Overlay()
+	for _, file := range packs.Dependents(project, project.Changes()) {
+		files[file] = project.Read(file)
+	}
+	return s.View(ctx, files)
+}
+
+// Alone implements Check.
+func (c Command) Alone(test string) Check {
+	return c.extend(func(pack *lang.Pack, call []string) []string { return pack.Output.Alone(call, test) })
+}
+
+// extend adds arguments to the last call for which a pack has some.
+func (c Command) extend(arguments func(pack *lang.Pack, call []string) []string) Command {
+	calls, _ := shell.Calls(c.Line) // it has run, so it parses
+	for _, call := range slices.Backward(calls) {
+		for _, pack := range c.Packs {
+			if more := arguments(pack, call.Args); more != nil {
+				c.Line = c.Line[:call.End] + " " + shell.Join(more...) + c.Line[call.End:]
+				return c
+			}
+		}
+	}
+	return c
+}
+
+// Within implements Check.
+func (c Command) Within(limit time.Duration) Check {
+	c.Limit, c.Stretch = min(c.Limit, limit), max(c.Limit, c.Stretch)
+	return c
+}

@@ -1,0 +1,210 @@
+package sandbox
+
+import (
+	"bytes"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/darn/darn/internal/base/shell"
+	"github.com/darn/darn/internal/testkit"
+)
+
+// eachKind runs a test on a project in every kind of view that works here.
+func eachKind(t *testing.T, files map[string]string, test func(t *testing.T, s *Sandbox)) {
+	for _, kind := range []string{Overlay, "premount", Bind, Copy} {
+		t.Run(kind, func(t *testing.T) {
+			s := open(t, Options{Project: testkit.Project(t, files), Kind: strings.Replace(kind, "premount", Overlay, 1)})
+			if kind == "premount" {
+				if s.premount = true; s.probe(t.Context()) != nil {
+					t.Skip("no user namespaces")
+				}
+			}
+			test(t, s)
+		})
+	}
+}
+
+func open(t *testing.T, o Options) *Sandbox {
+	t.Helper()
+	s, err := Open(t.Context(), o)
+	if errors.Is(err, ErrUnavailable) {
+		t.Skip(err)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(s.Close)
+	return s
+}
+
+func runIn(t *testing.T, s *Sandbox, files map[string][]byte, c Command, done func(*View)) (string, Outcome) {
+	t.Helper()
+	v, err := s.View(t.Context(), files)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer done(v)
+	var out bytes.Buffer
+	c.Stdout, c.Stderr = &out, &out
+	outcome, err := v.Run(t.Context(), c)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return out.String(), outcome
+}
+
+func sh(t *testing.T, s *Sandbox, files map[string][]byte, line string) string {
+	t.Helper()
+	out, _ := runIn(t, s, files, Command{Argv: shell.Argv(line), Limit: time.Minute}, (*View).Close)
+	return out
+}
+
+func TestAViewShowsItsFilesAndKeepsNoWrite(t *testing.T) {
+	eachKind(t, map[string]string{"a": "old", "gone": "1", "sub/run": "#!/bin/sh\necho old"}, func(t *testing.T, s *Sandbox) {
+		outside := testkit.Project(t, map[string]string{"mine": "mine"})
+		files := map[string][]byte{"a": []byte("new "), "gone": nil, "sub/run": []byte("#!/bin/sh\necho ran"), "x/y": []byte("y ")}
+		got := sh(t, s, files, fmt.Sprintf("cat %q x/y; sub/run; ls; rm -r sub; echo >litter; rm %q 2>/dev/null", s.Project+"/a", outside+"/mine"))
+		if want := "new y ran\na\nsub\nx\n"; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+		if got := sh(t, s, nil, "cat a; sub/run; ls"); got != "oldold\na\ngone\nsub\n" {
+			t.Errorf("the next view shows %q", got)
+		}
+		if exists(s.Project+"/litter") || testkit.Read(t, s.Project, "a") != "old" {
+			t.Error("the project was written")
+		}
+		if (s.Kind != Copy || landlockVersion() > 0) && !exists(outside+"/mine") {
+			t.Error("a file outside the project was removed")
+		}
+	})
+}
+
+func TestPathsIntoTheProjectReachTheView(t *testing.T) {
+	eachKind(t, map[string]string{"lib/a": "old"}, func(t *testing.T, s *Sandbox) {
+		t.Setenv("LIBS", "/nowhere:"+s.Project+"/lib")
+		testkit.Write(t, s.Project, map[string]string{"editable.pth": s.Project + "/lib"})
+		if err := os.Symlink(s.Project+"/lib", s.Project+"/link"); err != nil {
+			t.Fatal(err)
+		}
+		if got := sh(t, s, map[string][]byte{"lib/a": []byte("new")}, `cat link/a "${LIBS#*:}/a" "$(cat editable.pth)/a"`); got != "newnewnew" {
+			t.Errorf("got %q", got)
+		}
+	})
+}
+
+func TestEveryProcessEndsWithTheRun(t *testing.T) {
+	eachKind(t, nil, func(t *testing.T, s *Sandbox) {
+		mark := rand.Text()
+		line := `setsid sh -c 'trap "" TERM; sleep 60; :' ` + mark + ` & sleep 60`
+		_, outcome := runIn(t, s, nil, Command{Argv: shell.Argv(line), Limit: 3 * time.Second}, (*View).Close)
+		if !outcome.TimedOut || !outcome.Idle {
+			t.Errorf("got %+v, want an idle timeout", outcome)
+		}
+		time.Sleep(time.Second) // the kernel ends a namespace after its root
+		paths, _ := filepath.Glob("/proc/[0-9]*/cmdline")
+		for _, path := range paths {
+			if args, _ := os.ReadFile(path); bytes.Contains(args, []byte(mark)) {
+				t.Errorf("%q still runs", args)
+			}
+		}
+	})
+}
+
+func TestTheLimitStretchesOnlyForProgress(t *testing.T) {
+	s := open(t, Options{Project: testkit.Project(t, nil)})
+	for line, timedOut := range map[string]bool{
+		"for i in $(seq 25); do echo .; sleep 0.2; done": false,
+		"while :; do :; done":                            true,
+	} {
+		if _, got := runIn(t, s, nil, Command{Argv: shell.Argv(line), Limit: 4 * time.Second, Stretch: time.Minute}, (*View).Close); got.TimedOut != timedOut {
+			t.Errorf("%s: got %+v", line, got)
+		}
+	}
+}
+
+func TestFreezingKeepsOnlyWhatWasBuilt(t *testing.T) {
+	s := open(t, Options{Project: testkit.Project(t, map[string]string{"src/a": "source ", "b": "b "}), Kind: Overlay})
+	runIn(t, s, nil, Command{Argv: shell.Argv("mkdir target; echo built >target/x; rm -r b src; mkdir src; echo >src/a.o; echo >state.db"), Limit: time.Minute}, (*View).Freeze)
+	if got := sh(t, s, nil, "cat src/a b target/x; ls; echo trial >target/x"); got != "source b built\nb\nsrc\ntarget\n" {
+		t.Errorf("got %q", got)
+	}
+	if got := sh(t, s, nil, "cat target/x"); got != "built\n" {
+		t.Errorf("a trial changed the frozen layer to %q", got)
+	}
+}
+
+func TestASameSizedEditIsNotHiddenByCaches(t *testing.T) {
+	testkit.Need(t, "python3", "make")
+	t.Setenv("PYTHONDONTWRITEBYTECODE", "")
+	eachKind(t, map[string]string{"m.py": "print(1)\n", "Makefile": "a.o: m.py\n\t@cp m.py a.o\n"}, func(t *testing.T, s *Sandbox) {
+		const line = "python3 -c 'import m'; make -s 2>/dev/null; cat a.o"
+		runIn(t, s, nil, Command{Argv: shell.Argv(line), Limit: time.Minute}, (*View).Freeze)
+		if got := sh(t, s, map[string][]byte{"m.py": []byte("print(2)\n")}, line); got != "2\nprint(2)\n" {
+			t.Errorf("with the edit: %q", got)
+		}
+		if got := sh(t, s, nil, line); got != "1\nprint(1)\n" {
+			t.Errorf("without it: %q", got)
+		}
+	})
+}
+
+func TestSocketsAnswerAndOfflineRefusesTCP(t *testing.T) {
+	testkit.Need(t, "python3")
+	eachKind(t, nil, func(t *testing.T, s *Sandbox) {
+		t.Chdir(s.Project)
+		for network, address := range map[string]string{"unix": s.Project + "/s", "tcp": "127.0.0.1:0"} {
+			listener, err := net.Listen(network, address)
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer listener.Close()
+			connect := `s.socket(s.AF_UNIX).connect("s")`
+			if tcp, ok := listener.Addr().(*net.TCPAddr); ok {
+				connect = fmt.Sprintf(`s.socket().connect(("127.0.0.1", %d))`, tcp.Port)
+			}
+			for _, s.Offline = range []bool{false, s.Kind != Copy || landlockVersion() >= landlockNetwork} {
+				got := sh(t, s, nil, "python3 -c 'import socket as s; "+connect+"'")
+				if refused := s.Offline && network == "tcp"; (got != "") != refused {
+					t.Errorf("%s, offline %t: %q", network, s.Offline, got)
+				}
+			}
+		}
+	})
+}
+
+func TestAWritablePathIsReallyWritten(t *testing.T) {
+	eachKind(t, map[string]string{"out/keep": ""}, func(t *testing.T, s *Sandbox) {
+		s.Writable = []string{s.Project + "/out"}
+		sh(t, s, nil, "printf 1 >out/log")
+		if got := testkit.Read(t, s.Project, "out/log"); got != "1" {
+			t.Errorf("got %q", got)
+		}
+	})
+}
+
+func TestAFaultOfTheOverlayLeadsToACopy(t *testing.T) {
+	testkit.Need(t, "python3")
+	s := open(t, Options{Project: testkit.Project(t, map[string]string{"dir/a": ""}), Kind: Overlay})
+	const line = `python3 -c 'import os; os.rename("dir", "moved")'`
+	if out := sh(t, s, nil, line); !s.Degrade(out) {
+		t.Fatalf("no fault seen in %q", out)
+	}
+	if out := sh(t, s, nil, line); out != "" {
+		t.Errorf("in the copy: %q", out)
+	}
+}
+
+func TestAFolderWithAMountIsLayeredAroundIt(t *testing.T) {
+	home := testkit.Project(t, map[string]string{"a/x": "", "b/mount/x": "", "b/c/x": ""})
+	got := strings.ReplaceAll(strings.Join(around(home, []string{home + "/b/mount"}), " "), home, "")
+	if got != "/a /b/c /b/mount" {
+		t.Errorf("got %q", got)
+	}
+}

@@ -1,0 +1,42 @@
+package java
+
+import (
+	"path"
+	"regexp"
+	"strings"
+
+	"github.com/darn/darn/internal/base/source"
+	"github.com/darn/darn/internal/lang"
+)
+
+var toolsPart = lang.Tools{
+	Fixers: []lang.Fixer{
+		lang.Formats("mvn spotless:check", ``, ""), lang.Formats("mvnw spotless:check", ``, ""),
+		lang.Formats("gradle spotlessCheck", ``, ""), lang.Formats("gradlew spotlessCheck", ``, ""),
+		lang.Formats("google-java-format", `-n|--dry-run|--set-exit-if-changed`, "--replace"),
+	},
+	Dependents: dependents,
+}
+
+var hasProjects = regexp.MustCompile(`(?m)^\s*include\b`)
+
+// dependents compiles a build of several modules as a whole.
+func dependents(project *source.Project, file string) []lang.Task {
+	tool := func(dir, wrapper, usual string) string {
+		if project.Read(path.Join(dir, wrapper)) != nil {
+			return "./" + wrapper
+		}
+		return usual
+	}
+	if module := project.Above(file, "pom.xml"); module != "" && module != "." {
+		if top := project.Above(module, "pom.xml"); strings.Contains(string(project.Read(path.Join(top, "pom.xml"))), "<modules>") {
+			return []lang.Task{{Dir: top, Line: tool(top, "mvnw", "mvn") + " --batch-mode --quiet test-compile"}}
+		}
+	}
+	for _, name := range []string{"settings.gradle", "settings.gradle.kts"} {
+		if top := project.Above(file, name); hasProjects.Match(project.Read(path.Join(top, name))) {
+			return []lang.Task{{Dir: top, Line: tool(top, "gradlew", "gradle") + " --quiet testClasses"}}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,93 @@
+package python
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/lang"
+)
+
+var toolsPart = lang.Tools{
+	Fixers: []lang.Fixer{
+		lang.Formats("ruff format", `--check|--diff`, ""),
+		lang.Checks("ruff check", `--no-fix|--diff`, "--fix"),
+		lang.Formats("black", `--check|--diff`, ""),
+		lang.Formats("isort", `--check(-only)?|-c|--diff`, ""),
+	},
+	Locks: []lang.Lock{
+		{File: "uv.lock", Manifest: "pyproject.toml", Behind: regexp.MustCompile("uv\\.lock` needs to be updated"), Update: []string{"uv lock"}},
+		{File: "poetry.lock", Manifest: "pyproject.toml", Behind: regexp.MustCompile(`pyproject\.toml changed significantly`), Update: []string{"poetry lock"}},
+	},
+	Snapshots: []lang.Fixer{{Call: "pytest", Add: "--snapshot-update"}, {Call: "pytest", Add: "--inline-snapshot=fix"}},
+	Format:    format,
+	Stale:     stale,
+}
+
+func format(ctx context.Context, s lang.Site, file string) ([]byte, bool) {
+	settings := lang.Near(s.Project, file, "pyproject.toml") + lang.Near(s.Project, file, ".pre-commit-config.yaml") + lang.Near(s.Project, file, "ruff.toml", ".ruff.toml") + s.Command
+	tool := func(name string) string {
+		if own := path.Join(".venv/bin", name); s.Project.Read(own) != nil || !s.Project.Vacant(own) {
+			return path.Join(s.Project.Root(), own)
+		}
+		return name
+	}
+	switch {
+	case usesBlack.MatchString(settings):
+		return s.Filtered(ctx, file, tool("black"), "--quiet", "--stdin-filename", path.Base(file), "-"), true
+	case usesRuff.MatchString(settings):
+		return s.Filtered(ctx, file, tool("ruff"), "format", "--stdin-filename="+path.Base(file), "-"), true
+	case strings.Contains(settings, "[tool.ruff") || lang.Near(s.Project, file, "ruff.toml", ".ruff.toml") != "":
+		return s.Filtered(ctx, file, tool("ruff"), "format", "--stdin-filename="+path.Base(file), "-"), false
+	}
+	return nil, false
+}
+
+var (
+	usesBlack = regexp.MustCompile(`\[tool\.black\]|id: black\b|\bblack --`)
+	usesRuff  = regexp.MustCompile(`\[(tool\.ruff\.)?format\]|ruff[ -]format`)
+	installs  = regexp.MustCompile(`^(uv (run|sync)|tox|nox|poetry install|.*pip install)\b`)
+	topImport = regexp.MustCompile(`(?m)^\s*(?:from|import) +(\w+)`)
+)
+
+const listVersions = `import importlib.metadata as m, sys
+for name in sys.argv[1:]:
+    for d in list(m.distributions(name=name))[:1]:
+        print(name + "=" + d.version)`
+
+// stale compares the pinned packages that the project's own code imports. The
+// others are tools, whose versions often differ and do no harm.
+func stale(ctx context.Context, s lang.Site, file string) *diag.Environment {
+	pinned := pins(s.Project, file)
+	if len(pinned) == 0 || s.Runs(installs) {
+		return nil
+	}
+	used := map[string]bool{}
+	for _, other := range s.Project.Files() {
+		if path.Ext(other) != ".py" || isTest(other) || len(used) == len(pinned) {
+			continue
+		}
+		for _, m := range topImport.FindAllSubmatch(s.Project.Read(other), -1) {
+			top := string(m[1])
+			if name := normal(cmp.Or(distributions[top], top)); pinned[name] != "" && name != "pytest" && find(s.Project, &lang.ErrorSite{Site: s}, other, top) == "" {
+				used[name] = true
+			}
+		}
+	}
+	for _, entry := range s.Words(ctx, append([]string{interpreter(s), "-c", listVersions}, slices.Sorted(maps.Keys(used))...)...) {
+		if name, version, _ := strings.Cut(entry, "="); strings.TrimRight(version, ".0") != strings.TrimRight(pinned[name], ".0") {
+			cure := install(s.Project, diag.Diagnostic{Name: name})
+			if strings.Contains(cure, "pip") {
+				cure = "python3 -m pip install " + name + "==" + pinned[name]
+			}
+			return &diag.Environment{Cause: fmt.Sprintf("%s %s is installed, and the project holds it at %s.", name, version, pinned[name]), Cure: cure}
+		}
+	}
+	return nil
+}

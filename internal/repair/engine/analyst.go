@@ -1,0 +1,256 @@
+package engine
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/evidence"
+	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/source"
+	"github.com/darn/darn/internal/host/check"
+	"github.com/darn/darn/internal/lang"
+	"github.com/darn/darn/internal/lang/merge"
+	"github.com/darn/darn/internal/repair/correction"
+	"github.com/darn/darn/internal/repair/gate"
+	"github.com/darn/darn/internal/repair/strategy"
+)
+
+const (
+	// trialsPerRound is how many candidates one attempt may run.
+	trialsPerRound = 8
+	// maxRivals is how many rivals of a patch that works are run too.
+	maxRivals = 2
+	// A wrong patch may never end, so a trial at first gets only leastTime, or
+	// ten times the longest run so far.
+	leastTime = 5 * time.Second
+	// From slowSuite and manyTests on, a candidate first meets the failing test alone.
+	slowSuite, manyTests = 2 * time.Second, 20
+)
+
+// A choice is a candidate that made the failure go away.
+type choice struct {
+	offer
+	version *Version
+}
+
+// analyse is one round of the search for a bug's patch. It takes the first
+// that turns the check green, or else the one that gets furthest.
+func (e *engine) analyse(ctx context.Context, bug *Bug) (*Round, error) {
+	bug.follow(e.tip)
+	round, began := &Round{Bug: bug, Attempt: bug.Attempt}, time.Now()
+	best, err := e.search(ctx, round)
+	if err == nil && best.version == nil {
+		best, err = e.ask(ctx, round)
+	}
+	if err == nil && best.version != nil {
+		round.Strategy, round.Candidate, round.Version = best.strategy, best.Candidate, best.version
+		err = e.doubt(ctx, round, best)
+	}
+	round.Duration = time.Since(began)
+	if round.Attempt == 1 || round.Strategy != "" {
+		e.Rounds = append(e.Rounds, round)
+	}
+	return round, err
+}
+
+func (e *engine) search(ctx context.Context, round *Round) (best choice, err error) {
+	limit := e.Trials + trialsPerRound
+	// The rounds are then the model's, and it comes after all the others.
+	if e.Model != nil {
+		limit = e.Trials + trialsPerRound*e.Attempts
+	}
+	for e.Trials < limit {
+		var o offer
+		var ok bool
+		switch {
+		case best.version == nil:
+			o, ok = e.next(ctx, round.Bug)
+		case len(best.version.uncovered()) == 0:
+		case best.version.suspicious():
+			if o, ok = e.draw(ctx, best.bug.queue, false); !ok && best.Grade() == evidence.Guess {
+				o, ok = shift(&best.bug.queue.guesses)
+			}
+		default:
+			o, ok = best.bug.queue.near(best.offer, 4*strategy.Tie)
+		}
+		if !ok {
+			break
+		}
+		version, err := e.try(ctx, round, o)
+		if err != nil {
+			return best, err
+		}
+		if version != nil && (best.version == nil || version.beats(best.version)) {
+			best = choice{o, version}
+		}
+	}
+	return best, ctx.Err()
+}
+
+// try runs a candidate, cheapest rejection first. It returns nil unless the
+// bug's failure is gone and nothing else is worse.
+func (e *engine) try(ctx context.Context, round *Round, o offer) (*Version, error) {
+	from := o.bug.In
+	moved, apart := o.Patch.Rebase(patch.From(from.Project.Since(o.base)))
+	o.Patch = moved
+	v, err := from.apply(o.Patch, round)
+	if err != nil || !apart || !e.fresh(round.Bug, v) && !o.patient {
+		return nil, nil //nolint:nilerr // a patch that does not apply is one candidate less
+	}
+	if round.Strategy == "" {
+		round.Strategy, round.Candidate = o.strategy, o.Candidate
+	}
+	refuse := func(why string) (*Version, error) {
+		round.Tried = append(round.Tried, o.Why+" "+why)
+		return nil, nil
+	}
+	if o.ByTool {
+		v.byTool = o.Patch.Files()
+	}
+	if why := e.objection(from, v, o); why != "" {
+		return refuse(why)
+	}
+	e.Trials++
+	e.Notify("trial", round.Bug.ID, o.Why)
+	if fails, err := e.failsAlone(ctx, v, o); fails || err != nil {
+		round.Tried = append(round.Tried, o.Why+" The error stays.")
+		return nil, err
+	}
+	if v.Report, err = e.trial(ctx, v, o); err != nil || v.Report == nil {
+		return nil, err
+	}
+	if why := v.setback(e.Packs, o.bug, round.Bug); why != "" {
+		return refuse(why)
+	}
+	if o.bug != round.Bug && !v.beats(round.Bug.In) && (o.bug != round.Bug.author() || o.bug == round.Bug.In.Round.Bug) {
+		return refuse("It gets no further.")
+	}
+	if brought := v.uncovered(); o.Tentative && len(brought) > 0 {
+		return refuse("It brings a new error: " + Describe(brought[0]) + ".")
+	}
+	return v, nil
+}
+
+// objection says what speaks against a candidate before it is run, or returns "".
+func (e *engine) objection(from, v *Version, o offer) string {
+	if file := untouchable(from.Project, o.Candidate); file != "" {
+		return file + " is generated or in conflict, so it is not edited."
+	}
+	if why := e.Corrections.Object(correction.Key(o.bug.Diagnostics[0]), v.Changes()); why != "" {
+		return why
+	}
+	if reasons := gate.Inspect(e.gateCase(from, v)); len(reasons) > 0 {
+		return reasons[0].Message
+	}
+	return ""
+}
+
+// failsAlone spares a slow suite where the failing test alone shows that a candidate does not help.
+func (e *engine) failsAlone(ctx context.Context, v *Version, o offer) (bool, error) {
+	d := o.bug.Diagnostics[0]
+	alone := e.briefCheck().Alone(d.Test)
+	if d.Kind != diag.Assertion || o.patient || o.bug.In.Report.Duration < slowSuite || o.bug.In.Report.Count(diag.Passed) < manyTests ||
+		e.runs[v.Project.Key()] != nil || alone.String() == e.Judge.Check.String() {
+		return false, nil
+	}
+	report, err := alone.Run(ctx, v.Project)
+	return err == nil && slices.ContainsFunc(report.Diagnostics, o.bug.is), err
+}
+
+// trial runs the check on a version. If that is cut short, it puts the
+// candidate off and returns nil.
+func (e *engine) trial(ctx context.Context, v *Version, o offer) (*diag.Report, error) {
+	if known := e.runs[v.Project.Key()]; known != nil {
+		return known, nil
+	}
+	c := e.Judge.Check
+	if !o.patient {
+		c = e.briefCheck()
+	}
+	report, err := c.Run(ctx, v.Project)
+	if err != nil {
+		return nil, err
+	}
+	if report.TimedOut && !o.patient {
+		q := o.bug.queue
+		if o.patient = true; report.Idle { // it waits, which a loop without end does not
+			q.ahead = append(q.ahead, o)
+		} else {
+			q.slow = append(q.slow, o)
+		}
+		return nil, nil
+	}
+	if e.runs[v.Project.Key()] = report; !report.TimedOut {
+		e.longest = max(e.longest, report.Duration)
+	}
+	return report, nil
+}
+
+// run runs the check on a version for a strategy.
+func (e *engine) run(ctx context.Context, project *source.Project) (report *diag.Report, err error) {
+	if report = e.runs[project.Key()]; report != nil {
+		return report, nil
+	}
+	if report, err = e.briefCheck().Run(ctx, project); err == nil && !report.TimedOut {
+		e.runs[project.Key()], e.longest = report, max(e.longest, report.Duration)
+	}
+	return report, err
+}
+
+// fresh reports whether a version is new to a bug, and no step back to one that has been accepted.
+// What did not help one bug may still cure another.
+func (e *engine) fresh(bug *Bug, v *Version) bool {
+	key := v.Project.Key()
+	return !e.seen[key] && e.once(bug.Diagnostics[0].Identity()+key)
+}
+
+func (e *engine) once(key string) bool {
+	first := !e.seen[key]
+	e.seen[key] = true
+	return first
+}
+
+// untouchable returns a file of a candidate that only a tool may write, or "".
+func untouchable(project *source.Project, c strategy.Candidate) string {
+	for _, file := range c.Patch.Files() {
+		if src := project.Read(file); !c.ByTool && (lang.Generated(file, src) || merge.Conflicts(src) != nil) {
+			return file
+		}
+	}
+	return ""
+}
+
+// briefCheck returns the check with the time that a trial gets at first.
+func (e *engine) briefCheck() check.Check { return e.Judge.Check.Within(max(leastTime, 10*e.longest)) }
+
+// doubt calls a patch a guess if a rival does as well.
+func (e *engine) doubt(ctx context.Context, round *Round, best choice) error {
+	for range maxRivals {
+		if round.Grade() == evidence.Guess || round.Answer != nil {
+			break
+		}
+		o, ok := best.bug.queue.near(best.offer, strategy.Tie)
+		if !ok {
+			break
+		}
+		rival, err := e.try(ctx, round, o)
+		if err != nil {
+			return err
+		}
+		if rival != nil && !best.version.beats(rival) {
+			round.Evidence = round.But(evidence.Rival, "Another edit does as well: %s", o.Why)
+		}
+	}
+	return nil
+}
+
+func (e *engine) gateCase(before, after *Version) gate.Case {
+	c := gate.Case{Before: before.Project, After: after.Project, Red: before.Report, Command: e.Command, Dir: e.Dir, EditTests: e.EditTests, Packs: e.Packs, Work: e.Work}
+	for v := after; v != before && v.Previous != nil; v = v.Previous {
+		c.ByTool = append(c.ByTool, v.byTool...)
+		c.Seen = append(c.Seen, v.Previous.Report.Diagnostics...)
+	}
+	return c
+}

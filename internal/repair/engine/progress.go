@@ -1,0 +1,94 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/lang"
+	"github.com/darn/darn/internal/repair/gate"
+)
+
+// setback says why a version is no progress on the bugs, or "" if it is.
+func (v *Version) setback(packs lang.Packs, bugs ...*Bug) string {
+	if v.Report.Passed {
+		return ""
+	}
+	if v.Report.TimedOut {
+		return "The command then does not end."
+	}
+	if slices.ContainsFunc(bugs, v.stillHas) {
+		return "The error stays."
+	}
+	for _, bug := range bugs {
+		if broken := gate.Broken(bug.In.Report, v.Report); len(broken) > 0 {
+			return broken[0].Message
+		}
+	}
+	for _, d := range v.uncovered() {
+		// A name of the library that the patch uses only wants its import.
+		if pack := packs.For(d.File); d.Kind == diag.Undefined && pack != nil && slices.Contains(slices.Concat(pack.Names.Builtins, pack.Names.Modules), d.Name) {
+			continue
+		}
+		if d.Stage() < bugs[0].Diagnostics[0].Stage() && (v.edited(d.Place) || d.Kind == diag.Syntax && len(v.patch.In(d.File)) > 0) {
+			return "It brings a new error: " + Describe(d) + "."
+		}
+	}
+	return ""
+}
+
+// stillHas reports whether a version shows a bug no less than before. A parse
+// error is less if the parser gets further.
+func (v *Version) stillHas(bug *Bug) bool {
+	others := func(d diag.Diagnostic) bool { return !bug.is(d) }
+	before := slices.DeleteFunc(slices.Clone(bug.In.Report.Diagnostics), others)
+	after := slices.DeleteFunc(slices.Clone(v.Report.Diagnostics), others)
+	if len(after) > 0 && after[0].Kind == diag.Syntax {
+		was, now := before[0], after[0]
+		return now.Line < was.Line || now.Line == was.Line && now.Column <= was.Column+1 || len(after) > len(before)+1
+	}
+	// A crash hides the next, which may read the same.
+	if was := before[0]; was.Kind == diag.Crash && was.Line > 0 {
+		after = slices.DeleteFunc(after, func(d diag.Diagnostic) bool {
+			return !v.edited(d.Place) && !slices.ContainsFunc(before, func(b diag.Diagnostic) bool { return v.line(d.Place) == bug.In.line(b.Place) })
+		})
+	}
+	return len(after) >= len(before)
+}
+
+// uncovered returns the errors that the version's patch brought to light.
+func (v *Version) uncovered() []diag.Diagnostic {
+	old := map[string]bool{}
+	for _, d := range v.Previous.Report.Diagnostics {
+		old[d.Identity()] = d.Kind != diag.Syntax
+	}
+	return slices.DeleteFunc(slices.Clone(v.Report.Diagnostics), func(d diag.Diagnostic) bool { return old[d.Identity()] })
+}
+
+// suspicious reports whether what the patch uncovered may be its own doing.
+func (v *Version) suspicious() bool {
+	return slices.ContainsFunc(v.uncovered(), func(d diag.Diagnostic) bool { return d.AtRunTime || d.Kind == diag.Unknown || v.edited(d.Place) })
+}
+
+// beats reports whether a version got further than another.
+func (v *Version) beats(other *Version) bool {
+	return slices.Compare(v.distance(), other.distance()) < 0
+}
+
+// distance orders versions: green, then by the stage reached and the errors left.
+func (v *Version) distance() []int {
+	stage := 9
+	for _, d := range v.Report.Diagnostics {
+		stage = min(stage, d.Stage())
+	}
+	return []int{-stage, len(v.Report.Diagnostics)}
+}
+
+// sound returns the version less its last patches, as far as those only traded
+// an error for another on their own lines. A line that parses is progress anyway.
+func (v *Version) sound() *Version {
+	for v.Previous != nil && !v.Report.Passed && v.Round.Bug.Diagnostics[0].Kind != diag.Syntax &&
+		slices.ContainsFunc(v.uncovered(), func(d diag.Diagnostic) bool { return v.edited(d.Place) }) {
+		v = v.Previous
+	}
+	return v
+}

@@ -1,0 +1,108 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/evidence"
+	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/source"
+	"github.com/darn/darn/internal/repair/strategy"
+)
+
+// A Version is the project after some patches, with the check's run on it.
+type Version struct {
+	Project *source.Project
+	Report  *diag.Report
+	// Previous is the version that Round's patch was made to. The first has neither.
+	Previous *Version
+	Round    *Round
+
+	patch  patch.Patch // as applied to Previous
+	byTool []string    // the files of that patch, if a tool wrote it
+}
+
+// A Round is one attempt at a bug.
+type Round struct {
+	Bug     *Bug
+	Attempt int
+	// Strategy and Candidate are those of the patch that was chosen, or else of
+	// the first that was tried.
+	Strategy string
+	strategy.Candidate
+	// Version is what the chosen patch leads to, or nil if none made the failure go away.
+	Version *Version
+	// Accepted is true if the gate passed that patch.
+	Accepted bool
+	// Tried tells of each candidate that was ruled out.
+	Tried    []string
+	Duration time.Duration
+	// Answer is set if the model was asked.
+	Answer *strategy.Answer
+
+	report *diag.Report // the check's run with the model's patch
+}
+
+// Rounds returns the rounds whose patches make up the version, in their order.
+func (v *Version) Rounds() []*Round {
+	var rounds []*Round
+	for _, step := range v.steps() {
+		rounds = append(rounds, step.Round)
+	}
+	return rounds
+}
+
+// Grade is the lowest of the version's patches.
+func (v *Version) Grade() evidence.Grade {
+	lowest := evidence.Certain
+	for _, round := range v.Rounds() {
+		lowest = min(lowest, round.Grade())
+	}
+	return lowest
+}
+
+// Changes returns what the version's own patch changed.
+func (v *Version) Changes() []patch.Change { return v.Project.Since(v.Previous.Project) }
+
+// steps returns the versions that lead to v, less the first.
+func (v *Version) steps() []*Version {
+	var steps []*Version
+	for ; v.Previous != nil; v = v.Previous {
+		steps = append(steps, v)
+	}
+	slices.Reverse(steps)
+	return steps
+}
+
+func (v *Version) first() *Version {
+	for v.Previous != nil {
+		v = v.Previous
+	}
+	return v
+}
+
+// apply returns the next version, which has not been run yet.
+func (v *Version) apply(edits patch.Patch, round *Round) (*Version, error) {
+	project, err := v.Project.Apply(edits)
+	return &Version{Project: project, Previous: v, Round: round, patch: v.Project.Fit(edits)}, err
+}
+
+// edited reports whether a place is on a line that the version's patch wrote.
+func (v *Version) edited(at diag.Place) bool {
+	src := v.Project.Read(at.File)
+	start, end := source.Line(src, at.Line)
+	return slices.ContainsFunc(v.patch.Invert(v.Previous.Project.Read).In(at.File), func(e patch.Edit) bool {
+		return e.Start <= end && start <= e.End
+	})
+}
+
+// line returns the text at a place, without its indentation.
+func (v *Version) line(at diag.Place) string {
+	src := v.Project.Read(at.File)
+	start, end := source.Line(src, at.Line)
+	return strings.TrimSpace(string(src[start:end]))
+}
+
+func (v *Version) shows(bug *Bug) bool { return slices.ContainsFunc(v.Report.Diagnostics, bug.is) }

@@ -1,0 +1,158 @@
+package gate
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/source"
+	"github.com/darn/darn/internal/host/check"
+	"github.com/darn/darn/internal/lang"
+)
+
+// A Judge runs what the gate needs to see run.
+type Judge struct {
+	Check  check.Check
+	Guards []check.Check
+	Runner lang.Runner
+	// Base returns the project before the user's change, or nil. It may be nil.
+	Base func() *source.Project
+}
+
+// A Verdict is the gate's judgement. A patch passes if there are no Reasons.
+type Verdict struct {
+	Reasons []Reason
+	// Proof lists what was shown, a sentence each.
+	Proof []string
+	// Flaky names the test that flipped, or the command if no test is known.
+	Flaky string
+	// Inherited holds the failures that did not count.
+	Inherited []diag.Diagnostic
+}
+
+// A trial is a case on its way through the gate.
+type trial struct {
+	Judge
+	Case
+	Verdict
+	inspection *inspection
+	green      *diag.Report // the check's run with the patch
+}
+
+// Prove is the whole gate. It applies the cheapest rule first and stops at the
+// first that refuses. after is the check's run on c.After in a clean view.
+func (j Judge) Prove(ctx context.Context, c Case, after *diag.Report) (Verdict, error) {
+	t := &trial{Judge: j, Case: c, green: after, Verdict: Verdict{Inherited: after.Inherited}}
+	for _, step := range []func(context.Context) error{
+		t.inspect,
+		t.redThenGreen,
+		t.testsRan,
+		t.nearbyInputs,
+		t.guardsPass,
+		t.dependentsBuild,
+		t.notLuck,
+	} {
+		if err := step(ctx); err != nil {
+			return Verdict{}, err
+		}
+		if len(t.Reasons) > 0 {
+			break
+		}
+	}
+	for i := range t.Reasons {
+		t.locate(&t.Reasons[i])
+	}
+	return t.Verdict, nil
+}
+
+// shown records what a step has proven, unless the step refused the patch.
+func (t *trial) shown(format string, args ...any) {
+	if len(t.Reasons) == 0 {
+		t.Proof = append(t.Proof, fmt.Sprintf(format, args...))
+	}
+}
+
+func (t *trial) refuse(at diag.Place, why refusal, format string, args ...any) {
+	t.Reasons = append(t.Reasons, refuseAt(at, why, format, args...))
+}
+
+// locate points a reason that has no place of its own at the patch.
+func (t *trial) locate(r *Reason) {
+	if r.File == "" {
+		if changes := t.After.Since(t.Before); len(changes) > 0 {
+			r.File, r.Line = changes[0].File, firstDifference(changes[0])
+		}
+	}
+	r.Line = cmp.Or(r.Line, 1)
+}
+
+func (t *trial) inspect(context.Context) error {
+	t.inspection = newInspection(t.Case)
+	t.Reasons = t.inspection.reasons()
+	if t.EditTests {
+		t.shown("The patch was allowed to change what the tests check.")
+	} else {
+		t.shown("No test, setting or script checks less than before.")
+	}
+	t.shown("Nothing is silenced, hard-coded or lost.")
+	return nil
+}
+
+func (t *trial) redThenGreen(context.Context) error {
+	switch at, why := failure(t.green); {
+	case !t.green.Passed:
+		t.refuse(at, codeCommandFails, "The command fails with the patch: %s.", why)
+	case len(t.green.Inherited) > 0:
+		t.shown("With the patch the command has no failure but %s that the base revision has too.", count(len(t.green.Inherited), "error"))
+	case t.Red.Passed:
+		t.shown("The command passes with the patch, as it did without.")
+	default:
+		t.shown("The command fails without the patch and passes with it, in a clean view.")
+	}
+	return nil
+}
+
+func (t *trial) guardsPass(ctx context.Context) error {
+	for _, guard := range t.Guards {
+		with, err := guard.Run(ctx, t.After)
+		if err != nil {
+			return err
+		}
+		if with.Passed {
+			t.shown("The guard `%s` passes.", guard)
+			continue
+		}
+		without, err := guard.Run(ctx, t.Before)
+		if err != nil {
+			return err
+		}
+		if at, why := failure(with); without.Passed {
+			t.refuse(at, codeGuardFails, "The guard `%s` passes without the patch and fails with it: %s.", guard, why)
+		} else {
+			t.refuse(at, codeGuardWasRed, "The guard `%s` fails with the patch, and failed before it too: %s.", guard, why)
+		}
+	}
+	return nil
+}
+
+// failure returns where and why a run failed, as the end of a sentence.
+func failure(run *diag.Report) (diag.Place, string) {
+	if run.TimedOut {
+		return diag.Place{}, "it ran out of time"
+	}
+	if len(run.Diagnostics) == 0 || run.Diagnostics[0].Message == "" {
+		return diag.Place{}, fmt.Sprintf("it exits with status %d", run.Exit)
+	}
+	return run.Diagnostics[0].Place, strings.TrimRight(run.Diagnostics[0].Message, ". ")
+}
+
+// OutOfTime is the verdict on a patch that could not be proven within a budget.
+func OutOfTime(c Case, budget time.Duration) Verdict {
+	t := &trial{Case: c}
+	t.refuse(diag.Place{}, codeBudget, "The patch could not be proven within the budget of %s.", budget)
+	t.locate(&t.Reasons[0])
+	return t.Verdict
+}

@@ -1,0 +1,126 @@
+package locate
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/source"
+	"github.com/darn/darn/internal/base/tree"
+	"github.com/darn/darn/internal/lang"
+	"github.com/darn/darn/internal/lang/delta"
+)
+
+// An index knows the project's source in the language of the tests.
+type index struct {
+	lang.TestRun
+	files map[string]*lang.File
+}
+
+func (x *index) parse(file string) *lang.File {
+	if _, ok := x.files[file]; !ok && x.Pack.Grammar(file) != "" {
+		src := x.Project.Read(file)
+		helper := !x.Pack.IsTest(file) && x.Files[0] != file && (helpsTests.MatchString(file) || helpsTests.Match(src))
+		if x.files[file] = nil; !helper && !lang.Generated(file, src) {
+			x.files[file] = x.Pack.Parse(file, src)
+		}
+	}
+	return x.files[file]
+}
+
+var letterOrDigit = regexp.MustCompile(`\w`)
+
+// helpsTests matches the paths and the imports of code that serves tests and is not named as one.
+var helpsTests = regexp.MustCompile(`(?im)(^|/)_*(test(ing|_?utils?|_?helpers?|kit|lib)|mocks?|fixtures)_*[/.]|^\s*(import )?"testing"\s*$|^import pytest\b|^import (static )?org\.junit`)
+
+// checks reports whether a node is part of what judges the code: a test, an assertion,
+// or where a program checks itself, the code around the assertion that fails.
+func (x *index) checks(f *lang.File, n *tree.Node) bool {
+	if x.Failure.Test == "" && x.Failure.Kind == diag.Assertion && x.Failure.File == f.Path && slices.Equal(x.Files, []string{f.Path}) {
+		if failing := (&lang.ErrorSite{File: f, Error: x.Failure}).Node(); f.Function(failing) == f.Function(n) {
+			return true
+		}
+	}
+	return f.Pack.Tests.Assertion.MatchString(f.Statement(n).Text()) || slices.ContainsFunc(f.Tests(), func(test *tree.Node) bool { return test.Contains(n) })
+}
+
+// isCode reports whether a line is one that a repair may edit: no check, comment, import or bare bracket.
+func (x *index) isCode(at Line) bool {
+	if x.Pack.IsTest(at.File) || x.parse(at.File) == nil {
+		return false
+	}
+	f := x.parse(at.File)
+	start, end := source.Line(f.Src, at.Line)
+	n := f.Root.At(start + len(source.Indent(f.Src, start)))
+	return letterOrDigit.Match(f.Src[start:end]) && n.Enclosing("comment", "line_comment", "block_comment") == nil && n.Enclosing(f.Pack.Kinds.Import...) == nil && !x.checks(f, n)
+}
+
+var decides = regexp.MustCompile(`[<>!=]=|\s[-+*/%<>]\s|[-+]=|&&|\|\||\b(and|or|not|if|while|\d+)\b`)
+
+// weight tells apart lines that run together: one that decides or computes is more often the wrong one.
+func (x *index) weight(at Line) float64 {
+	src := x.Project.Read(at.File)
+	start, end := source.Line(src, at.Line)
+	return 0.88 + 0.04*float64(len(decides.FindAll(src[start:end], 3)))
+}
+
+// reach scores the lines of what the failing test names, of what that names, and so on.
+func (x *index) reach() map[Line]float64 {
+	scores, seen := map[Line]float64{}, map[string]bool{}
+	var from []*tree.Node
+	for _, file := range x.Files {
+		from = append(from, x.testsIn(x.parse(file))...)
+	}
+	files := append(x.Pack.Neighbours(x.Project, x.Files[0]), x.Files[0])
+	for score := 1.0; len(from) > 0 && score > 0.4 && len(scores) < 20*few; score *= 0.85 {
+		var names []string
+		for _, n := range from {
+			for name := range n.All(x.Pack.Kinds.Identifier...) {
+				if !seen[name.Text()] {
+					seen[name.Text()], names = true, append(names, regexp.QuoteMeta(name.Text()))
+				}
+			}
+		}
+		from = nil
+		named := regexp.MustCompile(`\b(` + strings.Join(names[:min(len(names), 500)], "|") + `)\b`)
+		for _, file := range files[:min(len(files), maxFiles)] {
+			if len(names) == 0 || x.Pack.IsTest(file) && !slices.Contains(x.Files, file) || !named.Match(x.Project.Read(file)) || x.parse(file) == nil {
+				continue
+			}
+			for _, s := range delta.Symbols(x.parse(file)) {
+				if s.Local || s.IsType() || !slices.Contains(names, s.Name) && (!s.IsConstructor() || !slices.Contains(names, s.Owner)) {
+					continue
+				}
+				from = append(from, s.Node)
+				for line := s.Node.Line(); !x.Pack.IsTest(file) && line <= s.Node.Line()+strings.Count(s.Node.Text(), "\n"); line++ {
+					scores[Line{file, line}] = max(scores[Line{file, line}], score)
+				}
+			}
+		}
+	}
+	return scores
+}
+
+// testsIn returns the functions through which the failure went, or else all of a file.
+func (x *index) testsIn(f *lang.File) (tests []*tree.Node) {
+	if f == nil {
+		return nil
+	}
+	for _, frame := range append([]diag.Frame{{Place: x.Failure.Place}}, x.Failure.Stack...) {
+		if frame.File != f.Path {
+			continue
+		}
+		s := &lang.ErrorSite{File: f, Error: diag.Diagnostic{Place: frame.Place}}
+		outer := f.Function(s.Node())
+		for f.Function(outer.Up()) != nil && lang.NameOf(outer) == "" && x.Pack.Name != "typescript" {
+			outer = f.Function(outer.Parent)
+		}
+		tests = append(tests, cmp.Or(outer, f.Root))
+	}
+	if tests == nil {
+		return []*tree.Node{f.Root}
+	}
+	return tests
+}

@@ -1,0 +1,158 @@
+// Package locate ranks the lines at which the cause of a failing test may lie.
+package locate
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"math"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/source"
+	"github.com/darn/darn/internal/lang"
+	"github.com/darn/darn/internal/lang/delta"
+)
+
+// A Line is one of the project's, counted from 1.
+type Line struct {
+	File string
+	Line int
+}
+
+// A Suspect is a line, and how much speaks against it: more than 0, and 1 for what the failing tests alone run.
+type Suspect struct {
+	Line
+	Score float64
+}
+
+// Bounds on the work.
+const (
+	maxSuspects = 3000
+	maxFiles    = 3000
+	// few is the number of lines below which coverage is not worth a run, unless some test passes.
+	few = 200
+)
+
+var speaksOfTests = regexp.MustCompile(`(?i)test|spec|check|mocha|jest`)
+
+// Tests returns the failure as a run of tests, or false if no test has failed or hung.
+func Tests(site lang.Site, packs lang.Packs, report *diag.Report, d diag.Diagnostic) (lang.TestRun, bool) {
+	t := lang.TestRun{Site: site, Report: report, Failure: d}
+	if d.Kind != diag.Assertion && d.Kind != diag.Crash && d.Kind != diag.Unknown && (d.Test == "" || !d.AtRunTime) || report.Idle {
+		return t, false
+	}
+	file, _, _ := strings.Cut(strings.ReplaceAll(d.Test, " > ", "::"), "::")
+	file, _ = site.Project.Resolve(site.Dir, file)
+	for _, frame := range append([]diag.Frame{{Place: diag.Place{File: file}}, {Place: d.Place}}, d.Stack...) {
+		if pack := packs.For(frame.File); pack != nil && (pack.IsTest(frame.File) || d.Kind == diag.Assertion && frame.Place == d.Place) && !slices.Contains(t.Files, frame.File) {
+			t.Pack, t.Files = pack, append(t.Files, frame.File)
+		}
+	}
+	// A helper may be what reports the failure.
+	if t.Pack != nil && d.Test != "" && !slices.ContainsFunc(t.Files, t.Pack.IsTest) {
+		t.Files = append(declaring(t), t.Files...)
+	}
+	if t.Pack != nil || d.Test == "" && !speaksOfTests.MatchString(site.Command) {
+		return t, t.Pack != nil
+	}
+	// The failure does not say which test it is, so it may be any.
+	for _, file := range site.Project.Files() {
+		pack := packs.For(file)
+		if pack != nil && (t.Pack == nil || pack == t.Pack) && (packs.For(d.File) == nil || pack == packs.For(d.File)) && len(t.Files) < few &&
+			(pack.IsTest(file) || strings.Contains(string(site.Project.Read(file)), "#[test]")) {
+			t.Pack, t.Files = pack, append(t.Files, file)
+		}
+	}
+	return t, t.Pack != nil
+}
+
+// declaring returns the file of tests that declares the failing one. Of several, the test's id may end in the right one's folder.
+func declaring(t lang.TestRun) (found []string) {
+	group, name, _ := strings.Cut(t.Failure.Test, "::")
+	name, _, _ = strings.Cut(name, "/")
+	for _, file := range t.Project.Files() {
+		if name != "" && t.Pack.IsTest(file) && bytes.Contains(t.Project.Read(file), []byte(" "+name+"(")) &&
+			(found == nil || path.Dir(file) == "." && !strings.HasSuffix(group, path.Dir(found[0])) || strings.HasSuffix(group, "/"+path.Dir(file))) {
+			found = []string{file}
+		}
+	}
+	return found
+}
+
+// Suspects ranks lines by what the failing tests cover against the passing
+// ones, by the stack, by what the tests name, and by what has changed lately.
+func Suspects(ctx context.Context, t lang.TestRun, work *delta.Work) []Suspect {
+	code := &index{TestRun: t, files: map[string]*lang.File{}}
+	near := code.reach()
+	var covered map[Line]float64
+	if len(near) > few || len(near) == 0 || t.Report.Count(diag.Passed) > 0 {
+		covered = coverage(ctx, t)
+	}
+	scores := map[Line]float64{}
+	for at, nearness := range near {
+		// What a test stops short of may be wrong too.
+		if scores[at] = nearness; len(covered) > 0 {
+			scores[at] = nearness / 10
+		}
+	}
+	for at, ochiai := range covered {
+		scores[at] = ochiai + near[at]/10
+	}
+	depth := 0.0
+	for _, frame := range append([]diag.Frame{{Place: t.Failure.Place}}, t.Failure.Stack...) {
+		if at := (Line{frame.File, frame.Line}); code.isCode(at) && depth < 4 {
+			depth++
+			scores[at] = max(scores[at], 0.2) * (1 + 0.5/depth)
+		}
+	}
+	for at, lately := range changed(t.Project, work) {
+		scores[at] *= 1 + lately
+	}
+	var ranked []Suspect
+	for at, score := range scores {
+		ranked = append(ranked, Suspect{at, score})
+	}
+	slices.SortFunc(ranked, func(a, b Suspect) int {
+		return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.File, b.File), a.Line.Line-b.Line.Line)
+	})
+	var suspects []Suspect
+	for _, s := range ranked {
+		if s.Score > 0 && len(suspects) < maxSuspects && code.isCode(s.Line) {
+			suspects = append(suspects, Suspect{s.Line, s.Score * code.weight(s.Line)})
+		}
+	}
+	slices.SortStableFunc(suspects, func(a, b Suspect) int { return cmp.Compare(b.Score, a.Score) })
+	return suspects
+}
+
+// changed weighs the lines that are not committed, those of the branch and those of the last commits.
+func changed(project *source.Project, work *delta.Work) map[Line]float64 {
+	weights := map[Line]float64{}
+	weigh := func(changes []patch.Change, weight float64) {
+		for _, c := range changes {
+			now := project.Read(c.File)
+			for _, e := range (patch.Change{Old: now, New: c.Old}).Edits() {
+				first, _ := source.Position(now, e.Start)
+				last, _ := source.Position(now, max(e.End-1, e.Start))
+				// A long stretch says less of each of its lines.
+				for line := first; line <= last; line++ {
+					weights[Line{c.File, line}] = max(weights[Line{c.File, line}], weight/math.Sqrt(float64(last-first+1)))
+				}
+			}
+		}
+	}
+	weight := 2.0
+	for d := range work.All {
+		weigh(d.Changes, weight)
+		weight /= 2
+	}
+	if work != nil && work.Lately() != nil {
+		weigh(project.Since(work.Lately()), 0.5)
+	}
+	return weights
+}

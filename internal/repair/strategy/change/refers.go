@@ -1,0 +1,229 @@
+package change
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/darn/darn/internal/base/tree"
+	"github.com/darn/darn/internal/lang"
+	"github.com/darn/darn/internal/lang/delta"
+)
+
+// A target is a symbol whose uses are sought, by scope and by what declarations say of types.
+type target struct {
+	delta.Symbol
+	name string // as the uses spell it
+	// family holds its owner and the types that derive from that.
+	family []string
+	// unique is true if the project declares nothing else of that name.
+	unique bool
+	// loose is true if no compiler will point out the uses, and the name is telling enough by itself.
+	loose bool
+	// modules holds the words by which an import may name its home.
+	modules []string
+	files   []*lang.File // those that have the name
+}
+
+// target prepares the search for a symbol under a name. was is where it used to be declared.
+func (f *follower) target(s delta.Symbol, name, was string) target {
+	t := target{Symbol: s, name: name, unique: true, files: f.mentioning(s.File.Pack, name)}
+	for _, file := range []string{s.File.Path, was} {
+		t.modules = append(t.modules, strings.TrimSuffix(path.Base(file), path.Ext(file)), path.Base(path.Dir(file)))
+	}
+	if s.IsMember() {
+		t.family = f.family(s)
+	}
+	for _, file := range t.files {
+		for _, other := range delta.Symbols(file) {
+			itself := slices.Contains(t.family, other.Owner) || other.Owner == s.Owner && (file.Path == s.File.Path || other.IsForward() || s.IsForward())
+			if other.Name == name && !other.Local && other.IsMember() == s.IsMember() && !itself {
+				t.unique = false
+			}
+		}
+		for key := range file.Root.All("pair") {
+			t.unique = t.unique && (!s.IsMember() || key.Child("key").Text() != name)
+		}
+	}
+	checked := !s.File.Pack.Names.Dynamic || slices.ContainsFunc(f.Report.Diagnostics, isFromTypeChecker) || len(f.Packs.Builds(f.Project, f.Changes, true)) > 0
+	t.loose = t.unique && !checked && !slices.Contains(s.File.Pack.Names.Members, name) && (len(delta.Words(name)) > 1 || name[0] == '_')
+	return t
+}
+
+// family returns a member's owner, and each type whose heading names one of the family.
+func (f *follower) family(s delta.Symbol) []string {
+	family := []string{s.Owner}
+	for i := 0; i < len(family) && s.Owner != "?"; i++ {
+		for _, file := range f.mentioning(s.File.Pack, family[i]) {
+			for class := range file.Root.All(file.Pack.Kinds.Class...) {
+				if body := class.Child("body"); body != nil && hasWord(heading(class, body), family[i]) && !slices.Contains(family, lang.NameOf(class)) {
+					family = append(family, lang.NameOf(class))
+				}
+			}
+		}
+	}
+	return family
+}
+
+var typeArguments = regexp.MustCompile(`<[^<>]*>|\[[^\[\]]*\]`)
+
+func heading(class, body *tree.Node) string {
+	return typeArguments.ReplaceAllString(class.Text()[:body.Start-class.Start], "")
+}
+
+// refers reports whether a name in a file surely stands for the target.
+func (t target) refers(file *lang.File, n *tree.Node) bool {
+	qualifier, declared := lang.Qualifier(n), file.Declared(t.name, n)
+	switch {
+	case n.Field == "alias":
+		return false
+	case t.Local:
+		return file.Path == t.File.Path && delta.ScopeOf(file, n) == t.Owner && qualifier == nil && !isLabel(n) && file.Function(declared.Name) == nil
+	case t.IsMember():
+		return t.refersToMember(file, n)
+	case delta.Import(file, n) != nil:
+		return t.isLedToBy(delta.Import(file, n), n)
+	case qualifier != nil && delta.IsExports(qualifier.Text()), n.Field == "key" && n.Parent.Child("value").Text() == t.name && exported(n):
+		return file.Path == t.File.Path
+	case qualifier != nil:
+		return t.namesHome(file, qualifier)
+	case isLabel(n) || file.Function(declared.Name) != nil && declared.Name != n && declared.Scope != file.Root && delta.Import(file, declared.Name) == nil:
+		return false
+	}
+	if statement, at := importing(file, t.name); statement != nil {
+		return at.Field != "alias" && t.isLedToBy(statement, at)
+	}
+	if declared.Name != nil {
+		// What is left of a prototype and its definition follows the other.
+		fixer := !file.Pack.Names.Dynamic && (file.Path == t.File.Path || t.unique && !strings.HasPrefix(declared.By.Text(), "static"))
+		return declared.Scope == file.Root && (fixer || file.Path == t.File.Path && t.Name == t.name)
+	}
+	return file.Path == t.File.Path || t.unique && file.Pack.Follow.Sees(file, t.File.Path)
+}
+
+// isLabel reports whether a name is that of a field or an argument, and so no variable.
+func isLabel(n *tree.Node) bool {
+	if pair := n.Up().Up(); pair.Is("keyed_element") && n.Parent == pair.Part(0) {
+		return !pair.Up().Up().Child("type").Is("map_type", "slice_type", "array_type", "implicit_length_array_type")
+	}
+	return n.Is("property_identifier", "field_identifier") || n.Field == "name" && n.Parent.Is("keyword_argument")
+}
+
+func exported(n *tree.Node) bool {
+	return delta.IsExports(n.Enclosing("object").Up().Child("left").Text())
+}
+
+// importing returns the import by which a file knows a name, and the name in it.
+func importing(file *lang.File, name string) (statement, at *tree.Node) {
+	for _, n := range file.Uses(name, file.Root) {
+		if statement := delta.Import(file, n); statement != nil && !statement.Is("export_statement") && !n.Sibling(1).Is("as") && !n.Up().Sibling(1).Is("as") {
+			return statement, n
+		}
+	}
+	return nil, nil
+}
+
+var (
+	relative   = regexp.MustCompile(`["'](\.|[@~]/)|^from \.|\b(crate|super|self)::`)
+	moduleWord = regexp.MustCompile(`[\w-]+`)
+)
+
+// isLedToBy reports whether an import takes a name from the target's module, or
+// from another of the project's own that can only have it from there.
+func (t target) isLedToBy(statement, name *tree.Node) bool {
+	text := cmp.Or(statement.Child("module_name", "source", "value"), statement).Text()
+	if statement.Child("module_name").Contains(name) {
+		return false
+	}
+	words := moduleWord.FindAllString(text, -1)
+	if slices.ContainsFunc(t.modules, func(module string) bool { return slices.Contains(words, module) }) && (t.unique || slices.Contains(words, t.modules[0]) || slices.Contains(words, t.modules[2])) {
+		return true
+	}
+	return t.unique && (relative.MatchString(statement.Text()) || len(words) > 0 && slices.Contains(strings.Split(t.File.Path, "/"), words[0]))
+}
+
+// namesHome reports whether a qualifier stands for the target's module.
+func (t target) namesHome(file *lang.File, qualifier *tree.Node) bool {
+	if strings.HasPrefix(qualifier.Text(), "require(") {
+		return t.isLedToBy(qualifier, nil)
+	}
+	words := moduleWord.FindAllString(qualifier.Text(), -1)
+	if len(words) == 0 || strings.ContainsAny(qualifier.Text(), "([") {
+		return false
+	}
+	if d := file.Declared(words[0], qualifier); d.Name != nil && delta.Import(file, d.Name) == nil && !d.By.Is("mod_item") {
+		return false
+	} else if d.Name != nil && len(words) == 1 && !d.By.Is("mod_item") {
+		statement := cmp.Or(d.Name.Enclosing("import_spec"), delta.Import(file, d.Name))
+		whole := !statement.Is("import_from_statement") && !d.By.Is("import_specifier")
+		return whole && t.isLedToBy(statement, nil) || slices.Contains(t.modules, words[0])
+	}
+	last := words[len(words)-1]
+	return slices.Contains(t.modules, last) || t.unique && (last == t.File.Root.First("package_clause").Part(0).Text() || last == "super" || last == "crate")
+}
+
+func (t target) refersToMember(file *lang.File, n *tree.Node) bool {
+	within := slices.Contains(t.family, delta.OwnerOf(file, n))
+	receiver := lang.Qualifier(n)
+	switch text := receiver.Text(); {
+	case receiver == nil && isLabel(n) && n.Field != "name" || n.Parent.Is("keyword_argument") && n.Field == "name":
+		built := n.Enclosing("call", "composite_literal", "struct_expression")
+		return file.Declared(t.name, n).Name == n && within || slices.Contains(t.family, built.Child("function", "type", "name").Text())
+	case receiver == nil:
+		d := file.Declared(t.name, n)
+		isMember := d.Name == nil || !d.Scope.Is(file.Pack.Kinds.Function...)
+		return within && isMember && (d.Name == n || file.Pack.Follow.Implicit && !n.Is("type_identifier") || d.Name == nil && file.Function(n) == nil && file.Pack.Syntax.Offside)
+	case slices.Contains([]string{"self", "this", "cls", "Self", "super", "super()"}, text):
+		return within || t.loose
+	}
+	written := typeOf(file, receiver)
+	if slices.ContainsFunc(t.family, func(owner string) bool { return hasWord(written, owner) }) && !typeArguments.MatchString(written) {
+		return true
+	}
+	return t.loose && !t.isForeign(file, receiver)
+}
+
+// typeOf returns the text that tells an expression's type: the type as written, or what makes the value.
+func typeOf(file *lang.File, n *tree.Node) string {
+	if n.Is(file.Pack.Kinds.Identifier...) {
+		d := file.Declared(n.Text(), n)
+		value := file.Value(n)
+		switch {
+		case d.Name == nil || d.By.Is(file.Pack.Kinds.Class...) || delta.Import(file, d.Name) != nil:
+			return n.Text()
+		case d.Type() != "" && d.Type() != "var" && d.Type() != "auto":
+			return d.Type()
+		case d.By.Is(file.Pack.Kinds.Loop...) || d.By.Is("range_clause", "for_in_clause") || value == nil:
+			return ""
+		}
+		n = value
+	}
+	for n.Is("expression_list", "unary_expression", "parenthesized_expression", "reference_expression") && len(n.Parts()) == 1 {
+		n = n.Part(0)
+	}
+	if n.Is("call", "new_expression", "object_creation_expression", "composite_literal", "struct_expression") {
+		maker := n.Child("function", "constructor", "type", "name").Text()
+		return maker[strings.LastIndexByte(maker, '.')+1:]
+	}
+	return ""
+}
+
+// isForeign reports whether a value comes straight from a library.
+func (t target) isForeign(file *lang.File, receiver *tree.Node) bool {
+	for range 3 {
+		root := receiver.First("identifier")
+		if root == nil {
+			return false
+		}
+		if statement, _ := importing(file, root.Text()); statement != nil {
+			return !t.isLedToBy(statement, nil)
+		}
+		d := file.Declared(root.Text(), root)
+		if receiver = cmp.Or(d.By.Child("type"), file.Value(root)); d.Name == nil {
+			return slices.Contains(file.Pack.Names.Builtins, root.Text()) && root.Text() != "self"
+		}
+	}
+	return false
+}

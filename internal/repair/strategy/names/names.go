@@ -1,0 +1,130 @@
+// Package names repairs names: misspellings, imports, exports and paths.
+package names
+
+import (
+	"context"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/lang"
+	"github.com/darn/darn/internal/repair/strategy"
+)
+
+// most is how many candidates each stage offers.
+const most = 6
+
+type stage = func() []strategy.Candidate
+
+// Propose yields the repairs of a name that is unknown, unused or leads nowhere.
+func Propose(ctx context.Context, p *strategy.Problem) iter.Seq[strategy.Candidate] {
+	s := spotOf(p)
+	if s == nil {
+		return strategy.Stages(most, func() []strategy.Candidate { return strays(p) })
+	}
+	names := s.Pack.Names
+	by := func(repair lang.Repair) stage {
+		return func() []strategy.Candidate {
+			if repair == nil {
+				return nil
+			}
+			return strategy.From(repair(ctx, s), strategy.Tie/2)
+		}
+	}
+	respelled := func() []strategy.Candidate { return respell(s, nil) }
+	asked := func() []strategy.Candidate {
+		if names.MembersOf == nil || s.Error.Owner == "" {
+			return nil
+		}
+		return respell(s, names.MembersOf(ctx, s))
+	}
+	imports := func() []strategy.Candidate { return withOtherImports(ctx, p, s, by(names.Import)()) }
+	stray := func() []strategy.Candidate { return strays(p) }
+	return strategy.Stages(most, map[diag.Kind][]stage{
+		diag.Undefined: {imports, respelled, by(names.Installed), stray},
+		diag.Link:      {respelled},
+		diag.Member:    {qualifiedImports(s, imports), by(names.Export), respelled, asked, stray},
+		diag.Export:    {by(names.Export), respelled, asked, stray},
+		diag.Module:    {by(rightPath), by(rightModule)},
+		diag.Path:      {by(rightPath)},
+		diag.Unused:    {by(dropUnused)},
+		diag.Assertion: {stray},
+	}[s.Error.Kind]...)
+}
+
+// Doubtful yields what to try when other strategies have failed: for a crash a
+// slip elsewhere, and for an unknown variable a declaration, which is a guess.
+func Doubtful(ctx context.Context, p *strategy.Problem) iter.Seq[strategy.Candidate] {
+	return strategy.Stages(most, func() []strategy.Candidate {
+		if p.First().Kind == diag.Crash {
+			return strays(p)
+		}
+		s := spotOf(p)
+		if s == nil || p.First().Kind != diag.Undefined || s.Pack.IsTest(s.Path) {
+			return nil
+		}
+		return strategy.From(s.Pack.Names.Declare(ctx, s), 1)
+	})
+}
+
+// spotOf returns the place of a problem's name. In C, an unknown type leads to
+// parse errors, and the linker knows no place.
+func spotOf(p *strategy.Problem) *lang.ErrorSite {
+	d := p.First()
+	if i := slices.IndexFunc(p.Diagnostics, func(other diag.Diagnostic) bool { return other.Name != "" && other.Line <= d.Line }); i >= 0 {
+		d = p.Diagnostics[i]
+	}
+	if d.Kind == diag.Link && d.Line == 0 {
+		for _, file := range p.Project.Files() {
+			if pack := p.Packs.For(file); pack != nil && pack.Includers != nil && mentions(p.Project.Read(file), d.Name) {
+				if f := p.Parse(file); len(f.Uses(d.Name, f.Root)) > 0 {
+					d.File, d.Line = file, f.Uses(d.Name, f.Root)[0].Line()
+					break
+				}
+			}
+		}
+	}
+	return p.ErrorSite(d)
+}
+
+// qualifiedImports applies where a namespace lacks a name because its header is not included.
+func qualifiedImports(s *lang.ErrorSite, imports stage) stage {
+	return func() []strategy.Candidate {
+		if s.Error.Owner != "std" {
+			return nil
+		}
+		return imports()
+	}
+}
+
+// withOtherImports puts first the patch that also imports the file's other
+// unknown names: one lost line may have brought them all.
+func withOtherImports(ctx context.Context, p *strategy.Problem, s *lang.ErrorSite, imports []strategy.Candidate) []strategy.Candidate {
+	if len(imports) != 1 {
+		return imports
+	}
+	all, edits, seen := imports[0], slices.Clone(imports[0].Patch), []string{s.Error.Name}
+	for _, d := range p.Report.Diagnostics {
+		if d.Kind != diag.Undefined || d.File != s.Path || slices.Contains(seen, d.Name) || len(seen) > 20 {
+			continue
+		}
+		seen = append(seen, d.Name)
+		other := strategy.From(s.Pack.Names.Import(ctx, &lang.ErrorSite{Site: s.Site, File: s.File, Error: d}), 0)
+		if len(other) != 1 || slices.Contains(edits, other[0].Patch[0]) {
+			continue
+		}
+		edits = append(edits, other[0].Patch[0])
+		all.Patch, all.Why = slices.Concat(all.Patch, other[0].Patch), all.Why+" "+other[0].Why
+		// A file's first import brings an empty line with it, and one is enough.
+		if last, before := &all.Patch[len(all.Patch)-1], &all.Patch[len(all.Patch)-2]; last.Start == before.Start {
+			if strings.HasSuffix(before.Text, "\n\n") {
+				before.Text = strings.TrimSuffix(before.Text, "\n")
+			} else if strings.HasPrefix(last.Text, "\n\n") {
+				last.Text = last.Text[1:]
+			}
+		}
+	}
+	imports[0].Cost++
+	return append(imports, all)
+}

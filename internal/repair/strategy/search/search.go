@@ -1,0 +1,147 @@
+// Package search repairs a wrong answer: it tries small edits of the lines that
+// are most suspect, thousands of them, and says how well the tests decide.
+package search
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"slices"
+	"time"
+
+	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/lang"
+	"github.com/darn/darn/internal/repair/locate"
+	"github.com/darn/darn/internal/repair/strategy"
+	"github.com/darn/darn/internal/repair/trial"
+)
+
+const (
+	// share is the part of the time left that one search may take. The gate needs the rest.
+	share = 0.6
+	// proofRuns is about how many runs of the command it takes to choose a patch and prove it.
+	proofRuns = 10
+	// maxLeads is how many edits that get further are each searched for a second one.
+	maxLeads = 3
+	// maxOffers is how many patches are put to the gate.
+	maxOffers = 4
+)
+
+// A search is the work on one failing test.
+type search struct {
+	*strategy.Problem
+	tests lang.TestRun
+	ctx   context.Context
+	until time.Time
+	// works and defeated say what is known of fast trials in this project.
+	works, defeated bool
+}
+
+// Propose yields the patches that make the failing test pass, the most natural first.
+func Propose(ctx context.Context, p *strategy.Problem) iter.Seq[strategy.Candidate] {
+	return strategy.Stages(maxOffers, func() []strategy.Candidate {
+		tests, ok := locate.Tests(p.Site, p.Packs, p.Report, p.First())
+		if !ok || p.First().Stage() < 4 {
+			return nil
+		}
+		suspects := p.Suspects()
+		// Tests that fail for one reason would each lead to the same search.
+		if len(suspects) == 0 || !p.Once(fmt.Sprint("search ", p.Project.Key(), suspects[0].Line)) {
+			return nil
+		}
+		s := &search{Problem: p, tests: tests, ctx: ctx, until: time.Now().Add(time.Hour)}
+		if deadline, ok := ctx.Deadline(); ok {
+			spare := time.Duration((1 - share) * float64(time.Until(deadline)))
+			// Among many suspects, going on is worth more than a new search for the next test.
+			if len(suspects) > maxLines {
+				spare = min(spare/2, proofRuns*p.Report.Duration)
+			}
+			s.until = deadline.Add(-spare)
+		}
+		return s.decide(s.find(suspects))
+	})
+}
+
+// find returns the edits with which the test passes. Failing one, it follows those that get further.
+func (s *search) find(suspects []locate.Suspect) []*edit {
+	edits := s.propose(s.Project, suspects)
+	s.screen(edits, firstPass)
+	if passing := having(edits, trial.Passed); len(passing) > 0 {
+		return passing
+	}
+	// The test may need longer once it gets past its failure.
+	slow := having(edits, trial.Slow)
+	if s.screen(slow[:min(len(slow), maxSlow)], patientPass); len(having(slow, trial.Passed)) > 0 {
+		return having(slow, trial.Passed)
+	}
+	leads := slices.DeleteFunc(having(edits, trial.Failed), func(e *edit) bool { return !e.further })
+	slices.SortStableFunc(leads, func(a, b *edit) int { return trial.Compare(a.result, b.result) })
+	leads = slices.CompactFunc(leads, func(a, b *edit) bool {
+		return a.patch[0].Start == b.patch[0].Start && trial.Compare(a.result, b.result) == 0
+	})
+	for _, lead := range leads[:min(len(leads), maxLeads)] {
+		if passing := s.follow(lead, suspects); len(passing) > 0 {
+			return passing
+		}
+	}
+	return nil
+}
+
+// follow searches for a second edit on top of one, and returns the pairs that pass.
+func (s *search) follow(lead *edit, suspects []locate.Suspect) (pairs []*edit) {
+	project, err := s.Project.Apply(lead.patch)
+	if err != nil {
+		return nil
+	}
+	next, problem := *s, *s.Problem
+	next.Problem, problem.Project, next.tests.Project = &problem, project, project
+	seconds := next.propose(project, suspects)
+	next.screen(seconds, secondPass)
+	for _, second := range having(seconds, trial.Passed) {
+		both, err := project.Apply(second.patch)
+		if err != nil {
+			continue
+		}
+		pair := &edit{patch: patch.From(both.Since(s.Project)), why: lead.why + ", and " + second.why, cost: lead.cost + second.cost, result: second.result}
+		if second.file.Path == lead.file.Path {
+			pair.file = lead.file
+		}
+		if len(pair.patch) > 0 {
+			pairs = append(pairs, pair)
+		}
+	}
+	return pairs
+}
+
+func having(edits []*edit, status trial.Status) []*edit {
+	return slices.DeleteFunc(slices.Clone(edits), func(e *edit) bool { return e.result.Status != status || e.result.Broke })
+}
+
+func (s *search) spent() bool { return s.ctx.Err() != nil || time.Now().After(s.until) }
+
+// plainly runs the whole command with an edit, and tells it as a fast trial would.
+func (s *search) plainly(e *edit) trial.Result {
+	project, err := s.Project.Apply(e.patch)
+	if err != nil {
+		return trial.Result{Status: trial.Invalid}
+	}
+	report, err := s.Run(s.ctx, project)
+	switch {
+	case err != nil:
+		return trial.Result{Status: trial.Invalid}
+	case report.TimedOut:
+		return trial.Result{Status: trial.Slow}
+	}
+	r := trial.Result{Status: trial.Passed, Failures: len(report.Diagnostics)}
+	for _, d := range report.Diagnostics {
+		r.Broke = r.Broke || s.Report.Tests[d.Test] == diag.Passed
+		if d.Stage() < 4 {
+			return trial.Result{Status: trial.Invalid}
+		}
+		if d.Test == s.First().Test || s.First().Test == "" {
+			r.Status, r.Reached = trial.Failed, d.Line
+		}
+	}
+	return r
+}

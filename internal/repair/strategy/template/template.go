@@ -1,0 +1,124 @@
+// Package template repairs everyday faults of types and of running code, each
+// by a rule of its own. Rules that only one language needs are in its pack.
+package template
+
+import (
+	"context"
+	"iter"
+	"slices"
+
+	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/tree"
+	"github.com/darn/darn/internal/lang"
+	"github.com/darn/darn/internal/repair/strategy"
+)
+
+// Causes come before the rules that treat a symptom.
+var (
+	causes   = []lang.Repair{missingSelf, assignedConstant, missingAsync, missingAwait, missingReturn, lostComma, uncalledConversion}
+	symptoms = []lang.Repair{swappedArguments, divisionByZero}
+)
+
+// maxFrames is how far up the stack a cause is looked for.
+const maxFrames = 3
+
+// Propose yields what each rule makes of the error, and then of the calls that led to it.
+func Propose(ctx context.Context, p *strategy.Problem) iter.Seq[strategy.Candidate] {
+	return strategy.Stages(12, func() []strategy.Candidate {
+		var proposals []lang.Proposal
+		for i, s := range spots(p) {
+			rules := slices.Concat(causes, s.Pack.Templates.Repairs, symptoms)
+			if i > 0 {
+				rules = append([]lang.Repair{missingAwait, missingReturn}, s.Pack.Templates.InCallers...)
+			}
+			for _, rule := range rules {
+				proposals = append(proposals, rule(ctx, s)...)
+			}
+		}
+		return strategy.From(proposals, 2*strategy.Tie)
+	})
+}
+
+func spots(p *strategy.Problem) (list []*lang.ErrorSite) {
+	d := p.First()
+	places := []diag.Place{d.Place}
+	for _, frame := range d.Stack {
+		if !slices.Contains(places, frame.Place) && len(places) < maxFrames {
+			places = append(places, frame.Place)
+		}
+	}
+	for _, d.Place = range places {
+		if s := p.ErrorSite(d); s != nil && d.Line > 0 {
+			list = append(list, s)
+		}
+	}
+	return list
+}
+
+// callee returns the last name of what a call calls, or nil.
+func callee(s *lang.File, call *tree.Node) *tree.Node {
+	function := call.Child("function", "name", "constructor")
+	if function.Is(s.Pack.Kinds.Member...) {
+		return function.Child(s.Pack.Kinds.Property)
+	}
+	return function
+}
+
+// A definition is a function of the project.
+type definition struct {
+	*lang.File
+	node *tree.Node
+}
+
+// definitions returns the functions of a name, those in the error site's own file first.
+func definitions(s *lang.ErrorSite, name string) (found []definition) {
+	if name == "" {
+		return nil
+	}
+	for _, f := range s.WithMentioning(name) {
+		for _, d := range f.Declarations() {
+			if node := d.By; d.Name.Text() == name && (d.Name.Field == "name" || d.Name.Field == "declarator") && node.Is(f.Pack.Kinds.Function...) {
+				found = append(found, definition{f, node})
+			} else if node = d.By.Child("value"); d.Name.Text() == name && node.Is(f.Pack.Kinds.Function...) {
+				found = append(found, definition{f, node})
+			}
+		}
+	}
+	return found
+}
+
+// feeding returns the calls on the error's line, then those that gave its variables their values.
+func feeding(s *lang.ErrorSite) []*tree.Node {
+	calls := slices.DeleteFunc(s.OnLine(s.Pack.Kinds.Call...), func(call *tree.Node) bool { return call.Line() < s.Error.Line-3 })
+	for _, variable := range s.OnLine("identifier", "shorthand_property_identifier") {
+		value := s.Value(variable)
+		if value.Is("await_expression", "await") {
+			value = value.Part(0)
+		}
+		if value.Is(s.Pack.Kinds.Call...) && !slices.Contains(calls, value) {
+			calls = append(calls, value)
+		}
+	}
+	return calls[:min(len(calls), 8)]
+}
+
+// reached returns the functions whose results the error's line uses, and those
+// whose results they use in turn. It leaves out the tests' own.
+func reached(s *lang.ErrorSite) (functions []definition) {
+	var seen []string
+	for _, call := range feeding(s) {
+		functions = append(functions, definitions(s, callee(s.File, call).Text())...)
+	}
+	for i := 0; i < len(functions); i++ {
+		d := functions[i]
+		for call := range d.node.All(s.Pack.Kinds.Call...) {
+			if !call.Parent.Is("expression_statement") && len(functions) < 20 {
+				name := callee(d.File, call).Text()
+				if !slices.Contains(seen, name) && !slices.Contains(s.Pack.Names.Members, name) && len(seen) < 40 {
+					seen, functions = append(seen, name), append(functions, definitions(s, name)...)
+				}
+			}
+		}
+	}
+	return slices.DeleteFunc(functions, func(d definition) bool { return s.Pack.IsTest(d.Path) })
+}

@@ -1,0 +1,74 @@
+package wiring
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/repair/strategy"
+)
+
+var (
+	name = regexp.MustCompile(`[A-Za-z_][\w-]*`)
+	// marking matches an element's id, classes or data, and lookup where a script or a style asks for those.
+	marking = regexp.MustCompile(`\b(?:id|class|className|data-[\w-]+)\s*=\s*["']([^"'<>{]+)["']`)
+	lookup  = regexp.MustCompile("(?:getElement\\w+|querySelector(?:All)?|closest|matches|\\$)(?:<\\w+>)?\\(\\s*[\"'`]([^`\\n)]+?)[\"'`]\\s*\\)|(?:===?|\\bcase)\\s*[\"']([\\w-]+)[\"']")
+	event   = regexp.MustCompile(`(?:addEventListener|\.on)\(\s*["'](\w+)["']|[\s.]on([A-Za-z]+)\s*=|(?:@|v-on:|on:)(\w+)[\w.|]*=`)
+	word    = regexp.MustCompile(`[A-Za-z_$][\w$]*`)
+)
+
+// elements makes what a script looks for agree with what an element is called. With names, it is one of those.
+func (s *site) elements(names []string) (candidates []strategy.Candidate) {
+	declared, used := s.find(marking, name), s.find(lookup, name)
+	for _, typed := range used.names() {
+		for _, meant := range declared.names() {
+			if declared[typed] == nil && near(typed, meant) && (names == nil || slices.Contains(names, meant)) {
+				candidates = append(candidates, s.agree(used, declared, typed, meant))
+			}
+		}
+	}
+	return candidates
+}
+
+// events corrects a slip in the name of an event that a button gets.
+func (s *site) events() (candidates []strategy.Candidate) {
+	used := s.find(event, word)
+	for _, typed := range used.names() {
+		for _, meant := range []string{"click", "submit"} {
+			if typed[0] < 'a' {
+				meant = strings.ToUpper(meant[:1]) + meant[1:]
+			}
+			if near(typed, meant) {
+				candidates = append(candidates, respell(used[typed], typed, meant))
+			}
+		}
+	}
+	return candidates
+}
+
+// domWords holds the names of a page's own that scripts use most.
+var domWords = strings.Fields(`addEventListener alert append appendChild checked className classList close closest confirm console createElement dataset
+	disabled document fetch focus getAttribute getElementById getItem hidden innerHTML innerText insertBefore localStorage location onclick
+	parentElement prepend preventDefault pushState querySelector querySelectorAll remove removeAttribute removeChild replaceChildren requestSubmit
+	scrollIntoView sessionStorage setAttribute setItem setTimeout showModal style textContent toggle value window
+	toFixed toLowerCase toUpperCase json text trim`)
+
+// words corrects names that nothing has, in one file or else in all, to ones that the app or a page has.
+func (s *site) words(names []string, file string) (candidates []strategy.Candidate) {
+	all := s.find(word, word)
+	for _, typed := range names {
+		at := slices.DeleteFunc(slices.Clone(all[typed]), func(e patch.Edit) bool { return file != "" && e.File != file })
+		known := slices.Clone(domWords)
+		if file != "" {
+			known = append(known, all.names()...)
+		}
+		slices.Sort(known)
+		for _, meant := range slices.Compact(known) {
+			if len(at) > 0 && near(typed, meant) {
+				candidates = append(candidates, respell(at, typed, meant))
+			}
+		}
+	}
+	return candidates
+}

@@ -1,0 +1,215 @@
+package trial
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/source"
+	"github.com/darn/darn/internal/base/tree"
+	"github.com/darn/darn/internal/lang"
+)
+
+// A region is a part of a function that can be switched: a value, a condition or some statements.
+type region struct {
+	start, end int
+	form       form
+}
+
+type form int
+
+const (
+	statements form = iota
+	condition
+	value
+)
+
+// Size returns how many bytes a candidate adds to a batch, or 0 if it cannot be switched.
+func Size(f *lang.File, c patch.Patch) int {
+	if r, ok := regionOf(f, c); ok {
+		return r.end - r.start + 40
+	}
+	return 0
+}
+
+// regionOf returns the smallest region that holds a candidate's edits. Any two
+// regions are apart, or one holds the other.
+func regionOf(f *lang.File, c patch.Patch) (region, bool) {
+	start, end := len(f.Src), 0
+	for _, e := range c {
+		old := string(f.Src[e.Start:e.End])
+		from := e.End - len(strings.TrimLeft(old, " \t\r\n"))
+		start, end = min(start, from), max(end, from+len(strings.TrimSpace(old)))
+	}
+	kinds, trials := f.Pack.Kinds, f.Pack.Search.Trials
+	n := f.Root.At(max(min(start, end-1), 0))
+	if start == end && f.Root.At(start).Start == start {
+		n = f.Root.At(start)
+	}
+	for ; n != nil; n = n.Parent {
+		whole := n.Start <= start && end <= n.End
+		switch {
+		case !whole || f.Function(n.Parent) == nil:
+		case isCondition(f, n) && !f.Pack.Syntax.Offside:
+			return region{n.Start, n.End, condition}, true
+		case n.Field == "value" && trials.Match && n.Parent.Is("let_declaration") && !n.Is("closure_expression"),
+			n.Field == "body" && trials.Choice != "" && n.Parent.Is(kinds.Function...) && !n.Is(kinds.Block...):
+			return region{n.Start, n.End, value}, true
+		case n.Is(kinds.Block...) && !strings.HasPrefix(n.Parent.Kind, "switch"):
+			if r, ok := within(f, n, start, end); ok {
+				return r, true
+			}
+		}
+	}
+	return region{}, false
+}
+
+// isCondition reports whether a node decides an if or a loop, and declares nothing.
+func isCondition(f *lang.File, n *tree.Node) bool {
+	holder := n
+	if n.Parent.Is("parenthesized_expression", "condition_clause") && len(n.Parent.Parts()) == 1 {
+		holder = n.Parent
+	} else if n.Is("parenthesized_expression", "condition_clause") {
+		return false
+	}
+	decides := holder.Parent.Is(slices.Concat(f.Pack.Kinds.If, f.Pack.Kinds.Loop, []string{"for_clause"})...)
+	return n.Named && holder.Field == "condition" && decides && n.Text() != "true" &&
+		n.First("let_condition", "instanceof_expression", "declaration", "assignment_expression", "expression_statement") == nil
+}
+
+// within returns the statements of a block that hold a range. What one declares
+// must stay in sight, so such a region goes on to the block's end.
+func within(f *lang.File, block *tree.Node, start, end int) (region, bool) {
+	parts := block.Parts()
+	i := slices.IndexFunc(parts, func(n *tree.Node) bool { return start <= n.End })
+	if i < 0 || start < parts[i].Start || end > parts[len(parts)-1].End {
+		return region{}, false
+	}
+	r := region{parts[i].Start, parts[i].End, statements}
+	declares := strings.HasSuffix(parts[i].Kind, "declaration") || strings.HasSuffix(parts[i].Kind, "_item")
+	if end > r.end || declares {
+		r.end = parts[len(parts)-1].End
+	}
+	if f.Pack.Syntax.Offside {
+		for _, n := range parts {
+			if first, _ := source.LineAt(f.Src, n.Start); n.Start-first != len(source.Indent(f.Src, n.Start)) {
+				return region{}, false
+			}
+		}
+	}
+	return r, true
+}
+
+// A writer writes a file with its regions switched.
+type writer struct {
+	*lang.File
+	lang.Trials
+	regions  []region // those still to write, outer ones first
+	variants map[region][]string
+	first    map[region]int // the number of a region's first candidate
+	extra    patch.Patch    // insertions outside the regions
+}
+
+// render returns the file with some candidates built in, and these in the order of their numbers, from 1.
+func (b Batch) render(set []int) (src []byte, order []int) {
+	w := &writer{File: b.File, Trials: b.Pack.Search.Trials, variants: map[region][]string{}, first: map[region]int{}, extra: b.Probes.In(b.File.Path)}
+	members := map[region][]int{}
+	for _, i := range set {
+		r, _ := regionOf(b.File, b.Candidates[i])
+		if members[r] == nil {
+			w.regions = append(w.regions, r)
+		}
+		members[r], w.variants[r] = append(members[r], i), append(w.variants[r], w.variant(r, b.Candidates[i]))
+	}
+	slices.SortFunc(w.regions, func(a, b region) int { return cmp.Or(a.start-b.start, b.end-a.end, int(a.form-b.form)) })
+	for _, r := range w.regions {
+		w.first[r], order = len(order)+1, append(order, members[r]...)
+	}
+	return []byte(w.span(0, len(w.Src))), order
+}
+
+func (w *writer) variant(r region, c patch.Patch) string {
+	start, end := r.start, r.end
+	for _, e := range c {
+		start, end = min(start, e.Start), max(end, e.End)
+	}
+	moved := slices.Clone(c)
+	for i := range moved {
+		moved[i].Start, moved[i].End = moved[i].Start-start, moved[i].End-start
+	}
+	text, _ := moved.Apply(w.Path, w.Src[start:end]) // a candidate's edits do not overlap
+	return strings.TrimSpace(string(text))
+}
+
+// span writes a range of the file.
+func (w *writer) span(start, end int) string {
+	var out strings.Builder
+	for len(w.regions) > 0 && w.regions[0].start < end {
+		r := w.regions[0]
+		w.regions = w.regions[1:]
+		out.WriteString(w.plain(start, r.start) + w.choice(r, w.span(r.start, r.end)))
+		start = r.end
+	}
+	return out.String() + w.plain(start, end)
+}
+
+func (w *writer) plain(start, end int) (text string) {
+	for ; len(w.extra) > 0 && w.extra[0].Start < end; w.extra = w.extra[1:] {
+		at := max(w.extra[0].Start, start)
+		text, start = text+string(w.Src[start:at])+w.extra[0].Text, at
+	}
+	return text + string(w.Src[start:end])
+}
+
+// choice writes a region's switch. The code as it is comes first, so that types are inferred from it.
+func (w *writer) choice(r region, original string) string {
+	indent, from := source.Indent(w.Src, r.start), w.first[r]
+	variants := slices.Clone(w.variants[r])
+	for i, text := range variants {
+		if w.Pack.Syntax.Offside && r.form == statements {
+			variants[i] = fmt.Sprintf("# darn:%d\n%s%s\n%[2]s# darn:0", from+i, indent, cmp.Or(text, "pass"))
+		} else {
+			variants[i] = fmt.Sprintf("%s darn:%d\n%s", w.Pack.Syntax.Lexicon.LineComment, from+i, w.guarded(r, from+i, text))
+		}
+	}
+	if w.Match {
+		return fmt.Sprintf("match %s { darn_n if darn_n < %d || darn_n >= %d => {%s\n}\n%s_ => unreachable!() }", w.Pick, from, from+len(variants), original, strings.Join(variants, ""))
+	}
+	var halve func(from int, variants []string) string
+	halve = func(from int, variants []string) string {
+		if len(variants) == 1 {
+			return variants[0]
+		}
+		half := len(variants) / 2
+		return w.either(r, indent, fmt.Sprintf("%s < %d", w.Pick, from+half), halve(from, variants[:half]), halve(from+half, variants[half:]))
+	}
+	return w.either(r, indent, fmt.Sprintf("%s < %d %s %[1]s >= %[4]d", w.Pick, from, w.Pack.Search.Or, from+len(variants)), original, halve(from, variants))
+}
+
+// guarded returns a variant such that whatever is wrong with it is reported on its own lines.
+func (w *writer) guarded(r region, id int, text string) string {
+	end := w.Pack.Syntax.Lexicon.LineComment + " darn:0\n"
+	switch {
+	case w.Match:
+		return fmt.Sprintf("%d => { %s }\n%s", id, text, end)
+	case r.form == condition:
+		return fmt.Sprintf("%s > 0 && (%s) &&\n%s0 < 1", w.Pick, text, end)
+	}
+	return text + "\n" + end
+}
+
+func (w *writer) either(r region, indent, test, yes, no string) string {
+	switch {
+	case r.form == value:
+		return fmt.Sprintf(w.Choice, test, yes, no)
+	case r.form == condition:
+		return fmt.Sprintf("((%s) && (%s) || !(%[1]s) && (%[3]s))", test, yes, no)
+	case w.Pack.Syntax.Offside:
+		step := indent[:min(1, len(indent))]
+		deeper := strings.NewReplacer("\n", "\n"+step).Replace
+		return "if " + test + ":" + deeper("\n"+indent+yes) + "\n" + indent + "else:" + deeper("\n"+indent+no)
+	}
+	return "if (" + test + ") {\n" + yes + "\n} else {\n" + no + "\n}"
+}

@@ -1,0 +1,102 @@
+package trial
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/source"
+	"github.com/darn/darn/internal/host/check"
+	"github.com/darn/darn/internal/host/sandbox"
+	"github.com/darn/darn/internal/lang"
+	"github.com/darn/darn/internal/lang/all"
+	"github.com/darn/darn/internal/repair/locate"
+	"github.com/darn/darn/internal/testkit"
+)
+
+// open returns a batch, without candidates, for a project whose "n + 1000" should be "n + 150".
+func open(tb testing.TB, c testkit.Case) (Batch, check.Command, func(text string) patch.Patch) {
+	tb.Helper()
+	testkit.NeedFor(tb, c.Fields["command"])
+	project := source.Open(testkit.Project(tb, c.Files))
+	box, err := sandbox.Open(tb.Context(), sandbox.Options{Project: project.Root()})
+	if err != nil {
+		tb.Fatal(err)
+	}
+	tb.Cleanup(box.Close)
+	command := check.Command{Line: c.Fields["command"], Dir: ".", Sandbox: box, Packs: all.Packs, Limit: 3 * time.Minute}
+	red, err := command.Baseline(tb.Context(), project)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	tests, _ := locate.Tests(lang.Site{Project: project, Command: command.Line, Dir: ".", Runner: command}, all.Packs, red, red.Diagnostics[0])
+	file := all.Packs.Parse(project, c.Fields["file"])
+	at := strings.Index(string(file.Src), "1000")
+	return Batch{TestRun: tests, File: file, Alone: true}, command, func(text string) patch.Patch {
+		return patch.Patch{{File: file.Path, Start: at, End: at + 4, Text: text}}
+	}
+}
+
+func TestEachCandidateGetsItsOwnOutcome(t *testing.T) {
+	for _, c := range testkit.Cases(t, "testdata/*.txtar") {
+		t.Run(c.Name, func(t *testing.T) {
+			t.Parallel()
+			b, _, edit := open(t, c)
+			b.Candidates, b.Patience = []patch.Patch{edit("7"), edit("150"), edit("spin()"), edit(`unknown`), edit("149 + 1")}, 20
+			want := []Status{Failed, Passed, Slow, Invalid, Passed}
+			if b.Pack.Names.Dynamic {
+				want[3] = Failed
+			}
+			original, results := Screen(t.Context(), b)
+			for i, r := range results {
+				if r.Status != want[i] || original.Status != Failed {
+					t.Errorf("%s: got %v, want %v; the original has %v", b.Candidates[i][0].Text, r.Status, want[i], original.Status)
+				}
+			}
+		})
+	}
+}
+
+// BenchmarkScreen reports how many times as many candidates a second a batch of 200 tries as plain runs do.
+func BenchmarkScreen(b *testing.B) {
+	for _, c := range testkit.Cases(b, "testdata/*.txtar") {
+		b.Run(c.Name, func(b *testing.B) {
+			batch, command, edit := open(b, c)
+			for n := range 200 {
+				batch.Candidates = append(batch.Candidates, edit(fmt.Sprint(n)))
+			}
+			var plain, fast time.Duration
+			for b.Loop() {
+				began := time.Now()
+				for _, candidate := range batch.Candidates[:4] {
+					project, _ := batch.Project.Apply(candidate)
+					if _, err := command.Run(b.Context(), project); err != nil {
+						b.Fatal(err)
+					}
+				}
+				plain, began = plain+time.Since(began)/4, time.Now()
+				if _, results := Screen(b.Context(), batch); results[150].Status != Passed || results[199].Status != Failed {
+					b.Fatalf("got %v and %v", results[150], results[199])
+				}
+				fast += time.Since(began) / 200
+			}
+			b.ReportMetric(float64(plain)/float64(fast), "times")
+		})
+	}
+}
+
+func FuzzReadResults(f *testing.F) {
+	f.Add("\n@@ 0 fail t\na_test.go:4\n@@ 1 pass t\ndarn? 0 7\n", "a.go:2: error\n --> a.go:1:1\n9 | x\n")
+	f.Fuzz(func(t *testing.T, records, log string) {
+		for id, r := range readResults(records, []string{"a_test.go"}) {
+			if r.Status < Slow || r.Status == Passed && r.Failures > 0 {
+				t.Errorf("%d has %+v", id, r)
+			}
+		}
+		if blamed, failed := blame(log, "a.go", []byte("// darn:1\nx\n")); len(blamed) > 0 != failed {
+			t.Errorf("%v are blamed", blamed)
+		}
+	})
+}

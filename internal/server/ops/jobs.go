@@ -1,0 +1,119 @@
+package ops
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/darn/darn/internal/app"
+	"github.com/darn/darn/internal/base/id"
+	"github.com/darn/darn/internal/host/store"
+	"github.com/darn/darn/internal/server/job"
+)
+
+// A Fleet has Work called for jobs, on machines that have their toolchains.
+type Fleet interface {
+	// Start does nothing for a task that it has had.
+	Start(ctx context.Context, task string, toolchains []string) error
+	Cancel(ctx context.Context, task string) error
+}
+
+type jobArgs struct {
+	URL     line        `json:"git_url" jsonschema:"one that is registered for you with darn app add --git, or lies below one"`
+	Commit  commit      `json:"commit" jsonschema:"its whole hash"`
+	Setup   shellLine   `json:"setup,omitempty" jsonschema:"a shell line that runs first. What it writes into the checkout stays"`
+	Command shellLine   `json:"command" jsonschema:"the shell line that fails"`
+	Needs   []toolchain `json:"needs,omitempty" jsonschema:"toolchains that the two lines need without naming them"`
+	repairing
+}
+
+// below matches the rest of a URL that cannot lead out from under its start.
+var below = regexp.MustCompile(`^\w[\w.-]*(/\w[\w.-]*)*$`)
+
+func (c *call) mayFetch(ctx context.Context, address string) error {
+	apps, err := c.Apps.List(ctx)
+	if err == nil && !slices.ContainsFunc(apps, func(registered app.App) bool {
+		rest, under := strings.CutPrefix(address, registered.Git)
+		return registered.Owner == c.User && registered.Git != "" && under && (rest == "" || strings.HasSuffix(registered.Git, "/") && below.MatchString(rest))
+	}) {
+		err = Refuse("forbidden", "Have it registered: darn app add NAME --git URL --owner USER", "The git_url is not one of yours.")
+	}
+	return err
+}
+
+func (c *call) isJob(ctx context.Context, run string) bool {
+	t, _ := c.Store.Task(ctx, run) // most runs have no task
+	return t.Operation == RunJob
+}
+
+// handOver gives a job to the fleet, and waits for that if it cannot be reached.
+func (s *Service) handOver(ctx context.Context, t store.Task) error {
+	var in jobArgs
+	if err := json.Unmarshal([]byte(t.Input), &in); err != nil {
+		return err
+	}
+	needs := job.Needs(string(in.Setup), string(in.Command))
+	for _, name := range in.Needs {
+		needs = append(needs, string(name))
+	}
+	for {
+		err := s.Fleet.Start(ctx, t.ID, needs)
+		if err == nil || ctx.Err() != nil {
+			return err
+		}
+		s.Log.Warn("handing a job over", "id", t.ID, "error", err.Error())
+		select {
+		case <-time.After(5 * time.Second):
+		case <-ctx.Done():
+		}
+	}
+}
+
+func (c *call) runJob(ctx context.Context, in jobArgs) (*app.Result, error) {
+	c.Progress(app.Event{Step: "run", Message: "Fetching " + string(in.Commit)})
+	checkout, err := job.Fetch(ctx, filepath.Join(c.Home, "jobs"), c.run, string(in.URL), string(in.Commit))
+	if unfetched, ok := errors.AsType[*job.Unfetched](err); ok && !unfetched.Passing {
+		return nil, Refuse("not_found", "Push the commit first, and let the workers read the repository.", "%v.", err)
+	} else if err != nil {
+		return nil, err
+	}
+	defer checkout.Remove()
+	// The store has the result and the events. This machine keeps nothing.
+	defer os.RemoveAll(filepath.Join(c.Home, "runs", c.run))
+	o, err := c.optionsFor(ctx, app.App{Dir: checkout.Dir}, in.repairing)
+	if err != nil {
+		return nil, err
+	}
+	o.Command, o.DryRun, o.PullRequest = string(in.Command), true, false
+	if in.Setup != "" {
+		c.Progress(app.Event{Step: "run", Message: "Setting up"})
+		failure, err := checkout.SetUp(ctx, string(in.Setup), o.Guest, o.Budget)
+		if err != nil {
+			return nil, err
+		} else if failure != "" {
+			return c.notSetUp(ctx, checkout.Dir, o.Command, failure)
+		}
+	}
+	return finish(ctx, o.Options)
+}
+
+// notSetUp leaves a review for a job whose set-up command has failed.
+func (c *call) notSetUp(ctx context.Context, dir, command, output string) (*app.Result, error) {
+	result := &app.Result{
+		Run: c.run, Command: command, Status: "failed", StopReason: "environment", Review: new(id.New("rv")), FinalOutput: output, Fixes: []app.Attempt{}, Bugs: []app.Bug{},
+		Cause: "The set-up command failed.", Next: "Its output is in finalOutput. Correct it, and submit the job again.",
+	}
+	records := c.Store.For(c.User, dir)
+	if err := records.SaveRun(ctx, c.run, command, result.Status, time.Now(), result); err != nil {
+		return nil, err
+	}
+	return result, records.SaveReview(ctx, store.Review{ID: *result.Review, Run: c.run, Status: "pending", SHA256: fmt.Sprintf("%x", sha256.Sum256([]byte(output)))})
+}

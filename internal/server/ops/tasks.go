@@ -1,0 +1,248 @@
+package ops
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"time"
+
+	"github.com/darn/darn/internal/app"
+	"github.com/darn/darn/internal/base/id"
+	"github.com/darn/darn/internal/host/store"
+)
+
+// maxStarts is how often a task is begun. More, and it may be what kills the server.
+const maxStarts = 5
+
+// A Task is long work that outlives its request, and the server.
+type Task struct {
+	ID        string `json:"task_id"`
+	Operation string `json:"operation"`
+	Status    string `json:"status" jsonschema:"queued, running, done, failed or cancelled"`
+	Run       string `json:"run,omitempty" jsonschema:"the id of the run that it makes"`
+	// Result is the operation's reply, and Error why there is none.
+	Result  map[string]any `json:"result,omitempty"`
+	Error   *app.Error     `json:"error,omitempty"`
+	Starts  int            `json:"starts" jsonschema:"how often the work was begun"`
+	Created time.Time      `json:"created_at"`
+	Updated time.Time      `json:"updated_at"`
+}
+
+// An Ending is what is stored of a task's end.
+type Ending struct {
+	Reply Reply      `json:"reply,omitzero"`
+	Error *app.Error `json:"error,omitempty"`
+}
+
+// EndingOf reads that of a task. It is empty until the task has ended.
+func EndingOf(t store.Task) (e Ending) {
+	_ = json.Unmarshal([]byte(t.Result), &e) // End wrote it
+	return e
+}
+
+// Describe returns a task as a caller sees it.
+func Describe(t store.Task) Task {
+	var e struct {
+		Reply struct{ Fields map[string]any }
+		Error *app.Error
+	}
+	_ = json.Unmarshal([]byte(t.Result), &e) // as above
+	return Task{
+		ID: t.ID, Operation: t.Operation, Status: t.Status, Run: t.Run, Result: e.Reply.Fields, Error: e.Error,
+		Starts: t.Starts, Created: store.Time(t.Created), Updated: store.Time(t.Updated),
+	}
+}
+
+// Submit checks a call as Call does, stores it, and has it carried out in the background.
+func (s *Service) Submit(ctx context.Context, op *Op, user string, args map[string]any) (store.Task, error) {
+	input, err := s.newCall(Caller{User: user}, "").admit(ctx, op, args)
+	if err != nil {
+		return store.Task{}, err
+	}
+	t := store.Task{ID: id.New("t"), Owner: user, Operation: op.Name, Input: string(input)}
+	if op.MakesRun {
+		t.Run = id.New("r")
+	}
+	if t, err = s.Store.AddTask(context.WithoutCancel(ctx), t, s.MaxQueue); errors.Is(err, store.ErrNotFound) {
+		return t, s.full()
+	} else if err == nil {
+		s.begin(t)
+	}
+	return t, err
+}
+
+// Recover takes up the tasks that an earlier server has left.
+func (s *Service) Recover(ctx context.Context) error {
+	tasks, err := s.Store.UnendedTasks(ctx)
+	for _, t := range tasks {
+		s.begin(t)
+	}
+	return err
+}
+
+// worked is a task that this process has begun.
+type worked struct {
+	cancel func()
+	ended  chan struct{}
+}
+
+func (s *Service) begin(t store.Task) {
+	ctx, cancel := context.WithCancel(s.life)
+	w := &worked{cancel, make(chan struct{})}
+	s.mu.Lock()
+	s.local[t.ID] = w
+	s.mu.Unlock()
+	go func() {
+		if err := s.see(ctx, t); err != nil && ctx.Err() == nil && s.life.Err() == nil {
+			_ = s.End(ctx, t.ID, store.Failed, err) // if the store is gone too, the next start takes it up
+		}
+		s.mu.Lock()
+		delete(s.local, t.ID)
+		s.mu.Unlock()
+		cancel()
+		close(w.ended)
+	}()
+}
+
+// see sees a task through, or to the fleet.
+func (s *Service) see(ctx context.Context, t store.Task) error {
+	if t.Operation == RunJob && s.Fleet != nil {
+		return s.handOver(ctx, t)
+	}
+	if t.Starts >= maxStarts {
+		return Refuse("conflict", "Look at the server's log.", "The server has died %d times during this work.", t.Starts)
+	}
+	release, err := s.Turn(ctx)
+	if err != nil {
+		return err
+	}
+	defer release()
+	return s.Work(ctx, t.ID)
+}
+
+// Work carries a task out, unless it has ended. After an error it has not ended, and may be worked on again.
+func (s *Service) Work(ctx context.Context, task string) error {
+	t, err := s.Store.StartTask(ctx, task)
+	if errors.Is(err, store.ErrNotFound) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	steady := context.WithoutCancel(ctx)
+	c := s.newCall(Caller{User: t.Owner, Progress: func(e app.Event) {
+		if e.Step != "trial" {
+			_ = s.Store.AddEvent(steady, t.ID, store.Event{Step: e.Step, Bug: e.Bug, Message: e.Message}) // the work matters more than its account
+		}
+	}}, t.Run)
+	reply, err := c.redo(ctx, t)
+	switch {
+	case err == nil:
+		s.Log.Info("task", "id", t.ID, "operation", t.Operation, "user", t.Owner, "status", store.Done)
+		return s.Store.EndTask(steady, t.ID, store.Done, Ending{Reply: reply})
+	case ctx.Err() != nil:
+		return errors.Join(ctx.Err(), s.Store.RequeueTask(steady, t))
+	case errors.As(err, new(*app.Error)):
+		return s.End(ctx, t.ID, store.Failed, err)
+	}
+	return err
+}
+
+// redo checks a task's call once more, since an app may have passed to someone else while it waited.
+func (c *call) redo(ctx context.Context, t store.Task) (Reply, error) {
+	var args map[string]any
+	op, err := Find(t.Operation), json.Unmarshal([]byte(t.Input), &args)
+	if op == nil || err != nil {
+		return Reply{}, cmp.Or(err, errors.New("a later darn has stored the operation "+t.Operation))
+	}
+	input, err := c.admit(ctx, op, args)
+	if err != nil {
+		return Reply{}, err
+	}
+	return c.do(ctx, op, input)
+}
+
+// End gives a task that has no reply its last status, unless it has ended.
+func (s *Service) End(ctx context.Context, task, status string, cause error) error {
+	told := s.PublicError(cause)
+	s.Log.Info("task", "id", task, "status", status, "code", told.Code)
+	return s.Store.EndTask(context.WithoutCancel(ctx), task, status, Ending{Error: told})
+}
+
+// Cancel stops a task, and returns it as it has ended. A write that had begun is finished, and the task is then done.
+func (s *Service) Cancel(ctx context.Context, task string) (store.Task, error) {
+	s.mu.Lock()
+	w := s.local[task]
+	s.mu.Unlock()
+	if w != nil {
+		w.cancel()
+		<-w.ended
+	}
+	t, err := s.Store.Task(ctx, task)
+	if err != nil || t.Ended() {
+		return t, err
+	}
+	if err := s.End(ctx, task, store.Cancelled, context.Canceled); err != nil {
+		return t, err
+	}
+	// A job that has ended is not begun, so the fleet need not hear of it for it to count.
+	if t.Operation == RunJob && s.Fleet != nil {
+		if err := s.Fleet.Cancel(ctx, task); err != nil {
+			s.Log.Warn("cancelling a job", "id", task, "error", err.Error())
+		}
+	}
+	return s.Store.Task(ctx, task)
+}
+
+// Follow returns a task once it has ended, ctx has, or the server stops. Unless tell is nil, it gets each event after a number.
+// It reads the store, so it follows work on any machine.
+func (s *Service) Follow(ctx context.Context, task string, after int, tell func([]store.Event)) (store.Task, error) {
+	for pause := 5 * time.Millisecond; ; pause = min(pause*5/4, 250*time.Millisecond) {
+		t, err := s.Store.Task(ctx, task)
+		if err == nil && tell != nil {
+			var events []store.Event
+			events, err = s.Store.Events(ctx, task, after)
+			if tell(events); len(events) > 0 {
+				after = events[len(events)-1].Number
+			}
+		}
+		if err != nil || t.Ended() {
+			return t, err
+		}
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+			return t, ctx.Err()
+		case <-s.life.Done():
+			return t, nil
+		}
+	}
+}
+
+type taskArgs struct {
+	Task recordID `json:"task_id"`
+}
+
+func (c *call) getTask(ctx context.Context, in taskArgs) (Task, error) {
+	t, err := c.Store.Task(ctx, string(in.Task))
+	return Describe(t), err
+}
+
+func (c *call) cancelTask(ctx context.Context, in taskArgs) (Task, error) {
+	t, err := c.Cancel(context.WithoutCancel(ctx), string(in.Task))
+	return Describe(t), err
+}
+
+type taskList struct {
+	Tasks []Task `json:"tasks"`
+	more
+}
+
+func (c *call) listTasks(ctx context.Context, in paged) (taskList, error) {
+	records, next, err := c.records.TaskPage(ctx, in.page())
+	list := taskList{[]Task{}, more{next}}
+	for _, t := range records {
+		list.Tasks = append(list.Tasks, Describe(t))
+	}
+	return list, err
+}

@@ -1,0 +1,30 @@
+package rest
+
+import (
+	"net/http"
+	"os"
+	"path/filepath"
+	"regexp"
+
+	"github.com/darn/darn/internal/server/ops"
+)
+
+var pictureName = regexp.MustCompile(`^[\w-]{1,64}\.jpg$`)
+
+func (s *server) screenshot(w http.ResponseWriter, r *http.Request, user string) {
+	walk, name := r.PathValue("walk_id"), r.PathValue("name")
+	if err := s.Check(r.Context(), user, "walk_id", walk); err != nil {
+		s.fail(w, err)
+		return
+	}
+	var picture []byte
+	if pictureName.MatchString(name) {
+		picture, _ = os.ReadFile(filepath.Join(s.Home, "runs", walk, name)) // without it, it is not found
+	}
+	if picture == nil {
+		s.fail(w, ops.Refuse("not_found", "Give the last part of a screenshot's path.", "The walk has no such screenshot."))
+		return
+	}
+	w.Header().Set("Content-Type", "image/jpeg")
+	_, _ = w.Write(picture) // the caller has gone
+}

@@ -1,0 +1,200 @@
+package test
+
+import (
+	"fmt"
+	"maps"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/darn/darn/internal/app"
+	"github.com/darn/darn/internal/testkit"
+)
+
+func apps(t testing.TB) *app.Apps {
+	t.Helper()
+	testkit.Need(t, "chromium")
+	a, err := app.OpenApps(t.Context(), t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { a.Close() })
+	return a
+}
+
+func walkOf(t testing.TB, a *app.Apps, target string, o app.WalkOptions) *app.Walk {
+	t.Helper()
+	o.Offline = true
+	w, err := a.Walk(t.Context(), target, o)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return w
+}
+
+// site serves some files. "/" is index.html, a page needs no extension, and harm counts what must never be asked.
+func site(t testing.TB, files map[string]string, harm *atomic.Int32) string {
+	t.Helper()
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		name := strings.TrimPrefix(r.URL.Path, "/")
+		if r.Method != http.MethodGet || strings.Contains(name, "logout") {
+			harm.Add(1)
+		}
+		if path.Ext(name) == "" {
+			name = strings.TrimPrefix(path.Join(name, "index.html"), "/")
+		}
+		switch text, ok := files[name]; {
+		case !ok:
+			http.NotFound(w, r)
+		case strings.HasPrefix(text, "redirect "):
+			http.Redirect(w, r, strings.Fields(text)[1], http.StatusFound)
+		case strings.HasPrefix(text, "hang up"):
+			panic(http.ErrAbortHandler)
+		default:
+			http.ServeContent(w, r, name, time.Time{}, strings.NewReader(text))
+		}
+	}))
+	t.Cleanup(server.Close)
+	return server.URL
+}
+
+func told(w *app.Walk) string {
+	var text strings.Builder
+	for _, f := range w.Findings {
+		fmt.Fprintf(&text, "%s %s after %v: %s\n", f.Severity, f.Category, f.Trail, f.Message)
+	}
+	return text.String() + fmt.Sprintln(w.States, "states")
+}
+
+// TestWalks walks the site in each testdata/walk/*.txt, an archive whose file "want" has the findings. OTHER stands for another origin.
+func TestWalks(t *testing.T) {
+	for _, c := range testkit.Cases(t, "testdata/walk/*.txt") {
+		t.Run(c.Name, func(t *testing.T) {
+			a, harm, files := apps(t), &atomic.Int32{}, maps.Clone(c.Files)
+			t.Parallel()
+			other := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { harm.Add(1) }))
+			defer other.Close()
+			for name, text := range files {
+				files[name] = strings.ReplaceAll(text, "OTHER", other.URL)
+			}
+			w := walkOf(t, a, site(t, files, harm), app.WalkOptions{})
+			if got := told(w); got != c.Files["want"] || harm.Load() > 0 {
+				t.Errorf("%d harmful requests, and:\n%swant:\n%sunvisited: %+v", harm.Load(), got, c.Files["want"], w.Unvisited)
+			}
+			for reason := range strings.SplitSeq(c.Fields["skips"], ",") {
+				if !strings.Contains(fmt.Sprint(w.Skipped), reason) {
+					t.Errorf("nothing is skipped for %q: %+v", reason, w.Skipped)
+				}
+			}
+		})
+	}
+}
+
+func TestALoginAndHeadersGoOnlyToTheApp(t *testing.T) {
+	a, leaks, posts := apps(t), atomic.Int32{}, atomic.Int32{}
+	t.Parallel()
+	other := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { leaks.Add(int32(len(r.Header["X-Key"]))) }))
+	defer other.Close()
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch cookie, err := r.Cookie("sid"); {
+		case err != nil || cookie.Value != "7" || r.Header.Get("X-Key") != "key-of-some-length":
+			w.WriteHeader(http.StatusForbidden)
+		case r.Method == http.MethodPost:
+			posts.Add(map[string]int32{"/search": 1, "/order": 100}[r.URL.Path])
+		case r.URL.Path == "/admin":
+			fmt.Fprint(w, `<html><h1>Admin</h1><script>console.error(localStorage.user + " has key-of-some-length <b>")</script>`)
+		default:
+			fmt.Fprintf(w, `<html><script src="%s/a.js"></script><h1>Hi</h1><script>for (const to of ["search", "order"]) fetch(to, {method: "POST"})</script>`, other.URL)
+		}
+	}))
+	defer server.Close()
+	login := testkit.Project(t, map[string]string{"login.json": "\uFEFF" + `{"cookies": [{"name": "sid", "value": "7", "domain": "localhost", "path": "/", "expires": -1, "httpOnly": true}],
+		"origins": [{"origin": "http://localhost:3000", "localStorage": [{"name": "user", "value": "admin"}]}]}`})
+	o := app.WalkOptions{StorageState: filepath.Join(login, "login.json"), Headers: []string{"X-Key: key-of-some-length"}, StartURLs: []string{"/admin"}, AllowRequests: []string{"POST /search"}}
+	w := walkOf(t, a, server.URL, o)
+	page, _ := os.ReadFile(w.Report)
+	if len(w.Findings) != 1 || leaks.Load() > 0 || posts.Load() != 1 || !strings.Contains(string(page), "admin has [REDACTED-1] &lt;b&gt;") || !strings.Contains(string(page), "data:image/jpeg") {
+		t.Errorf("%d leaks and %d posts: %s", leaks.Load(), posts.Load(), told(w))
+	}
+	for _, bad := range []app.WalkOptions{{Headers: []string{"A: b\r\nC: d"}}, {StartURLs: []string{other.URL}}, {StorageState: login}, {MaxStates: -1}, {AllowRequests: []string{"/x"}}} {
+		_, err := a.Walk(t.Context(), server.URL, bad)
+		wantCode(t, err, "usage")
+	}
+}
+
+func TestAFindingIsResolvedOnlyWhereTheLaterWalkHasBeen(t *testing.T) {
+	a := apps(t)
+	t.Parallel()
+	// Each walk has another port, and another name for the bundle.
+	visit := func(hash, call string, o app.WalkOptions) *app.Walk {
+		return walkOf(t, a, site(t, map[string]string{
+			"index.html": `<a href="/a">A</a>`, "a/index.html": `<a href="/b">B</a>`, "b/index.html": `<h1>B</h1><script src="/main-` + hash + `.js"></script>`,
+			"main-" + hash + ".js": strings.Repeat("var z = 1;", 40) + call,
+		}, &atomic.Int32{}), o)
+	}
+	broken, rebuilt := visit("B7xKq2Lm", "var e = {}; e.go()", app.WalkOptions{}), visit("Zk90_aQx", "var t = {}; t.go()", app.WalkOptions{})
+	short, mended := visit("Zk90_aQx", "", app.WalkOptions{MaxDepth: 1}), visit("Zk90_aQx", "", app.WalkOptions{})
+	back := visit("B7xKq2Lm", "var e = {}; e.go()", app.WalkOptions{})
+	for want, pair := range map[[5]int][2]*app.Walk{{0, 1, 0, 0, 0}: {broken, rebuilt}, {0, 0, 0, 0, 1}: {broken, short}, {1, 0, 0, 0, 0}: {broken, mended}, {0, 0, 1, 0, 0}: {mended, back}, {0, 0, 0, 1, 0}: {mended, broken}} {
+		d, err := a.Diff(t.Context(), pair[0].ID, pair[1].ID)
+		if err != nil || want != [5]int{len(d.Resolved), len(d.Persisted), len(d.Regressed), len(d.New), len(d.Unreached)} {
+			t.Errorf("want %v: %+v %v", want, d, err)
+		}
+	}
+	if len(short.Unvisited) != 1 {
+		t.Errorf("unvisited: %+v", short.Unvisited)
+	}
+	_, err := a.Diff(t.Context(), broken.ID, "w-000000000000")
+	wantCode(t, err, "not_found")
+}
+
+func TestAThousandProductsAreFewStates(t *testing.T) {
+	a, files := apps(t), map[string]string{"index.html": `<p id="now"></p><script>setInterval(() => now.textContent = Date.now(), 10)</script>`}
+	t.Parallel()
+	for i := range 1000 {
+		for _, name := range []string{fmt.Sprint("item/", i), fmt.Sprintf("tea/%c%c%c", 'g'+i%10, 'g'+i/10%10, 'g'+i/100)} {
+			files["index.html"] += fmt.Sprintf(`<a href="/%s">%[1]s</a> `, name)
+			files[name+"/index.html"] = "<h1>" + name + "</h1>"
+		}
+	}
+	if w := walkOf(t, a, site(t, files, &atomic.Int32{}), app.WalkOptions{}); told(w) != "3 states\n" || len(w.Tried) > 12 || len(w.Unvisited) == 0 {
+		t.Errorf("%d steps: %s", len(w.Tried), told(w))
+	}
+}
+
+// BenchmarkWalk walks sites of 100 and 1,000 states, in which each page leads to five others and has a button.
+func BenchmarkWalk(b *testing.B) {
+	took := map[int]time.Duration{}
+	for b.Loop() {
+		for _, states := range []int{100, 1000} {
+			files := map[string]string{}
+			name := func(i int) string {
+				return strings.Map(func(r rune) rune { return r - '0' + 'g' }, fmt.Sprint(i)) + "/page"
+			}
+			for i := range states {
+				page := fmt.Appendf(nil, `<h1>Page %d</h1><button onclick="this.textContent = 'Liked'">Like</button>`, i)
+				for _, next := range slices.DeleteFunc([]int{5*i + 1, 5*i + 2, 5*i + 3, 5*i + 4, 5*i + 5}, func(n int) bool { return n >= states }) {
+					page = fmt.Appendf(page, ` <a href="/%s">Next</a>`, name(next))
+				}
+				if files[name(i)+"/index.html"] = string(page); i == 0 {
+					files["index.html"] = string(page)
+				}
+			}
+			began := time.Now()
+			if w := walkOf(b, apps(b), site(b, files, &atomic.Int32{}), app.WalkOptions{MaxStates: 2000, MaxTime: time.Hour}); w.States != states || len(w.Findings) > 0 {
+				b.Fatal(told(w))
+			}
+			took[states] += time.Since(began)
+			b.Log(states, took[states])
+		}
+	}
+	b.ReportMetric(took[100].Seconds()/float64(b.N), "s-per-100")
+	b.ReportMetric(float64(took[1000])/float64(took[100]), "times-100")
+}
