@@ -1,4 +1,4 @@
-// Package spell measures how easily one word is mistyped as another.
+// Package spell measures how easily one word is mistyped as another, and tells slips from real words.
 package spell
 
 import (
