@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/lang"
 	"github.com/darn/darn/internal/lang/delta"
@@ -30,6 +31,8 @@ type Job struct {
 	Model func(context.Context, *strategy.Problem, strategy.Attempt) strategy.Answer
 	// Triage, if set, rates the failures of bugs that wait. It returns nothing for those that it cannot rate.
 	Triage func(context.Context, []diag.Diagnostic) map[int]strategy.Rating
+	// Refused, if set, reports whether the user has undone or rejected one of these edits of the project before.
+	Refused func([]patch.Change) bool
 	// Corrections bind every strategy, and the model.
 	Corrections correction.List
 	Agents      int
