@@ -3,6 +3,8 @@ package lang
 import (
 	"context"
 	"strings"
+
+	"github.com/darn/darn/internal/base/tree"
 )
 
 // Names is what the names strategy needs of a language. A Repair may be nil.
@@ -22,6 +24,15 @@ type Names struct {
 	Foreign map[string]string
 	// MembersOf asks the toolchain what the error's Owner has.
 	MembersOf func(ctx context.Context, s *ErrorSite) []string
+
+	// Imports lists what a file imports.
+	Imports func(f *File) []Import
+	// Loads returns the project's files that an import runs, or nil for a dependency's. Acts reports whether a node
+	// outside any function may then change something outside its file. Both are nil where imports run no code.
+	Loads func(s *ErrorSite, i Import) []string
+	Acts  func(n *tree.Node) bool
+	// Needs gives the language's own reason, if any, why a file needs an import that it has lost. It may be nil.
+	Needs func(s *ErrorSite, lost Import) string
 
 	// Import brings an unknown name in, from what is known without running anything.
 	Import Repair

@@ -22,6 +22,16 @@ var namesPart = lang.Names{
 		find count at first second substr append c_str push pop top type npos`),
 	Modules: strings.Fields(`stdio stdlib string math ctype limits stdbool stdint assert iostream vector algorithm`),
 	Foreign: map[string]string{"null": "NULL", "boolean": "bool", "FLOAT_MAX": "FLT_MAX", "FLOAT_MIN": "FLT_MIN", "DOUBLE_MAX": "DBL_MAX", "DOUBLE_MIN": "DBL_MIN", "append": "push_back", "len": "size"},
+	Imports: includes,
+	Needs: func(s *lang.ErrorSite, _ lang.Import) string {
+		switch {
+		case isHeader(s.Path):
+			return "the files that include " + s.Path + " get it from there"
+		case s.Root.First("preproc_if", "preproc_ifdef") != nil:
+			return "code of another configuration may use it"
+		}
+		return ""
+	},
 	Import:  addInclude,
 	Declare: declare,
 }
@@ -62,6 +72,13 @@ var cppHeaders = lang.Homes(`
 	functional function
 	stdexcept invalid_argument out_of_range runtime_error
 	limits numeric_limits`)
+
+func includes(f *lang.File) (found []lang.Import) {
+	for n := range f.Root.All("preproc_include") {
+		found = append(found, lang.Import{Module: n.Child("path").Text(), Item: "*", Node: n})
+	}
+	return found
+}
 
 // addInclude finds a name in the project's headers, or in the library's.
 func addInclude(_ context.Context, s *lang.ErrorSite) (proposals []lang.Proposal) {

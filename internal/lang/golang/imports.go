@@ -24,7 +24,7 @@ func pathOf(spec *tree.Node) string { return strings.Trim(spec.Child("path").Tex
 // specOf returns the import by which a file knows a name, or nil.
 func specOf(f *lang.File, name string) *tree.Node {
 	for spec := range f.Root.All("import_spec") {
-		if alias := spec.Child("name"); alias.Text() == name || alias == nil && path.Base(majorVersion.ReplaceAllString(pathOf(spec), "")) == name {
+		if nameOf(spec) == name {
 			return spec
 		}
 	}

@@ -21,6 +21,10 @@ var namesPart = lang.Names{
 	Modules:   strings.Fields(strings.ReplaceAll(strings.Join(stdPackages, " "), "/", " ")),
 	Foreign:   map[string]string{"null": "nil", "None": "nil", "double": "float64", "float": "float64", "boolean": "bool", "str": "string"},
 	MembersOf: membersOf,
+	Imports:   importsOf,
+	Loads:     loads,
+	Acts:      acts,
+	Needs:     needs,
 	Import:    addImport,
 	Installed: addInstalled,
 	Declare: func(_ context.Context, s *lang.ErrorSite) []lang.Proposal {

@@ -20,6 +20,18 @@ var homes = lang.Homes(`
 	java.math BigDecimal BigInteger RoundingMode
 	java.time Duration Instant LocalDate LocalDateTime`)
 
+func imports(f *lang.File) (found []lang.Import) {
+	for n := range f.Root.All("import_declaration") {
+		name := n.First("scoped_identifier", "identifier")
+		i := lang.Import{Module: name.Text(), Item: "*", Node: n}
+		if n.First("asterisk") == nil {
+			i.Module, i.Item, i.Name = name.Child("scope").Text(), name.Child("name").Text(), name.Child("name").Text()
+		}
+		found = append(found, i)
+	}
+	return found
+}
+
 // addImport follows the project's other files first, then its own classes, then the library.
 func addImport(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
 	name := s.Error.Name

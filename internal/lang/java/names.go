@@ -25,6 +25,7 @@ var namesPart = lang.Names{
 	Modules:   strings.Fields(`java util function stream concurrent regex io nio file math time text net`),
 	Foreign:   map[string]string{"bool": "boolean", "None": "null", "self": "this", "length": "size", "size": "length", "push": "add", "append": "add"},
 	MembersOf: membersOf,
+	Imports:   imports,
 	Import:    addImport,
 	Installed: addInstalled,
 	Export: func(_ context.Context, s *lang.ErrorSite) (proposals []lang.Proposal) {

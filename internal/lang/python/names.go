@@ -28,6 +28,10 @@ var namesPart = lang.Names{
 		"push": "append", "trim": "strip", "toLowerCase": "lower", "toUpperCase": "upper", "iteritems": "items", "indexOf": "index",
 	},
 	MembersOf: func(ctx context.Context, s *lang.ErrorSite) []string { return lookUp(ctx, s, "members", s.Error.Owner) },
+	Imports:   imports,
+	Loads:     loads,
+	Acts:      acts,
+	Needs:     needs,
 	Import:    addImport,
 	Installed: addInstalled,
 	Declare: func(_ context.Context, s *lang.ErrorSite) []lang.Proposal {

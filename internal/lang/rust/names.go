@@ -23,6 +23,8 @@ var namesPart = lang.Names{
 		to_owned to_vec as_str as_bytes unwrap unwrap_or expect is_some is_none ok starts_with ends_with to_lowercase to_uppercase`),
 	Modules: strings.Fields(`std collections cmp fmt fs io iter mem path rc cell sync thread time`),
 	Foreign: map[string]string{"null": "None", "this": "self", "length": "len", "size": "len", "append": "push", "int": "i32", "double": "f64", "boolean": "bool"},
+	Imports: imports,
+	Needs:   needs,
 	Import: func(_ context.Context, s *lang.ErrorSite) (proposals []lang.Proposal) {
 		// Within a module, and for the crate's own names, rustc knows better.
 		if s.Named().Enclosing("mod_item") != nil {

@@ -27,9 +27,13 @@ var namesPart = lang.Names{
 		substr substring toLowerCase toUpperCase trim trimEnd trimStart toString toFixed test exec add clear delete get has set assign freeze
 		abs ceil floor log max min pow random round sign sqrt trunc isInteger isNaN parse stringify then catch finally all resolve reject
 		call apply bind error warn now env argv PI MAX_VALUE MIN_VALUE MAX_SAFE_INTEGER MIN_SAFE_INTEGER`),
-	Modules:   nodeModules,
+	Modules:   append([]string{"node", "promises", "child_process"}, nodeModules...),
 	Foreign:   map[string]string{"None": "null", "nil": "null", "self": "this", "print": "console.log", "append": "push", "strip": "trim", "contains": "includes", "size": "length", "len": "length", "upper": "toUpperCase", "lower": "toLowerCase"},
 	MembersOf: membersOf,
+	Imports:   imports,
+	Loads:     loads,
+	Acts:      acts,
+	Needs:     needs,
 	Import:    addImport,
 	Installed: addInstalled,
 	Export:    addExport,
