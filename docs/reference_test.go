@@ -15,6 +15,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/darn/darn/internal/app"
 	"github.com/darn/darn/internal/server/ops"
 	"github.com/darn/darn/internal/testkit"
 )
@@ -56,29 +57,34 @@ func TestTheReferenceOfRefusalsIsCurrent(t *testing.T) {
 	testkit.Generated(t, "./refusals.md", page.String())
 }
 
-// isRule matches the signature of a lang.Repair, and of a template of the search.
-var isRule = regexp.MustCompile(`^func\(\w+ context.Context, s \*lang.ErrorSite\) .*\[\]lang.Proposal\)?$|^func\(m \*mutator, n \*tree.Node\)$`).MatchString
-
 func TestTheReferenceOfRulesIsCurrent(t *testing.T) {
 	page := testkit.Page("Rules of repair")
-	page.WriteString("\nA rule proposes edits for the `names`, `template` or `search` [strategy](fix.md#strategies). Its name is that of its function.\n")
-	for _, section := range [][2]string{
-		{"Names, in any language", "repair/strategy/names"}, {"Types and run-time faults, in any language", "repair/strategy/template"}, {"Wrong answers, in any language", "repair/strategy/search"},
-		{"C and C++", "lang/cfamily"}, {"Go", "lang/golang"}, {"Java", "lang/java"}, {"Python", "lang/python"}, {"Rust", "lang/rust"}, {"TypeScript and JavaScript", "lang/typescript"},
-	} {
-		fmt.Fprintf(page, "\n## %s\n\n| Rule | What it does |\n| --- | --- |\n", section[0])
-		inspect(t, section[1], func(node ast.Node) {
-			if f, ok := node.(*ast.FuncDecl); ok && f.Recv == nil && isRule(types.ExprString(f.Type)) {
-				does, ok := strings.CutPrefix(f.Doc.Text(), f.Name.Name+" ")
-				if !ok {
-					t.Errorf("%s in %s has no comment", f.Name, section[1])
-				}
-				fmt.Fprintf(page, "| `%s` | It %s |\n", f.Name, cell(does))
+	page.WriteString(strings.ReplaceAll(aboutRules, "'", "`"))
+	for _, set := range app.Rules() {
+		fmt.Fprintf(page, "\n## %s\n\n| Rule | What it does |\n| --- | --- |\n", strings.TrimSuffix(set.Strategy+": "+set.Language, ": "))
+		for _, rule := range set.Rules {
+			if !ruleName.MatchString(rule.Name) || rule.Doc == "" {
+				t.Errorf("the rule %q needs a name in lower case with hyphens, and a Doc", rule.Name)
 			}
-		})
+			fmt.Fprintf(page, "| `%s` | %s |\n", rule.Name, cell(rule.Doc))
+		}
 	}
 	testkit.Generated(t, "./rules.md", page.String())
 }
+
+var ruleName = regexp.MustCompile(`^[a-z]+(-[a-z]+)*$`)
+
+const aboutRules = `
+Each patch of a [strategy](fix.md#strategies) comes from a rule. The terminal shows 'strategy/rule', and JSON has 'fixes[].rule'.
+A name that stands under several languages is one rule. To turn rules off:
+
+| Where | How |
+| --- | --- |
+| Command line | '--disable-rule convert --disable-rule null-access' |
+| 'darn.toml' or 'config.toml' | 'disable-rule = ["convert", "null-access"]' |
+| Go | 'Options.DisabledRules' |
+| Server and MCP | '"disable_rules": ["convert"]', in addition to the settings |
+`
 
 func TestTheReferenceOfOperationsIsCurrent(t *testing.T) {
 	page := testkit.Page("Routes and tools")

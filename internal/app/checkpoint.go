@@ -37,6 +37,7 @@ type step struct {
 	Bug      string            `json:"bug"`
 	Failure  string            `json:"failure"`
 	Strategy string            `json:"strategy"`
+	Rule     string            `json:"rule,omitempty"`
 	Why      string            `json:"why"`
 	Evidence evidence.Evidence `json:"evidence"`
 	Patch    patch.Patch       `json:"patch"`
@@ -141,7 +142,7 @@ func (r *run) stepOf(round *engine.Round) step {
 	changes := round.Version.Changes()
 	s := step{
 		Bug: round.Bug.ID, Failure: correction.Key(round.Bug.Diagnostics[0]), Strategy: round.Strategy, Why: r.redactor.Text(round.Why), Evidence: round.Evidence,
-		Patch: patch.From(changes), Hashes: map[string]string{}, Mark: correction.Mark(changes),
+		Rule: round.Rule, Patch: patch.From(changes), Hashes: map[string]string{}, Mark: correction.Mark(changes),
 	}
 	for _, c := range changes {
 		s.Hashes[c.File] = hash(c.Old)
@@ -156,7 +157,9 @@ func (r *run) replay(_ context.Context, p *strategy.Problem) iter.Seq[strategy.C
 		for _, s := range r.earlier.Steps {
 			stale := slices.ContainsFunc(s.Patch.Files(), func(file string) bool { return hash(p.Project.Read(file)) != s.Hashes[file] })
 			if s.Failure == correction.Key(p.First()) && !stale && (len(r.Strategies) == 0 || slices.Contains(r.Strategies, s.Strategy)) {
-				candidates = append(candidates, strategy.Candidate{Patch: s.Patch, Why: s.Why, Evidence: s.Evidence, TryFirst: true, From: s.Strategy})
+				candidates = append(candidates, strategy.Candidate{
+					Patch: s.Patch, Why: s.Why, Rule: s.Rule, Evidence: s.Evidence, TryFirst: true, From: s.Strategy,
+				})
 			}
 		}
 		return candidates

@@ -58,7 +58,7 @@ func (o *Options) complete() error {
 			return refuse("usage", "It takes "+rule.takes+".", "The value of %s cannot be used.", rule.flag)
 		}
 	}
-	return nil
+	return checkRules(o.DisabledRules)
 }
 
 var runID = regexp.MustCompile(`^(r-[0-9a-f]{12})?$`)

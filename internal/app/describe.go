@@ -134,7 +134,7 @@ func describeRound(round *engine.Round, kept bool) Attempt {
 	}
 	a := Attempt{
 		Attempt: round.Attempt, Bug: round.Bug.ID, Strategy: round.Strategy, Error: output, Edits: []Edit{}, Result: "no_patch",
-		Duration: max(round.Duration.Milliseconds(), 1), Why: round.Why, Tried: round.Tried, Rival: (*Rival)(round.Rival),
+		Duration: max(round.Duration.Milliseconds(), 1), Rule: round.Rule, Why: round.Why, Tried: round.Tried, Rival: (*Rival)(round.Rival),
 		Analysis: Analysis{
 			File: d.File, Line: d.Line, Column: d.Column, Type: d.Type, Message: d.Message, Test: d.Test,
 			SearchQuery: strings.Join(slices.Compact(strings.Fields(d.Tool+" "+d.Type+" "+d.Message)), " "),

@@ -57,6 +57,8 @@ type Options struct {
 	Research string
 	// Strategies names the only strategies to use; by default all.
 	Strategies []string
+	// DisabledRules names rules whose patches are not tried. Attempt.Rule shows the names, and docs/rules.md lists them.
+	DisabledRules []string
 	// DryRun proves the patch and writes nothing.
 	DryRun bool
 	// PullRequest offers the patch on GitHub, against the branch of origin, and writes nothing.

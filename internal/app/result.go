@@ -86,6 +86,8 @@ type Attempt struct {
 	Attempt  int    `json:"attempt"`
 	Bug      string `json:"bug"`
 	Strategy string `json:"strategy"`
+	// Rule names the strategy's rule that made the patch; two are joined by "+". A model's patch has none.
+	Rule string `json:"rule,omitempty"`
 	// Error is the failing output.
 	Error    string   `json:"error"`
 	Analysis Analysis `json:"errorAnalysis"`

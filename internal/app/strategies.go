@@ -49,5 +49,9 @@ func (r *run) strategies(ctx context.Context) []strategy.Strategy {
 		return nil
 	}
 	list = slices.DeleteFunc(list, func(s strategy.Strategy) bool { return len(r.Strategies) > 0 && !slices.Contains(r.Strategies, s.Name) })
-	return append([]strategy.Strategy{{Propose: r.replay}}, list...)
+	list = append([]strategy.Strategy{{Propose: r.replay}}, list...)
+	for i := range list {
+		list[i] = list[i].Without(r.DisabledRules)
+	}
+	return list
 }

@@ -73,6 +73,8 @@ func (o *fixFlags) addTo(cmd *cobra.Command) {
 	f.IntVar(&o.Agents, "agents", 9, "how many work at once; a bug takes three")
 	f.IntVar(&o.MaxBugs, "max-bugs", 100, "the most bugs that one run takes on")
 	f.StringSliceVar(&o.Strategies, "strategies", nil, "use only these `names`: change, recall, toolchain, syntax, names, template, search, model")
+	f.StringSliceVar(&o.DisabledRules, "disable-rule", nil, "turn off the rule of this `name`, as results show it; repeatable")
+	_ = cmd.RegisterFlagCompletionFunc("disable-rule", cobra.FixedCompletions(app.RuleNames(), cobra.ShellCompDirectiveNoFileComp)) // it exists
 	f.StringVar(&o.Since, "since", "", "the `revision` at which your change began (default: where the branch left the main one, or HEAD)")
 	f.BoolVar(&o.DryRun, "dry-run", false, "prove the patch and print it; write nothing")
 	f.BoolVar(&o.PullRequest, "pr", false, "offer the patch as a pull request on GitHub; write nothing here")

@@ -120,7 +120,7 @@ func (a *program) printAttempt(fix app.Attempt) {
 		}
 	}
 	if fix.Result == "success" {
-		s.line(s.paint(cyan, "  %s:")+" %s", fix.Strategy, fix.Why)
+		s.line(s.paint(cyan, "  %s:")+" %s", strings.TrimSuffix(fix.Strategy+"/"+fix.Rule, "/"), fix.Why)
 	}
 	if r := fix.Rival; r != nil && fix.Result == "success" {
 		s.line("  The rival:")

@@ -26,10 +26,22 @@ type ErrorSite struct {
 // none for any other kind.
 type Repair func(ctx context.Context, s *ErrorSite) []Proposal
 
+// A Rule is one kind of edit. Results show its name and settings turn it off by it, so the name must not change.
+// Rules that do the same in several languages share one.
+type Rule struct {
+	Name string
+	Doc  string // one line for the manual
+	// Repair makes the edits of a rule of the template strategy.
+	Repair Repair
+	// InCallers is true if Repair also applies further up the stack.
+	InCallers bool
+}
+
 // A Proposal is a patch that may repair an error.
 type Proposal struct {
 	Patch patch.Patch
 	Why   string // one sentence
+	Rule  string // set by the strategy that asks for it
 	evidence.Evidence
 }
 

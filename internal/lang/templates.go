@@ -9,10 +9,8 @@ import (
 
 // Templates is what the template strategy needs of a language.
 type Templates struct {
-	// Repairs holds those that are the language's own.
-	Repairs []Repair
-	// InCallers holds those that also apply further up the stack.
-	InCallers []Repair
+	// Rules holds those that are the language's own.
+	Rules []Rule
 	// IfZero is the format of the lines that return 0 if a value is 0.
 	IfZero string
 	// Self is what a method calls its object, with the dot, if it must be written.

@@ -13,7 +13,17 @@ import (
 )
 
 var templatesPart = lang.Templates{
-	Repairs:  []lang.Repair{indirection, assignedValue, lostProduct, notAnInteger, bareCharacter, declaredTwice, argumentCount, initialiser, missingTag},
+	Rules: []lang.Rule{
+		{Name: "indirection", Repair: indirection, Doc: "Adds or drops one level of pointer."},
+		{Name: "assigned-value", Repair: assignedValue, Doc: "Compares where a value is assigned to, and copies where an array is."},
+		{Name: "lost-product", Repair: lostProduct, Doc: "Multiplies where a number is called."},
+		{Name: "not-an-integer", Repair: notAnInteger, Doc: "Mends a float where only an integer will do."},
+		{Name: "bare-character", Repair: bareCharacter, Doc: "Quotes a single letter that is no variable."},
+		{Name: "redeclared", Repair: declaredTwice, Doc: "Assigns where a variable is declared a second time."},
+		{Name: "argument-count", Repair: argumentCount, Doc: "Drops an argument too many, or passes a missing one."},
+		{Name: "static-initialiser", Repair: initialiser, Doc: "Drops a `static` whose first value is computed."},
+		{Name: "missing-tag", Repair: missingTag, Doc: "Writes `struct` before the name of one."},
+	},
 	Constant: regexp.MustCompile(`of read-only variable|const-qualified type`),
 	Variable: map[string]string{"const": ""},
 }

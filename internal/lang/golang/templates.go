@@ -9,11 +9,17 @@ import (
 )
 
 var templatesPart = lang.Templates{
-	Repairs:   []lang.Repair{convert, redeclared, droppedAppend, missingResult, nilMap, nilPointer},
-	InCallers: []lang.Repair{nilPointer},
-	IfZero:    "if %s == 0 {\n\treturn 0\n}",
-	Constant:  regexp.MustCompile(`^cannot assign to \w+ \((neither addressable|.*constant)`),
-	Variable:  map[string]string{"const": "var "},
+	Rules: []lang.Rule{
+		{Name: "convert", Repair: convert, Doc: "Converts a value of the wrong type."},
+		{Name: "redeclared", Repair: redeclared, Doc: "Assigns where `:=` declares nothing new."},
+		{Name: "dropped-append", Repair: droppedAppend, Doc: "Keeps the slice that `append` returns."},
+		{Name: "missing-result", Repair: missingResult, Doc: "Completes a `return` of a value and an error."},
+		{Name: "nil-map", Repair: nilMap, Doc: "Makes a map that is written before it is made."},
+		{Name: "null-access", Repair: nilPointer, InCallers: true, Doc: "Allocates a nil pointer, or returns early."},
+	},
+	IfZero:   "if %s == 0 {\n\treturn 0\n}",
+	Constant: regexp.MustCompile(`^cannot assign to \w+ \((neither addressable|.*constant)`),
+	Variable: map[string]string{"const": "var "},
 }
 
 // redeclared assigns where nothing new is declared.

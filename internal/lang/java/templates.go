@@ -9,7 +9,13 @@ import (
 )
 
 var templatesPart = lang.Templates{
-	Repairs:  []lang.Repair{calledOrNot, convert, uninitialised, nullAccess, undeclaredException},
+	Rules: []lang.Rule{
+		{Name: "called-or-not", Repair: calledOrNot, Doc: "Adds or drops the brackets of a call, or adds `new`."},
+		{Name: "convert", Repair: convert, Doc: "Converts a value of the wrong type, or retypes its variable."},
+		{Name: "uninitialised", Repair: uninitialised, Doc: "Gives a variable a first value."},
+		{Name: "null-access", Repair: nullAccess, Doc: "Counts from 0 in a map, or returns early for a null."},
+		{Name: "undeclared-exception", Repair: undeclaredException, Doc: "Declares a checked exception."},
+	},
 	IfZero:   "if (%s == 0) {\n    return 0;\n}",
 	Constant: regexp.MustCompile(`cannot assign a value to (static )?final variable`),
 	Variable: map[string]string{"final": ""},

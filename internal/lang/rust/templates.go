@@ -8,8 +8,10 @@ import (
 
 // For "mut", "&", "self" and most conversions, rustc has its own fixes.
 var templatesPart = lang.Templates{
-	Repairs: []lang.Repair{castOperand},
-	IfZero:  "if %s == 0 {\n    return 0;\n}",
+	Rules: []lang.Rule{
+		{Name: "convert", Repair: castOperand, Doc: "Converts a number of the wrong type."},
+	},
+	IfZero: "if %s == 0 {\n    return 0;\n}",
 }
 
 // castOperand converts an integer that meets a float, or a number of another width.

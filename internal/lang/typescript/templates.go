@@ -8,7 +8,15 @@ import (
 )
 
 var templatesPart = lang.Templates{
-	Repairs:  []lang.Repair{newerEdition, missingNew, calledOrNot, typeOnlyImport, convert, firstEntry, optionalAccess},
+	Rules: []lang.Rule{
+		{Name: "newer-edition", Repair: newerEdition, Doc: "Raises `target` or `lib` in `tsconfig.json`."},
+		{Name: "missing-new", Repair: missingNew, Doc: "Constructs a class that is called."},
+		{Name: "called-or-not", Repair: calledOrNot, Doc: "Adds or drops the brackets of a call."},
+		{Name: "type-only-import", Repair: typeOnlyImport, Doc: "Marks an imported type with `type`."},
+		{Name: "convert", Repair: convert, Doc: "Converts a value of the wrong type, or corrects its annotation."},
+		{Name: "first-entry", Repair: firstEntry, Doc: "Starts a list that is pushed to before it exists."},
+		{Name: "null-access", Repair: optionalAccess, Doc: "Reads through a value that may be absent."},
+	},
 	Self:     "this.",
 	Async:    true,
 	Constant: regexp.MustCompile(`Assignment to constant|because it is a constant|' is constant`),

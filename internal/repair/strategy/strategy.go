@@ -8,6 +8,7 @@ import (
 	"iter"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/evidence"
@@ -53,7 +54,7 @@ type Candidate struct {
 	Patch patch.Patch
 	// Why tells the user the reason for this edit, in one sentence.
 	Why string
-	// Rule names the rule that made it, where its strategy has several.
+	// Rule names the rule that made it, as its strategy's Rules list it. The names of several are joined by "+".
 	Rule string
 	// Evidence gives the grade that the patch deserves if it works. Guesses are
 	// tried only after every strategy's other candidates.
@@ -157,12 +158,35 @@ func (p *Problem) ErrorSite(d diag.Diagnostic) *lang.ErrorSite {
 func From(proposals []lang.Proposal, step float64) []Candidate {
 	var candidates []Candidate
 	for _, p := range proposals {
-		c := Candidate{Patch: p.Patch, Why: p.Why, Evidence: p.Evidence, Cost: step * float64(len(candidates))}
+		c := Candidate{Patch: p.Patch, Why: p.Why, Rule: p.Rule, Evidence: p.Evidence, Cost: step * float64(len(candidates))}
 		if !slices.ContainsFunc(candidates, func(other Candidate) bool { return slices.Equal(other.Patch, c.Patch) }) {
 			candidates = append(candidates, c)
 		}
 	}
 	return candidates
+}
+
+// By marks candidates as the work of a rule, unless they name their own.
+func By(rule string, candidates []Candidate) []Candidate {
+	for i := range candidates {
+		candidates[i].Rule = cmp.Or(candidates[i].Rule, rule)
+	}
+	return candidates
+}
+
+// Without returns the strategy less the candidates that any of some rules had a part in.
+func (s Strategy) Without(rules []string) Strategy {
+	all, isOff := s.Propose, func(rule string) bool { return slices.Contains(rules, rule) }
+	s.Propose = func(ctx context.Context, p *Problem) iter.Seq[Candidate] {
+		return func(yield func(Candidate) bool) {
+			for c := range all(ctx, p) {
+				if !slices.ContainsFunc(strings.Split(c.Rule, "+"), isOff) && !yield(c) {
+					return
+				}
+			}
+		}
+	}
+	return s
 }
 
 // Stages yields the candidates of each stage in turn, the cheapest first and at

@@ -24,6 +24,7 @@ type repairing struct {
 	Model           line           `json:"repair_model,omitempty" jsonschema:"the model's id"`
 	Retries         *retries       `json:"repair_provider_retries,omitempty" jsonschema:"how often a request to a model is repeated"`
 	ProviderTimeout milliseconds   `json:"repair_timeout_ms,omitempty" jsonschema:"limit on one request to a model"`
+	DisabledRules   []ruleName     `json:"disable_rules,omitempty" jsonschema:"rules to turn off, besides those that the settings name"`
 	MinConfidence   app.Confidence `json:"min_confidence,omitempty" jsonschema:"a patch below this goes to review; by default likely"`
 }
 
@@ -35,6 +36,9 @@ func (m milliseconds) or(otherwise time.Duration) time.Duration {
 func (c *call) choose(o *app.Options, r repairing) {
 	o.Attempts, o.Timeout, o.ProviderTimeout = cmp.Or(int(r.Attempts), o.Attempts), r.Timeout.or(o.Timeout), r.ProviderTimeout.or(o.ProviderTimeout)
 	o.RepairMode, o.Model, o.MinConfidence = cmp.Or(string(r.Mode), o.RepairMode), cmp.Or(string(r.Model), o.Model), cmp.Or(r.MinConfidence, o.MinConfidence)
+	for _, name := range r.DisabledRules {
+		o.DisabledRules = append(slices.Clip(o.DisabledRules), string(name))
+	}
 	if r.Retries != nil {
 		o.ProviderRetries = cmp.Or(int(*r.Retries), -1)
 	}

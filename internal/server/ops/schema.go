@@ -19,6 +19,7 @@ type (
 	line         string
 	commit       string
 	repairMode   string
+	ruleName     string
 	deliveryMode string
 	resolution   string
 	reviewStatus string
@@ -62,6 +63,7 @@ var types = sync.OnceValue(func() map[reflect.Type]*jsonschema.Schema {
 		reflect.TypeFor[line]():         text(`^[^\x00\n]*$`, 0, 1000),
 		reflect.TypeFor[commit]():       text(`^([0-9a-f]{40}|[0-9a-f]{64})$`, 40, 64),
 		reflect.TypeFor[repairMode]():   oneOf("deterministic", "none", "sampling", "claude", "openai", "agent"),
+		reflect.TypeFor[ruleName]():     oneOf(app.RuleNames()...),
 		reflect.TypeFor[deliveryMode](): oneOf("local", "local-vm", "github-pr", "provider-redeploy"),
 		reflect.TypeFor[resolution]():   oneOf("fixed", "wont_fix", "duplicate", "not_a_bug"),
 		reflect.TypeFor[reviewStatus](): oneOf("pending", "approved", "rejected"),

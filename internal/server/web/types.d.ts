@@ -21,7 +21,7 @@ interface Run {
 interface Bug { id: string; message: string; parent: string | null; state: string; diagnostics: number; suspects: Place[] | null }
 
 interface Attempt {
-  attempt: number; bug: string; strategy: string; result: string; duration: number; why?: string; tried?: string[];
+  attempt: number; bug: string; strategy: string; rule?: string; result: string; duration: number; why?: string; tried?: string[];
   errorAnalysis: Place & { type: string; message: string };
   rival?: { diff: string; input?: string; chosen?: string; other?: string; test?: string };
 }

@@ -31,7 +31,8 @@ func Snapshots(ctx context.Context, p *strategy.Problem) iter.Seq[strategy.Candi
 				continue
 			}
 			if update := updated(ctx, p); update != nil {
-				return []strategy.Candidate{strategy.HandOver("Your change makes a snapshot stale. If the new output is right, approve its update.", notes, update)}
+				why := "Your change makes a snapshot stale. If the new output is right, approve its update."
+				return strategy.By("snapshot", []strategy.Candidate{strategy.HandOver(why, notes, update)})
 			}
 		}
 		return nil

@@ -24,12 +24,12 @@ func Propose(ctx context.Context, p *strategy.Problem) iter.Seq[strategy.Candida
 		return strategy.Stages(most, func() []strategy.Candidate { return strays(p) })
 	}
 	names := s.Pack.Names
-	by := func(repair lang.Repair) stage {
+	by := func(rule string, repair lang.Repair) stage {
 		return func() []strategy.Candidate {
 			if repair == nil {
 				return nil
 			}
-			return strategy.From(repair(ctx, s), strategy.Tie/2)
+			return strategy.By(rule, strategy.From(repair(ctx, s), strategy.Tie/2))
 		}
 	}
 	respelled := func() []strategy.Candidate { return respell(s, nil) }
@@ -39,16 +39,16 @@ func Propose(ctx context.Context, p *strategy.Problem) iter.Seq[strategy.Candida
 		}
 		return respell(s, names.MembersOf(ctx, s))
 	}
-	imports := func() []strategy.Candidate { return withOtherImports(ctx, p, s, by(names.Import)()) }
+	imports := func() []strategy.Candidate { return withOtherImports(ctx, p, s, by("missing-import", names.Import)()) }
 	stray := func() []strategy.Candidate { return strays(p) }
 	return strategy.Stages(most, map[diag.Kind][]stage{
-		diag.Undefined: {imports, respelled, by(names.Installed), stray},
+		diag.Undefined: {imports, respelled, by("missing-import", names.Installed), stray},
 		diag.Link:      {respelled},
-		diag.Member:    {qualifiedImports(s, imports), by(names.Export), respelled, asked, stray},
-		diag.Export:    {by(names.Export), respelled, asked, stray},
-		diag.Module:    {by(rightPath), by(rightModule)},
-		diag.Path:      {by(rightPath)},
-		diag.Unused:    {by(dropUnused)},
+		diag.Member:    {qualifiedImports(s, imports), by("missing-export", names.Export), respelled, asked, stray},
+		diag.Export:    {by("missing-export", names.Export), respelled, asked, stray},
+		diag.Module:    {by("wrong-path", rightPath), by("misspelled-module", rightModule)},
+		diag.Path:      {by("wrong-path", rightPath)},
+		diag.Unused:    {by("unused", dropUnused)},
 		diag.Assertion: {stray},
 	}[s.Error.Kind]...)
 }
@@ -64,7 +64,7 @@ func Doubtful(ctx context.Context, p *strategy.Problem) iter.Seq[strategy.Candid
 		if s == nil || p.First().Kind != diag.Undefined || s.Pack.IsTest(s.Path) {
 			return nil
 		}
-		return strategy.From(s.Pack.Names.Declare(ctx, s), 1)
+		return strategy.By("undeclared-variable", strategy.From(s.Pack.Names.Declare(ctx, s), 1))
 	})
 }
 

@@ -58,7 +58,7 @@ func respell(s *lang.ErrorSite, known []string) (candidates []strategy.Candidate
 			candidates = append(candidates, c)
 		}
 	}
-	return candidates
+	return strategy.By("misspelled-name", candidates)
 }
 
 // typo calls it a guess to take one short or numbered name for another.

@@ -55,7 +55,7 @@ func strays(p *strategy.Problem) (candidates []strategy.Candidate) {
 			}
 		}
 	}
-	return candidates
+	return strategy.By("silent-misspelling", candidates)
 }
 
 // isSuspect reports whether an edit is worth a run. Where many tests pass, most odd names are in order, and coverage tells which may not be.

@@ -45,7 +45,7 @@ func Nearest(ctx context.Context, m Memory, p *strategy.Problem) []memory.Fix {
 }
 
 // fromEvidence names the strategies that read each fault's own evidence for nothing. Their old answers are not evidence.
-var fromEvidence = []string{"change", "toolchain", "syntax", "names", "search"}
+var fromEvidence = []string{"change", "toolchain", "syntax", "names", "template", "search"}
 
 // From returns the strategy for a memory.
 func From(m Memory) func(context.Context, *strategy.Problem) iter.Seq[strategy.Candidate] {
@@ -70,7 +70,7 @@ func From(m Memory) func(context.Context, *strategy.Problem) iter.Seq[strategy.C
 					candidates = append(candidates, c)
 				}
 			}
-			return candidates
+			return strategy.By("precedent", candidates)
 		})
 	}
 }

@@ -57,7 +57,7 @@ func (s *search) decide(passing []*edit) (candidates []strategy.Candidate) {
 				continue
 			}
 		}
-		c := strategy.Candidate{Patch: e.patch, Why: "The tests pass with " + e.why + ".", Evidence: evidence.For(evidence.Tests, "The tests pass with it."), Cost: float64(i), TryFirst: true}
+		c := strategy.Candidate{Patch: e.patch, Rule: e.rule, Why: "The tests pass with " + e.why + ".", Evidence: evidence.For(evidence.Tests, "The tests pass with it."), Cost: float64(i), TryFirst: true}
 		if doubt := s.doubt(e, passing[i+1:], inputs, &c); doubt != "" || len(candidates) > 0 {
 			c.Evidence = c.But(evidence.Rival, "%s", doubt)
 		}
@@ -114,7 +114,7 @@ func (s *search) takingBack(project *source.Project, m *mutator) {
 		for _, e := range (patch.Change{File: m.Path, Old: project.Read(m.Path), New: d.Base.Read(m.Path)}).Edits() {
 			line, _ := source.Position(m.Src, e.Start)
 			if size := max(strings.Count(e.Text, "\n"), strings.Count(string(m.Src[e.Start:e.End]), "\n")); d.Base.Read(m.Path) != nil && size <= 3 {
-				m.line = line
+				m.line, m.rule = line, "take-back"
 				if m.add(float64(size), "the line as it was before your change", e) {
 					m.edits[len(m.edits)-1].takesBack = true
 				}

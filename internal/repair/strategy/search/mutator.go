@@ -22,6 +22,7 @@ const maxLines = 120
 type edit struct {
 	file  *lang.File // nil if it edits several
 	patch patch.Patch
+	rule  string
 	why   string // completes "The tests pass with …"
 	// cost is about the negative logarithm of its chance, of which doubt is owed to its line.
 	cost, doubt float64
@@ -31,19 +32,6 @@ type edit struct {
 	further bool           // it fails, and later than the code does without it
 	values  map[int]string // what it gives for the nearby inputs
 }
-
-// A template proposes the edits of one kind for a node.
-type template func(m *mutator, n *tree.Node)
-
-var templates = []template{
-	wrongOperator, swappedOperands, surplusTerm, missingTerm, wrongSign, offByOne, missingOperand,
-	wrongNumber, wrongBoolean, wrongString,
-	wrongVariable, wrongMember, wrongExpression, swappedNames,
-	swappedItems, surplusItem, surplusCall, missingCall,
-	surplusStatement, misplacedStatement, missingStatement, missingGuard, swappedBranches,
-}
-
-var everyday = []template{wrongOperator, wrongSign, wrongBoolean, wrongNumber}
 
 // A mutator proposes the edits of one file.
 type mutator struct {
@@ -57,7 +45,8 @@ type mutator struct {
 	grams   map[[3]string]int
 	scopes  map[*tree.Node]*scope
 
-	line  int // of the node at hand
+	line  int    // of the node at hand
+	rule  string // at work
 	scope *scope
 	edits []*edit
 	seen  map[string]*edit
@@ -134,12 +123,11 @@ func (m *mutator) run() {
 			continue
 		}
 		m.line, m.scope = line, m.scopeOf(n)
-		kinds := everyday
-		if m.prime[line] {
-			kinds = templates
-		}
-		for _, t := range kinds {
-			t(m, n)
+		for _, t := range templates {
+			if t.everyday || m.prime[line] {
+				m.rule = t.name
+				t.propose(m, n)
+			}
 		}
 	}
 }
@@ -175,7 +163,7 @@ func (m *mutator) add(cost float64, why string, edits ...patch.Edit) bool {
 	}
 	// Of two like places, the later is more often a copy that was not adjusted.
 	cost -= 1e-3 * float64(edits[0].Start) / float64(len(m.Src))
-	e := &edit{file: m.File, patch: edits, why: fmt.Sprintf("%s (line %d)", why, m.line), cost: cost + doubt + m.oddness(old, now), doubt: doubt}
+	e := &edit{file: m.File, rule: m.rule, patch: edits, why: fmt.Sprintf("%s (line %d)", why, m.line), cost: cost + doubt + m.oddness(old, now), doubt: doubt}
 	if known := m.seen[key]; known != nil {
 		if e.takesBack = known.takesBack; e.cost < known.cost {
 			*known = *e

@@ -104,6 +104,7 @@ func (s *search) follow(lead *edit, suspects []locate.Suspect) (pairs []*edit) {
 			continue
 		}
 		pair := &edit{patch: patch.From(both.Since(s.Project)), why: lead.why + ", and " + second.why, cost: lead.cost + second.cost, result: second.result}
+		pair.rule = lead.rule + "+" + second.rule
 		if second.file.Path == lead.file.Path {
 			pair.file = lead.file
 		}

@@ -189,6 +189,12 @@ func (s *search) offer(d *draft, e edit, alone bool) bool {
 	if alone && len(d.done) == 0 {
 		c.Evidence = evidence.For(evidence.OnlyParse, "No other small edit parses.")
 	}
+	c.Rule = "parse-error"
+	if e.parts != "" {
+		c.Rule = "joined-names"
+	} else if s.unasked {
+		c.Rule = "stray-token"
+	}
 	var reasons []string
 	for _, step := range append(slices.Clone(d.done), e) {
 		c.Tentative = c.Tentative || step.prior >= spurious || s.unasked && step.parts == ""

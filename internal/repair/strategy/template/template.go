@@ -15,9 +15,23 @@ import (
 
 // Causes come before the rules that treat a symptom.
 var (
-	causes   = []lang.Repair{missingSelf, assignedConstant, missingAsync, missingAwait, missingReturn, lostComma, uncalledConversion}
-	symptoms = []lang.Repair{swappedArguments, divisionByZero}
+	causes = []lang.Rule{
+		{Name: "missing-self", Repair: missingSelf, Doc: "Qualifies a member that is used as a variable."},
+		{Name: "assigned-constant", Repair: assignedConstant, Doc: "Makes a variable of a constant that is assigned."},
+		{Name: "missing-async", Repair: missingAsync, Doc: "Marks a function that awaits."},
+		{Name: "missing-await", Repair: missingAwait, InCallers: true, Doc: "Awaits a call that is used as its result."},
+		{Name: "missing-return", Repair: missingReturn, InCallers: true, Doc: "Returns the value that a function drops."},
+		{Name: "lost-comma", Repair: lostComma, Doc: "Parts two strings of a list that have been joined."},
+		{Name: "uncalled-conversion", Repair: uncalledConversion, Doc: "Calls a conversion that is assigned, as in `n = int`."},
+	}
+	symptoms = []lang.Rule{
+		{Name: "swapped-arguments", Repair: swappedArguments, Doc: "Exchanges two arguments of the wrong types."},
+		{Name: "division-by-zero", Repair: divisionByZero, Doc: "Gives 0 where there is nothing to divide by."},
+	}
 )
+
+// Rules lists the rules that hold in any language. The packs have the others.
+var Rules = slices.Concat(causes, symptoms)
 
 // maxFrames is how far up the stack a cause is looked for.
 const maxFrames = 3
@@ -27,12 +41,14 @@ func Propose(ctx context.Context, p *strategy.Problem) iter.Seq[strategy.Candida
 	return strategy.Stages(12, func() []strategy.Candidate {
 		var proposals []lang.Proposal
 		for i, s := range spots(p) {
-			rules := slices.Concat(causes, s.Pack.Templates.Repairs, symptoms)
-			if i > 0 {
-				rules = append([]lang.Repair{missingAwait, missingReturn}, s.Pack.Templates.InCallers...)
-			}
-			for _, rule := range rules {
-				proposals = append(proposals, rule(ctx, s)...)
+			for _, rule := range slices.Concat(causes, s.Pack.Templates.Rules, symptoms) {
+				if ctx.Err() != nil || i > 0 && !rule.InCallers {
+					continue
+				}
+				for _, proposal := range rule.Repair(ctx, s) {
+					proposal.Rule = rule.Name
+					proposals = append(proposals, proposal)
+				}
 			}
 		}
 		return strategy.From(proposals, 2*strategy.Tie)

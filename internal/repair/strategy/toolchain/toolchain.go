@@ -29,6 +29,9 @@ func suggested(ctx context.Context, p *strategy.Problem, safe bool) iter.Seq[str
 		if safe && len(candidates) == 1 && candidates[0].Grade() == evidence.Likely {
 			candidates[0].Evidence = evidence.For(evidence.Compiler, "The tool itself calls this fix safe.")
 		}
-		return candidates
+		if safe {
+			return strategy.By("safe-suggestion", candidates)
+		}
+		return strategy.By("other-suggestion", candidates)
 	})
 }

@@ -34,13 +34,14 @@ func From(text func(*source.Project, string) []byte) func(context.Context, *stra
 			}
 			switch {
 			case d.Kind == diag.Wiring && d.Name != "":
-				return s.paths(d.Name)
+				return strategy.By("web-address", s.paths(d.Name))
 			case d.Kind == diag.Wiring:
-				return slices.Concat(s.elements(d.Hints), s.events(), s.words(d.Hints, ""))
+				return slices.Concat(strategy.By("web-element", s.elements(d.Hints)), strategy.By("web-event", s.events()),
+					strategy.By("web-name", s.words(d.Hints, "")))
 			case d.AtRunTime && absent.MatchString(d.Message):
-				return s.elements(nil)
+				return strategy.By("web-element", s.elements(nil))
 			case d.AtRunTime && d.Name != "" && (d.Kind == diag.Undefined || d.Kind == diag.Member || d.Kind == diag.Export):
-				return s.words([]string{d.Name}, d.File)
+				return strategy.By("web-name", s.words([]string{d.Name}, d.File))
 			}
 			return nil
 		})

@@ -46,7 +46,7 @@ function showBug(bug, attempts) {
 function showAttempt(a) {
   const key = `${a.bug} ${a.attempt}`;
   return h("li", {},
-    facts(badge(a.result), `attempt ${a.attempt}`, a.strategy, lasted(a.duration)),
+    facts(badge(a.result), `attempt ${a.attempt}`, a.rule ? `${a.strategy}/${a.rule}` : a.strategy, lasted(a.duration)),
     a.why && h("p", {}, a.why),
     a.rival && h("div", { class: "note wary" },
       h("p", {}, "This patch passes the tests too."), showDiff(a.rival.diff),
