@@ -14,6 +14,8 @@ import (
 type Follow struct {
 	// Implicit is true if a method names its object's members without a receiver.
 	Implicit bool
+	// InClassBody is true if the statements of a class, outside its methods, name its members so.
+	InClassBody bool
 	// Keyword is the format of an argument that is given by name, if there is such a thing.
 	Keyword string
 	// Sees reports whether a file sees another's top-level names without importing each.

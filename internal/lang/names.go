@@ -12,6 +12,8 @@ type Names struct {
 	// Declares holds "kind.field" for each place in a tree at which a name is
 	// declared. Patterns holds the kinds that may stand between it and the name.
 	Declares, Patterns []string
+	// FunctionScope is true if a variable is known in its whole function, and its first assignment declares it.
+	FunctionScope bool
 	// Dynamic is true if a misspelled name may give a wrong answer and no error.
 	Dynamic bool
 	// Lenient is true if even to read a member that is not there gives no error.

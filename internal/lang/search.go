@@ -21,6 +21,8 @@ type Search struct {
 	Length       string
 	Null         string   // follows a value that is tested for being absent
 	Casts        []string // those of a length that must be written
+	// Operators holds those of // //= ** ?? and === that the language has.
+	Operators []string
 	// Wrappers holds the calls that people forget around a value, and Steps the statements.
 	// Each begins with the kinds of value that it is for: number, text or list.
 	Wrappers, Steps []string
@@ -42,6 +44,12 @@ type Trials struct {
 	// Choice is the format of a choice between two values, by a condition. It is
 	// empty unless they may be of any types.
 	Choice string
+	// Branch writes a choice between two statements. If it is nil, that has braces.
+	Branch func(indent, test, yes, no string) string
+	// Empty is the statement that does nothing, where a block must have one.
+	Empty string
+	// WholeStatements is true if a condition is switched with its statement, and never alone.
+	WholeStatements bool
 	// Match is true if a choice is written as Rust's match.
 	Match bool
 	// MaxSize is about how many bytes of candidates one build should take.

@@ -17,11 +17,15 @@ type Syntax struct {
 	// Marks holds the punctuation, beside brackets, that people leave out.
 	Marks []string
 	// Offside is true if indentation makes the blocks.
-	Offside       bool
-	ForeignIdioms []ForeignIdiom
+	Offside bool
+	// BareConditions is true if a condition needs no brackets.
+	BareConditions bool
+	ForeignIdioms  []ForeignIdiom
 	// Parse asks an exact parser about versions of a file. It returns nil if
 	// there is none to ask.
 	Parse func(ctx context.Context, site Site, file string, texts [][]byte) []Parsed
+	// InProcess is true if Parse starts no program.
+	InProcess bool
 	// Slow is true if Parse takes milliseconds for each text, so that it should
 	// see only those that the grammar favours.
 	Slow bool

@@ -15,6 +15,8 @@ import (
 )
 
 var followPart = lang.Follow{
+	InClassBody: true,
+
 	Keyword: "%s=%s",
 	Sees:    func(f *lang.File, _ string) bool { return f.Root.First("wildcard_import") != nil },
 	Relink:  relink,

@@ -13,6 +13,9 @@ var namesPart = lang.Names{
 		named_expression.name aliased_import.alias import_statement.name import_from_statement.name`),
 	Patterns: strings.Fields(`pattern_list tuple_pattern list_pattern list_splat_pattern dictionary_splat_pattern dotted_name`),
 	Dynamic:  true,
+
+	FunctionScope: true,
+
 	Builtins: strings.Fields(`abs all any ascii bin bool bytearray bytes callable chr classmethod complex dict dir divmod enumerate eval
 		exec filter float format frozenset getattr globals hasattr hash hex id input int isinstance issubclass iter len list locals map
 		max min next object oct open ord pow print property range repr reversed round set setattr slice sorted staticmethod str sum

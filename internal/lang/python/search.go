@@ -16,6 +16,7 @@ import (
 
 var searchPart = lang.Search{
 	And: "and", Or: "or", Not: "not ", If: "if %s:\n\t%s", Length: "len(%s)", Null: "is None",
+	Operators: []string{"//", "//=", "**"},
 	Wrappers: []string{
 		"number abs(%s)", "text %s.lower()", "text %s.upper()", "text %s.strip()", "list,text set(%s)", "list sorted(%s)", "list,text len(%s)",
 		"list,text %s[1:]", "list,text %s[:-1]", "list,text %s[::-1]", "number,text int(%s)", "number str(%s)", "list sum(%s)", "list list(%s)",
@@ -26,8 +27,14 @@ var searchPart = lang.Search{
 	Trials: lang.Trials{
 		Pick: "darn_trials.pick()", Choice: "((%[2]s) if %[1]s else (%[3]s))", MaxSize: 1 << 20, Equip: equip,
 		Probe: "darn_trials.probe(%d, lambda: %s)", Expect: "assert %s == %s",
+		Branch: branch, Empty: "pass", WholeStatements: true,
 	},
 	Cover: cover,
+}
+
+func branch(indent, test, yes, no string) string {
+	deeper := strings.NewReplacer("\n", "\n"+indent[:min(1, len(indent))]).Replace
+	return "if " + test + ":" + deeper("\n"+indent+yes) + "\n" + indent + "else:" + deeper("\n"+indent+no)
 }
 
 var (

@@ -17,6 +17,7 @@ import (
 
 var searchPart = lang.Search{
 	And: "&&", Or: "||", Not: "!", If: "if (%s) {\n\t%s\n}", End: ";", Length: "%s.length", Null: "== null",
+	Operators: []string{"**", "??", "==="},
 	Wrappers: []string{
 		"number Math.abs(%s)", "number Math.floor(%s)", "text %s.toLowerCase()", "text %s.toUpperCase()", "text %s.trim()", "list,text %s.length",
 		"list,text %s.slice(1)", "list %s.reverse()", "list %s.sort((a, b) => a - b)", "list [...new Set(%s)]", "text Number(%s)", "number Math.round(%s)",

@@ -52,7 +52,7 @@ func regionOf(f *lang.File, c patch.Patch) (region, bool) {
 		whole := n.Start <= start && end <= n.End
 		switch {
 		case !whole || f.Function(n.Parent) == nil:
-		case isCondition(f, n) && !f.Pack.Syntax.Offside:
+		case isCondition(f, n) && !trials.WholeStatements:
 			return region{n.Start, n.End, condition}, true
 		case n.Field == "value" && trials.Match && n.Parent.Is("let_declaration") && !n.Is("closure_expression"),
 			n.Field == "body" && trials.Choice != "" && n.Parent.Is(kinds.Function...) && !n.Is(kinds.Block...):
@@ -169,7 +169,8 @@ func (w *writer) choice(r region, original string) string {
 	variants := slices.Clone(w.variants[r])
 	for i, text := range variants {
 		if w.Pack.Syntax.Offside && r.form == statements {
-			variants[i] = fmt.Sprintf("# darn:%d\n%s%s\n%[2]s# darn:0", from+i, indent, cmp.Or(text, "pass"))
+			variants[i] = fmt.Sprintf("%s darn:%d\n%s%s\n%[3]s%[1]s darn:0",
+				w.Pack.Syntax.Lexicon.LineComment, from+i, indent, cmp.Or(text, w.Empty))
 		} else {
 			variants[i] = fmt.Sprintf("%s darn:%d\n%s", w.Pack.Syntax.Lexicon.LineComment, from+i, w.guarded(r, from+i, text))
 		}
@@ -206,10 +207,8 @@ func (w *writer) either(r region, indent, test, yes, no string) string {
 		return fmt.Sprintf(w.Choice, test, yes, no)
 	case r.form == condition:
 		return fmt.Sprintf("((%s) && (%s) || !(%[1]s) && (%[3]s))", test, yes, no)
-	case w.Pack.Syntax.Offside:
-		step := indent[:min(1, len(indent))]
-		deeper := strings.NewReplacer("\n", "\n"+step).Replace
-		return "if " + test + ":" + deeper("\n"+indent+yes) + "\n" + indent + "else:" + deeper("\n"+indent+no)
+	case w.Branch != nil:
+		return w.Branch(indent, test, yes, no)
 	}
 	return "if (" + test + ") {\n" + yes + "\n} else {\n" + no + "\n}"
 }

@@ -109,7 +109,7 @@ func valueFor(c call, p lang.Param, args []lang.Arg) (value, why string) {
 	for _, d := range c.file.Declarations() {
 		name := d.Name.Text()
 		inScope := d.Scope.Is(c.file.Pack.Kinds.Function...) && d.By.End <= c.Start && c.file.Declared(name, c.Node).Name == d.Name &&
-			(c.file.Pack.Syntax.Offside || d.By.Enclosing(append(c.file.Pack.Kinds.Loop, c.file.Pack.Kinds.Block...)...).Contains(c.Node) || d.Scope.Child("body").Start > d.Name.Start)
+			(c.file.Pack.Names.FunctionScope || d.By.Enclosing(append(c.file.Pack.Kinds.Loop, c.file.Pack.Kinds.Block...)...).Contains(c.Node) || d.Scope.Child("body").Start > d.Name.Start)
 		if !inScope || name == "_" || slices.ContainsFunc(args, func(a lang.Arg) bool { return a.Text == name }) {
 			continue
 		}

@@ -174,7 +174,7 @@ func (t target) refersToMember(file *lang.File, n *tree.Node) bool {
 	case receiver == nil:
 		d := file.Declared(t.name, n)
 		isMember := d.Name == nil || !d.Scope.Is(file.Pack.Kinds.Function...)
-		return within && isMember && (d.Name == n || file.Pack.Follow.Implicit && !n.Is("type_identifier") || d.Name == nil && file.Function(n) == nil && file.Pack.Syntax.Offside)
+		return within && isMember && (d.Name == n || file.Pack.Follow.Implicit && !n.Is("type_identifier") || d.Name == nil && file.Function(n) == nil && file.Pack.Follow.InClassBody)
 	case slices.Contains([]string{"self", "this", "cls", "Self", "super", "super()"}, text):
 		return within || t.loose
 	}

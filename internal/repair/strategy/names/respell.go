@@ -128,7 +128,7 @@ func (r *respelling) misfit(d lang.Declaration) (cost float64) {
 	if d.Scope.Is(r.Pack.Kinds.Function...) && (r.Statement(d.Name).Start > at.Start || r.Statement(d.Name).Contains(at) && d.Name.Field == "left") {
 		cost += 0.4
 	}
-	if block := d.Name.Enclosing(r.Pack.Kinds.Block...); block != nil && !block.Contains(at) && !r.Pack.Syntax.Offside {
+	if block := d.Name.Enclosing(r.Pack.Kinds.Block...); block != nil && !block.Contains(at) && !r.Pack.Names.FunctionScope {
 		cost += 0.4
 	}
 	if d.By.Is(r.Pack.Kinds.Function...) && d.Name.Field == "name" != strings.HasPrefix(r.use.Sibling(1).Text(), "(") {

@@ -74,13 +74,9 @@ func (m *mutator) operator(n *tree.Node) *tree.Node {
 
 // has reports whether the language has an operator that may stand for another.
 func (m *mutator) has(op, old string) bool {
-	switch python, script := m.Pack.Syntax.Offside, m.Pack.Names.Lenient; op {
-	case "//", "//=":
-		return python
-	case "**":
-		return python || script
-	case "??":
-		return script
+	switch script := slices.Contains(m.Pack.Search.Operators, "==="); op {
+	case "//", "//=", "**", "??":
+		return slices.Contains(m.Pack.Search.Operators, op)
 	case "===", "!==":
 		return script && (len(old) == 3 || !strings.ContainsAny(old[:1], "=!") && strings.Contains(string(m.Src), "==="))
 	case "==", "!=":
@@ -170,10 +166,10 @@ func surplusTerm(m *mutator, n *tree.Node) {
 
 // isCondition reports whether a node is the whole of one.
 func (m *mutator) isCondition(n *tree.Node) bool {
-	if n.Is("parenthesized_expression", "condition_clause") && n.Field == "condition" && !m.Pack.Syntax.Offside || n.First("let_condition") != nil {
+	if n.Is("parenthesized_expression", "condition_clause") && n.Field == "condition" && !m.Pack.Syntax.BareConditions || n.First("let_condition") != nil {
 		return false
 	}
-	wrapped := n.Up().Is("parenthesized_expression", "condition_clause") && n.Parent.Field == "condition" && !m.Pack.Syntax.Offside
+	wrapped := n.Up().Is("parenthesized_expression", "condition_clause") && n.Parent.Field == "condition" && !m.Pack.Syntax.BareConditions
 	return n.Field == "condition" || wrapped || n.Up().Is("if_clause") || n.Up().Is("conditional_expression") && n.Sibling(-1).Is("if") ||
 		m.kindOf(n) == truth && n.Is(m.kinds.Binary...) && !n.Parent.Is(m.kinds.Binary...) && !n.Parent.Is(m.kinds.Parens...)
 }

@@ -80,7 +80,7 @@ func (m *mutator) knows(d lang.Declaration, at *tree.Node) bool {
 		return d.By.Parent.Contains(at) && !d.By.Contains(at)
 	}
 	within := d.Scope
-	if block := d.By.Enclosing(slices.Concat(m.kinds.Block, m.kinds.Loop, []string{"match_arm"})...); !m.Pack.Syntax.Offside && within.Contains(block) && !d.By.Up().Is("variable_declaration") {
+	if block := d.By.Enclosing(slices.Concat(m.kinds.Block, m.kinds.Loop, []string{"match_arm"})...); !m.Pack.Names.FunctionScope && within.Contains(block) && !d.By.Up().Is("variable_declaration") {
 		within = block
 	}
 	own := d.By.Child("value", "right", "declarator").Contains(at)
@@ -99,7 +99,7 @@ func (m *mutator) closed(ingredient, at *tree.Node) bool {
 }
 
 func (m *mutator) isDeclared(n *tree.Node) bool {
-	return m.Declared(n.Text(), n).Name == n && (!m.Pack.Syntax.Offside || !slices.ContainsFunc(m.Declarations(), func(d lang.Declaration) bool {
+	return m.Declared(n.Text(), n).Name == n && (!m.Pack.Names.FunctionScope || !slices.ContainsFunc(m.Declarations(), func(d lang.Declaration) bool {
 		return d.Name.Start < n.Start && d.Name.Text() == n.Text() && d.Scope.Contains(n)
 	}))
 }

@@ -165,7 +165,7 @@ const maxParsed = 20 << 20
 // wellFormed leaves out what an exact parser refuses, if it is a quick one. A parse error hides all others.
 func (s *search) wellFormed(edits []*edit) []*edit {
 	f := edits[0].file
-	if f.Pack.Syntax.Slow || f.Pack.Syntax.Offside || len(edits)*len(f.Src) > maxParsed {
+	if !f.Pack.Syntax.InProcess || len(edits)*len(f.Src) > maxParsed {
 		return edits
 	}
 	var texts [][]byte

@@ -165,7 +165,7 @@ func missingGuard(m *mutator, n *tree.Node) {
 // swappedBranches lets the two outcomes of a condition change places, also where they are two returns.
 func swappedBranches(m *mutator, n *tree.Node) {
 	switch {
-	case n.Is("conditional_expression") && m.Pack.Syntax.Offside:
+	case n.Is(m.kinds.Ternary...) && n.Child("consequence") == nil:
 		m.swap(2.8, n.Part(0), n.Part(-1))
 	case n.Is(m.kinds.Ternary...):
 		m.swap(2.8, n.Child("consequence"), n.Child("alternative"))
