@@ -140,7 +140,7 @@ func (r *run) job(ctx context.Context, project *source.Project) (engine.Job, err
 		Restyle: func(ctx context.Context, before, after *source.Project) *source.Project {
 			return change.Restyle(ctx, site, all.Packs, before, after)
 		},
-		Agents: r.Agents, Attempts: r.Attempts, MaxBugs: r.MaxBugs, EditTests: r.EditTests,
+		Agents: r.Agents, Attempts: r.Attempts, MaxBugs: r.MaxBugs, EditTests: r.EditTests, NoIsolation: r.NoIsolation,
 		Notify: func(step, bug, message string) { r.Progress(Event{Step: step, Bug: bug, Message: message}) },
 		// A checkpoint that is lost only makes a resumption slower.
 		Checkpoint: func(o *engine.Outcome) { _ = r.save(context.WithoutCancel(ctx), o) },

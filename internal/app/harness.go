@@ -58,7 +58,10 @@ func openHarness(ctx context.Context, o Options) (*harness, error) {
 	if err := l.allow(); err != nil {
 		return nil, err
 	}
-	box := sandbox.Options{Project: place.Root, GitDir: place.GitDir, Offline: o.Offline, Kind: o.Sandbox, Guest: o.Guest}
+	box := sandbox.Options{
+		Project: place.Root, GitDir: place.GitDir, Kind: o.Sandbox, Guest: o.Guest,
+		Offline: o.Offline, NoIsolation: o.NoIsolation,
+	}
 	for _, path := range o.Writable {
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(place.Root, place.Dir, path)

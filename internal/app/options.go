@@ -84,6 +84,8 @@ type Options struct {
 	Writable []string
 	// Offline takes the network away from the command.
 	Offline bool
+	// NoIsolation lets code that darn invented use the network and sockets, as the user's own may.
+	NoIsolation bool
 	// Sandbox forces a kind of scratch view; by default the best that works.
 	Sandbox string
 	// Guest, if set, keeps this process's credentials from the command.

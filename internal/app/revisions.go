@@ -36,7 +36,7 @@ func (l *harness) openRevisions(ctx context.Context, disk *source.Project) error
 		if err != nil {
 			return nil
 		}
-		return disk.With(files)
+		return disk.With(files).Vouched()
 	}
 	head := sync.OnceValue(func() *source.Project { return at("HEAD") })
 	fork := sync.OnceValue(func() *source.Project { return at(l.place.Fork(ctx)) })
@@ -45,7 +45,7 @@ func (l *harness) openRevisions(ctx context.Context, disk *source.Project) error
 		if err != nil {
 			return cmp.Or(ctx.Err(), error(refuse("bad_revision", "Name a commit, branch or tag, such as HEAD.", "--since %s cannot be used: %v.", l.Since, err)))
 		}
-		fork = func() *source.Project { return disk.With(files) }
+		fork = func() *source.Project { return disk.With(files).Vouched() }
 	}
 	l.revisions = revisions{base: sync.OnceValue(func() *source.Project { return cmp.Or(fork(), head()) })}
 	l.onlyNew = sync.OnceValue(func() check.OnlyNew {

@@ -212,7 +212,7 @@ func (a *Apps) startInView(ctx context.Context, app App, changes []patch.Change)
 		files[c.File] = c.New
 	}
 	l.command.Limit = app.wait()
-	if server, err = l.command.Serve(ctx, source.Open(l.place.Root).With(files)); err != nil {
+	if server, err = l.command.Serve(ctx, source.Open(l.place.Root).With(files).Vouched()); err != nil {
 		l.close()
 		return nil, nil, err
 	}

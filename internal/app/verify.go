@@ -19,7 +19,7 @@ func VerifyPatch(ctx context.Context, diff []byte, o Options) (*Verdict, error) 
 		if err != nil {
 			return nil, nil, refuse("bad_patch", "Give a diff that is not yet applied, as git diff or diff -u writes it.", "The patch cannot be used: %v.", err)
 		}
-		return disk, disk.With(files), nil
+		return disk, disk.With(files).Vouched(), nil
 	})
 }
 

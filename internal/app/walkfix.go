@@ -53,7 +53,7 @@ func (a *Apps) repair(ctx context.Context, app App, o WalkOptions, web *webRun) 
 // repairFindings works on all the findings. If only some are cured, it proves their patches by themselves.
 func (r *run) repairFindings(ctx context.Context, project *source.Project) (*engine.Outcome, error) {
 	web := r.web
-	project = project.With(web.over)
+	project = project.With(web.over).Vouched()
 	web.check, web.left = web.app.Check(web.findings, web.others), nil
 	all, err := r.repairCheck(ctx, project)
 	if err == nil {

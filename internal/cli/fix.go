@@ -77,6 +77,7 @@ func (o *fixFlags) addTo(cmd *cobra.Command) {
 	_ = cmd.RegisterFlagCompletionFunc("disable-rule", cobra.FixedCompletions(app.RuleNames(), cobra.ShellCompDirectiveNoFileComp)) // it exists
 	f.StringVar(&o.Since, "since", "", "the `revision` at which your change began (default: where the branch left the main one, or HEAD)")
 	f.BoolVar(&o.DryRun, "dry-run", false, "prove the patch and print it; write nothing")
+	f.BoolVar(&o.NoIsolation, "no-isolation", false, "let the code that darn invents use the network and sockets, as yours may")
 	f.BoolVar(&o.PullRequest, "pr", false, "offer the patch as a pull request on GitHub; write nothing here")
 	f.BoolVar(&o.Partial, "partial", false, "also write proven progress when the command still fails")
 	f.StringVar(&o.sarif, "sarif", "", "also write the errors and their fixes to this `file`, as SARIF")

@@ -25,7 +25,10 @@ type serviceFlags struct {
 }
 
 // forCallers holds the flags of darn walk that also set what is done for callers.
-var forCallers = []string{"allow", "writable", "offline", "sandbox", "budget", "min-confidence", "repair-mode", "model", "agent-cmd", "max-model-tokens", "research", "browser"}
+var forCallers = []string{
+	"allow", "writable", "offline", "no-isolation", "sandbox", "budget", "min-confidence",
+	"repair-mode", "model", "agent-cmd", "max-model-tokens", "research", "browser",
+}
 
 // unattended returns a command that has the flags of darn walk, with the defaults for work that nobody watches.
 func unattended(flags *walkFlags) *cobra.Command {

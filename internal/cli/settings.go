@@ -27,7 +27,7 @@ const maxSettings = 1 << 20
 // notForProjects holds the keys that a project's file may not set, since
 // whoever can change the project could then widen what darn does.
 var notForProjects = []string{
-	"allow", "writable", "sandbox", "edit-tests", "sarif",
+	"allow", "writable", "sandbox", "no-isolation", "edit-tests", "sarif",
 	"model", "claude-model", "agent-cmd", "research", "max-model-tokens",
 	"pr", "browser", "header", "storage-state", "allow-writes", "allow-request",
 }

@@ -72,6 +72,11 @@ func (p *Project) Invented() bool { return p.invented }
 // a revision of theirs, or a patch with a witness other than the tests.
 func (p *Project) Vouched() *Project { return &Project{disk: p.disk, over: p.over} }
 
+// VouchedAs returns the same version, vouched for if another is. It is for one that adds nothing invented to that.
+func (p *Project) VouchedAs(other *Project) *Project {
+	return &Project{disk: p.disk, over: p.over, invented: other.invented}
+}
+
 // Fit returns the patch with its new lines ending as their neighbours do.
 func (p *Project) Fit(edits patch.Patch) patch.Patch {
 	fitted := make(patch.Patch, len(edits))

@@ -7,7 +7,11 @@ import (
 
 	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/source"
+	"github.com/darn/darn/internal/host/sandbox"
 )
+
+// ErrNoIsolation is the error of any run of an invented version where that cannot be isolated. Nothing has run.
+var ErrNoIsolation = sandbox.ErrNoIsolation
 
 // A Check is something that a version of the project passes or fails.
 type Check interface {

@@ -27,8 +27,10 @@ type Options struct {
 	GitDir   string   // git's common folder, if there is one
 	Writable []string // absolute paths that the command may really write
 	Offline  bool
-	Kind     string // "" for the best that works
-	Guest    *Guest // nil for the user's own command
+	// NoIsolation makes an isolated view like any other.
+	NoIsolation bool
+	Kind        string // "" for the best that works
+	Guest       *Guest // nil for the user's own command
 }
 
 // A Sandbox makes views of one project, one at a time.
@@ -44,6 +46,9 @@ type Sandbox struct {
 
 // ErrUnavailable means that the sandbox that was asked for cannot be had here.
 var ErrUnavailable = errors.New("sandbox unavailable")
+
+// ErrNoIsolation means that this machine cannot keep a command from the network and from sockets.
+var ErrNoIsolation = errors.New("invented code cannot be isolated on this machine")
 
 // Open finds the best kind of view that works, by mounting it.
 func Open(ctx context.Context, o Options) (*Sandbox, error) {

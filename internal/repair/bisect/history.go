@@ -65,7 +65,7 @@ func (h *History) state(k, less int) *source.Project {
 			files[c.File], _ = kept.Apply(c.File, c.Old) // they are edits of that text
 		}
 	}
-	return h.now.With(files)
+	return h.now.With(files).VouchedAs(h.now)
 }
 
 // wholeness is 2 for a state between two commits, 1 between two files and else 0. The higher, the likelier it builds.

@@ -39,6 +39,8 @@ type Job struct {
 	Attempts    int
 	MaxBugs     int
 	EditTests   bool
+	// NoIsolation is true if invented code runs as the user's own does.
+	NoIsolation bool
 	// NoTests is true if the command is no run of tests, and so cannot be asked for coverage.
 	NoTests bool
 	// Notify is told of each step: "bug", "trial" or "verdict".

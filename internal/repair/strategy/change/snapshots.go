@@ -69,7 +69,7 @@ func causes(ctx context.Context, p *strategy.Problem, d *delta.Delta) (notes []d
 			}
 			line, _ := source.Position(now, back.Start)
 			note := diag.Note{File: c.File, Line: line, Message: "This hunk of yours may cause it.", Hunk: patch.Diff(p.Project.Since(without))}
-			if run, err := p.Run(ctx, without); err == nil && cures(run, p.First()) {
+			if run, err := p.Run(ctx, without.VouchedAs(p.Project)); err == nil && cures(run, p.First()) {
 				note.Message = "This hunk of yours causes it."
 				return []diag.Note{note}
 			}

@@ -52,6 +52,7 @@ func runFixers(ctx context.Context, p *strategy.Problem) (candidates []strategy.
 				if together == nil {
 					return candidates
 				}
+				together = together.VouchedAs(p.Project)
 				layout, lines = layout && fixer.Layout, append(lines, "`"+task.Line+"`")
 				candidates = append(candidates, strategy.Candidate{
 					Patch: patch.From(together.Since(p.Project)), Why: "This is what " + few(lines, " and ") + " writes.",

@@ -26,7 +26,9 @@ func (Agent) Name() string { return "agent" }
 func (a Agent) Propose(ctx context.Context, workspace *Workspace) error {
 	a.Meter.Calls++
 	task := rules + "\n\n" + workspace.Brief + "\nEdit the files in place. Do not commit.\n"
-	answer, err := workspace.problem.Ask(ctx, lang.ToolCall{Argv: shell.Argv(a.Line), Stdin: []byte(task), Keep: true, Limit: a.Limit})
+	site := workspace.problem.Site
+	site.Project = site.Project.Vouched() // the agent is the user's own program, and must reach its model
+	answer, err := site.Ask(ctx, lang.ToolCall{Argv: shell.Argv(a.Line), Stdin: []byte(task), Keep: true, Limit: a.Limit})
 	workspace.Said = string(answer.Stdout)
 	complaint := strings.TrimSpace(string(answer.Stderr))
 	complaint = complaint[strings.LastIndexByte(complaint, '\n')+1:]
