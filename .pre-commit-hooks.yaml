@@ -13,7 +13,7 @@
 - id: darn-fix
   name: darn fix
   description: Repair the project until the command passes. The commit stops, so that you can read the patch.
-  entry: darn fix --quiet --min-confidence likely
+  entry: darn fix --quiet
   language: golang
   pass_filenames: false
   always_run: true

@@ -22,7 +22,7 @@ darn-fix:
   script:
     - sh -ec "$SETUP_COMMAND"
     - result=$(mktemp)
-    - darn fix --json --dry-run --min-confidence likely -- "$TEST_COMMAND" >"$result" || true
+    - darn fix --json --dry-run -- "$TEST_COMMAND" >"$result" || true
     - mkdir -p darn-report && mv "$result" darn-report/result.json
     - darn ci report darn-report/result.json
   artifacts:

@@ -18,7 +18,6 @@ type CycleOptions struct {
 	// MaxFindings is by default 10.
 	MaxFindings int
 	// Execute also writes each patch with the engine, applies it, walks again, and closes what is resolved.
-	// MinConfidence is then by default Likely.
 	Execute bool
 }
 
@@ -96,7 +95,7 @@ func (a *Apps) execute(ctx context.Context, app App, w *Walk, c *Cycle, o WalkOp
 	delivered, applied := map[string][]byte{}, 0
 	for _, in := range c.Intents {
 		others := slices.DeleteFunc(slices.Clone(w.Findings), func(f Finding) bool { return f.ID == in.Finding })
-		o.DryRun, o.MinConfidence = true, cmp.Or(o.MinConfidence, Likely)
+		o.DryRun = true
 		result, fixed, err := a.repair(ctx, app, o, &webRun{findings: []Finding{in.Evidence}, others: others, over: delivered})
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return err

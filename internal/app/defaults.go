@@ -23,7 +23,7 @@ const maxCommand = 64 << 10
 func (o *Options) complete() error {
 	o.Command = strings.TrimSpace(o.Command)
 	o.Attempts, o.MaxBugs, o.Budget = cmp.Or(o.Attempts, 3), cmp.Or(o.MaxBugs, 100), cmp.Or(o.Budget, 10*time.Minute)
-	o.RepairMode, o.MinConfidence = cmp.Or(o.RepairMode, "deterministic"), cmp.Or(o.MinConfidence, Guess)
+	o.RepairMode, o.MinConfidence = cmp.Or(o.RepairMode, "deterministic"), cmp.Or(o.MinConfidence, Likely)
 	o.ProviderRetries, o.ProviderTimeout = cmp.Or(o.ProviderRetries, 2), cmp.Or(o.ProviderTimeout, 10*time.Minute)
 	o.MaxModelTokens, o.Research = cmp.Or(o.MaxModelTokens, 500_000), cmp.Or(o.Research, "local")
 	o.Agents = cmp.Or(o.Agents, 3*automaton.Crew)

@@ -65,7 +65,7 @@ type Options struct {
 	PullRequest bool
 	// Partial also writes proven progress when the command still fails.
 	Partial bool
-	// MinConfidence sends a patch below it to review instead of writing it.
+	// MinConfidence sends a patch below it to review instead of writing it. It is by default Likely.
 	MinConfidence Confidence
 
 	// Since is the revision at which the user's change began; by default where

@@ -36,16 +36,20 @@ func (a *program) fix(ctx context.Context, o fixFlags) error {
 	if err != nil {
 		return err
 	}
+	a.show(result, func() { a.printResult(result) })
+	approved, err := a.askToWrite(ctx, o.Options, result)
+	if err != nil {
+		return err
+	}
 	if result.StopReason == "interrupted" {
 		a.exit = exitInterrupted
-	} else if !result.Success || result.Review != nil {
+	} else if !result.Success || result.Review != nil && !approved {
 		a.exit = exitNotFixed
 	}
 	if err := writeSARIF(o.sarif, result); err != nil {
 		a.exit = exitBroken
 		a.log.line("darn: %s", err.Error())
 	}
-	a.show(result, func() { a.printResult(result) })
 	return nil
 }
 
@@ -89,5 +93,5 @@ func (o *fixFlags) addTo(cmd *cobra.Command) {
 	o.ProviderTimeout = 10 * time.Minute
 	f.Var((*duration)(&o.ProviderTimeout), "provider-timeout", "limit on one request to a model, or one run of the agent")
 	f.IntVar(&o.MaxModelTokens, "max-model-tokens", 500_000, "cap on a model's input and output, for the whole run")
-	choice(cmd, (*string)(&o.MinConfidence), "min-confidence", "guess", "a patch below this `grade` goes to review", "guess", "likely", "certain")
+	choice(cmd, (*string)(&o.MinConfidence), "min-confidence", "likely", "a patch below this `grade` goes to review", "guess", "likely", "certain")
 }

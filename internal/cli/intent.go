@@ -121,7 +121,6 @@ func (a *program) cycleCommand() *cobra.Command {
 		return nil
 	})
 	flags.addTo(cmd, "dry-run", "partial", "sarif")
-	flags.repair.MinConfidence, cmd.Flags().Lookup("min-confidence").DefValue = app.Likely, string(app.Likely)
 	cmd.Flags().StringVar(&o.Baseline, "baseline", "", "take only what the walk with this `id` does not have")
 	cmd.Flags().IntVar(&o.MaxFindings, "max-findings", 10, "the most findings to take on")
 	cmd.Flags().BoolVar(&o.Execute, "execute", false, "repair each, apply it, walk again, and close what is resolved")

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/darn/darn/internal/app"
+	"github.com/darn/darn/internal/base/evidence"
 )
 
 // maxShown is how many errors, and how many candidates of each, are shown without --verbose.
@@ -121,6 +123,7 @@ func (a *program) printAttempt(fix app.Attempt) {
 	}
 	if fix.Result == "success" {
 		s.line(s.paint(cyan, "  %s:")+" %s", strings.TrimSuffix(fix.Strategy+"/"+fix.Rule, "/"), fix.Why)
+		a.printEvidence(fix.Evidence)
 	}
 	if r := fix.Rival; r != nil && fix.Result == "success" {
 		s.line("  The rival:")
@@ -135,6 +138,14 @@ func (a *program) printAttempt(fix app.Attempt) {
 		}
 	}
 	s.line("")
+}
+
+func (a *program) printEvidence(e evidence.Evidence) {
+	s := a.out
+	s.line(s.paint(cyan, "  witness:")+" %s", cmp.Or(e.Witness.Text, "None. Only the green command speaks for it."))
+	for _, objection := range e.Against {
+		s.line(s.paint(red, "  against:")+" %s", objection.Text)
+	}
 }
 
 // place returns "file:line:column: ", less what is unknown.

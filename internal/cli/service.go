@@ -30,16 +30,15 @@ var forCallers = []string{
 	"repair-mode", "model", "agent-cmd", "max-model-tokens", "research", "browser",
 }
 
-// unattended returns a command that has the flags of darn walk, with the defaults for work that nobody watches.
-func unattended(flags *walkFlags) *cobra.Command {
+// flagSet returns the flags of darn walk, bound to these values.
+func (w *walkFlags) flagSet() *pflag.FlagSet {
 	cmd := &cobra.Command{}
-	flags.addTo(cmd)
-	flags.repair.MinConfidence, cmd.Flags().Lookup("min-confidence").DefValue = app.Likely, string(app.Likely)
-	return cmd
+	w.addTo(cmd)
+	return cmd.Flags()
 }
 
 func (f *serviceFlags) addTo(cmd *cobra.Command, guests bool) {
-	all := unattended(&walkFlags{}).Flags()
+	all := new(walkFlags).flagSet()
 	for _, name := range forCallers {
 		cmd.Flags().AddFlag(all.Lookup(name))
 	}
@@ -118,7 +117,7 @@ func settingsOf(given *cobra.Command) func(context.Context, string) (app.WalkOpt
 	known := knownKeys(given)
 	return func(ctx context.Context, dir string) (app.WalkOptions, error) {
 		var w walkFlags
-		own := unattended(&w).Flags()
+		own := w.flagSet()
 		for _, from := range flags {
 			if to := own.Lookup(from.Name); to != nil {
 				to.Changed = true

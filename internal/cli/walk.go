@@ -72,7 +72,7 @@ func (a *program) walkCommand() *cobra.Command {
 		}
 		w, err := apps.Walk(cmd.Context(), args[0], o)
 		if err == nil {
-			a.showWalk(w, w, func() {})
+			a.showWalk(w, w)
 		}
 		return err
 	})
@@ -84,7 +84,9 @@ func (a *program) walkCommand() *cobra.Command {
 
 // walkAndFix shows the last walk, with the repair and the walk before it.
 func (a *program) walkAndFix(ctx context.Context, apps *app.Apps, target string, o app.WalkOptions, sarif string) error {
-	if known, err := apps.List(ctx); err != nil || !slices.ContainsFunc(known, func(registered app.App) bool { return registered.Name == target && registered.Start != "" }) {
+	known, err := apps.List(ctx)
+	at := slices.IndexFunc(known, func(registered app.App) bool { return registered.Name == target && registered.Start != "" })
+	if err != nil || at < 0 {
 		return cmp.Or(err, usage("Register it: darn app add NAME --dir FOLDER --start COMMAND", "Only an app that darn can start can be repaired."))
 	}
 	before, err := apps.Walk(ctx, target, o)
@@ -92,12 +94,21 @@ func (a *program) walkAndFix(ctx context.Context, apps *app.Apps, target string,
 		return err
 	}
 	if len(before.Findings) == 0 {
-		a.showWalk(before, before, func() {})
+		a.showWalk(before, before)
 		return nil
 	}
 	result, err := apps.Fix(ctx, before, o)
+	if err != nil {
+		return err
+	}
+	if !a.json {
+		a.printResult(result)
+		a.out.line("")
+	}
+	o.Dir = known[at].Dir
+	approved, err := a.askToWrite(ctx, o.Options, result)
 	after := before
-	if err == nil && result.Applied {
+	if err == nil && (result.Applied || approved) {
 		after, err = apps.Walk(ctx, target, o)
 	}
 	if err = cmp.Or(err, ctx.Err()); err != nil {
@@ -107,19 +118,15 @@ func (a *program) walkAndFix(ctx context.Context, apps *app.Apps, target string,
 		*app.Walk
 		Baseline string      `json:"baseline_walk_id"`
 		Fix      *app.Result `json:"fix"`
-	}{after, before.ID, result}, func() {
-		a.printResult(result)
-		a.out.line("")
-	})
+	}{after, before.ID, result})
 	return writeSARIF(sarif, result)
 }
 
-func (a *program) showWalk(w *app.Walk, document any, first func()) {
+func (a *program) showWalk(w *app.Walk, document any) {
 	if w.Serious() {
 		a.exit = exitNotFixed
 	}
 	a.show(document, func() {
-		first()
 		a.printFindings(w.Findings)
 		s := a.out
 		for _, list := range []struct {
