@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 	"context"
+	"iter"
 	"path"
 	"slices"
 	"sync"
@@ -61,8 +62,16 @@ func (l *harness) openRevisions(ctx context.Context, disk *source.Project) error
 		return refuse("bad_revision", "Commit the project first, or leave out --only-new.", "--only-new needs a git revision to compare with.")
 	}
 	if l.place.GitDir != "" {
+		parent := sync.OnceValue(func() *source.Project { return at("HEAD~1") })
 		l.work = &delta.Work{
-			Lately:   sync.OnceValue(func() *source.Project { return cmp.Or(at("HEAD~3"), at("HEAD~1")) }),
+			Lately: sync.OnceValue(func() *source.Project { return cmp.Or(at("HEAD~3"), parent()) }),
+			Revisions: func(files []string) iter.Seq[*source.Project] {
+				return func(yield func(*source.Project) bool) {
+					if yield(head()) && yield(parent()) && yield(fork()) && len(files) > 0 && yield(l.work.Lately()) {
+						yield(at(l.place.LastChange(ctx, files) + "~1"))
+					}
+				}
+			},
 			Unmerged: sync.OnceValue(func() []string { return l.place.Unmerged(ctx) }),
 			Ancestor: func(file string) []byte { return l.place.Ancestor(ctx, file) },
 		}

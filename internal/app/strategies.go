@@ -43,7 +43,7 @@ func (r *run) strategies(ctx context.Context) []strategy.Strategy {
 		{Name: "toolchain", Propose: toolchain.Doubtful, Costly: true},
 		{Name: "syntax", Propose: syntax.Doubtful, Costly: true},
 		{Name: "names", Propose: names.Doubtful, Costly: true},
-		{Name: "search", Propose: search.Propose, Costly: true},
+		{Name: "search", Propose: search.Propose, Costly: true, Invents: true},
 	})
 	if r.RepairMode == "none" {
 		return nil

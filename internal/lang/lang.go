@@ -37,6 +37,7 @@ type Pack struct {
 	Search    Search    // for the search strategy
 	Tests     Tests     // for the gate: what tests and settings look like
 	Cheats    Cheats    // for the gate: what silencing and hard-coding look like
+	Runtime   Runtime   // for objections to a patch
 }
 
 // Kinds names the nodes that mean the same in every language. A list is empty

@@ -72,6 +72,11 @@ func (w *Workspace) Fork(ctx context.Context) string {
 	return ""
 }
 
+// LastChange returns the latest commit that changed one of some files, or "".
+func (w *Workspace) LastChange(ctx context.Context, files []string) string {
+	return w.word(ctx, append([]string{"--literal-pathspecs", "rev-list", "--first-parent", "--max-count=1", "HEAD", "--"}, files...)...)
+}
+
 // Unmerged returns the files that git holds to be in conflict.
 func (w *Workspace) Unmerged(ctx context.Context) []string {
 	out, _ := w.git(ctx, nil, "diff", "-z", "--name-only", "--ignore-submodules", "--diff-filter=U") // a plain folder has none

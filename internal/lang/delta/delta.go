@@ -5,6 +5,7 @@ package delta
 import (
 	"bytes"
 	"cmp"
+	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -24,6 +25,8 @@ type Work struct {
 	Deltas []func() *Delta
 	// Lately returns the project as it was a few commits ago, or nil.
 	Lately func() *source.Project
+	// Revisions yields the project as it was before each of the user's latest changes, and before the last of some files.
+	Revisions func(files []string) iter.Seq[*source.Project]
 	// Unmerged lists the files in conflict, and Ancestor gives one as it was before both sides, or nil.
 	Unmerged func() []string
 	Ancestor func(file string) []byte
@@ -42,6 +45,24 @@ func (w *Work) All(yield func(*Delta) bool) {
 	for _, read := range w.Deltas {
 		if d := read(); len(d.Changes) > 0 && !yield(d) {
 			return
+		}
+	}
+}
+
+// Earlier yields those of the Revisions that exist, each once.
+func (w *Work) Earlier(files []string) iter.Seq[*source.Project] {
+	return func(yield func(*source.Project) bool) {
+		if w == nil || w.Revisions == nil {
+			return
+		}
+		seen := map[string]bool{}
+		for project := range w.Revisions(files) {
+			if project == nil || seen[project.Key()] {
+				continue
+			}
+			if seen[project.Key()] = true; !yield(project) {
+				return
+			}
 		}
 	}
 }

@@ -33,6 +33,7 @@ func Pack() *lang.Pack {
 		Search:    searchPart,
 		Tests:     testsPart,
 		Cheats:    cheatsPart,
+		Runtime:   runtimePart,
 	}
 }
 

@@ -2,14 +2,11 @@ package engine
 
 import (
 	"context"
-	"slices"
 	"time"
 
-	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/evidence"
 	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/base/source"
-	"github.com/darn/darn/internal/host/check"
 	"github.com/darn/darn/internal/lang"
 	"github.com/darn/darn/internal/lang/merge"
 	"github.com/darn/darn/internal/repair/correction"
@@ -20,13 +17,6 @@ import (
 const (
 	// trialsPerRound is how many candidates one attempt may run.
 	trialsPerRound = 8
-	// maxRivals is how many rivals of a patch that works are run too.
-	maxRivals = 2
-	// A wrong patch may never end, so a trial at first gets only leastTime, or
-	// ten times the longest run so far.
-	leastTime = 5 * time.Second
-	// From slowSuite and manyTests on, a candidate first meets the failing test alone.
-	slowSuite, manyTests = 2 * time.Second, 20
 )
 
 // A choice is a candidate that made the failure go away.
@@ -95,7 +85,7 @@ func (e *engine) try(ctx context.Context, round *Round, o offer) (*Version, erro
 	from := o.bug.In
 	moved, apart := o.Patch.Rebase(patch.From(from.Project.Since(o.base)))
 	o.Patch = moved
-	v, err := from.apply(o.Patch, round)
+	v, err := from.apply(o.Patch, round, o.Vouches() && !o.rival)
 	if err != nil || !apart || !e.fresh(round.Bug, v) && !o.patient {
 		return nil, nil //nolint:nilerr // a patch that does not apply is one candidate less
 	}
@@ -109,8 +99,11 @@ func (e *engine) try(ctx context.Context, round *Round, o offer) (*Version, erro
 	if o.ByTool {
 		v.byTool = o.Patch.Files()
 	}
-	if why := e.objection(from, v, o); why != "" {
+	if why := e.forbids(from, v, o); why != "" {
 		return refuse(why)
+	}
+	if v.Project.Invented() && !o.rival && !e.mayInvent(ctx, from) {
+		return refuse("It has no witness, and so was not run.")
 	}
 	e.Trials++
 	e.Notify("trial", round.Bug.ID, o.Why)
@@ -133,8 +126,8 @@ func (e *engine) try(ctx context.Context, round *Round, o offer) (*Version, erro
 	return v, nil
 }
 
-// objection says what speaks against a candidate before it is run, or returns "".
-func (e *engine) objection(from, v *Version, o offer) string {
+// forbids says why a candidate must not even be run, or returns "".
+func (e *engine) forbids(from, v *Version, o offer) string {
 	if file := untouchable(from.Project, o.Candidate); file != "" {
 		return file + " is generated or in conflict, so it is not edited."
 	}
@@ -145,58 +138,6 @@ func (e *engine) objection(from, v *Version, o offer) string {
 		return reasons[0].Message
 	}
 	return ""
-}
-
-// failsAlone spares a slow suite where the failing test alone shows that a candidate does not help.
-func (e *engine) failsAlone(ctx context.Context, v *Version, o offer) (bool, error) {
-	d := o.bug.Diagnostics[0]
-	alone := e.briefCheck().Alone(d.Test)
-	if d.Kind != diag.Assertion || o.patient || o.bug.In.Report.Duration < slowSuite || o.bug.In.Report.Count(diag.Passed) < manyTests ||
-		e.runs[v.Project.Key()] != nil || alone.String() == e.Judge.Check.String() {
-		return false, nil
-	}
-	report, err := alone.Run(ctx, v.Project)
-	return err == nil && slices.ContainsFunc(report.Diagnostics, o.bug.is), err
-}
-
-// trial runs the check on a version. If that is cut short, it puts the
-// candidate off and returns nil.
-func (e *engine) trial(ctx context.Context, v *Version, o offer) (*diag.Report, error) {
-	if known := e.runs[v.Project.Key()]; known != nil {
-		return known, nil
-	}
-	c := e.Judge.Check
-	if !o.patient {
-		c = e.briefCheck()
-	}
-	report, err := c.Run(ctx, v.Project)
-	if err != nil {
-		return nil, err
-	}
-	if report.TimedOut && !o.patient {
-		q := o.bug.queue
-		if o.patient = true; report.Idle { // it waits, which a loop without end does not
-			q.ahead = append(q.ahead, o)
-		} else {
-			q.slow = append(q.slow, o)
-		}
-		return nil, nil
-	}
-	if e.runs[v.Project.Key()] = report; !report.TimedOut {
-		e.longest = max(e.longest, report.Duration)
-	}
-	return report, nil
-}
-
-// run runs the check on a version for a strategy.
-func (e *engine) run(ctx context.Context, project *source.Project) (report *diag.Report, err error) {
-	if report = e.runs[project.Key()]; report != nil {
-		return report, nil
-	}
-	if report, err = e.briefCheck().Run(ctx, project); err == nil && !report.TimedOut {
-		e.runs[project.Key()], e.longest = report, max(e.longest, report.Duration)
-	}
-	return report, err
 }
 
 // fresh reports whether a version is new to a bug, and no step back to one that has been accepted.
@@ -222,32 +163,11 @@ func untouchable(project *source.Project, c strategy.Candidate) string {
 	return ""
 }
 
-// briefCheck returns the check with the time that a trial gets at first.
-func (e *engine) briefCheck() check.Check { return e.Judge.Check.Within(max(leastTime, 10*e.longest)) }
-
-// doubt calls a patch a guess if a rival does as well.
-func (e *engine) doubt(ctx context.Context, round *Round, best choice) error {
-	for range maxRivals {
-		if round.Grade() == evidence.Guess || round.Answer != nil {
-			break
-		}
-		o, ok := best.bug.queue.near(best.offer, strategy.Tie)
-		if !ok {
-			break
-		}
-		rival, err := e.try(ctx, round, o)
-		if err != nil {
-			return err
-		}
-		if rival != nil && !best.version.beats(rival) {
-			round.Evidence = round.But(evidence.Rival, "Another edit does as well: %s", o.Why)
-		}
-	}
-	return nil
-}
-
 func (e *engine) gateCase(before, after *Version) gate.Case {
-	c := gate.Case{Before: before.Project, After: after.Project, Red: before.Report, Command: e.Command, Dir: e.Dir, EditTests: e.EditTests, Packs: e.Packs, Work: e.Work}
+	c := gate.Case{
+		Before: before.Project, After: after.Project, Red: before.Report,
+		Command: e.Command, Dir: e.Dir, EditTests: e.EditTests, Packs: e.Packs, Work: e.Work,
+	}
 	for v := after; v != before && v.Previous != nil; v = v.Previous {
 		c.ByTool = append(c.ByTool, v.byTool...)
 		c.Seen = append(c.Seen, v.Previous.Report.Diagnostics...)

@@ -73,7 +73,7 @@ type engine struct {
 	pending []*Bug   // those whose patches wait for a verdict, in their order
 	tip     *Version // Last with those patches
 	rated   bool
-	runs    map[string]*diag.Report // by the key of the version
+	runs    map[runKey]*diag.Report
 	seen    map[string]bool         // the versions that have been chosen, each bug's candidates, and the keys of Problem.Once
 	longest time.Duration           // of the runs that ended
 }
@@ -83,7 +83,8 @@ var errFlaky = errors.New("a test is flaky")
 // Run works bugs side by side until the check passes or no bug is left. The
 // outcome holds even if the context ends or a view fails.
 func Run(ctx context.Context, job Job) (*Outcome, error) {
-	e := &engine{Job: job, runs: map[string]*diag.Report{job.Project.Key(): job.Red}, seen: map[string]bool{job.Project.Key(): true}}
+	e := &engine{Job: job, runs: map[runKey]*diag.Report{keyOf(job.Project): job.Red}}
+	e.seen = map[string]bool{job.Project.Key(): true}
 	if !job.Red.TimedOut {
 		e.longest = job.Red.Duration
 	}

@@ -49,7 +49,7 @@ func (v *Version) without(i int) *Version {
 		if back, ok = back.Rebase(step.patch); !ok {
 			return nil
 		}
-		next, err := less.apply(moved, step.Round)
+		next, err := less.apply(moved, step.Round, step.Round.Vouches())
 		if err != nil {
 			return nil
 		}
@@ -97,7 +97,11 @@ func (e *engine) needed(ctx context.Context, v *Version) (map[*Round]bool, error
 				}
 			}
 		}
-		report, err := e.run(ctx, v.Project.With(old))
+		less := v.Project.With(old)
+		if !v.Project.Invented() {
+			less = less.Vouched()
+		}
+		report, err := e.run(ctx, less)
 		if err != nil {
 			return nil, err
 		}

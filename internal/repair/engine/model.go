@@ -10,7 +10,8 @@ import (
 // ask gives the model one attempt at a bug. It notes on the bug why there should be no other.
 func (e *engine) ask(ctx context.Context, round *Round) (choice, error) {
 	bug := round.Bug
-	if e.Model == nil || bug.HandOver != nil || bug.Stop != "" || e.Stop != "" || bug.In.Report.Environment != nil || bug.In.Report.Idle {
+	stopped := e.Model == nil || bug.HandOver != nil || bug.Stop != "" || e.Stop != ""
+	if stopped || bug.In.Report.Environment != nil || bug.In.Report.Idle || !e.mayInvent(ctx, bug.In) {
 		return choice{}, nil
 	}
 	attempt := strategy.Attempt{Number: round.Attempt, Of: e.Attempts, RuledOut: round.Tried}
@@ -27,6 +28,7 @@ func (e *engine) ask(ctx context.Context, round *Round) (choice, error) {
 		e.Stop = answer.Stop
 	}
 	o := offer{Candidate: answer.Candidate, strategy: "model", bug: bug, base: bug.In.Project, patient: true}
+	o.Evidence = e.weigh(o)
 	project, err := bug.In.Project.Apply(o.Patch)
 	switch {
 	case o.Patch == nil || err != nil:
@@ -35,7 +37,7 @@ func (e *engine) ask(ctx context.Context, round *Round) (choice, error) {
 		bug.Stop, round.Tried = "cycle", append(round.Tried, o.Why+" It has been tried before.")
 	default:
 		version, err := e.try(ctx, round, o)
-		if round.report = e.runs[project.Key()]; version != nil || err != nil {
+		if round.report = e.runs[keyOf(project)]; version != nil || err != nil {
 			return choice{o, version}, err
 		}
 	}

@@ -124,7 +124,8 @@ func (e *engine) reproduce(ctx context.Context, bug *Bug) bool {
 		}
 	}
 	inCode := e.Last.Report.Environment == nil || d.Kind == diag.Module || d.Kind == diag.Syntax
-	bug.queue = &queue{bug: bug, strategies: slices.DeleteFunc(slices.Clone(e.Strategies), func(s strategy.Strategy) bool { return !inCode && !s.Anywhere })}
+	strategies := slices.DeleteFunc(slices.Clone(e.Strategies), func(s strategy.Strategy) bool { return !inCode && !s.Anywhere })
+	bug.queue = &queue{bug: bug, strategies: strategies, weigh: e.weigh}
 	e.Bugs = append(e.Bugs, bug)
 	e.Notify("bug", bug.ID, Describe(d))
 	if len(e.Strategies) == 0 && e.Model == nil && e.Last.Report.Environment == nil {

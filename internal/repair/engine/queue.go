@@ -21,6 +21,7 @@ type offer struct {
 	bug      *Bug            // the patch is made to the version that shows this bug
 	base     *source.Project // the version that its strategy saw; others' patches may have come since
 	patient  bool            // it gets the command's whole time
+	rival    bool            // it is run only to see whether another that works is the only one
 }
 
 // A queue holds a bug's candidates in the order in which they are tried.
@@ -28,6 +29,7 @@ type offer struct {
 type queue struct {
 	bug        *Bug
 	strategies []strategy.Strategy // those not yet begun
+	weigh      func(offer) evidence.Evidence
 
 	name string          // of the strategy at work
 	base *source.Project // what that sees
@@ -75,6 +77,9 @@ func (e *engine) draw(ctx context.Context, q *queue, quick bool) (offer, bool) {
 		if !ok || ctx.Err() != nil {
 			return shift(&q.slow)
 		}
+		if s.Invents && !e.mayInvent(ctx, q.bug.In) {
+			continue
+		}
 		q.close()
 		q.name, q.base = s.Name, q.bug.In.Project
 		q.pull, q.stop = iter.Pull(e.shielded(q.bug, s.Propose(ctx, e.problem(ctx, q.bug))))
@@ -90,11 +95,16 @@ func (e *engine) problem(ctx context.Context, bug *Bug) *strategy.Problem {
 		Count:    func(trials int) { e.Screened += trials },
 	}
 	p.Project, p.Tell = bug.In.Project, func(message string) {
-		if p.Notify(message); !slices.Contains(e.Remarks, message) {
-			e.Remarks = append(e.Remarks, message)
-		}
+		p.Notify(message)
+		e.remark(message)
 	}
 	return p
+}
+
+func (e *engine) remark(message string) {
+	if !slices.Contains(e.Remarks, message) {
+		e.Remarks = append(e.Remarks, message)
+	}
 }
 
 // fromPresent returns the next candidate of the strategy at work.
@@ -108,7 +118,7 @@ func (q *queue) fromPresent() (offer, bool) {
 			break
 		}
 		o := offer{Candidate: c, strategy: cmp.Or(c.From, q.name), bug: q.bug, base: q.base}
-		if c.Grade() != evidence.Guess || c.TryFirst {
+		if o.Evidence = q.weigh(o); o.Grade() != evidence.Guess || o.TryFirst {
 			return o, true
 		}
 		q.guesses = append(q.guesses, o)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/repair/gate"
+	"github.com/darn/darn/internal/repair/objection"
 	"github.com/darn/darn/internal/repair/strategy"
 )
 
@@ -33,8 +34,10 @@ func (e *engine) together(ctx context.Context, bugs []*Bug) error {
 			bug.queue.putBack(rival)
 		}
 		bug.queue.putBack(o)
-		next, err := v.apply(o.Patch, &Round{Bug: bug, Attempt: 1, Strategy: o.strategy, Candidate: o.Candidate})
-		if err == nil && !tied && !o.ByTool && o.base == e.tip.Project && slices.Equal(o.Patch.Files(), []string{bug.Diagnostics[0].File}) && e.objection(v, next, o) == "" {
+		next, err := v.apply(o.Patch, &Round{Bug: bug, Attempt: 1, Strategy: o.strategy, Candidate: o.Candidate}, true)
+		routine := o.Vouches() && !tied && !o.ByTool && !objection.ChangesBehaviour(bug.Diagnostics[0], o.Evidence)
+		local := o.base == e.tip.Project && slices.Equal(o.Patch.Files(), []string{bug.Diagnostics[0].File})
+		if err == nil && routine && local && e.forbids(v, next, o) == "" {
 			next.Report = v.Report // until the run tells
 			v, offers, steps = next, append(offers, o), append(steps, next)
 		}

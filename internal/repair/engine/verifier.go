@@ -82,11 +82,11 @@ func (e *engine) restyle(ctx context.Context, v *Version) (*Version, error) {
 		return v, nil
 	}
 	project := e.Restyle(ctx, v.first().Project, v.Project)
-	styled, err := v.Previous.apply(patch.From(project.Since(v.Previous.Project)), v.Round)
+	styled, err := v.Previous.apply(patch.From(project.Since(v.Previous.Project)), v.Round, !v.Project.Invented())
 	if err != nil || project.Key() == v.Project.Key() {
 		return v, ctx.Err()
 	}
-	if styled.Report, err = e.run(ctx, project); err != nil || !styled.Report.Passed {
+	if styled.Report, err = e.run(ctx, styled.Project); err != nil || !styled.Report.Passed {
 		return v, err
 	}
 	styled.byTool, v.Round.Version = v.byTool, styled

@@ -22,6 +22,9 @@ type Version struct {
 
 	patch  patch.Patch // as applied to Previous
 	byTool []string    // the files of that patch, if a tool wrote it
+	// needsOutside says why its run cannot be had in isolation, once that has been tried.
+	needsOutside  string
+	triedIsolated bool
 }
 
 // A Round is one attempt at a bug.
@@ -83,9 +86,12 @@ func (v *Version) first() *Version {
 	return v
 }
 
-// apply returns the next version, which has not been run yet.
-func (v *Version) apply(edits patch.Patch, round *Round) (*Version, error) {
+// apply returns the next version, which has not been run yet. It runs in isolation unless all its patches are vouched for.
+func (v *Version) apply(edits patch.Patch, round *Round, vouched bool) (*Version, error) {
 	project, err := v.Project.Apply(edits)
+	if err == nil && vouched && !v.Project.Invented() {
+		project = project.Vouched()
+	}
 	return &Version{Project: project, Previous: v, Round: round, patch: v.Project.Fit(edits)}, err
 }
 

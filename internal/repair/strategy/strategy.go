@@ -105,6 +105,8 @@ type Strategy struct {
 	Anywhere bool
 	// Costly is true if its work or its candidates are best kept for when the bug has the check to itself.
 	Costly bool
+	// Invents is true if it runs code that nothing vouches for, to find its candidates.
+	Invents bool
 	// Propose yields candidates, the best first. Each costs a run of the
 	// user's command, so it yields few, and does its work only as they are
 	// asked for. It yields none for a kind of fault that is not its own, and
