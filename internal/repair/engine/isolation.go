@@ -3,7 +3,8 @@ package engine
 import (
 	"context"
 	"errors"
-	"slices"
+	"fmt"
+	"maps"
 
 	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/host/check"
@@ -47,13 +48,16 @@ func (e *engine) isolates(ctx context.Context, v *Version) bool {
 }
 
 func sameOutcome(a, b *diag.Report) bool {
-	within := func(some, all *diag.Report) bool {
-		known := map[string]bool{}
-		for _, d := range all.Diagnostics {
-			known[d.Identity()+d.Type] = true
-		}
-		return !slices.ContainsFunc(some.Diagnostics, func(d diag.Diagnostic) bool { return !known[d.Identity()+d.Type] })
-	}
 	// A test that skips itself without its service would no longer guard anything.
-	return a.TimedOut == b.TimedOut && (a.TimedOut || within(a, b) && within(b, a) && a.Count(diag.Skipped) == b.Count(diag.Skipped))
+	return a.TimedOut == b.TimedOut &&
+		(a.TimedOut || maps.Equal(failures(a), failures(b)) && a.Count(diag.Skipped) == b.Count(diag.Skipped))
+}
+
+// failures returns what fails and where, without the values that change from run to run.
+func failures(report *diag.Report) map[string]bool {
+	set := map[string]bool{}
+	for _, d := range report.Diagnostics {
+		set[fmt.Sprint(d.Test, d.Kind, d.Type, d.Place)] = true
+	}
+	return set
 }

@@ -116,12 +116,19 @@ func commentsAt(f *lang.File, line int) (text string) {
 // example matches a line of a description that shows a call, whose numbers say nothing of the code's.
 var example = regexp.MustCompile(`(?m)^.*(?:>>>.*\n.*|\w\(.*\)).*$`)
 
+// annotation matches a decorator or an attribute, which may stand between a function and its comment.
+var annotation = regexp.MustCompile(`^(?:@|#\[)`)
+
 // docOf returns the comment above a function, and the string that opens its body.
 func docOf(f *lang.File, function *tree.Node) string {
 	if function == nil {
 		return ""
 	}
-	doc := commentsAt(f, function.Line())
+	top := function
+	for before := top.Sibling(-1); before != nil && annotation.MatchString(before.Text()); before = top.Sibling(-1) {
+		top = before
+	}
+	doc := commentsAt(f, top.Line())
 	if first := function.Child("body").Part(0); len(first.Parts()) == 1 && !first.Is(f.Pack.Kinds.Return...) &&
 		slices.Contains(f.Pack.Kinds.String, first.Part(0).Kind) {
 		doc += first.Text()

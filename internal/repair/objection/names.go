@@ -11,12 +11,14 @@ import (
 	"github.com/darn/darn/internal/lang/delta"
 )
 
+func (c *Case) lacksName() bool {
+	kinds := []diag.Kind{diag.Undefined, diag.Member, diag.Export, diag.Module, diag.Link}
+	return c.Failure.Name != "" && slices.Contains(kinds, c.Failure.Kind)
+}
+
 // renames returns the other name, if the edit puts it for the name that the failure misses, or that name for it.
 func (c *Case) renames(e edit) (other string, ok bool) {
 	unknown := c.Failure.Name
-	if unknown == "" || !slices.Contains([]diag.Kind{diag.Undefined, diag.Member, diag.Export, diag.Module, diag.Link}, c.Failure.Kind) {
-		return "", false
-	}
 	old, now := e.operands(e.removed), e.operands(e.added)
 	for i := range min(len(old), len(now)) {
 		switch {
@@ -44,23 +46,23 @@ func realWords(c *Case, e edit) string {
 
 // testFirst objects to bending a new test and the project's names to each other.
 func testFirst(c *Case, e edit) string {
-	other, ok := c.renames(e)
-	if !ok {
+	if other, ok := c.renames(e); !ok || !c.declares(other) {
 		return ""
 	}
-	at := c.Failure.Place
-	f := c.Packs.Parse(c.Before, at.File)
-	if f == nil || !inTest(f, source.Offset(f.Src, at.Line, at.Column)) || !c.isNew(at) || !c.declares(other) {
-		return ""
-	}
-	return fmt.Sprintf("The test at %s:%d is new, so %s may be code that is not written yet.", at.File, at.Line, c.Failure.Name)
+	d := c.Failure
+	return fmt.Sprintf("The test at %s:%d is new, so %s may be code that is not written yet.", d.File, d.Line, d.Name)
 }
 
-// isNew reports whether a line came with the user's present work or last commits.
-func (c *Case) isNew(at diag.Place) bool {
+// inNewTest reports whether the failure is on a line of a test that came with the user's present work or last commit.
+func (c *Case) inNewTest() bool {
+	at := c.Failure.Place
+	if pack := c.Packs.For(at.File); pack == nil || !pack.IsTest(at.File) && pack.Tests.InSource == nil {
+		return false
+	}
 	for earlier := range c.Work.Earlier(nil) {
 		if !HasLine(earlier, c.Before, at) {
-			return true
+			f := c.Packs.Parse(c.Before, at.File)
+			return f != nil && inTest(f, source.Offset(f.Src, at.Line, at.Column))
 		}
 	}
 	return false

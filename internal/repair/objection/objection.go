@@ -4,6 +4,7 @@ package objection
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/evidence"
@@ -35,18 +36,18 @@ func Raise(c Case, e evidence.Evidence) evidence.Evidence {
 		return e // these say what was meant, whatever the edit looks like
 	default:
 	}
-	edits := c.edits()
+	edits := sync.OnceValue(c.edits)
 	raise := func(kind evidence.ObjectionKind, applies bool, t test) {
-		for i := 0; applies && i < len(edits) && !e.Has(kind); i++ {
-			if why := t(&c, edits[i]); why != "" {
+		for i := 0; applies && !e.Has(kind) && i < len(edits()); i++ {
+			if why := t(&c, edits()[i]); why != "" {
 				e = e.But(kind, "%s", why)
 			}
 		}
 	}
 	witnessed := func(kinds ...evidence.WitnessKind) bool { return slices.Contains(kinds, e.Witness.Kind) }
 	behaviour := ChangesBehaviour(c.Failure, e)
-	raise(evidence.RealWords, witnessed("", evidence.Tests, evidence.Compiler), realWords)
-	raise(evidence.TestFirst, true, testFirst)
+	raise(evidence.RealWords, c.lacksName() && witnessed("", evidence.Tests, evidence.Compiler), realWords)
+	raise(evidence.TestFirst, c.lacksName() && c.inNewTest(), testFirst)
 	raise(evidence.Missing, behaviour && running(c.Failure), missing)
 	raise(evidence.Symptom, behaviour || witnessed(evidence.Rule) && running(c.Failure), symptom)
 	raise(evidence.AsMeant, behaviour, asMeant)

@@ -58,14 +58,14 @@ func passesNull(test []lex.Token) bool {
 var asserts = regexp.MustCompile(`(?i)^(?:assert|expect|to[A-Z]|!$)|equal`)
 
 func (e edit) inverts() bool {
-	if e.gains("!")%2 != 0 && e.gains("(") == 0 || e.gains("!")%2 != 0 && len(e.operands(e.added)) == len(e.operands(e.removed)) {
+	old, now := e.operands(e.removed), e.operands(e.added)
+	if e.gains("!")%2 != 0 && len(now) <= len(old) {
 		return true
 	}
 	if slices.ContainsFunc(opposites, func(pair [2]string) bool { return e.turns(pair[0], pair[1]) || e.turns(pair[1], pair[0]) }) {
 		return true
 	}
 	// The two sides of a comparison change places.
-	old, now := e.operands(e.removed), e.operands(e.added)
 	return count(e.removed, "<", ">", "<=", ">=") == 1 && e.gains("<", "<=") == 0 && e.gains(">", ">=") == 0 &&
 		!slices.Equal(old, now) && slices.Equal(slices.Sorted(slices.Values(old)), slices.Sorted(slices.Values(now)))
 }
