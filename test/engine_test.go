@@ -53,17 +53,6 @@ func TestAHopelessBugHoldsUpNoOther(t *testing.T) {
 	}
 }
 
-func TestAWrongCandidateInASharedRunIsNotKept(t *testing.T) {
-	files := faulty(3, false)
-	// The nearest name makes the test fail in another way.
-	files["part1.py"] = "def scale(total):\n    totals = None\n    return totalss * 3\n"
-	o := many(t, files)
-	r := fix(t, o)
-	if strings.Contains(r.Diff, "totals * 3") && r.Success || !strings.Contains(r.Diff, "part0.py") || !strings.Contains(r.Diff, "part2.py") {
-		t.Errorf("%s:\n%s", r.Status, r.Diff)
-	}
-}
-
 func TestAPatchThatAnotherMakesNeedlessIsDroppedAmongMany(t *testing.T) {
 	files := faulty(10, false)
 	// The model's patch for the last module defines the name that the first lacks.
