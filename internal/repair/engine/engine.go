@@ -74,8 +74,8 @@ type engine struct {
 	tip     *Version // Last with those patches
 	rated   bool
 	runs    map[runKey]*diag.Report
-	seen    map[string]bool         // the versions that have been chosen, each bug's candidates, and the keys of Problem.Once
-	longest time.Duration           // of the runs that ended
+	seen    map[string]bool // the versions that have been chosen, each bug's candidates, and the keys of Problem.Once
+	longest time.Duration   // of the runs that ended
 }
 
 var errFlaky = errors.New("a test is flaky")

@@ -25,7 +25,9 @@ func (e *engine) weigh(o offer) evidence.Evidence {
 	}
 	weighed := objection.Raise(objection.Case{
 		Packs: e.Packs, Before: o.base, After: after, Failure: o.bug.Diagnostics[0], Output: o.bug.In.Report.Output, Work: e.Work,
-		IsSet: func(variable string) bool { return os.Getenv(variable) != "" || strings.Contains(e.Command, variable+"=") },
+		IsSet: func(variable string) bool {
+			return os.Getenv(variable) != "" || strings.Contains(e.Command, variable+"=")
+		},
 	}, o.Evidence)
 	if e.Refused != nil && e.Refused(after.Since(o.base)) {
 		weighed = weighed.But(evidence.Refused, "You have undone or rejected this edit before.")

@@ -114,7 +114,7 @@ func commentsAt(f *lang.File, line int) (text string) {
 }
 
 // example matches a line of a description that shows a call, whose numbers say nothing of the code's.
-var example = regexp.MustCompile(`(?m)^.*(?:>>>.*\n.*|\w\(.*\)).*$`)
+var example = regexp.MustCompile(`(?m)^.*>>>.*\n.*$|^.*\w\(.*\).*$`)
 
 // annotation matches a decorator or an attribute, which may stand between a function and its comment.
 var annotation = regexp.MustCompile(`^(?:@|#\[)`)
