@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/darn/darn/internal/app"
+	"github.com/darn/darn/internal/host/sandbox"
 	"github.com/darn/darn/internal/testkit"
 )
 
@@ -64,9 +65,8 @@ func TestEachKindOfViewRepairsThroughAnAbsolutePath(t *testing.T) {
 		t.Run(kind, func(t *testing.T) {
 			o := python(t, map[string]string{"my app (v2)/größe.py": broken, "main.py": "import größe\nopen('litter', 'w')\n"})
 			o.Sandbox, o.Command = kind, fmt.Sprintf("PYTHONPATH='%s/my app (v2)' python3 main.py", o.Dir)
-			if _, err := app.Fix(t.Context(), o); err != nil && kind != "copy" {
-				t.Skip(err)
-			}
+			needView(t, kind)
+			fix(t, o)
 			wantFile(t, o, "my app (v2)/größe.py", mended)
 			if _, err := os.Stat(filepath.Join(o.Dir, "litter")); err == nil {
 				t.Error("what the command wrote reached the project")
@@ -277,4 +277,17 @@ func TestFlagsThatGoHasSavedStillCount(t *testing.T) {
 	if r := fix(t, o); r.Status != "noop" {
 		t.Errorf("%s: %s%s", r.Status, r.FinalOutput, r.Diff)
 	}
+}
+
+// needView skips a test if this machine cannot mount a kind of view. Any other error fails it.
+func needView(t *testing.T, kind string) {
+	t.Helper()
+	box, err := sandbox.Open(t.Context(), sandbox.Options{Project: testkit.Project(t, nil), Kind: kind})
+	if errors.Is(err, sandbox.ErrUnavailable) && os.Getenv("DARN_TEST_ALL") == "" {
+		t.Skip(err)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	box.Close()
 }

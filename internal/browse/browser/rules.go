@@ -24,6 +24,8 @@ type Rules struct {
 	Allowed []string
 	// Offline keeps the browser from every other machine.
 	Offline bool
+	// Isolated lets only scripts, styles, fonts and media be loaded from other origins.
+	Isolated bool
 }
 
 // Own reports whether an address is of the app's origin.
@@ -47,10 +49,11 @@ func Destructive(text string) bool {
 
 // Why a request is not sent.
 const (
-	leaves  = "it leaves the app's origin"
-	harms   = "it looks destructive"
-	changes = "it would change data"
-	offline = "it is of another machine"
+	leaves   = "it leaves the app's origin"
+	harms    = "it looks destructive"
+	changes  = "it would change data"
+	offline  = "it is of another machine"
+	isolated = "invented code may not reach another origin"
 )
 
 // Objection says why a request of some type, as the DevTools protocol names it, may not be sent, or returns "".
@@ -60,13 +63,16 @@ func (r Rules) Objection(method string, u *url.URL, kind string) string {
 		matches, _ := path.Match(pattern, u.Path) // a bad pattern matches nothing
 		return matches && strings.EqualFold(verb, method)
 	})
+	asset := slices.Contains([]string{"Script", "Stylesheet", "Font", "Image", "Media"}, kind)
 	// A file may be named for what it shows.
-	static := slices.Contains([]string{"Script", "Stylesheet", "Font", "Image", "Media"}, kind) && path.Ext(u.Path) != "" && path.Ext(u.Path) != ".php"
+	static := asset && path.Ext(u.Path) != "" && path.Ext(u.Path) != ".php"
 	switch {
 	case kind == "Document" && !r.Own(u):
 		return leaves
 	case r.Offline && !r.Local(u):
 		return offline
+	case r.Isolated && !r.Own(u) && (!asset || method != http.MethodGet):
+		return isolated
 	case allowed && r.Local(u):
 		return ""
 	case !static && Destructive(u.Path+"?"+u.RawQuery):

@@ -35,7 +35,9 @@ func (v visit) down() bool { return v.server != nil && v.server.Address == "" }
 // visit starts the app and a browser, and ends them once do returns.
 func (a App) visit(ctx context.Context, project *source.Project, do func(visit) error) (err error) {
 	v := visit{Session: &a.Session}
-	if v.Project = project; a.Start.Line != "" {
+	v.Project = project
+	if a.Start.Line != "" {
+		v.Rules.Isolated = project.Invented() && !a.Start.Sandbox.NoIsolation
 		if v.server, err = a.Start.Serve(ctx, project); err != nil {
 			return err
 		}
@@ -74,7 +76,9 @@ const down = "000000000000"
 
 func (a App) notStarted(log []string) walk.Finding {
 	return walk.Finding{
-		ID: id.New("f"), Fingerprint: down, Severity: walk.Blocker, Category: walk.RequestFailed, Start: a.Starts[0], Trail: []walk.Step{}, Occurrences: 1,
-		Message: "The app does not listen on $PORT after `" + a.Start.Line + "`.", Stack: new(strings.Join(log[max(len(log)-40, 0):], "\n")),
+		ID: id.New("f"), Fingerprint: down, Severity: walk.Blocker, Category: walk.RequestFailed,
+		Start: a.Starts[0], Trail: []walk.Step{}, Occurrences: 1,
+		Message: "The app does not listen on $PORT after `" + a.Start.Line + "`.",
+		Stack:   new(strings.Join(log[max(len(log)-40, 0):], "\n")),
 	}
 }

@@ -63,7 +63,9 @@ func (c Command) once(ctx context.Context, project *source.Project, finish func(
 		return nil, err
 	}
 	out := &capture{}
-	outcome, err := view.Run(ctx, sandbox.Command{Argv: shell.Argv(c.Line), Dir: c.Dir, Env: c.environ(), Stdout: out, Stderr: out, Limit: c.Limit, Stretch: c.Stretch})
+	outcome, err := view.Run(ctx, sandbox.Command{
+		Argv: shell.Argv(c.Line), Dir: c.Dir, Env: c.environ(), Stdout: out, Stderr: out, Limit: c.Limit, Stretch: c.Stretch,
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -92,14 +94,19 @@ func (c Command) environ() []string {
 	return env
 }
 
-// open returns a view of a version of the project. The files that depend on a
-// changed one are written again, since a build may not know that they do.
+// open returns a view of a version of the project, isolated if that is invented. The files that
+// depend on a changed one are written again, since a build may not know that they do.
 func open(ctx context.Context, s *sandbox.Sandbox, packs lang.Packs, project *source.Project) (*sandbox.View, error) {
 	files := project.Overlay()
 	for _, file := range packs.Dependents(project, project.Changes()) {
 		files[file] = project.Read(file)
 	}
-	return s.View(ctx, files)
+	view, err := s.View(ctx, files)
+	if err != nil {
+		return nil, err
+	}
+	view.Isolated = project.Invented()
+	return view, nil
 }
 
 // Alone implements Check.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"io"
 	"net"
-	"strconv"
 	"sync"
 	"time"
 
@@ -61,7 +60,7 @@ func (c Command) Serve(ctx context.Context, project *source.Project) (*Server, e
 	return serve(ctx, c.Line, c.Limit, func(ctx context.Context, command sandbox.Command) error {
 		const forever = 1000 * time.Hour
 		defer view.Close()
-		command.Dir, command.Limit, command.Stretch = c.Dir, forever, forever
+		command.Dir, command.Limit, command.Stretch, command.Listens = c.Dir, forever, forever, true
 		_, err := view.Run(ctx, command)
 		return err
 	})
@@ -76,20 +75,18 @@ func Host(ctx context.Context, line, dir string, limit time.Duration, log io.Wri
 	})
 }
 
-func serve(ctx context.Context, line string, limit time.Duration, run func(context.Context, sandbox.Command) error) (*Server, error) {
-	free, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return nil, err
-	}
-	port := strconv.Itoa(free.Addr().(*net.TCPAddr).Port)
-	free.Close()
+type runner func(context.Context, sandbox.Command) error
+
+func serve(ctx context.Context, line string, limit time.Duration, run runner) (*Server, error) {
+	port := sandbox.FreePort()
 	running, stop := context.WithCancel(ctx)
 	s := &Server{ended: make(chan struct{})}
 	s.Close = func() { stop(); <-s.ended }
 	var failure error
 	go func() {
 		defer close(s.ended)
-		failure = run(running, sandbox.Command{Argv: shell.Argv(line), Env: []string{"PORT=" + port, "BROWSER=none", "PYTHONUNBUFFERED=1"}, Stdout: s, Stderr: s})
+		env := []string{"PORT=" + port, "BROWSER=none", "PYTHONUNBUFFERED=1"}
+		failure = run(running, sandbox.Command{Argv: shell.Argv(line), Env: env, Stdout: s, Stderr: s})
 	}()
 	for late := time.After(limit); ; {
 		for _, host := range []string{"127.0.0.1", "::1"} {

@@ -14,11 +14,7 @@ import (
 // the start, or the patch itself would count as such a change.
 func (c Command) stage(ctx context.Context, view *sandbox.View, project *source.Project) error {
 	asks := script.AsksGit(script.Calls(project, c.Dir, c.Line))
-	if asks == nil {
-		return nil
-	}
-	// Without a layer over it, the index of a linked work tree is the user's own.
-	if c.Sandbox.Kind != sandbox.Overlay && project.Read(".git") != nil {
+	if asks == nil || !c.Sandbox.OwnsGit() {
 		return nil
 	}
 	line := "git add --all"

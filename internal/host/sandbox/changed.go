@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/darn/darn/internal/base/source"
 )
@@ -27,7 +28,7 @@ func (v *View) Changed(known []string, skip func(file string) bool) map[string][
 		return nil
 	})
 	for _, file := range known {
-		if v.deleted(file) {
+		if v.deleted(file) && !slices.Contains(daemonFiles, filepath.Base(file)) {
 			files[file] = nil
 		}
 	}
@@ -38,8 +39,7 @@ func (v *View) Changed(known []string, skip func(file string) bool) map[string][
 func (v *View) copied(file string, entry fs.DirEntry) bool {
 	original, err := os.Lstat(filepath.Join(v.sandbox.Project, file))
 	now, _ := entry.Info()
-	_, replaced := v.files[file]
-	return err == nil && now != nil && !replaced && v.sandbox.Kind != Overlay && original.ModTime().Equal(now.ModTime())
+	return err == nil && now != nil && !v.replaced[file] && v.sandbox.Kind != Overlay && original.ModTime().Equal(now.ModTime())
 }
 
 // deleted reports whether the view lacks a file. A layer hides it with a device

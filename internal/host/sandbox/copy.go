@@ -30,7 +30,7 @@ func (s *Sandbox) mirrorDir(ctx context.Context, from, to string) error {
 	entries, _ := os.ReadDir(from)
 	stale, _ := os.ReadDir(to)
 	for _, old := range stale {
-		i, found := slices.BinarySearchFunc(entries, old.Name(), func(e fs.DirEntry, name string) int { return strings.Compare(e.Name(), name) })
+		i, found := slices.BinarySearchFunc(entries, old, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
 		if !found || !alike(entries[i], old) {
 			Remove(filepath.Join(to, old.Name()))
 		}
@@ -40,6 +40,7 @@ func (s *Sandbox) mirrorDir(ctx context.Context, from, to string) error {
 		var err error
 		switch {
 		case s.Kind == Copy && slices.Contains(s.Writable, source):
+			Remove(target)
 			err = os.Symlink(source, target)
 		case entry.IsDir():
 			err = s.mirrorDir(ctx, source, target)
@@ -86,7 +87,8 @@ func (s *Sandbox) linkTarget(link string) string {
 
 // anchored matches the files in which tools record the project's own path:
 // editable installs, a virtual environment's scripts, and CMake's build files.
-var anchored = regexp.MustCompile(`(\.pth|\.egg-link|/__editable__[^/]*\.py|/CMakeCache\.txt|/CTestTestfile\.cmake|/build\.ninja|/CMakeFiles/.*\.(make|cmake|txt|d)|/Makefile2?|venv/bin/[^/.]*)$`)
+var anchored = regexp.MustCompile(`(\.pth|\.egg-link|/__editable__[^/]*\.py|/CMakeCache\.txt|/CTestTestfile\.cmake|/build\.ninja|` +
+	`/CMakeFiles/.*\.(make|cmake|txt|d)|/Makefile2?|venv/bin/[^/.]*)$`)
 
 func (s *Sandbox) copyFile(from, to string) error {
 	in, err := os.Open(from)

@@ -14,12 +14,12 @@ func (v *View) environ(dir string, extra []string) []string {
 	s := v.sandbox
 	own := s.Guest.environ()
 	// Go would answer "ok (cached)" after a change to a file that it does not track.
-	flags := strings.TrimSpace(cmp.Or(goFlags(own), savedGoFlags()) + " " + goFlags(extra) + " -count=1")
+	flags := strings.TrimSpace(cmp.Or(lookup(own, "GOFLAGS"), savedGoFlags()) + " " + lookup(extra, "GOFLAGS") + " -count=1")
 	env := slices.Concat(own, extra, []string{"GOFLAGS=" + flags})
 	for i, entry := range env {
 		env[i] = s.relocate(entry)
 	}
-	env = append(env, "PWD="+dir)
+	env = slices.Concat(env, v.daemonEnv(env), []string{"PWD=" + dir})
 	if s.Kind == Overlay {
 		return env
 	}
@@ -42,21 +42,21 @@ func (v *View) environ(dir string, extra []string) []string {
 	return env
 }
 
-// goFlags returns the last GOFLAGS of an environment.
-func goFlags(env []string) (flags string) {
+// lookup returns the last value of a variable in an environment.
+func lookup(env []string, name string) (last string) {
 	for _, entry := range env {
-		if value, ok := strings.CutPrefix(entry, "GOFLAGS="); ok {
-			flags = value
+		if value, ok := strings.CutPrefix(entry, name+"="); ok {
+			last = value
 		}
 	}
-	return flags
+	return last
 }
 
 // savedGoFlags returns those of "go env -w", which Go reads only while the variable is empty.
 func savedGoFlags() string {
 	dir, _ := os.UserConfigDir()
 	saved, _ := os.ReadFile(cmp.Or(os.Getenv("GOENV"), filepath.Join(dir, "go", "env"))) // most users have none
-	return goFlags(strings.Split(string(saved), "\n"))
+	return lookup(strings.Split(string(saved), "\n"), "GOFLAGS")
 }
 
 // ownCache returns the folder that stands in for the user's caches. It outlives

@@ -55,7 +55,8 @@ func layered(o Options, scratch string) ([]string, error) {
 	var dirs []string
 	for _, wanted := range shielded(o) {
 		for _, dir := range around(wanted, obstacles) {
-			if dir != scratch && !within(dir, o.Project) && !slices.ContainsFunc(dirs, func(outer string) bool { return within(dir, outer) }) {
+			covered := slices.ContainsFunc(dirs, func(outer string) bool { return within(dir, outer) })
+			if dir != scratch && !within(dir, o.Project) && !covered {
 				dirs = append(dirs, dir)
 			}
 		}
@@ -83,15 +84,13 @@ func holds(dir string, paths []string) bool {
 	return slices.ContainsFunc(paths, func(path string) bool { return path != dir && within(path, dir) })
 }
 
-// sockets returns the Unix sockets under the folders. Through an overlay or a
-// copy they would refuse connections.
-func sockets(dirs []string) []string {
-	table, _ := os.ReadFile("/proc/net/unix")
+// sockets returns the Unix sockets under the folders, but for those of daemons.
+// Through an overlay or a copy they would refuse connections.
+func sockets(dirs []string, daemons map[string]bool) []string {
 	var paths []string
-	for line := range strings.Lines(string(table)) {
-		_, rest, ok := strings.Cut(strings.TrimSuffix(line, "\n"), " /")
-		path := realPath("/" + rest)
-		if ok && slices.ContainsFunc(dirs, func(dir string) bool { return within(path, dir) }) {
+	for address := range unixListeners("/proc/self") {
+		path := realPath(address)
+		if !daemons[path] && slices.ContainsFunc(dirs, func(dir string) bool { return within(path, dir) }) {
 			paths = append(paths, path)
 		}
 	}
@@ -100,13 +99,13 @@ func sockets(dirs []string) []string {
 }
 
 // wrap returns the command line that runs argv under the view's mounts.
-func (v *View) wrap(argv []string, dir string) []string {
+func (v *View) wrap(argv []string, dir string, f fence) []string {
 	s := v.sandbox
 	line := []string{
 		"bwrap", "--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc",
 		"--unshare-pid", "--unshare-ipc", "--die-with-parent", "--new-session", "--cap-drop", "ALL",
 	}
-	if s.Offline {
+	if f.private {
 		line = append(line, "--unshare-net")
 	}
 	var outside, project []string
@@ -118,12 +117,16 @@ func (v *View) wrap(argv []string, dir string) []string {
 	}
 	before, after := s.masks()
 	line = slices.Concat(line, outside, before, []string{"--bind", v.temp(), v.temp()}, project)
-	for _, path := range slices.Concat(sockets(covered), s.Writable) {
+	if f.sockets {
+		covered = nil
+	}
+	for _, path := range slices.Concat(sockets(covered, f.daemons), s.Writable) {
 		line = append(line, "--bind-try", path, path)
 	}
 	line = append(line, after...)
 	if s.premount {
-		line = append(v.premount(), append(line, "--unshare-user", "--uid", strconv.Itoa(os.Getuid()), "--gid", strconv.Itoa(os.Getgid()))...)
+		user := []string{"--unshare-user", "--uid", strconv.Itoa(os.Getuid()), "--gid", strconv.Itoa(os.Getgid())}
+		line = slices.Concat(v.premount(), line, user)
 	}
 	return slices.Concat(line, []string{"--chdir", dir, "--"}, argv)
 }
@@ -168,7 +171,8 @@ func (v *View) premount() []string {
 		for _, lower := range slices.Backward(v.lowers(i)) {
 			lowers = append(lowers, escape(lower))
 		}
-		options := "userxattr,lowerdir=" + strings.Join(lowers, ":") + ",upperdir=" + escape(v.layer(i, "upper")) + ",workdir=" + escape(v.layer(i, "work"))
+		options := "userxattr,lowerdir=" + strings.Join(lowers, ":") +
+			",upperdir=" + escape(v.layer(i, "upper")) + ",workdir=" + escape(v.layer(i, "work"))
 		line = append(line, options, v.layer(i, "merged"))
 	}
 	return line

@@ -2,12 +2,13 @@ package sandbox
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
+	"fmt"
 	"io"
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"syscall"
 	"time"
 )
@@ -21,6 +22,8 @@ type Command struct {
 	Stdout, Stderr io.Writer // may be the same
 	// Limit is how long it may run. While it makes progress, it may go on until Stretch.
 	Limit, Stretch time.Duration
+	// Listens keeps the command in the machine's network, so that darn can connect to it. Isolation still holds it.
+	Listens bool
 }
 
 // An Outcome is how a command ended.
@@ -34,7 +37,10 @@ type Outcome struct {
 // Run runs a command to its end, and ends every process that it started. It
 // fails if ctx ends or the view does not work.
 func (v *View) Run(ctx context.Context, c Command) (Outcome, error) {
-	s := v.sandbox
+	if err := errors.Join(ctx.Err(), v.hideDaemons(c.Dir)); err != nil {
+		return Outcome{}, err
+	}
+	s, fence := v.sandbox, v.fence(c)
 	dir := filepath.Join(v.Root(), c.Dir)
 	// The shell finds the program as the view sees it, and gives 127 for none.
 	argv := []string{"sh", "-c", `exec "$@"`, "sh"}
@@ -42,7 +48,7 @@ func (v *View) Run(ctx context.Context, c Command) (Outcome, error) {
 		argv = append(argv, s.relocate(arg))
 	}
 	if s.Kind != Copy {
-		argv = v.wrap(argv, dir)
+		argv = v.wrap(argv, dir, fence)
 	}
 	cmd := exec.CommandContext(context.WithoutCancel(ctx), argv[0], argv[1:]...)
 	watch := &watch{}
@@ -55,7 +61,7 @@ func (v *View) Run(ctx context.Context, c Command) (Outcome, error) {
 	cmd.WaitDelay = 200 * time.Millisecond // for a child that holds the pipe
 
 	began := time.Now()
-	p, err := v.start(cmd, dir)
+	p, err := v.start(cmd, dir, fence)
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -76,42 +82,62 @@ type process struct {
 	kill func() // ends the whole tree
 }
 
-func (v *View) start(cmd *exec.Cmd, dir string) (*process, error) {
-	s := v.sandbox
-	// Under bubblewrap the tree has a namespace of its own, and ends with its root.
-	p := &process{done: make(chan struct{}), kill: func() { _ = cmd.Process.Kill() }}
-	mark := rand.Text()
-	if s.Kind == Copy {
-		cmd.Dir, cmd.Env = dir, append(cmd.Env, "DARN_VIEW="+mark)
+func (v *View) start(cmd *exec.Cmd, dir string, f fence) (*process, error) {
+	reaper, err := startReaper(cmd)
+	if err != nil {
+		return nil, err
+	}
+	p := &process{done: make(chan struct{})}
+	p.kill = func() {
+		select {
+		case <-p.done:
+			// The tree had a namespace, which has ended with its root. That does not hold for a bubblewrap
+			// that is killed early: its child has not yet asked to die with it.
+			if v.sandbox.Kind != Copy && cmd.ProcessState.Exited() {
+				reaper.dismiss()
+				return
+			}
+		default:
+		}
+		reaper.reap()
 	}
 	started := make(chan error)
 	go func() {
-		// The thread is never unlocked, so it ends with this goroutine. Landlock
-		// binds it for good, and bubblewrap dies with the thread that started it.
+		// The thread is never unlocked, so it ends with this goroutine. Landlock and
+		// seccomp bind it for good, and bubblewrap dies with the thread that started it.
 		runtime.LockOSThread()
-		var err error
-		if s.Kind == Copy {
-			err = confine(append([]string{s.copyDir(), v.temp(), ownCache(s), "/dev"}, s.Writable...), s.Offline)
-		}
+		lower, err := v.restrict(cmd, dir, f)
 		if err == nil {
+			defer lower()
 			err = cmd.Start()
 		}
-		if started <- err; err == nil {
+		started <- err
+		if err == nil {
 			_ = cmd.Wait() // its status is read from ProcessState
 			close(p.done)
 		}
 	}()
 	if err := <-started; err != nil {
+		reaper.dismiss()
 		return nil, err
 	}
 	p.pid = cmd.Process.Pid
-	if s.Kind != Copy {
-		return p, nil
-	}
-	reap, err := startReaper(p.pid, mark)
-	if err != nil {
-		return nil, errors.Join(err, syscall.Kill(-p.pid, syscall.SIGKILL))
-	}
-	p.kill = reap
+	reaper.watch(p.pid)
 	return p, nil
+}
+
+// restrict does what no mount does for a command that the calling thread is about to start.
+func (v *View) restrict(cmd *exec.Cmd, dir string, f fence) (lower func(), err error) {
+	s := v.sandbox
+	own := []string{s.copyDir(), v.temp()}
+	if s.Kind == Copy {
+		cmd.Dir = dir
+		if err := confine(slices.Concat(own, []string{ownCache(s), "/dev"}, s.Writable)); err != nil {
+			return nil, err
+		}
+	}
+	if lower, err = f.raise(cmd, own); err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrNoIsolation, err)
+	}
+	return lower, nil
 }

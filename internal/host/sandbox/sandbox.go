@@ -3,12 +3,16 @@
 package sandbox
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
+	"slices"
+	"time"
 )
 
 // The kinds of view, the best first.
@@ -47,9 +51,6 @@ type Sandbox struct {
 // ErrUnavailable means that the sandbox that was asked for cannot be had here.
 var ErrUnavailable = errors.New("sandbox unavailable")
 
-// ErrNoIsolation means that this machine cannot keep a command from the network and from sockets.
-var ErrNoIsolation = errors.New("invented code cannot be isolated on this machine")
-
 // Open finds the best kind of view that works, by mounting it.
 func Open(ctx context.Context, o Options) (*Sandbox, error) {
 	scratch, err := newScratch(append(shielded(o), o.Project))
@@ -79,18 +80,19 @@ func (s *Sandbox) choose(ctx context.Context) error {
 			return nil
 		}
 	}
-	switch s.Kind = Copy; {
+	s.Kind = Copy
+	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case wanted != "" && wanted != Copy:
 		return fmt.Errorf("%w: a view of the kind %q cannot be mounted: %w", ErrUnavailable, wanted, err)
-	case s.Offline && landlockVersion() < landlockNetwork:
-		return fmt.Errorf("%w: --offline needs bubblewrap, or Linux 6.7 with Landlock", ErrUnavailable)
+	case s.Offline && s.probe(ctx) != nil:
+		return fmt.Errorf("%w: --offline needs bubblewrap, seccomp or sandbox-exec", ErrUnavailable)
 	}
 	return nil
 }
 
-// probe runs a command that does nothing under the mounts of the present kind.
+// probe runs a command that does nothing in an empty view of the present kind.
 func (s *Sandbox) probe(ctx context.Context) error {
 	v := s.newView()
 	defer v.Close()
@@ -103,11 +105,12 @@ func (s *Sandbox) probe(ctx context.Context) error {
 	if err := v.makeFolders(); err != nil {
 		return err
 	}
-	argv := v.wrap([]string{"true"}, "/")
-	if out, err := exec.CommandContext(ctx, argv[0], argv[1:]...).CombinedOutput(); err != nil {
-		return fmt.Errorf("%w: %s", err, out)
+	var out bytes.Buffer
+	outcome, err := v.Run(ctx, Command{Argv: []string{"true"}, Stderr: &out, Limit: time.Minute})
+	if err == nil && outcome.Exit != 0 {
+		err = fmt.Errorf("exit status %d: %s", outcome.Exit, &out)
 	}
-	return nil
+	return err
 }
 
 // Describe says, for a person, how commands are kept from the user's files.
@@ -136,6 +139,19 @@ func (s *Sandbox) Degrade(output string) bool {
 	s.Kind, s.premount = Bind, false
 	s.Thaw()
 	return true
+}
+
+// writable reports whether a path is, or lies under, one that commands really write.
+func (s *Sandbox) writable(path string) bool {
+	return slices.ContainsFunc(s.Writable, func(dir string) bool { return within(path, dir) })
+}
+
+// OwnsGit reports whether all that git writes in a view is thrown away.
+func (s *Sandbox) OwnsGit() bool {
+	inProject := filepath.Join(s.Project, ".git")
+	info, err := os.Lstat(inProject)
+	copied := err == nil && info.IsDir()
+	return (copied || s.Kind == Overlay) && !s.writable(inProject) && !s.writable(s.GitDir) && !holds(inProject, s.Writable)
 }
 
 // Close removes all that the sandbox wrote.

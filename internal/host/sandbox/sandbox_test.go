@@ -2,10 +2,10 @@ package sandbox
 
 import (
 	"bytes"
+	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"net"
 	"os"
 	"path/filepath"
 	"strings"
@@ -34,7 +34,7 @@ func eachKind(t *testing.T, files map[string]string, test func(t *testing.T, s *
 func open(t *testing.T, o Options) *Sandbox {
 	t.Helper()
 	s, err := Open(t.Context(), o)
-	if errors.Is(err, ErrUnavailable) {
+	if errors.Is(err, ErrUnavailable) && os.Getenv("DARN_TEST_ALL") == "" {
 		t.Skip(err)
 	}
 	if err != nil {
@@ -103,18 +103,48 @@ func TestEveryProcessEndsWithTheRun(t *testing.T) {
 	eachKind(t, nil, func(t *testing.T, s *Sandbox) {
 		mark := rand.Text()
 		line := `setsid sh -c 'trap "" TERM; sleep 60; :' ` + mark + ` & sleep 60`
-		_, outcome := runIn(t, s, nil, Command{Argv: shell.Argv(line), Limit: 3 * time.Second}, (*View).Close)
+		_, outcome := runIn(t, s, nil, Command{Argv: shell.Argv(line), Limit: time.Second}, (*View).Close)
 		if !outcome.TimedOut || !outcome.Idle {
 			t.Errorf("got %+v, want an idle timeout", outcome)
 		}
-		time.Sleep(time.Second) // the kernel ends a namespace after its root
-		paths, _ := filepath.Glob("/proc/[0-9]*/cmdline")
-		for _, path := range paths {
-			if args, _ := os.ReadFile(path); bytes.Contains(args, []byte(mark)) {
-				t.Errorf("%q still runs", args)
-			}
-		}
+		awaitGone(t, mark)
 	})
+}
+
+// Bubblewrap sets up for some milliseconds before its child asks to die with it.
+func TestNothingOutlivesARunThatIsCutOffAsItStarts(t *testing.T) {
+	eachKind(t, nil, func(t *testing.T, s *Sandbox) {
+		mark := rand.Text()
+		for wait := range 25 {
+			v, err := s.View(t.Context(), nil)
+			if err != nil {
+				t.Fatal(err)
+			}
+			ctx, cancel := context.WithTimeout(t.Context(), time.Duration(wait*wait)*50*time.Microsecond)
+			_, err = v.Run(ctx, Command{Argv: []string{"sh", "-c", "sleep 60; :", mark}, Limit: time.Minute})
+			if !errors.Is(err, context.DeadlineExceeded) {
+				t.Errorf("got %v", err)
+			}
+			cancel()
+			v.Close()
+		}
+		awaitGone(t, mark)
+	})
+}
+
+// awaitGone fails if a process keeps a mark in its arguments. The kernel takes a moment to end one that is killed.
+func awaitGone(t *testing.T, mark string) {
+	t.Helper()
+	paths, _ := filepath.Glob("/proc/[0-9]*/cmdline")
+	deadline := time.Now().Add(10 * time.Second)
+	for _, path := range paths {
+		for args, _ := os.ReadFile(path); bytes.Contains(args, []byte(mark)); args, _ = os.ReadFile(path) {
+			if time.Now().After(deadline) {
+				t.Fatalf("%q still runs", args)
+			}
+			time.Sleep(10 * time.Millisecond)
+		}
+	}
 }
 
 func TestTheLimitStretchesOnlyForProgress(t *testing.T) {
@@ -151,30 +181,6 @@ func TestASameSizedEditIsNotHiddenByCaches(t *testing.T) {
 		}
 		if got := sh(t, s, nil, line); got != "1\nprint(1)\n" {
 			t.Errorf("without it: %q", got)
-		}
-	})
-}
-
-func TestSocketsAnswerAndOfflineRefusesTCP(t *testing.T) {
-	testkit.Need(t, "python3")
-	eachKind(t, nil, func(t *testing.T, s *Sandbox) {
-		t.Chdir(s.Project)
-		for network, address := range map[string]string{"unix": s.Project + "/s", "tcp": "127.0.0.1:0"} {
-			listener, err := net.Listen(network, address)
-			if err != nil {
-				t.Fatal(err)
-			}
-			defer listener.Close()
-			connect := `s.socket(s.AF_UNIX).connect("s")`
-			if tcp, ok := listener.Addr().(*net.TCPAddr); ok {
-				connect = fmt.Sprintf(`s.socket().connect(("127.0.0.1", %d))`, tcp.Port)
-			}
-			for _, s.Offline = range []bool{false, s.Kind != Copy || landlockVersion() >= landlockNetwork} {
-				got := sh(t, s, nil, "python3 -c 'import socket as s; "+connect+"'")
-				if refused := s.Offline && network == "tcp"; (got != "") != refused {
-					t.Errorf("%s, offline %t: %q", network, s.Offline, got)
-				}
-			}
 		}
 	})
 }

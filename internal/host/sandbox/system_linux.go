@@ -9,9 +9,6 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// landlockNetwork is the first version of Landlock that can refuse TCP.
-const landlockNetwork = 4
-
 // landlockVersion returns 0 where there is no Landlock that can be used: the
 // first version forbids every move of a file between folders.
 func landlockVersion() int {
@@ -24,7 +21,7 @@ func landlockVersion() int {
 
 // confine lets the calling thread, and what it starts, write only under the
 // given paths. Libraries for Landlock bind every thread, darn's own included.
-func confine(writable []string, offline bool) error {
+func confine(writable []string) error {
 	version := landlockVersion()
 	if version == 0 {
 		return nil
@@ -38,9 +35,6 @@ func confine(writable []string, offline bool) error {
 		unix.LANDLOCK_ACCESS_FS_MAKE_DIR | unix.LANDLOCK_ACCESS_FS_MAKE_REG | unix.LANDLOCK_ACCESS_FS_MAKE_SYM |
 		unix.LANDLOCK_ACCESS_FS_MAKE_SOCK | unix.LANDLOCK_ACCESS_FS_MAKE_FIFO |
 		unix.LANDLOCK_ACCESS_FS_MAKE_CHAR | unix.LANDLOCK_ACCESS_FS_MAKE_BLOCK}
-	if offline {
-		attr.Handled_access_net = unix.LANDLOCK_ACCESS_NET_CONNECT_TCP
-	}
 	rules, _, errno := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, uintptr(unsafe.Pointer(&attr)), unsafe.Sizeof(attr), 0)
 	if errno != 0 {
 		return fmt.Errorf("landlock: %w", errno)
@@ -70,7 +64,8 @@ func allow(rules uintptr, path string, access uint64) error {
 	}
 	defer unix.Close(fd)
 	rule := unix.LandlockPathBeneathAttr{Allowed_access: access, Parent_fd: int32(fd)}
-	if _, _, errno := unix.Syscall6(unix.SYS_LANDLOCK_ADD_RULE, rules, unix.LANDLOCK_RULE_PATH_BENEATH, uintptr(unsafe.Pointer(&rule)), 0, 0, 0); errno != 0 {
+	_, _, errno := unix.Syscall6(unix.SYS_LANDLOCK_ADD_RULE, rules, unix.LANDLOCK_RULE_PATH_BENEATH, uintptr(unsafe.Pointer(&rule)), 0, 0, 0)
+	if errno != 0 {
 		return fmt.Errorf("landlock: %s: %w", path, errno)
 	}
 	return nil

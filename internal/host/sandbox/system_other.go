@@ -4,11 +4,9 @@ package sandbox
 
 import "math"
 
-const landlockNetwork = 4
-
 func landlockVersion() int { return 0 }
 
-func confine([]string, bool) error { return nil }
+func confine([]string) error { return nil }
 
 func opaque(string) bool { return false }
 

@@ -1,41 +1,52 @@
 package sandbox
 
 import (
-	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"syscall"
 	"time"
+
+	"github.com/darn/darn/internal/base/source"
 )
 
 // A View is the project with some files replaced, and a place to run commands.
 type View struct {
-	sandbox *Sandbox
-	dir     string
-	opened  time.Time
-	files   map[string][]byte // those that were replaced
+	// Isolated keeps its commands from the network, and from every socket but their own.
+	Isolated bool
+
+	sandbox  *Sandbox
+	dir      string
+	opened   time.Time
+	replaced map[string]bool // the files that darn has written or deleted
 }
 
 func (s *Sandbox) newView() *View {
 	s.views++
-	return &View{sandbox: s, dir: filepath.Join(s.scratch.dir, strconv.Itoa(s.views)), opened: time.Now()}
+	dir := filepath.Join(s.scratch.dir, strconv.Itoa(s.views))
+	return &View{sandbox: s, dir: dir, opened: time.Now(), replaced: map[string]bool{}}
 }
 
 // View returns a fresh view in which files, by their paths in the project, have
-// the given content. Nil content deletes a file. The caller must close it.
+// the given content. Nil content deletes a file. Under a writable path the real files show.
+// The caller must close the view.
 func (s *Sandbox) View(ctx context.Context, files map[string][]byte) (*View, error) {
 	v := s.newView()
-	v.files = files
 	err := v.makeFolders()
 	if err == nil && s.Kind != Overlay {
 		err = s.mirror(ctx)
 	}
-	for file, content := range files {
-		err = errors.Join(err, v.put(file, content))
+	// A file that gives way to a folder of its name is deleted first.
+	for _, file := range slices.Sorted(maps.Keys(files)) {
+		if err == nil {
+			err = v.put(file, files[file])
+		}
 	}
 	if err != nil {
 		v.Close()
@@ -93,20 +104,23 @@ func (v *View) makeFolders() error {
 		return errors.Join(err, os.MkdirAll(v.top(), 0o700), os.MkdirAll(ownCache(v.sandbox), 0o700))
 	}
 	for i, dir := range v.sandbox.layers {
-		err = errors.Join(err, os.MkdirAll(v.layer(i, "work"), 0o700), os.Mkdir(v.layer(i, "merged"), 0o700), mkdirLike(v.layer(i, "upper"), dir))
+		err = errors.Join(err, os.MkdirAll(v.layer(i, "work"), 0o700), os.Mkdir(v.layer(i, "merged"), 0o700))
+		err = errors.Join(err, mkdirLike(v.layer(i, "upper"), dir))
 	}
 	return err
 }
 
-// mkdirLike makes a folder with the mode of another, since the upper of two
-// layered folders gives its mode to both.
+// mkdirLike makes a folder with the mode of another, since the upper of two layered folders gives its mode to both.
+// It replaces whatever else has the name, so that a path made by it has no link.
 func mkdirLike(dir, model string) error {
 	mode := fs.FileMode(0o755)
-	if info, err := os.Stat(model); err == nil {
+	if info, err := os.Lstat(model); err == nil && info.IsDir() {
 		mode = info.Mode() | 0o700
 	}
-	if err := os.Mkdir(dir, 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
-		return err
+	if info, err := os.Lstat(dir); err != nil || !info.IsDir() {
+		if err := errors.Join(os.RemoveAll(dir), os.Mkdir(dir, 0o700)); err != nil {
+			return err
+		}
 	}
 	return os.Chmod(dir, mode)
 }
@@ -115,42 +129,47 @@ func (v *View) mkdirs(dir string) error {
 	if dir == "." {
 		return nil
 	}
-	return errors.Join(v.mkdirs(filepath.Dir(dir)), mkdirLike(filepath.Join(v.top(), dir), filepath.Join(v.sandbox.Project, dir)))
-}
-
-// put writes one file into the view, with a time that no cache has seen.
-func (v *View) put(file string, content []byte) error {
-	path, mode, had := filepath.Join(v.top(), file), ModeFor(content), time.Time{}
-	if info, err := os.Stat(filepath.Join(v.sandbox.Project, file)); err == nil {
-		mode, had = info.Mode(), info.ModTime()
-	}
-	if err := errors.Join(v.mkdirs(filepath.Dir(file)), os.RemoveAll(path)); err != nil {
+	if err := v.mkdirs(filepath.Dir(dir)); err != nil {
 		return err
 	}
+	return mkdirLike(filepath.Join(v.top(), dir), filepath.Join(v.sandbox.Project, dir))
+}
+
+// put writes one file into the view, with a time that no cache has seen. It follows no link.
+func (v *View) put(file string, content []byte) error {
+	original := filepath.Join(v.sandbox.Project, file)
+	if !filepath.IsLocal(file) || original == v.sandbox.Project {
+		return fmt.Errorf("%q is not a file in the project", file)
+	}
+	file = filepath.Clean(file)
+	if v.sandbox.writable(original) || content == nil && v.underFile(file) {
+		return nil
+	}
+	mode, had := source.ModeFor(content), time.Time{}
+	if info, err := os.Stat(original); err == nil && info.Mode().IsRegular() {
+		mode, had = info.Mode().Perm(), info.ModTime()
+	}
+	root, err := os.OpenRoot(v.top())
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	if err := errors.Join(v.mkdirs(filepath.Dir(file)), root.RemoveAll(file)); err != nil {
+		return err
+	}
+	v.replaced[file] = true
 	switch {
 	case content != nil:
-		return errors.Join(os.WriteFile(path, content, mode), os.Chtimes(path, time.Time{}, Later(had)))
+		return errors.Join(root.WriteFile(file, content, mode), root.Chtimes(file, time.Time{}, source.Later(had)))
 	case v.sandbox.Kind == Overlay:
 		// An overlay hides a name whose upper entry is the device 0:0.
-		return syscall.Mknod(path, syscall.S_IFCHR, 0)
+		return syscall.Mknod(filepath.Join(v.top(), file), syscall.S_IFCHR, 0)
 	}
 	return nil
 }
 
-// ModeFor returns the mode of a new file: a script may be run.
-func ModeFor(content []byte) fs.FileMode {
-	if bytes.HasPrefix(content, []byte("#!")) {
-		return 0o755
-	}
-	return 0o644
-}
-
-// Later returns the time for a file that is written now and had that time
-// before. It lies in a later whole second, since some caches see no finer.
-func Later(had time.Time) time.Time {
-	next, now := had.Truncate(time.Second).Add(time.Second), time.Now()
-	if next.After(now) {
-		return next
-	}
-	return now
+// underFile reports whether one of a file's folders has been replaced, so that the file is gone already.
+func (v *View) underFile(file string) bool {
+	dir := filepath.Dir(file)
+	return dir != "." && (v.replaced[dir] || v.underFile(dir))
 }

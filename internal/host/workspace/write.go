@@ -10,7 +10,6 @@ import (
 
 	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/base/source"
-	"github.com/darn/darn/internal/host/sandbox"
 )
 
 // A Changed error names a file that someone has edited in the meantime.
@@ -97,7 +96,7 @@ func (w *Workspace) put(file string, content []byte) error {
 		err = errors.Join(f.Truncate(int64(len(content))), f.Sync())
 	}
 	// Only its owner may set a file's time; the write has set a recent one.
-	_ = os.Chtimes(path, time.Time{}, sandbox.Later(info.ModTime()))
+	_ = os.Chtimes(path, time.Time{}, source.Later(info.ModTime()))
 	return errors.Join(err, f.Close())
 }
 
@@ -105,7 +104,7 @@ func create(path string, content []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, sandbox.ModeFor(content))
+	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, source.ModeFor(content))
 	if err != nil {
 		return err
 	}
@@ -126,7 +125,7 @@ func (w *Workspace) delete(file string) error {
 func (w *Workspace) Touch(files []string) {
 	for _, file := range files {
 		if info, err := os.Stat(filepath.Join(w.Root, file)); err == nil {
-			_ = os.Chtimes(filepath.Join(w.Root, file), time.Time{}, sandbox.Later(info.ModTime())) // as in put
+			_ = os.Chtimes(filepath.Join(w.Root, file), time.Time{}, source.Later(info.ModTime())) // as in put
 		}
 	}
 }
