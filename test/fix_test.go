@@ -119,7 +119,9 @@ func TestAnyKindOfRepository(t *testing.T) {
 			}
 			result := fix(t, o)
 			wantFile(t, o, "main.py", mended)
-			if got := testkit.Git(t, o.Dir, "show", result.Fixes[0].Patch.Backup+":main.py"); got != broken {
+			if backup := result.Fixes[0].Patch.Backup; kind == "no commit" {
+				wantFile(t, app.Options{Dir: backup}, "main.py", broken)
+			} else if got := testkit.Git(t, o.Dir, "show", backup+":main.py"); got != broken {
 				t.Errorf("the snapshot holds %q", got)
 			}
 		})

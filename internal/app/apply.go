@@ -30,6 +30,8 @@ type Delivery struct {
 	Applied time.Time `json:"applied_at"`
 	// Detail says what went wrong, or else what shows that it went well, such as the address of a pull request.
 	Detail string `json:"detail,omitempty"`
+	// Warning is what failed after the write, such as saving a record.
+	Warning string `json:"warning,omitempty"`
 }
 
 // An apply is a delivery under way. It is stored from before anything is changed until its end, so that a crash can be taken back.
@@ -138,7 +140,8 @@ func (a *Apps) rollBack(ctx context.Context, t target, p *apply, in *Intent, why
 	}
 	// The apply stays on record, to be taken back at the next start.
 	in.Status, in.Result = "failed", &Delivery{Intent: in.ID, Mode: in.Mode, Restart: "not_needed", Applied: now(), Detail: why + ". It could not be taken back yet: " + err.Error()}
-	return in.Result, a.saveIntent(ctx, p.App, in)
+	in.Result.Warning = Warning(a.saveIntent(ctx, p.App, in))
+	return in.Result, nil
 }
 
 // errUnwell marks a failure after the old content has come back.
@@ -155,10 +158,14 @@ func (a *Apps) finish(ctx context.Context, p *apply, in *Intent, status, restart
 	detail = redact.New(os.Environ(), source.Open(p.App.Dir), ".").Text(detail)
 	in.Status, in.Result = status, &Delivery{Intent: in.ID, Mode: in.Mode, Success: status == "applied", Restart: restart, Applied: now(), Detail: detail}
 	// The apply ends last. A crash between the two leaves one that is taken back, and its intent then says so.
-	if err := a.saveIntent(ctx, p.App, in); err != nil {
-		return nil, err
+	err := a.saveIntent(ctx, p.App, in)
+	if err == nil {
+		err = a.store.EndApply(context.WithoutCancel(ctx), in.ID)
 	}
-	return in.Result, a.store.EndApply(context.WithoutCancel(ctx), in.ID)
+	if err != nil && in.Result.Success {
+		in.Result.Warning, err = Warning(fmt.Errorf("%w; the apply is still on record, so the next start takes it back", err)), nil
+	}
+	return in.Result, err
 }
 
 // recover takes back the applies to an app that did not end. The caller must hold the app's lock.

@@ -138,11 +138,7 @@ func (t *providerTarget) gone(ctx context.Context) error {
 
 // takeBack adds a commit that undoes the change, if the branch has it. History is never rewritten.
 func (t *providerTarget) takeBack(ctx context.Context) error {
-	var back []patch.Change
-	for _, c := range t.Changes {
-		back = append(back, patch.Change{File: c.File, Old: c.New, New: c.Old})
-	}
-	back, err := t.rebaseOnRemote(ctx, back)
+	back, err := t.rebaseOnRemote(ctx, patch.Reverse(t.Changes))
 	if err != nil || !slices.ContainsFunc(back, func(c patch.Change) bool { return !source.Same(c.Old, c.New) }) {
 		return err
 	}

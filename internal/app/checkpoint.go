@@ -12,6 +12,7 @@ import (
 	"github.com/darn/darn/internal/base/evidence"
 	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/host/store"
+	"github.com/darn/darn/internal/host/workspace"
 	"github.com/darn/darn/internal/repair/automaton"
 	"github.com/darn/darn/internal/repair/correction"
 	"github.com/darn/darn/internal/repair/engine"
@@ -25,6 +26,8 @@ const maxLiveRounds = 12
 type checkpoint struct {
 	Options     Options         `json:"options"`
 	Corrections correction.List `json:"corrections"`
+	// Dir is the command's folder, from the project's root. It outlasts a move, which Options.Dir does not.
+	Dir string `json:"dir,omitempty"`
 	// Failures holds the key of each bug's failure, by the bug's id.
 	Failures map[string]string `json:"failures"`
 	// Walk is true if the run was for the findings of one.
@@ -56,6 +59,9 @@ func (h *History) Resumption(ctx context.Context, run string) (Options, error) {
 	if err == nil && saved.Walk {
 		err = refuse("usage", "To go on: darn walk NAME --fix --resume "+run, "The run %s was for the findings of a walk.", run)
 	}
+	if inside, _ := filepath.Rel(h.place.Root, saved.Options.Dir); saved.Dir != "" || !filepath.IsLocal(inside) {
+		saved.Options.Dir = filepath.Join(h.place.Root, saved.Dir)
+	}
 	saved.Options.Resume, saved.Options.Home = run, h.place.Home
 	return saved.Options, err
 }
@@ -75,7 +81,7 @@ func (r *run) rejoin(ctx context.Context) (*Result, error) {
 		return nil, err
 	}
 	if err = missing; err == nil && record.Status == store.Running {
-		err = h.settle(ctx, record)
+		_, err = h.settle(ctx, record)
 	}
 	if err != nil {
 		return nil, err
@@ -107,7 +113,7 @@ func (r *run) save(ctx context.Context, o *engine.Outcome) error {
 		return nil
 	}
 	defer func(began time.Time) { r.saved.spent += time.Since(began) }(time.Now())
-	saved := checkpoint{Options: r.Options, Walk: r.web != nil, Corrections: r.earlier.Corrections, Failures: map[string]string{}}
+	saved := checkpoint{Options: r.Options, Dir: r.place.Dir, Walk: r.web != nil, Corrections: r.earlier.Corrections, Failures: map[string]string{}}
 	saved.Options.Dir = filepath.Join(r.place.Root, r.place.Dir)
 	result := r.describe(nil)
 	if o != nil {
@@ -166,29 +172,45 @@ func (r *run) replay(_ context.Context, p *strategy.Problem) iter.Seq[strategy.C
 	})
 }
 
-// endDeadRuns ends the runs whose process has died, and each of their bugs.
+// endDeadRuns ends the runs whose process has died, and each of their bugs. Where the store takes
+// nothing more, they stay for the next start: what is on record must still be readable.
 func (h *History) endDeadRuns(ctx context.Context) error {
 	runs, err := h.store.Unfinished(ctx)
 	for _, r := range runs {
-		if h.place.IsLive(r.ID) {
-			continue
-		}
-		// It may have ended since it was listed.
-		if r, err = h.store.Run(ctx, r.ID); err != nil || r.Status != store.Running {
-			continue
-		}
-		if err := h.settle(ctx, r); err != nil {
-			return err
-		}
+		h.settled(ctx, r)
 	}
 	return err
 }
 
+// settled returns a run as it has ended, if its process has died.
+func (h *History) settled(ctx context.Context, r store.Run) store.Run {
+	if r.Status != store.Running || h.place.IsLive(r.ID) {
+		return r
+	}
+	// It may have ended since it was read.
+	if now, err := h.store.Run(ctx, r.ID); err == nil && now.Status == store.Running {
+		r, _ = h.settle(ctx, now) // it is ended for this caller, whether or not that could be stored
+	} else if err == nil {
+		r = now
+	}
+	return r
+}
+
+// Settled returns a run of any project as it has ended, if its process has died.
+func (a *Apps) Settled(ctx context.Context, r store.Run) store.Run {
+	h := &History{place: &workspace.Workspace{Root: r.Project, Dir: ".", Home: a.home}, store: a.store.For("", r.Project)}
+	if !h.place.Died(r.ID) {
+		return r
+	}
+	_ = h.locked(ctx, func() error { return nil }) // this takes back a write that was cut off, if the folder is still there
+	return h.settled(ctx, r)
+}
+
 // settle ends a run that no process is at work on. If it got as far as its write or its review, its result stands.
-func (h *History) settle(ctx context.Context, r store.Run) error {
+func (h *History) settle(ctx context.Context, r store.Run) (store.Run, error) {
 	var result Result
 	if err := json.Unmarshal([]byte(r.Result), &result); err != nil {
-		return err
+		return r, err
 	}
 	review, err := h.store.Review(ctx, r.ID)
 	if err == nil {
@@ -200,5 +222,7 @@ func (h *History) settle(ctx context.Context, r store.Run) error {
 			result.Bugs[i].State = automaton.Escalate.String()
 		}
 	}
-	return h.store.SetRun(ctx, r.ID, result.Status, result)
+	text, err := json.Marshal(result)
+	r.Status, r.Result = result.Status, string(text)
+	return r, errors.Join(err, h.store.SetRun(ctx, r.ID, result.Status, result))
 }

@@ -21,7 +21,11 @@ func (r *run) conclude(ctx context.Context, result *Result, o *engine.Outcome) e
 	if err := r.history.store.SaveRun(ctx, r.id, result.Command, store.Running, r.began, result); err != nil {
 		return err
 	}
-	changes := o.Last.Project.Changes()
+	// The first version may differ from the disk too, by what a cycle has delivered. That is no patch of this run's.
+	var changes []patch.Change
+	if o.Last.Previous != nil {
+		changes = o.Last.Project.Changes()
+	}
 	sure := len(changes) > 0 && slices.Index(confidences, *result.Confidence) >= slices.Index(confidences, r.MinConfidence)
 	if sure && !r.DryRun && r.PullRequest && result.Success {
 		r.history.release()
@@ -30,7 +34,7 @@ func (r *run) conclude(ctx context.Context, result *Result, o *engine.Outcome) e
 			result.Next = r.redactor.Text("There is no pull request: " + err.Error() + ".")
 			return r.history.leaveReview(ctx, result, changes)
 		}
-	} else if sure && !r.DryRun && !r.PullRequest && (result.Success || r.Partial) {
+	} else if sure && !r.DryRun && !r.PullRequest && (result.Success || o.Guarded) {
 		if err := r.write(ctx, result, changes); err != nil || !result.Applied {
 			return err
 		}
@@ -41,7 +45,7 @@ func (r *run) conclude(ctx context.Context, result *Result, o *engine.Outcome) e
 	if result.Success {
 		result.Next = fmt.Sprintf("The patch is rated %s, below --min-confidence %s.", *result.Confidence, r.MinConfidence)
 	}
-	if r.drafted != nil && !result.Applied {
+	if result.Draft != "" && !result.Applied {
 		changes = r.drafted.Changes()
 	}
 	return r.history.leaveReview(ctx, result, changes)
@@ -49,9 +53,9 @@ func (r *run) conclude(ctx context.Context, result *Result, o *engine.Outcome) e
 
 func (r *run) write(ctx context.Context, result *Result, changes []patch.Change) error {
 	r.Progress(Event{Step: "write", Message: "Writing the patch"})
-	var backup string
+	var backups map[string]string
 	err := r.history.locked(ctx, func() (err error) {
-		backup, err = r.history.apply(ctx, r.id, changes)
+		backups, err = r.history.apply(ctx, r.id, changes)
 		return err
 	})
 	if changed, ok := errors.AsType[*workspace.Changed](err); ok {
@@ -64,7 +68,7 @@ func (r *run) write(ctx context.Context, result *Result, changes []patch.Change)
 	result.Applied = true
 	for _, fix := range result.Fixes {
 		for i := range fix.Edits {
-			fix.Edits[i].Backup = backup
+			fix.Edits[i].Backup = backups[fix.Edits[i].File]
 		}
 	}
 	return nil

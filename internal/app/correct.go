@@ -39,6 +39,10 @@ type Correction struct {
 	Run             string    `json:"run"`
 	// Next is the command that goes on.
 	Next string `json:"next,omitempty"`
+	// Warning is what failed after the write, such as saving a record.
+	Warning string `json:"warning,omitempty"`
+
+	written bool
 }
 
 // Correct halts a run, or with "" the latest, takes back its mistaken edits and binds
@@ -72,7 +76,10 @@ func (h *History) Correct(ctx context.Context, text, run, bug string) (*Correcti
 		c.Actions = append(c.Actions, "Halted the run "+run)
 	}
 	ctx = context.WithoutCancel(ctx)
-	return c, h.locked(ctx, func() error { return h.correct(ctx, c, said, bug) })
+	if err = h.locked(ctx, func() error { return h.correct(ctx, c, said, bug) }); c.written {
+		c.Applied, c.Warning, err = true, Warning(err), nil
+	}
+	return c, err
 }
 
 func (h *History) correct(ctx context.Context, c *Correction, said correction.Correction, bug string) error {
@@ -143,6 +150,7 @@ func (h *History) retract(ctx context.Context, c *Correction, files []string) er
 		if _, err := h.reverse(ctx, c.Run, back, kept); err != nil {
 			return err
 		}
+		c.written = true
 	}
 	review, err := h.store.Review(ctx, c.Run)
 	if err == nil && review.Status == "pending" {

@@ -33,6 +33,10 @@ type Cycle struct {
 	Note    string            `json:"note"`
 	// After is the walk that followed the applies.
 	After string `json:"after_walk_id,omitempty"`
+	// Warning is what failed after the write, such as saving a record.
+	Warning string `json:"warning,omitempty"`
+
+	applied int
 }
 
 // Cycle proposes intents for the blocker and major findings of a walk, the worst first.
@@ -85,14 +89,18 @@ func (a *Apps) Cycle(ctx context.Context, name string, o CycleOptions) (*Cycle, 
 		}
 	}
 	if c.Note = fmt.Sprintf("Intents proposed: %d. Nothing has been applied.", len(c.Intents)); o.Execute && len(c.Intents) > 0 {
-		return c, a.execute(ctx, app, w, c, o.WalkOptions)
+		err = cmp.Or(a.execute(ctx, app, w, c, o.WalkOptions), ctx.Err())
 	}
-	return c, nil
+	if err != nil && c.applied > 0 {
+		c.Note = fmt.Sprintf("Intents proposed: %d. Applied: %d. The cycle was cut short.", len(c.Intents), c.applied)
+		c.Warning, err = Warning(err), nil
+	}
+	return c, err
 }
 
 func (a *Apps) execute(ctx context.Context, app App, w *Walk, c *Cycle, o WalkOptions) error {
 	// A later patch builds on those that have been delivered elsewhere than to the folder.
-	delivered, applied := map[string][]byte{}, 0
+	delivered := map[string][]byte{}
 	for _, in := range c.Intents {
 		others := slices.DeleteFunc(slices.Clone(w.Findings), func(f Finding) bool { return f.ID == in.Finding })
 		o.DryRun = true
@@ -119,21 +127,27 @@ func (a *Apps) execute(ctx context.Context, app App, w *Walk, c *Cycle, o WalkOp
 			}
 		}
 		if d.Success {
-			applied++
+			in.Status, in.Result = "applied", d
+			c.Warning = cmp.Or(c.Warning, d.Warning)
+			c.applied++
 		}
 	}
-	return a.conclude(ctx, app, c, o, applied)
+	return a.conclude(ctx, app, c, o)
 }
 
 // conclude walks again, and closes the findings that are resolved.
-func (a *Apps) conclude(ctx context.Context, app App, c *Cycle, o WalkOptions, applied int) error {
+func (a *Apps) conclude(ctx context.Context, app App, c *Cycle, o WalkOptions) error {
 	after, err := a.Walk(ctx, app.Name, o)
 	if err != nil {
 		return err
 	}
 	closed := 0
 	for i, in := range c.Intents {
-		if c.Intents[i], err = a.Intent(ctx, in.ID); err == nil && after.Resolves(in.Evidence) {
+		judged, err := a.Intent(ctx, in.ID)
+		if err != nil {
+			return err
+		}
+		if c.Intents[i] = judged; after.Resolves(in.Evidence) {
 			_, err = a.CloseFinding(ctx, Closure{Finding: in.Finding, Resolution: "fixed", Intent: in.ID, Notes: "It is gone in the walk " + after.ID + "."})
 			closed++
 		}
@@ -141,6 +155,6 @@ func (a *Apps) conclude(ctx context.Context, app App, c *Cycle, o WalkOptions, a
 			return err
 		}
 	}
-	c.After, c.Note = after.ID, fmt.Sprintf("Intents proposed: %d. Applied: %d. Findings closed: %d.", len(c.Intents), applied, closed)
+	c.After, c.Note = after.ID, fmt.Sprintf("Intents proposed: %d. Applied: %d. Findings closed: %d.", len(c.Intents), c.applied, closed)
 	return nil
 }

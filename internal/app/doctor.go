@@ -2,9 +2,13 @@ package app
 
 import (
 	"context"
+	"errors"
 	"os/exec"
+	"strings"
 
+	"github.com/darn/darn/internal/base/shell"
 	"github.com/darn/darn/internal/host/sandbox"
+	"github.com/darn/darn/internal/host/store"
 )
 
 // A Checkup says what darn can use on this machine.
@@ -17,6 +21,8 @@ type Checkup struct {
 	Sandbox   string `json:"sandbox"`
 	Isolation string `json:"isolation"`
 	Tools     []Tool `json:"tools"`
+	// Store is nil if the records can be read, and else says what is wrong with them.
+	Store *Error `json:"store,omitempty"`
 }
 
 // A Tool is a program that darn or a project's command may need.
@@ -54,6 +60,7 @@ func Doctor(ctx context.Context, dir, home string) (*Checkup, error) {
 	}
 	defer box.Close()
 	c := &Checkup{Project: place.Root, Home: place.Home, Command: usualCommand(place), Sandbox: box.Kind, Isolation: box.Describe()}
+	c.Store = checkStore(ctx, place.Home)
 	for _, tool := range tools {
 		if path, err := exec.LookPath(tool.Name); err == nil {
 			tool.Path, tool.Install = path, ""
@@ -61,4 +68,21 @@ func Doctor(ctx context.Context, dir, home string) (*Checkup, error) {
 		c.Tools = append(c.Tools, tool)
 	}
 	return c, nil
+}
+
+func checkStore(ctx context.Context, home string) *Error {
+	s, err := store.Open(ctx, home)
+	if err == nil {
+		err = errors.Join(s.Check(ctx), s.Close())
+	}
+	switch file := store.File(home); {
+	case err == nil:
+		return nil
+	case store.Damaged(err):
+		cure := "While no darn runs, restore it from a backup. Or move it aside with its -wal and -shm files, and darn starts with no " +
+			"history; your projects and their snapshots stay. To save what can be saved: sqlite3 OLD .recover | sqlite3 " + shell.Join(file)
+		return refuse("store_damaged", cure, "The store %s is damaged (%v).", file, strings.TrimPrefix(err.Error(), file+": "))
+	}
+	return refuse("store_unusable", "Check the disk's space, the folder's permissions and "+store.Variable+"; or name another folder in DARN_HOME.",
+		"The store cannot be used: %v.", err)
 }

@@ -18,3 +18,11 @@ func (e *Error) Error() string { return e.Message }
 func refuse(code, hint, format string, args ...any) *Error {
 	return &Error{Code: code, Message: fmt.Sprintf(format, args...), Hint: hint}
 }
+
+// Warning words an error that came after a write. The write must still be reported, so its result carries this instead.
+func Warning(err error) string {
+	if err == nil {
+		return ""
+	}
+	return fmt.Sprintf("The change is made, but a later step failed: %v. darn doctor says what works here.", err)
+}

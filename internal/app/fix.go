@@ -75,7 +75,11 @@ func (r *run) fix(ctx context.Context) (*Result, error) {
 		r.explainMiss(result, outcome)
 	}
 	r.redact(result)
-	return result, errors.Join(r.conclude(steady, result, outcome), r.learn(steady, result, outcome), r.record(steady, result))
+	err = errors.Join(r.conclude(steady, result, outcome), r.learn(steady, result, outcome), r.record(steady, result))
+	if result.Applied || result.PullRequest != "" {
+		result.Warning, err = r.redactor.Text(Warning(err)), nil
+	}
+	return result, err
 }
 
 // repairSettled repairs the project, and begins again if its files were saved
@@ -141,6 +145,7 @@ func (r *run) job(ctx context.Context, project *source.Project) (engine.Job, err
 			return change.Restyle(ctx, site, all.Packs, before, after)
 		},
 		Agents: r.Agents, Attempts: r.Attempts, MaxBugs: r.MaxBugs, EditTests: r.EditTests, NoIsolation: r.NoIsolation,
+		Partial: r.Partial, Refused: r.refused(ctx),
 		Notify: func(step, bug, message string) { r.Progress(Event{Step: step, Bug: bug, Message: message}) },
 		// A checkpoint that is lost only makes a resumption slower.
 		Checkpoint: func(o *engine.Outcome) { _ = r.save(context.WithoutCancel(ctx), o) },

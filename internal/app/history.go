@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -36,7 +37,10 @@ func openHistory(ctx context.Context, place *workspace.Workspace, owner string) 
 	if err != nil {
 		return nil, err
 	}
-	h := &History{place: place, store: s.For(owner, place.Root)}
+	h := &History{place: place, store: s.For(owner, place.Root).In(place.Identity)}
+	if err := h.followMove(ctx); err != nil {
+		return nil, errors.Join(err, h.Close())
+	}
 	// Taking the lock takes back a write that was cut off.
 	if err := h.locked(ctx, func() error { return h.endDeadRuns(ctx) }); err != nil {
 		return nil, errors.Join(err, h.Close())
@@ -66,6 +70,7 @@ func (h *History) Runs(ctx context.Context, limit int) ([]Entry, error) {
 	runs, err := h.store.Runs(ctx, limit)
 	entries := []Entry{}
 	for _, r := range runs {
+		r = h.settled(ctx, r)
 		entries = append(entries, Entry{Run: r.ID, Command: r.Command, Started: store.Time(r.Started), Status: r.Status, Applied: r.Applied(), Undone: r.Undone()})
 	}
 	return entries, err
@@ -77,6 +82,7 @@ func (h *History) Result(ctx context.Context, run string) (*Result, error) {
 	if err != nil {
 		return nil, notFound(err, "run "+run, "darn log")
 	}
+	r = h.settled(ctx, r)
 	result := &Result{}
 	err = json.Unmarshal([]byte(r.Result), result)
 	result.Status, result.Applied = r.Status, r.Applied()
@@ -89,6 +95,17 @@ type Write struct {
 	// Files is empty if there was nothing to do.
 	Files []string `json:"files"`
 	Diff  string   `json:"diff"`
+	// Warning is what failed after the write, such as saving a record.
+	Warning string `json:"warning,omitempty"`
+}
+
+// then returns the write after a later step. Once a file has changed, an error of that step is only a warning.
+func (w *Write) then(err error) (*Write, error) {
+	if err != nil && len(w.Files) == 0 {
+		return nil, err
+	}
+	w.Warning = cmp.Or(w.Warning, Warning(err))
+	return w, nil
 }
 
 func describeWrite(run string, changes []patch.Change) *Write {
@@ -102,6 +119,9 @@ func describeWrite(run string, changes []patch.Change) *Write {
 // Undo takes back a run's patch, or with "" the last one that was written. It
 // keeps later edits, and writes nothing if one of them touches the same lines.
 func (h *History) Undo(ctx context.Context, run string) (w *Write, err error) {
+	if err := h.claim(ctx, run); err != nil {
+		return nil, err
+	}
 	err = h.locked(ctx, func() error {
 		if run == "" {
 			last, err := h.store.LastApplied(ctx, "")
@@ -134,22 +154,22 @@ func (h *History) reverse(ctx context.Context, run string, changes, kept []patch
 	if err == nil {
 		err = h.write(ctx, run, changes, kept)
 	}
-	if err == nil {
-		err = h.store.MarkUndone(ctx, run, true)
-	}
 	if changed, ok := errors.AsType[*workspace.Changed](err); ok {
 		return nil, refuse("conflict", "Nothing was written. darn log "+run+" shows the patch, to take back by hand.", "The lines that darn wrote in %s have been edited since.", changed.File)
 	}
-	return describeWrite(run, changes), err
+	if err != nil {
+		return nil, err
+	}
+	return describeWrite(run, changes).then(h.store.MarkUndone(ctx, run, true))
 }
 
-// apply takes a snapshot, whose name it returns, and writes a run's patch.
-func (h *History) apply(ctx context.Context, run string, changes []patch.Change) (string, error) {
-	backup, err := h.place.Snapshot(ctx, run, changes)
+// apply takes a snapshot, whose name for each file it returns, and writes a run's patch.
+func (h *History) apply(ctx context.Context, run string, changes []patch.Change) (map[string]string, error) {
+	backups, err := h.place.Snapshot(ctx, run, changes)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	return backup, h.write(ctx, run, changes, nil)
+	return backups, h.write(ctx, run, changes, nil)
 }
 
 func (h *History) write(ctx context.Context, run string, changes, kept []patch.Change) error {

@@ -59,6 +59,8 @@ type Result struct {
 	Steps    []string `json:"steps,omitempty"`
 	// Remarks holds what else the user should know of the run, a sentence each.
 	Remarks []string `json:"remarks,omitempty"`
+	// Warning is what failed after the write, such as saving a record.
+	Warning string `json:"warning,omitempty"`
 	// NeedsPerson lists the places that only a person can settle. Draft is a
 	// diff to start from, such as stubs or new snapshots; it is not proven.
 	NeedsPerson []Note `json:"needsPerson,omitempty"`

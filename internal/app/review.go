@@ -47,10 +47,13 @@ func hash(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(conten
 func (h *History) leaveReview(ctx context.Context, result *Result, changes []patch.Change) error {
 	result.Review = new(id.New("rv"))
 	text, err := json.MarshalIndent(bundle{Version: 1, Evidence: result, Changes: changes}, "", "  ")
-	if err := errors.Join(err, os.WriteFile(h.bundlePath(result.Run), text, 0o600)); err != nil {
-		return err
+	if err = errors.Join(err, os.WriteFile(h.bundlePath(result.Run), text, 0o600)); err == nil {
+		err = h.store.SaveReview(ctx, store.Review{ID: *result.Review, Run: result.Run, Status: "pending", SHA256: hash(text)})
 	}
-	return h.store.SaveReview(ctx, store.Review{ID: *result.Review, Run: result.Run, Status: "pending", SHA256: hash(text)})
+	if err != nil {
+		result.Review = nil
+	}
+	return err
 }
 
 func (h *History) describeReview(r store.Review) Review {
@@ -111,7 +114,8 @@ func (h *History) Approve(ctx context.Context, id string) (w *Write, err error) 
 		if review.Status = "approved"; err != nil {
 			return err
 		}
-		return errors.Join(h.store.SaveReview(ctx, review), h.store.MarkUndone(ctx, review.Run, false))
+		w, err = w.then(h.decide(ctx, review))
+		return err
 	})
 	return w, err
 }
@@ -131,7 +135,13 @@ func (h *History) Reject(ctx context.Context, id string) (w *Write, err error) {
 		if review.Status = "rejected"; err != nil {
 			return err
 		}
-		return errors.Join(h.store.SaveReview(ctx, review), h.store.MarkUndone(ctx, review.Run, true))
+		w, err = w.then(h.decide(ctx, review))
+		return err
 	})
 	return w, err
+}
+
+// decide stores a review's new status, and tells memory of it.
+func (h *History) decide(ctx context.Context, review store.Review) error {
+	return errors.Join(h.store.SaveReview(ctx, review), h.store.MarkUndone(ctx, review.Run, review.Status == "rejected"))
 }

@@ -23,9 +23,11 @@ func (a *program) askToWrite(ctx context.Context, o app.Options, result *app.Res
 		return false, err
 	}
 	defer history.Close()
-	if _, err := history.Approve(context.WithoutCancel(ctx), *result.Review); err != nil {
+	written, err := history.Approve(context.WithoutCancel(ctx), *result.Review)
+	if err != nil {
 		return false, err
 	}
+	a.warn(written.Warning)
 	a.out.line(a.out.paint(bold, "Written.")+" To take it back: darn undo %s", result.Run)
 	return true, nil
 }

@@ -98,6 +98,13 @@ func (a *program) show(document any, text func()) {
 	}
 }
 
+// warn prints a warning, if there is one.
+func (a *program) warn(warning string) {
+	if warning != "" {
+		a.log.line(a.log.paint(red, "darn:")+" %s", warning)
+	}
+}
+
 // progress shows an event: in a terminal on one line that is written over.
 func (a *program) progress(e app.Event) {
 	switch {

@@ -20,6 +20,7 @@ func (a *program) correctCommand() *cobra.Command {
 			a.exit = exitNotFixed
 		}
 		a.show(c, func() { a.printCorrection(c) })
+		a.warn(c.Warning)
 		return nil
 	})
 	cmd.Example = `  darn correct "Wrong file! The rate is in rates.py"

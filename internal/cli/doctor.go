@@ -17,6 +17,9 @@ func (a *program) doctorCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if c.Store != nil {
+				a.exit = exitBroken
+			}
 			a.show(c, func() {
 				s := a.out
 				s.line("Project  %s\nCommand  %s\nState    %s\nSandbox  %s: %s\n", c.Project, cmp.Or(c.Command, "no usual one"), c.Home, c.Sandbox, c.Isolation)
@@ -26,6 +29,9 @@ func (a *program) doctorCommand() *cobra.Command {
 					} else {
 						s.line(s.paint(red, "✗")+" %-8s %-28s missing: %s", tool.Name, tool.For, tool.Install)
 					}
+				}
+				if c.Store != nil {
+					s.line("\n"+s.paint(red, "✗")+" %s\n  %s", c.Store.Message, c.Store.Hint)
 				}
 			})
 			return nil

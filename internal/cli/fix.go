@@ -46,11 +46,20 @@ func (a *program) fix(ctx context.Context, o fixFlags) error {
 	} else if !result.Success || result.Review != nil && !approved {
 		a.exit = exitNotFixed
 	}
-	if err := writeSARIF(o.sarif, result); err != nil {
-		a.exit = exitBroken
-		a.log.line("darn: %s", err.Error())
-	}
+	a.finishRun(result, o.sarif)
 	return nil
+}
+
+// finishRun writes the SARIF file, and says what has failed since the write.
+func (a *program) finishRun(result *app.Result, sarif string) {
+	a.warn(result.Warning)
+	if err := writeSARIF(sarif, result); err != nil {
+		a.exit = exitBroken
+		a.warn(err.Error())
+	}
+	if a.exit == exitBroken && result.Applied {
+		a.warn("The patch is written. To take it back: darn undo " + result.Run)
+	}
 }
 
 // fixFlags holds the flags of fix, which resume takes too.

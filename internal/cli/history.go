@@ -35,6 +35,7 @@ func (a *program) writeCommand(use, short string, args cobra.PositionalArgs, did
 				}
 				a.out.line(did, w.Run)
 			})
+			a.warn(w.Warning)
 		}
 		return err
 	})

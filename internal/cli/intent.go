@@ -73,6 +73,7 @@ func (a *program) applyCommand() *cobra.Command {
 			a.exit, verdict = exitNotFixed, "Not applied"
 		}
 		a.show(d, func() { a.out.line(a.out.paint(bold, "%s")+" (%s, %s). %s", verdict, d.Mode, d.Restart, d.Detail) })
+		a.warn(d.Warning)
 		return nil
 	})
 	cmd.Flags().StringVar(&file, "file", "", "the `path` to write, from the app's folder")
@@ -118,6 +119,7 @@ func (a *program) cycleCommand() *cobra.Command {
 			}
 			a.out.line("%s", c.Note)
 		})
+		a.warn(c.Warning)
 		return nil
 	})
 	flags.addTo(cmd, "dry-run", "partial", "sarif")

@@ -107,19 +107,23 @@ func (a *program) walkAndFix(ctx context.Context, apps *app.Apps, target string,
 	}
 	o.Dir = known[at].Dir
 	approved, err := a.askToWrite(ctx, o.Options, result)
-	after := before
-	if err == nil && (result.Applied || approved) {
-		after, err = apps.Walk(ctx, target, o)
-	}
-	if err = cmp.Or(err, ctx.Err()); err != nil {
+	if err != nil {
 		return err
+	}
+	after := before
+	if result.Applied = result.Applied || approved; result.Applied {
+		again, err := apps.Walk(ctx, target, o)
+		after, result.Warning = cmp.Or(again, before), cmp.Or(result.Warning, app.Warning(err))
+	} else if ctx.Err() != nil {
+		return ctx.Err()
 	}
 	a.showWalk(after, struct {
 		*app.Walk
 		Baseline string      `json:"baseline_walk_id"`
 		Fix      *app.Result `json:"fix"`
 	}{after, before.ID, result})
-	return writeSARIF(sarif, result)
+	a.finishRun(result, sarif)
+	return nil
 }
 
 func (a *program) showWalk(w *app.Walk, document any) {

@@ -10,12 +10,15 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/gofrs/flock"
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
-	_ "modernc.org/sqlite" // the driver
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
 )
 
 //go:embed migrations/*.sql
@@ -30,12 +33,35 @@ const maxConnections = 8
 // ErrBadURL does not repeat the URL, which may hold a password.
 var ErrBadURL = errors.New(Variable + " is not a Postgres URL")
 
+// File returns the path of the SQLite database in darn's own folder.
+func File(home string) string { return filepath.Join(home, "darn.db") }
+
+var errDamaged = errors.New("it is damaged")
+
+// Damaged reports whether an error means that the SQLite file is corrupt.
+func Damaged(err error) bool {
+	failure, ok := errors.AsType[*sqlite.Error](err)
+	return errors.Is(err, errDamaged) || ok && slices.Contains([]int{sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB}, failure.Code()&0xff)
+}
+
+// Check reads all of a SQLite database, and fails if it is damaged. Postgres looks after its own.
+func (s *Store) Check(ctx context.Context) error {
+	if _, ok := s.db.Driver().(*sqlite.Driver); !ok {
+		return s.Ping(ctx)
+	}
+	verdict, err := first(rows(ctx, s, one[string], `PRAGMA integrity_check(1)`))
+	if err == nil && verdict != "ok" {
+		err = fmt.Errorf("%w: %s", errDamaged, strings.Join(strings.Fields(verdict), " "))
+	}
+	return err
+}
+
 // Open opens the database, and brings it up to date.
 func Open(ctx context.Context, home string) (*Store, error) {
 	if err := os.MkdirAll(home, 0o700); err != nil {
 		return nil, err
 	}
-	open := func() (*sql.DB, error) { return openSQLite(ctx, filepath.Join(home, "darn.db")) }
+	open := func() (*sql.DB, error) { return openSQLite(ctx, File(home)) }
 	if address := os.Getenv(Variable); address != "" {
 		open = func() (*sql.DB, error) { return openPostgres(ctx, address) }
 	}

@@ -12,6 +12,7 @@ import (
 // A Run is the record of one run of darn fix.
 type Run struct {
 	ID, Project, Command, Status string
+	Folder                       string // the identity of the project's folder, or ""
 	Started                      string // RFC 3339
 	Result                       string // JSON
 	// Turns counts the run's writes. While it is odd, the patch is in the files.
@@ -25,19 +26,20 @@ func (r Run) Applied() bool { return r.Turns%2 == 1 }
 func (r Run) Undone() bool { return r.Turns > 0 && !r.Applied() }
 
 const (
-	runColumns = `id, project, command, status, started, result, (SELECT count(*) FROM writes WHERE run = runs.id)`
+	runColumns = `id, project, folder, command, status, started, result, (SELECT count(*) FROM writes WHERE run = runs.id)`
 	selectRuns = `SELECT ` + runColumns + ` FROM runs WHERE project = $1 `
 )
 
 func runFields(r *Run) []any {
-	return []any{&r.ID, &r.Project, &r.Command, &r.Status, &r.Started, &r.Result, &r.Turns}
+	return []any{&r.ID, &r.Project, &r.Folder, &r.Command, &r.Status, &r.Started, &r.Result, &r.Turns}
 }
 
 // SaveRun adds a run, or replaces its result. Once it has been started anew, what an earlier start still saves is ignored.
 func (s *Store) SaveRun(ctx context.Context, id, command, status string, started time.Time, result any) error {
-	return s.save(ctx, `INSERT INTO runs (result, id, owner, project, command, started, status) VALUES ($1, $2, $3, $4, $5, $6, $7)
+	return s.save(ctx, `INSERT INTO runs (result, id, owner, project, command, started, status, folder)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
 		ON CONFLICT (id) DO UPDATE SET started = excluded.started, status = excluded.status, result = excluded.result
-		WHERE runs.started <= excluded.started`, result, id, s.owner, s.project, command, stamp(started), status)
+		WHERE runs.started <= excluded.started`, result, id, s.owner, s.project, command, stamp(started), status, s.folder)
 }
 
 // SetRun replaces a run's status and result.
@@ -47,7 +49,7 @@ func (s *Store) SetRun(ctx context.Context, id, status string, result any) error
 
 // MoveRun gives the store's project one of the owner's runs that began in another checkout.
 func (s *Store) MoveRun(ctx context.Context, id string) error {
-	return s.exec(ctx, `UPDATE runs SET project = $3 WHERE id = $1 AND owner = $2`, id, s.owner, s.project)
+	return s.exec(ctx, `UPDATE runs SET project = $3, folder = $4 WHERE id = $1 AND owner = $2`, id, s.owner, s.project, s.folder)
 }
 
 // Runs returns up to limit of the project's runs, the newest first.
@@ -97,6 +99,21 @@ func (s *Store) HasWrite(ctx context.Context, id string) (bool, error) {
 // LastWrite returns what a run's last write changed.
 func (s *Store) LastWrite(ctx context.Context, run string) ([]patch.Change, error) {
 	return first(documents[[]patch.Change](ctx, s, `SELECT changes FROM writes WHERE run = $1 ORDER BY turn DESC LIMIT 1`, run))
+}
+
+// A Write is one of a run's. An odd Turn applies the run's patch, and an even one takes it back.
+type Write struct {
+	Run, Written string
+	Turn         int
+	Changes      string // JSON
+}
+
+// WritesSince returns the project's writes from a time on, or from its first undo if that came earlier. The oldest comes first.
+func (s *Store) WritesSince(ctx context.Context, since string) ([]Write, error) {
+	const ofProject = `FROM writes JOIN runs ON runs.id = run WHERE project = $1`
+	return rows(ctx, s, func(w *Write) []any { return []any{&w.Run, &w.Written, &w.Turn, &w.Changes} },
+		`SELECT run, written, turn, changes `+ofProject+` AND (written >= $2 OR written >= (SELECT min(written) `+ofProject+` AND turn % 2 = 0))
+		ORDER BY written, turn`, s.project, since)
 }
 
 // The rule by which runs are pruned.

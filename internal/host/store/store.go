@@ -19,13 +19,20 @@ var ErrNotFound = sql.ErrNoRows
 
 // A Store is a database, as seen from one project. The runs that it adds and the fixes that it recalls are one owner's.
 type Store struct {
-	db             *sql.DB
-	owner, project string
+	db                     *sql.DB
+	owner, project, folder string
 }
 
 // For returns the same database for an owner, by default Local, and a project.
 func (s *Store) For(owner, project string) *Store {
 	return &Store{db: s.db, owner: cmp.Or(owner, Local), project: project}
+}
+
+// In returns the same store, for a project whose folder has an identity. Its runs are marked with that.
+func (s *Store) In(folder string) *Store {
+	marked := *s
+	marked.folder = folder
+	return &marked
 }
 
 // Close closes the database.

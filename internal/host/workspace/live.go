@@ -51,6 +51,12 @@ func (w *Workspace) IsLive(run string) bool {
 	return err == nil && !free
 }
 
+// Died reports whether no process is at work on a run, though one was on this machine.
+func (w *Workspace) Died(run string) bool {
+	_, err := os.Stat(w.RunDir(run))
+	return err == nil && !w.IsLive(run)
+}
+
 // Halt asks a run to halt, and waits until it has.
 func (w *Workspace) Halt(ctx context.Context, run string) error {
 	if !w.IsLive(run) {

@@ -21,6 +21,8 @@ type Workspace struct {
 	Dir    string // the folder in which darn was started, relative to Root
 	GitDir string // git's common folder, or "" for a plain folder
 	Home   string
+	// Identity tells the root folder from every other, its copies too, and outlasts a rename. It is "" where the system has none.
+	Identity string
 }
 
 // Home returns darn's own folder: the one that is named, $DARN_HOME, or "darn" in the user's state folder.
@@ -49,6 +51,7 @@ func Find(ctx context.Context, dir, home string) (*Workspace, error) {
 	if paths := strings.Split(string(out), "\n"); err == nil && len(paths) == 3 {
 		w.Root, w.GitDir = paths[0], paths[1]
 	}
+	w.Identity = identity(w.Root)
 	w.Dir, err = filepath.Rel(w.Root, dir)
 	return w, errors.Join(err, ctx.Err())
 }

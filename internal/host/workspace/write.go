@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/darn/darn/internal/base/patch"
@@ -41,10 +42,15 @@ func (w *Workspace) Write(name string, changes []patch.Change, record func() err
 	if err == nil {
 		err = record()
 	}
-	if err != nil {
-		return errors.Join(err, w.rollBack(j))
+	if err == nil {
+		_ = os.Remove(w.state(".journal")) // the write is on record, so one that stays is removed at the next start
+		return nil
 	}
-	return os.Remove(w.state(".journal"))
+	if stuck := w.rollBack(j); stuck != nil {
+		return fmt.Errorf("%v; part of the patch may be in %s until darn's next start in this project takes it back: %w",
+			err, strings.Join(patch.From(changes).Files(), ", "), stuck) //nolint:errorlint // a Changed would say that nothing was written
+	}
+	return err
 }
 
 // Reverse returns the changes that take earlier ones back out of the files as

@@ -41,6 +41,8 @@ type Job struct {
 	EditTests   bool
 	// NoIsolation is true if invented code runs as the user's own does.
 	NoIsolation bool
+	// Partial is true if progress that is short of green may be written. It must then pass the guards.
+	Partial bool
 	// NoTests is true if the command is no run of tests, and so cannot be asked for coverage.
 	NoTests bool
 	// Notify is told of each step: "bug", "trial" or "verdict".
@@ -62,6 +64,7 @@ type Outcome struct {
 	Stop             string   // why the model is asked no more, if it is not
 	Ticks            int
 	Broken           string // the invariant that halted the run, if one did
+	Guarded          bool   // the check still fails, and the guards pass
 	Flaky            string // the test that flipped, if one did
 }
 
@@ -101,5 +104,6 @@ func Run(ctx context.Context, job Job) (*Outcome, error) {
 	if errors.Is(e.err, errFlaky) {
 		e.Last, e.err = e.Last.first(), nil
 	}
+	e.err = errors.Join(e.err, e.guardProgress(ctx))
 	return &e.Outcome, e.err
 }

@@ -1,7 +1,6 @@
 package ops
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/darn/darn/internal/app"
@@ -92,6 +91,5 @@ func (c *call) cycle(ctx context.Context, in cycleArgs) (*app.Cycle, error) {
 	if err != nil {
 		return nil, orMissing(err, "The app of this walk is not registered.")
 	}
-	cycle, err := c.Apps.For(o.Guest).Cycle(ctx, w.ID, app.CycleOptions{WalkOptions: o, Baseline: string(in.Baseline), MaxFindings: int(in.MaxFindings), Execute: in.Execute})
-	return cycle, cmp.Or(err, ctx.Err())
+	return c.Apps.For(o.Guest).Cycle(ctx, w.ID, app.CycleOptions{WalkOptions: o, Baseline: string(in.Baseline), MaxFindings: int(in.MaxFindings), Execute: in.Execute})
 }

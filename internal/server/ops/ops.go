@@ -144,6 +144,10 @@ func (c *call) do(ctx context.Context, op *Op, input []byte) (reply Reply, err e
 	if err == nil {
 		err = json.Unmarshal(text, &reply.Fields)
 	}
+	if warning := reply.Fields["warning"]; warning != nil && c.Guest != nil {
+		c.Log.Error("failed after a write", "operation", op.Name, "error", string(warning))
+		reply.Fields["warning"] = []byte(`"The change is made, but a later step failed. The server's log has the cause."`)
+	}
 	return reply, err
 }
 

@@ -12,6 +12,7 @@ type queue struct {
 	slots   chan struct{}
 	waiting map[string]int     // by user; it counts what runs too
 	local   map[string]*worked // the tasks of this process
+	unsaved sync.Map           // by id, the tasks that have written and ended while the store took nothing
 	life    context.Context    // ends when the server stops
 	working sync.RWMutex       // each turn holds it for reading
 }

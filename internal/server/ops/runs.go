@@ -152,6 +152,9 @@ func (c *call) getRun(ctx context.Context, in runArgs) (*app.Result, error) {
 
 // resultOf reads a run's record, which is empty until it has begun. A run goes on for as long as its task does.
 func (c *call) resultOf(ctx context.Context, record store.Run) (*app.Result, error) {
+	if record.Status == store.Running && !c.isJob(ctx, record.ID) {
+		record = c.Apps.Settled(ctx, record)
+	}
 	result := &app.Result{Run: record.ID, Fixes: []app.Attempt{}, Bugs: []app.Bug{}}
 	if err := json.Unmarshal([]byte(cmp.Or(record.Result, "{}")), result); err != nil {
 		return nil, err
@@ -165,6 +168,8 @@ func (c *call) resultOf(ctx context.Context, record store.Run) (*app.Result, err
 		return result, nil
 	case err != nil:
 		return nil, err
+	case !task.Ended() && result.StopReason != "" && task.Operation != RunJob:
+		result.Status, result.StopReason, result.Next = store.Queued, "", ""
 	case !task.Ended():
 		result.Status, result.StopReason, result.Next = task.Status, "", ""
 	case result.StopReason == "":

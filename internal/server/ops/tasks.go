@@ -9,6 +9,7 @@ import (
 
 	"github.com/darn/darn/internal/app"
 	"github.com/darn/darn/internal/base/id"
+	"github.com/darn/darn/internal/base/retry"
 	"github.com/darn/darn/internal/host/store"
 )
 
@@ -139,13 +140,49 @@ func (s *Service) Work(ctx context.Context, task string) error {
 	switch {
 	case err == nil:
 		s.Log.Info("task", "id", t.ID, "operation", t.Operation, "user", t.Owner, "status", store.Done)
-		return s.Store.EndTask(steady, t.ID, store.Done, Ending{Reply: reply})
+		return s.succeed(steady, t, Ending{Reply: reply})
 	case ctx.Err() != nil:
 		return errors.Join(ctx.Err(), s.Store.RequeueTask(steady, t))
 	case errors.As(err, new(*app.Error)):
 		return s.End(ctx, t.ID, store.Failed, err)
 	}
 	return err
+}
+
+// succeed ends a task with its reply. If the task may have written and the store fails, the reply
+// is served from memory until the store takes it.
+func (s *Service) succeed(ctx context.Context, t store.Task, e Ending) error {
+	err := s.Store.EndTask(ctx, t.ID, store.Done, e)
+	if err == nil || Find(t.Operation).Effect != Writes {
+		return err
+	}
+	s.Log.Error("saving a task's reply", "id", t.ID, "error", err.Error())
+	text, _ := json.Marshal(e) // it was read from JSON
+	t.Status, t.Result = store.Done, string(text)
+	s.unsaved.Store(t.ID, t)
+	go retry.Do(s.life, func(int) (time.Duration, error) { //nolint:errcheck // if the server stops first, the next one takes the task up
+		err := s.Store.EndTask(s.life, t.ID, store.Done, e)
+		if err == nil {
+			s.unsaved.Delete(t.ID)
+		}
+		return time.Second, err
+	})
+	return nil
+}
+
+// task returns a task by its id.
+func (s *Service) task(ctx context.Context, id string) (store.Task, error) {
+	if t, ok := s.unsaved.Load(id); ok {
+		return t.(store.Task), nil
+	}
+	return s.Store.Task(ctx, id)
+}
+
+// begun returns a task that this process is at work on, or nil.
+func (s *Service) begun(task string) *worked {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.local[task]
 }
 
 // redo checks a task's call once more, since an app may have passed to someone else while it waited.
@@ -171,14 +208,11 @@ func (s *Service) End(ctx context.Context, task, status string, cause error) err
 
 // Cancel stops a task, and returns it as it has ended. A write that had begun is finished, and the task is then done.
 func (s *Service) Cancel(ctx context.Context, task string) (store.Task, error) {
-	s.mu.Lock()
-	w := s.local[task]
-	s.mu.Unlock()
-	if w != nil {
+	if w := s.begun(task); w != nil {
 		w.cancel()
 		<-w.ended
 	}
-	t, err := s.Store.Task(ctx, task)
+	t, err := s.task(ctx, task)
 	if err != nil || t.Ended() {
 		return t, err
 	}
@@ -198,7 +232,8 @@ func (s *Service) Cancel(ctx context.Context, task string) (store.Task, error) {
 // It reads the store, so it follows work on any machine.
 func (s *Service) Follow(ctx context.Context, task string, after int, tell func([]store.Event)) (store.Task, error) {
 	for pause := 5 * time.Millisecond; ; pause = min(pause*5/4, 250*time.Millisecond) {
-		t, err := s.Store.Task(ctx, task)
+		working := s.begun(task) != nil
+		t, err := s.task(ctx, task)
 		if err == nil && tell != nil {
 			var events []store.Event
 			events, err = s.Store.Events(ctx, task, after)
@@ -206,7 +241,10 @@ func (s *Service) Follow(ctx context.Context, task string, after int, tell func(
 				after = events[len(events)-1].Number
 			}
 		}
-		if err != nil || t.Ended() {
+		// Work here may still end with a write to report, even if the store has gone.
+		if t.Ended() {
+			return t, nil
+		} else if err != nil && !working {
 			return t, err
 		}
 		select {
@@ -224,7 +262,7 @@ type taskArgs struct {
 }
 
 func (c *call) getTask(ctx context.Context, in taskArgs) (Task, error) {
-	t, err := c.Store.Task(ctx, string(in.Task))
+	t, err := c.task(ctx, string(in.Task))
 	return Describe(t), err
 }
 

@@ -1,0 +1,14 @@
+package gate
+
+import (
+	"context"
+
+	"github.com/darn/darn/internal/base/diag"
+)
+
+// Guard runs only the guards. It is for progress with which the check still fails.
+func (j Judge) Guard(ctx context.Context, c Case, after *diag.Report) (Verdict, error) {
+	t := &trial{Judge: j, Case: c, green: after, inspection: newInspection(c)}
+	err := t.guardsPass(ctx)
+	return t.Verdict, err
+}
