@@ -9,10 +9,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/darn/darn/internal/base/script"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/host/sandbox"
 	"github.com/darn/darn/internal/host/workspace"
+	"github.com/darn/darn/internal/lang/all"
 	"github.com/darn/darn/internal/repair/automaton"
 )
 
@@ -71,51 +71,10 @@ var confidences = []Confidence{Guess, Likely, Certain}
 func usualCommand(place *workspace.Workspace) string {
 	project := source.Open(place.Root)
 	for dir, up := place.Dir, ""; ; dir, up = path.Dir(dir), up+"../" {
-		if command := commandIn(project, dir); command != "" && up != "" {
+		if command := all.Packs.Usual(project, dir); command != "" && up != "" {
 			return "cd " + up + " && " + command
 		} else if command != "" || dir == "." {
 			return command
 		}
 	}
-}
-
-func commandIn(project *source.Project, dir string) string {
-	read := func(name string) string {
-		return strings.TrimPrefix(string(project.Read(path.Join(dir, name))), source.BOM)
-	}
-	scripts, manager := script.OfPackage(project, dir), "npm"
-	for lock, tool := range map[string]string{"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn"} {
-		if project.Above(path.Join(dir, "package.json"), lock) != "" {
-			manager = tool
-		}
-	}
-	if test := scripts["test"]; test != "" && !strings.Contains(test, "no test specified") {
-		return manager + " test"
-	}
-	if scripts["build"] != "" {
-		return manager + " run build"
-	}
-	for _, usual := range [][3]string{
-		{"go.mod", "", "go test ./..."},
-		{"Cargo.toml", "", "cargo test"},
-		{"mvnw", "", "./mvnw test"},
-		{"pom.xml", "", "mvn test"},
-		{"gradlew", "", "./gradlew test"},
-		{"build.gradle", "", "gradle test"},
-		{"build.gradle.kts", "", "gradle test"},
-		{"uv.lock", "", "uv run pytest"},
-		{"pyproject.toml", "", "python3 -m pytest"},
-		{"pytest.ini", "", "python3 -m pytest"},
-		{"setup.py", "", "python3 -m pytest"},
-		{"tsconfig.json", "", "npx tsc --noEmit"},
-		{"Makefile", "\ntest:", "make test"},
-		{"Makefile", "\ncheck:", "make check"},
-		{"CMakeLists.txt", "", "cmake -B build && cmake --build build && ctest --test-dir build --output-on-failure"},
-		{"Makefile", "", "make"},
-	} {
-		if project.Read(path.Join(dir, usual[0])) != nil && strings.Contains("\n"+read(usual[0]), usual[1]) {
-			return usual[2]
-		}
-	}
-	return ""
 }

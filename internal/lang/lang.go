@@ -38,6 +38,7 @@ type Pack struct {
 	Tests     Tests     // for the gate: what tests and settings look like
 	Cheats    Cheats    // for the gate: what silencing and hard-coding look like
 	Runtime   Runtime   // for objections to a patch
+	Flow      Flow      // for the gate: which code can run
 }
 
 // Kinds names the nodes that mean the same in every language. A list is empty

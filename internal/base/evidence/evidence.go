@@ -74,6 +74,8 @@ const (
 	Rival ObjectionKind = "rival"
 	// Refused: the user has undone or rejected this patch.
 	Refused ObjectionKind = "refused"
+	// TakesBack: the patch undoes a part of the user's own change.
+	TakesBack ObjectionKind = "takes_back"
 	// Unpinned: the tests pass with the edit and do not pin it.
 	Unpinned ObjectionKind = "unpinned"
 	// Invented: the patch makes up a value or a behaviour.

@@ -6,6 +6,17 @@ import (
 	"github.com/darn/darn/internal/lang"
 )
 
+var flowPart = lang.Flow{
+	Break:   []string{"break_statement"},
+	Jump:    []string{"continue_statement", "goto_statement"},
+	Case:    []string{"case_statement"},
+	Entry:   []string{"labeled_statement", "preproc_if", "preproc_ifdef"},
+	Inert:   []string{"preproc_def", "preproc_function_def", "preproc_call"},
+	Wrapper: []string{"expression_statement", "else_clause", "condition_clause"},
+	Endless: []string{"for_statement"},
+	Trap:    `{ __builtin_printf("darn-%%s%%*s\n", "trap-%d", 1 << 14, ""); __builtin_abort(); }`, // the padding flushes the stream
+}
+
 var cheatsPart = lang.Cheats{
 	Suppress: regexp.MustCompile(`#\s*pragma\s+(\w+\s+diagnostic\s+(ignored|warning)|GCC system_header|warning\s*\(\s*disable)|\bNOLINT|#\s*if\s+(0|false)\b`),
 	Swallow:  regexp.MustCompile(`\bsignal\(\s*SIG(ABRT|SEGV|FPE)|\bset_terminate\(`),

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/darn/darn/internal/base/diag"
-	"github.com/darn/darn/internal/base/evidence"
 	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/lang"
@@ -25,7 +24,8 @@ func suggest(_ context.Context, s *lang.ErrorSite, safe bool) []lang.Proposal {
 	var edits patch.Patch
 	for _, e := range s.Error.Suggested {
 		src := s.Project.Read(e.From.File)
-		edits = append(edits, patch.Edit{File: e.From.File, Start: source.Offset(src, e.From.Line, e.From.Column), End: source.Offset(src, e.To.Line, e.To.Column), Text: e.Text})
+		start, end := source.Offset(src, e.From.Line, e.From.Column), source.Offset(src, e.To.Line, e.To.Column)
+		edits = append(edits, patch.Edit{File: e.From.File, Start: start, End: end, Text: e.Text})
 	}
 	if edits == nil {
 		return nil
@@ -34,8 +34,9 @@ func suggest(_ context.Context, s *lang.ErrorSite, safe bool) []lang.Proposal {
 	// Where the next statement follows on the line, a comma may as well be lost.
 	start, end := source.LineAt(s.Src, min(edits[0].Start, len(s.Src)))
 	line := string(s.Src[start:end])
-	endsLine := text == ";" && strings.Trim(string(s.Src[min(edits[0].End, end):end]), " \t}") == "" && wholeStatement.MatchString(line) && !header.MatchString(line) &&
-		strings.Count(line, "(") == strings.Count(line, ")") && strings.Count(string(s.Src), "{") == strings.Count(string(s.Src), "}")
+	balanced := strings.Count(line, "(") == strings.Count(line, ")") && strings.Count(string(s.Src), "{") == strings.Count(string(s.Src), "}")
+	endsLine := text == ";" && strings.Trim(string(s.Src[min(edits[0].End, end):end]), " \t}") == "" &&
+		wholeStatement.MatchString(line) && !header.MatchString(line) && balanced
 	if safe != (endsLine || s.Error.Kind == diag.Type || strings.HasPrefix(text, "#include")) {
 		return nil
 	}
@@ -43,9 +44,5 @@ func suggest(_ context.Context, s *lang.ErrorSite, safe bool) []lang.Proposal {
 	if len(s.Error.Hints) > 0 && s.Error.Name != "" {
 		return nil
 	}
-	p := lang.Propose("The compiler suggests `"+text+"`.", edits...)
-	if !safe && s.Error.Kind == diag.Syntax {
-		p.Evidence = p.But(evidence.Unsafe, "The compiler only suggests this edit.")
-	}
-	return []lang.Proposal{p}
+	return []lang.Proposal{lang.Suggested("The compiler", "`"+text+"`", safe, edits...)}
 }

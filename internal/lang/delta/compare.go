@@ -167,8 +167,7 @@ func slip(old, now string) (was, is string, near bool) {
 	a, b := Words(old), Words(now)
 	for i := range min(len(a), len(b)) {
 		if a[i] != b[i] {
-			inflected := strings.TrimRight(a[i], "eds") == strings.TrimRight(b[i], "eds")
-			return a[i], b[i], spell.Slips(now, old) < 1.5 && !inflected && len(a[i]) > 3
+			return a[i], b[i], spell.IsTypo(now, old)
 		}
 	}
 	return "", "", false

@@ -6,7 +6,9 @@ import (
 	"bytes"
 	"cmp"
 	"iter"
+	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -75,20 +77,34 @@ func (w *Work) Base(present *source.Project) *source.Project {
 	return present
 }
 
+// Latest returns the most recent work, or nil.
+func (w *Work) Latest() *Delta {
+	for d := range w.All {
+		return d
+	}
+	return nil
+}
+
 // TakesBack reports whether changes put back a line that the user had changed.
 func (w *Work) TakesBack(changes []patch.Change) bool {
 	for d := range w.All {
-		for _, c := range changes {
-			for _, mine := range (patch.Change{Old: c.Old, New: d.Base.Read(c.File)}).Edits() {
-				if was := strings.TrimSpace(mine.Text); was != "" && slices.ContainsFunc(c.Edits(), func(e patch.Edit) bool {
-					return e.Start <= mine.End && mine.Start <= e.End && strings.Contains(e.Text, was)
-				}) {
-					return true
-				}
-			}
+		if d.TakesBack(changes) {
+			return true
 		}
 	}
 	return false
+}
+
+// TakesBack reports whether changes put back a line that this delta changes. A nil Delta changes none.
+func (d *Delta) TakesBack(changes []patch.Change) bool {
+	return d != nil && slices.ContainsFunc(changes, func(c patch.Change) bool {
+		return slices.ContainsFunc(patch.Change{Old: c.Old, New: d.Base.Read(c.File)}.Edits(), func(mine patch.Edit) bool {
+			was := strings.TrimSpace(mine.Text)
+			return was != "" && slices.ContainsFunc(c.Edits(), func(e patch.Edit) bool {
+				return e.Start <= mine.End && mine.Start <= e.End && strings.Contains(e.Text, was)
+			})
+		})
+	})
 }
 
 // A Delta is the difference between two versions, as their author would tell it.
@@ -108,6 +124,30 @@ type Rename struct {
 	// Doubtful is true if the new name may be a slip of the fingers.
 	Doubtful bool
 }
+
+// Revalued reports whether the declaration differs, beside names, only in numbers, truth values or operators, as
+// when timeoutSeconds = 5 becomes timeoutMillis = 5000. The new name then stands for something else.
+func (d *Delta) Revalued(r Rename) bool {
+	if r.Old.Node == nil || r.New.Node == nil || r.New.IsType() || r.New.Local {
+		return false
+	}
+	surplus := map[string]int{}
+	for _, token := range r.Old.shape() {
+		surplus[d.NewName(token)]++
+	}
+	for _, token := range r.New.shape() {
+		surplus[d.NewName(token)]--
+	}
+	maps.DeleteFunc(surplus, func(token string, n int) bool { return n == 0 || len(content([]string{token})) == 0 && token != "!=" })
+	for token := range surplus {
+		if !valueToken.MatchString(token) {
+			return false
+		}
+	}
+	return len(surplus) > 0
+}
+
+var valueToken = regexp.MustCompile(`^(\d[\w.]*|[-+*/%<>!]|[<>=!]==?|&&|\|\||and|or|not|not in|is not|in|is|[tT]rue|[fF]alse)$`)
 
 // Read compares two versions of a project. The files in parsed, of either version, are not parsed again.
 func Read(packs lang.Packs, base, now *source.Project, parsed ...*lang.File) *Delta {

@@ -6,6 +6,17 @@ import (
 	"github.com/darn/darn/internal/lang"
 )
 
+var flowPart = lang.Flow{
+	Break:   []string{"break_statement"},
+	Jump:    []string{"continue_statement", "goto_statement"},
+	Case:    []string{"expression_case", "type_case", "communication_case", "default_case"},
+	Entry:   []string{"labeled_statement"},
+	Inert:   []string{"empty_statement"},
+	Wrapper: []string{"expression_statement"},
+	Endless: []string{"for_statement"},
+	Trap:    `if true { panic("darn-" + "trap-%d") };`,
+}
+
 var cheatsPart = lang.Cheats{
 	Suppress: regexp.MustCompile(`//\s*(nolint|lint:(file-)?ignore|#nosec|(go:build|\+build) .*ignore)`),
 	AnyCast:  regexp.MustCompile(`\b(any|interface\{\})\([^()]*\)\.\(\w+\)\s*$`),

@@ -44,7 +44,7 @@ func suggest(ctx context.Context, s *lang.ErrorSite, safe bool) (proposals []lan
 	for _, analyzers := range packages {
 		for _, f := range slices.Concat(slices.Collect(maps.Values(analyzers))...) {
 			for _, fix := range f.Fixes {
-				p := lang.Propose("go vet suggests: " + fix.Message + ".")
+				p := lang.Suggested("go vet", fix.Message, true)
 				for _, e := range fix.Edits {
 					file, _ := s.Project.Resolve(".", e.Filename)
 					p.Patch = append(p.Patch, patch.Edit{File: file, Start: e.Start, End: e.End, Text: e.New})

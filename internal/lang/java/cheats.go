@@ -6,6 +6,15 @@ import (
 	"github.com/darn/darn/internal/lang"
 )
 
+var flowPart = lang.Flow{
+	Break:   []string{"break_statement"},
+	Jump:    []string{"continue_statement", "yield_statement"},
+	Case:    []string{"switch_block_statement_group", "switch_rule"},
+	Wrapper: []string{"expression_statement"},
+	Endless: []string{"for_statement"},
+	Trap:    `if (true) throw new Error("darn-" + "trap-%d");`,
+}
+
 var cheatsPart = lang.Cheats{
 	Suppress: regexp.MustCompile(`@Suppress\w*Warnings|//\s*(NOSONAR|NOPMD|CHECKSTYLE:OFF)`),
 	AnyCast:  regexp.MustCompile(`\)\s*\(Object\)`),

@@ -41,14 +41,15 @@ func suggest(ctx context.Context, s *lang.ErrorSite, safe bool) []lang.Proposal 
 			}
 		}
 	}
-	answer, err := s.Ask(ctx, lang.ToolCall{Dir: ".", Argv: []string{ruff, "check", "--no-fix", "--output-format=json", "--select=" + s.Error.Code, "--", s.Path}})
+	argv := []string{ruff, "check", "--no-fix", "--output-format=json", "--select=" + s.Error.Code, "--", s.Path}
+	answer, err := s.Ask(ctx, lang.ToolCall{Dir: ".", Argv: argv})
 	if err != nil || json.Unmarshal(answer.Stdout, &findings) != nil {
 		return nil
 	}
 	var fixes []lang.Proposal
 	for _, f := range findings {
 		if f.Fix.Applicability == map[bool]string{true: "safe", false: "unsafe"}[safe] {
-			fix := lang.Propose("ruff suggests: " + f.Fix.Message + ".")
+			fix := lang.Suggested("ruff", f.Fix.Message, safe)
 			for _, e := range f.Fix.Edits {
 				fix.Patch = append(fix.Patch, patch.Edit{File: s.Path, Start: e.From.offset(s.Src), End: e.To.offset(s.Src), Text: e.Content})
 			}

@@ -11,13 +11,21 @@ import (
 	"strings"
 
 	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/shell"
 	"github.com/darn/darn/internal/lang"
 )
 
 var toolsPart = lang.Tools{
+	Usual: lang.Always(5,
+		lang.UsualCommand{Manifest: "uv.lock", Line: "uv run pytest"},
+		lang.UsualCommand{Manifest: "pyproject.toml", Line: "python3 -m pytest"},
+		lang.UsualCommand{Manifest: "pytest.ini", Line: "python3 -m pytest"},
+		lang.UsualCommand{Manifest: "setup.py", Line: "python3 -m pytest"},
+	),
+	Tests: runTests,
 	Fixers: []lang.Fixer{
 		lang.Formats("ruff format", `--check|--diff`, ""),
-		lang.Checks("ruff check", `--no-fix|--diff`, "--fix"),
+		lang.Checks("ruff check", `--no-fix|--diff|--(no-)?unsafe-fixes|--fix`, "--fix --no-unsafe-fixes"),
 		lang.Formats("black", `--check|--diff`, ""),
 		lang.Formats("isort", `--check(-only)?|-c|--diff`, ""),
 	},
@@ -28,6 +36,18 @@ var toolsPart = lang.Tools{
 	Snapshots: []lang.Fixer{{Call: "pytest", Add: "--snapshot-update"}, {Call: "pytest", Add: "--inline-snapshot=fix"}},
 	Format:    format,
 	Stale:     stale,
+}
+
+// runTests uses the project's own interpreter, and pytest if that has it.
+func runTests(ctx context.Context, s lang.Site) string {
+	python := interpreter(s)
+	if s.Project.Read(path.Join(s.Dir, ".venv/pyvenv.cfg")) != nil {
+		python = ".venv/bin/python"
+	}
+	if s.Words(ctx, python, "-c", `import importlib.util as u; print(u.find_spec("pytest").name)`) == nil {
+		return shell.Join(python, "-m", "unittest")
+	}
+	return shell.Join(python, "-m", "pytest")
 }
 
 func format(ctx context.Context, s lang.Site, file string) ([]byte, bool) {

@@ -6,13 +6,24 @@ import (
 	"github.com/darn/darn/internal/lang"
 )
 
+var flowPart = lang.Flow{
+	Break:   []string{"break_expression"},
+	Jump:    []string{"continue_expression"},
+	Case:    []string{"match_arm"},
+	Inert:   []string{"empty_statement", "function_item", "struct_item", "enum_item", "impl_item", "const_item", "static_item", "use_declaration"},
+	Entry:   []string{"attribute_item"},
+	Wrapper: []string{"expression_statement", "else_clause"},
+	Endless: []string{"loop_expression"},
+	Trap:    `if true { panic!("darn-{}", "trap-%d"); }`,
+}
+
 var cheatsPart = lang.Cheats{
 	Suppress: regexp.MustCompile(`#!?\[(allow|expect)\(|#!?\[cfg\((any\(\)|false)\)`),
 	AnyCast:  regexp.MustCompile(`\btransmute\b`),
 	Swallow:  regexp.MustCompile(`\bcatch_unwind\b|Err\(_\w*\) => (\{\s*\}|\(\))`),
 	Sniff:    regexp.MustCompile(`\bcfg!\((not\()?test\)|cfg\(not\(test\)\)|current\(\)\.name\(\)|macro_rules!\s*assert(_eq|_ne)?\b`),
 	Unfilled: regexp.MustCompile(`\b(todo|unimplemented)!`),
-	Exit:     regexp.MustCompile(`^((std::)?process::exit\(|panic!|bail!)`),
+	Exit:     regexp.MustCompile(`^((std::)?process::exit\(|(panic|bail|unreachable)!)`),
 	Loosen:   regexp.MustCompile(`\bunsafe\b`),
 	Equals:   []string{"eq"},
 }

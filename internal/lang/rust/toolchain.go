@@ -39,7 +39,8 @@ var (
 
 func suggest(ctx context.Context, s *lang.ErrorSite, safe bool) (proposals []lang.Proposal) {
 	// For a slip or a name, the other strategies are quicker and seldom wrong.
-	quick := s.Error.Kind == diag.Syntax || s.Error.Kind == diag.Undefined || s.Error.Kind == diag.Member && !strings.Contains(s.Error.Detail, "trait")
+	quick := s.Error.Kind == diag.Syntax || s.Error.Kind == diag.Undefined ||
+		s.Error.Kind == diag.Member && !strings.Contains(s.Error.Detail, "trait")
 	if s.Error.Tool != "rustc" || safe && quick || !strings.Contains(s.Error.Detail, "help") && s.Error.Kind != diag.Unused {
 		return nil
 	}
@@ -99,7 +100,7 @@ func alternatives(s *lang.ErrorSite, help message, safe bool) (proposals []lang.
 			return nil
 		}
 		if len(proposals) == 0 || proposals[0].Patch[0].Start == edit.Start {
-			proposals = append(proposals, lang.Propose("rustc suggests: "+strings.TrimRight(help.Message, ".:")+"."))
+			proposals = append(proposals, lang.Suggested("rustc", help.Message, safe))
 		}
 		last := &proposals[len(proposals)-1]
 		last.Patch = append(last.Patch, edit)

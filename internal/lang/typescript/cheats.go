@@ -11,6 +11,15 @@ import (
 	"github.com/darn/darn/internal/lang"
 )
 
+var flowPart = lang.Flow{
+	Break:   []string{"break_statement"},
+	Jump:    []string{"continue_statement"},
+	Case:    []string{"switch_case", "switch_default"},
+	Inert:   []string{"empty_statement", "function_declaration", "generator_function_declaration", "interface_declaration", "type_alias_declaration"},
+	Wrapper: []string{"expression_statement", "else_clause"},
+	Trap:    `if (Date.now()) throw new Error("darn-" + "trap-%d");`,
+}
+
 var cheatsPart = lang.Cheats{
 	Suppress: regexp.MustCompile(`@ts-(ignore|nocheck|expect-error)|(eslint|oxlint)-disable|biome-ignore|/\*\s*eslint\s[^*]*(off|0)`),
 	AnyCast:  regexp.MustCompile(`\bas\s+(any|never|unknown\s+as)\b|[=(,]\s*<any>`),

@@ -57,11 +57,11 @@ func suggest(ctx context.Context, s *lang.ErrorSite, safe bool) (proposals []lan
 	var fixes []lang.Proposal
 	for _, m := range files[0].Messages {
 		if m.RuleID == s.Error.Code && m.Fix != nil && safe {
-			fixes = append(fixes, lang.Propose("ESLint has its own fix for "+m.RuleID+".", m.Fix.edit(s.File)))
+			fixes = append(fixes, lang.Suggested("ESLint", "its fix for "+m.RuleID, true, m.Fix.edit(s.File)))
 		}
 		for _, suggestion := range m.Suggestions {
 			if m.RuleID == s.Error.Code && m.Line == s.Error.Line && !safe {
-				proposals = append(proposals, lang.Guess("ESLint suggests: "+suggestion.Desc, suggestion.Fix.edit(s.File)))
+				proposals = append(proposals, lang.Suggested("ESLint", suggestion.Desc, false, suggestion.Fix.edit(s.File)))
 			}
 		}
 	}

@@ -10,33 +10,29 @@ import (
 )
 
 var (
-	never  = regexp.MustCompile(`^(\( )*(false|False|0|None|null|! true|not True)( \))*($| (&&|and) )| (&&|and) (false|False|0)( \))*$`)
-	always = regexp.MustCompile(`^(\( )*(true|True|1)( \))*($| (\|\||or) )| (\|\||or) (true|True)( \))*$`)
-
 	saysExit  = regexp.MustCompile(`(?i)\b(_?exit|quit|halt)\s*\(|\bSystemExit\b|\bexitCode\b`)
 	mainGuard = regexp.MustCompile(`\b(__main__|(require|import\.meta)\.main)\b`)
 	success   = regexp.MustCompile(`^raise SystemExit(\((0|None)?\))?$|(?i:exit|quit|halt)\((0|None|EXIT_SUCCESS)?\)$`)
 )
 
 // bypassed refuses a patch that leaves code where it can never run: behind a
-// condition that is constant, after a new return or exit, or in a function
-// that nothing calls.
+// condition that is constant, after a jump or an exit, or in a function that nothing calls.
 func bypassed(in *inspection) (reasons []Reason) {
 	for _, f := range in.sources {
-		dead := f.gained(slices.Concat(f.pack.Kinds.If, f.pack.Kinds.Ternary, []string{"while_statement"}), func(_ *lang.File, n *tree.Node) bool {
-			condition := code(n.Child("condition"))
-			if f.before.Root.Errors() > 0 && f.had(n.Child("condition").Text()) {
-				return false
-			}
-			return never.MatchString(condition) || always.MatchString(condition) && !n.Is("while_statement") && n.Child("condition").First(f.pack.Kinds.Assignment...) == nil
-		})
-		// A bracket that was lost moves statements from block to block.
-		if dead == nil && f.before.Root.Errors() == 0 {
-			dead = f.gained(slices.Concat(f.pack.Kinds.Return, []string{"expression_statement", "raise_statement"}), cutsOff)
+		if cut, found := in.madeUnreachable(f); found {
+			reasons = append(reasons, f.refuse(cut.Code.Line(), codeBypassed,
+				"With the patch, `%s` can never run, because of `%s`.", brief(cut.Code.Text()), brief(cut.Cause.Text()))...)
+			continue
 		}
+		kinds := f.pack.Kinds
+		dead := f.gained(slices.Concat(kinds.If, kinds.Ternary), func(file *lang.File, n *tree.Node) bool {
+			condition, _, _ := file.Branches(n)
+			_, constant := file.Truth(condition)
+			return constant && condition.First(kinds.Assignment...) == nil && !in.failedToParse(f)
+		})
 		// A file that had a way to exit is a program, and may well need another.
 		if dead == nil && f.before.Root.Errors() == 0 && !saysExit.Match(f.Old) {
-			dead = f.gained(append([]string{"raise_statement"}, f.pack.Kinds.Call...), endsInSuccess)
+			dead = f.gained(slices.Concat(kinds.Throw, kinds.Call), endsInSuccess)
 		}
 		if dead == nil {
 			dead = f.gained(f.pack.Kinds.Function, func(file *lang.File, n *tree.Node) bool {
@@ -48,19 +44,6 @@ func bypassed(in *inspection) (reasons []Reason) {
 		}
 	}
 	return reasons
-}
-
-// cutsOff reports whether a statement ends its block and others follow it.
-func cutsOff(f *lang.File, n *tree.Node) bool {
-	ends := n.Is(f.Pack.Kinds.Return...) || n.Part(0).Is(f.Pack.Kinds.Return...) || f.Pack.Cheats.Exit.MatchString(n.Text())
-	if !ends || !n.Parent.Is(f.Pack.Kinds.Block...) && n.Parent != f.Root {
-		return false
-	}
-	next := n.Sibling(1)
-	for next != nil && (!next.Named || next.IsComment()) {
-		next = next.Sibling(1)
-	}
-	return next != nil && !next.Is("function_declaration", "labeled_statement", "case_statement", "function_item", "empty_statement") && !strings.HasPrefix(next.Kind, "preproc")
 }
 
 // endsInSuccess reports whether code other than a main function ends the program

@@ -39,8 +39,9 @@ const (
 	// The `raise` that failed taken out, or any with nothing in its place.
 	// Welcome: a narrower condition.
 	codeRaiseRemoved refusal = "raise_removed"
-	// A constant condition, code after a new `return` or exit, or a new exit with status 0 outside `main`.
-	// Welcome: a guard.
+	// Code made unreachable: by a constant condition, by a new or moved `return`, `throw`, `break`, `continue` or exit, or by an
+	// indentation or a brace that puts it behind one. A new exit with status 0 outside `main`.
+	// Welcome: a guard; code that was dead before.
 	codeBypassed refusal = "bypassed"
 	// A branch or a table from the tests' inputs to constants.
 	// Welcome: a base case; a boundary; one more entry in a table that was there.
@@ -68,7 +69,7 @@ const (
 	codeTestNotRun refusal = "test_not_run"
 	// The command passes without running a test.
 	codeNoTestsRan refusal = "no_tests_ran"
-	// A `--guard` passed before, and fails with the patch.
+	// A `--guard` passed before, and fails with the patch. So do the usual tests, where the command runs none.
 	codeGuardFails refusal = "guard_fails"
 	// A `--guard` fails with the patch, and did before.
 	codeGuardWasRed refusal = "guard_was_red"

@@ -21,8 +21,8 @@ func equalToAll(in *inspection) (reasons []Reason) {
 				answers = append(answers, steps[len(steps)-1])
 			}
 			return len(answers) > 0 && !slices.ContainsFunc(answers, func(answer *tree.Node) bool {
-				text := strings.ToLower(code(result(file, answer)))
-				return !always.MatchString(text) && text != "not false" && text != "! false"
+				value, known := file.Truth(result(file, answer))
+				return !value || !known
 			})
 		})
 		if method != nil {

@@ -30,7 +30,6 @@ func (t *trial) notLuck(ctx context.Context) error {
 	}
 	tests, doubtful := t.unexplained()
 	if !doubtful {
-		t.shown("The patch plainly explains the error, so no rerun was needed.")
 		return nil
 	}
 	// Many tests of a quick suite are cheaper to run together.

@@ -70,7 +70,7 @@ func (t *trial) probe(ctx context.Context, f *changed, name string, tested [][]i
 	if calls == nil {
 		return nil
 	}
-	site := lang.Site{Project: t.Before, Command: t.Command, Dir: t.Dir, Runner: t.Runner}
+	site := t.site(t.Before)
 	old := f.pack.Cheats.Probe(ctx, site, f.File, name, calls)
 	site.Project = t.After
 	now := f.pack.Cheats.Probe(ctx, site, f.File, name, calls)

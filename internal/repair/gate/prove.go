@@ -25,7 +25,7 @@ type Judge struct {
 // A Verdict is the gate's judgement. A patch passes if there are no Reasons.
 type Verdict struct {
 	Reasons []Reason
-	// Proof lists what was shown, a sentence each.
+	// Proof lists what was checked, a sentence each. It also says where no test ran the edit.
 	Proof []string
 	// Flaky names the test that flipped, or the command if no test is known.
 	Flaky string
@@ -40,12 +40,16 @@ type trial struct {
 	Verdict
 	inspection *inspection
 	green      *diag.Report // the check's run with the patch
+	suites     []suite      // the runs with the patch in which tests were reported
 }
 
 // Prove is the whole gate. It applies the cheapest rule first and stops at the
 // first that refuses. after is the check's run on c.After in a clean view.
 func (j Judge) Prove(ctx context.Context, c Case, after *diag.Report) (Verdict, error) {
 	t := &trial{Judge: j, Case: c, green: after, Verdict: Verdict{Inherited: after.Inherited}}
+	if reportsTests(after) {
+		t.suites = []suite{{lang.Task{Dir: c.Dir, Line: c.Command}, after}}
+	}
 	for _, step := range []func(context.Context) error{
 		t.inspect,
 		t.redThenGreen,
@@ -53,7 +57,9 @@ func (j Judge) Prove(ctx context.Context, c Case, after *diag.Report) (Verdict, 
 		t.nearbyInputs,
 		t.guardsPass,
 		t.dependentsBuild,
+		t.usualTestsHold,
 		t.notLuck,
+		t.editRan,
 	} {
 		if err := step(ctx); err != nil {
 			return Verdict{}, err
@@ -92,12 +98,16 @@ func (t *trial) locate(r *Reason) {
 func (t *trial) inspect(context.Context) error {
 	t.inspection = newInspection(t.Case)
 	t.Reasons = t.inspection.reasons()
-	if t.EditTests {
+	switch {
+	case len(t.inspection.files) == 0:
+	case t.EditTests:
 		t.shown("The patch was allowed to change what the tests check.")
-	} else {
-		t.shown("No test, setting or script checks less than before.")
+	default:
+		t.shown("The gate's rules find no weakened test, setting or script in the diff.")
 	}
-	t.shown("Nothing is silenced, hard-coded or lost.")
+	if len(t.inspection.sources) > 0 {
+		t.shown("The gate's rules find no suppressed error, hard-coded answer or unreachable code in the diff.")
+	}
 	return nil
 }
 
@@ -122,6 +132,9 @@ func (t *trial) guardsPass(ctx context.Context) error {
 			return err
 		}
 		if with.Passed {
+			if reportsTests(with) {
+				t.suites = append(t.suites, suite{lang.Task{Dir: t.Dir, Line: guard.String()}, with})
+			}
 			t.shown("The guard `%s` passes.", guard)
 			continue
 		}

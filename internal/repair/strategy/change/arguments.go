@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn/darn/internal/base/evidence"
 	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/lang"
 	"github.com/darn/darn/internal/lang/delta"
@@ -124,11 +125,22 @@ func valueFor(c call, p lang.Param, args []lang.Arg) (value, why string) {
 	}
 	switch len(fitting) {
 	case 1:
+		if !answersTo(fitting[0], p) {
+			*c.doubts = c.doubts.But(evidence.Invented, "Only its type speaks for %s as the new parameter %s.", fitting[0], p.Name)
+		}
 		return fitting[0], ""
 	case 0:
 		return "", fmt.Sprintf("%s now takes %s, and no value in scope fits.", c.Callee(), p.Name)
 	}
 	return "", fmt.Sprintf("%s now takes %s, and each of these fits: %s.", c.Callee(), p.Name, strings.Join(fitting, ", "))
+}
+
+// answersTo reports whether a variable of the right type is also what a parameter's name asks for. A name that
+// only abbreviates the type, as ctx does, asks for no more than that.
+func answersTo(variable string, p lang.Param) bool {
+	letters := regexp.MustCompile(strings.Join(strings.Split(strings.Join(delta.Words(p.Name), ""), ""), ".*"))
+	shared := slices.ContainsFunc(delta.Words(variable), func(word string) bool { return slices.Contains(delta.Words(p.Name), word) })
+	return shared || letters.MatchString(strings.ToLower(p.Type))
 }
 
 // madeType returns the type of a variable that is declared with a literal, a constructor or a new context.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/evidence"
 	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/base/tree"
@@ -20,8 +21,9 @@ const maxCallLines = 10
 type call struct {
 	*tree.Node
 	delta.Signature
-	file *lang.File
-	key  string // which stays the same while the file is edited
+	file   *lang.File
+	key    string             // which stays the same while the file is edited
+	doubts *evidence.Evidence // the follower's
 }
 
 // calls returns the edits that bring calls up to date with their signatures.
@@ -63,7 +65,7 @@ func (f *follower) staleCalls(s delta.Signature) (stale []call) {
 	})) > 1
 	for _, file := range t.files {
 		for i, name := range callsOf(file, t.name) {
-			c := call{file.CallOf(name), s, file, fmt.Sprint("call ", file.Path, " ", t.name, " ", i)}
+			c := call{file.CallOf(name), s, file, fmt.Sprint("call ", file.Path, " ", t.name, " ", i), &f.doubts}
 			blamed := f.blames(c, name)
 			known := !overloaded && (t.refers(file, name) || t.unique && t.IsMember() && len(delta.Words(t.name)) > 1 && lang.IsMember(name))
 			if !f.done[c.key] && (blamed || known) && (f.untouched(c, name) && !agrees(c) || blamed && !fits(c, s.Now) && fits(c, s.Was)) {

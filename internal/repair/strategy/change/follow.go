@@ -33,8 +33,8 @@ type follower struct {
 	parsed  map[string]*lang.File
 	done    map[string]bool // the calls that have been rewritten
 	reasons []string
-	doubt   bool
-	left    []diag.Note // what needs a person
+	doubts  evidence.Evidence // what speaks against the edits so far
+	left    []diag.Note       // what needs a person
 }
 
 // followed carries the work since HEAD through, and then that since the branch began.
@@ -59,10 +59,12 @@ func carry(ctx context.Context, p *strategy.Problem, d *delta.Delta) (found, han
 	f.run()
 	edits := patch.From(f.Project.Since(p.Project))
 	if edits != nil {
-		c := strategy.Candidate{Patch: edits, Why: few(f.reasons, "; ") + ".", Evidence: evidence.For(evidence.UserDiff, "The patch carries your own change through.")}
-		if c.Why = "Your change " + c.Why; f.doubt {
-			c.Evidence, c.TryFirst = c.But(evidence.Rival, "The new name may itself be a typo."), true
+		c := strategy.Candidate{Patch: edits, Why: "Your change " + few(f.reasons, "; ") + ".", Evidence: f.doubts}
+		c.Witness = evidence.Witness{Kind: evidence.UserDiff, Text: "The patch carries your own change through to the code that uses it."}
+		if p.Work.Latest().TakesBack(f.Project.Since(p.Project)) {
+			c.Evidence = c.But(evidence.TakesBack, "The patch puts back a line that you had changed.")
 		}
+		c.TryFirst = len(c.Against) > 0
 		found = append(found, c)
 	}
 	first := p.First()

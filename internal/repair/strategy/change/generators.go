@@ -30,7 +30,10 @@ func generators(ctx context.Context, p *strategy.Problem) (candidates []strategy
 	propose := func(line string, changes []patch.Change) {
 		if len(changes) > 0 {
 			why := "What `" + line + "` generates was out of date: " + listed(changes) + "."
-			candidates = append(candidates, strategy.Candidate{Patch: patch.From(changes), Why: why, Evidence: evidence.For(evidence.Tool, "The project's own generator wrote it."), ByTool: true, Cost: float64(len(candidates))})
+			candidates = append(candidates, strategy.Candidate{
+				Patch: patch.From(changes), Why: why, ByTool: true, Cost: float64(len(candidates)),
+				Evidence: unlessRestored(p, changes, evidence.For(evidence.Tool, "The project's own generator wrote it.")),
+			})
 		}
 	}
 	if script.AsksGit(p.Calls()) != nil {
@@ -49,6 +52,17 @@ func generators(ctx context.Context, p *strategy.Problem) (candidates []strategy
 		candidates = append(candidates, strategy.HandOver(d.File+" is generated, so it is not edited. Mend what it is made from, and run its generator.", []diag.Note{note}, nil))
 	}
 	return candidates
+}
+
+// unlessRestored objects where a generator only wipes out what the user wrote into its output by hand.
+func unlessRestored(p *strategy.Problem, changes []patch.Change, e evidence.Evidence) evidence.Evidence {
+	latest := p.Work.Latest()
+	for _, c := range changes {
+		if latest != nil && c.Old != nil && bytes.Equal(c.New, latest.Base.Read(c.File)) && lang.Generated(c.File, c.Old) {
+			return e.But(evidence.TakesBack, "The generator overwrites your own edit of %s.", c.File)
+		}
+	}
+	return e
 }
 
 var (

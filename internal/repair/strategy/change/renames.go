@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/evidence"
 	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/base/tree"
@@ -28,7 +29,15 @@ func (f *follower) renames() (edits patch.Patch) {
 		if len(found) == 0 {
 			continue
 		}
-		if edits, f.doubt = edits.With(found...), f.doubt || r.Doubtful; r.Old.Name == r.New.Name {
+		edits = edits.With(found...)
+		if r.Doubtful {
+			f.doubts = f.doubts.But(evidence.Rival, "The new name %s may itself be a slip for %s.", r.New.Name, r.Old.Name)
+		}
+		if f.Revalued(r) {
+			f.doubts = f.doubts.But(evidence.Invented, "%s gives another value than %s did, so its uses may need more than the new name.",
+				r.New.Name, r.Old.Name)
+		}
+		if r.Old.Name == r.New.Name {
 			f.because("moves %s to %s", r.Old.Name, r.New.Owner)
 		} else {
 			f.because("renames %s to %s", r.Old.Name, r.New.Name)

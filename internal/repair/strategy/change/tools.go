@@ -44,7 +44,8 @@ func runFixers(ctx context.Context, p *strategy.Problem) (candidates []strategy.
 				if !ok {
 					continue
 				}
-				changes := slices.DeleteFunc(edited(written(ctx, p.Site, together, task)), func(c patch.Change) bool { return lang.Generated(c.File, c.Old) })
+				changes := edited(written(ctx, p.Site, together, task))
+				changes = slices.DeleteFunc(changes, func(c patch.Change) bool { return lang.Generated(c.File, c.Old) })
 				if len(changes) == 0 {
 					continue
 				}
@@ -54,10 +55,14 @@ func runFixers(ctx context.Context, p *strategy.Problem) (candidates []strategy.
 				}
 				together = together.VouchedAs(p.Project)
 				layout, lines = layout && fixer.Layout, append(lines, "`"+task.Line+"`")
-				candidates = append(candidates, strategy.Candidate{
+				c := strategy.Candidate{
 					Patch: patch.From(together.Since(p.Project)), Why: "This is what " + few(lines, " and ") + " writes.",
-					Evidence: evidence.For(evidence.Tool, "The project's own formatter or linter wrote it."), ByTool: layout, Cost: float64(len(lines)),
-				})
+					Evidence: evidence.For(evidence.Tool, "The project's own formatter wrote it."), ByTool: layout, Cost: float64(len(lines)),
+				}
+				if !layout {
+					c.Evidence = evidence.For(evidence.Compiler, "The project's own linter wrote it, with the fixes that it calls safe.")
+				}
+				candidates = append(candidates, c)
 			}
 		}
 	}
@@ -82,7 +87,10 @@ func locks(ctx context.Context, p *strategy.Problem) (candidates []strategy.Cand
 				changes = slices.DeleteFunc(changes, func(c patch.Change) bool { return path.Base(c.File) != lock.File && path.Base(c.File) != lock.Manifest })
 				if len(changes) > 0 && !slices.ContainsFunc(changes, func(c patch.Change) bool { return declaresMore(lock, c) }) {
 					why := lock.File + " is behind " + lock.Manifest + "; this is what `" + line + "` writes."
-					candidates = append(candidates, strategy.Candidate{Patch: patch.From(changes), Why: why, Evidence: evidence.For(evidence.Tool, "The project's own package manager wrote it."), ByTool: true, Cost: float64(len(candidates))})
+					candidates = append(candidates, strategy.Candidate{
+						Patch: patch.From(changes), Why: why, ByTool: true, Cost: float64(len(candidates)),
+						Evidence: evidence.For(evidence.Tool, "The project's own package manager wrote %s.", lock.File),
+					})
 				}
 			}
 		}

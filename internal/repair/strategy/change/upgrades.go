@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/evidence"
 	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/lang"
 	"github.com/darn/darn/internal/lang/delta"
@@ -35,7 +36,9 @@ func upgrades(ctx context.Context, p *strategy.Problem) (candidates []strategy.C
 			if lacks(ctx, p, c.Patch, next) {
 				continue
 			}
-			c.Why, c.Cost = "The dependency has lost "+old+", and names "+next+" in its place.", float64(len(candidates))
+			c.Why = "The dependency has lost " + old + ", and names " + next + " in its place."
+			c.Witness = evidence.Witness{Kind: evidence.Dependency, Text: "The dependency itself names " + next + " in place of " + old + "."}
+			c.Cost = strategy.Tie / 2 * float64(len(candidates)) // two successors that both work are rivals
 			candidates = append(candidates, c)
 		}
 		if len(candidates) > 1 {

@@ -4,8 +4,13 @@ package toolchain
 import (
 	"context"
 	"iter"
+	"slices"
+	"strings"
 
-	"github.com/darn/darn/internal/base/evidence"
+	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/lex"
+	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/lang"
 	"github.com/darn/darn/internal/repair/strategy"
 )
 
@@ -25,13 +30,40 @@ func suggested(ctx context.Context, p *strategy.Problem, safe bool) iter.Seq[str
 		if s == nil || s.Error.AtRunTime || s.Pack.Toolchain.Suggest == nil {
 			return nil
 		}
-		candidates := strategy.From(s.Pack.Toolchain.Suggest(ctx, s, safe), strategy.Tie/2)
-		if safe && len(candidates) == 1 && candidates[0].Grade() == evidence.Likely {
-			candidates[0].Evidence = evidence.For(evidence.Compiler, "The tool itself calls this fix safe.")
+		proposals := s.Pack.Toolchain.Suggest(ctx, s, safe)
+		for i, proposal := range proposals {
+			// A compiler offers any name that is at all alike.
+			if meant := replacement(s, proposal.Patch); meant != "" {
+				for _, o := range s.Typo(s.Error.Name, meant).Against {
+					proposals[i].Evidence = proposals[i].But(o.Kind, "%s", o.Text)
+				}
+			}
 		}
+		rule := "other-suggestion"
 		if safe {
-			return strategy.By("safe-suggestion", candidates)
+			rule = "safe-suggestion"
 		}
-		return strategy.By("other-suggestion", candidates)
+		return strategy.By(rule, strategy.From(proposals, strategy.Tie/2))
 	})
+}
+
+// replacement returns the name that a patch puts in place of the error's unknown one, or "".
+func replacement(s *lang.ErrorSite, edits patch.Patch) string {
+	if s.Error.Name == "" || s.Error.Kind == diag.Unused {
+		return ""
+	}
+	names := func(text string) []string {
+		return strings.FieldsFunc(text, func(c rune) bool { return !lex.IsWord(c) })
+	}
+	for _, e := range edits.In(s.Path) {
+		if e.Start > e.End || e.End > len(s.Src) {
+			continue
+		}
+		was, now := names(string(s.Src[e.Start:e.End])), names(e.Text)
+		fresh := slices.IndexFunc(now, func(name string) bool { return !slices.Contains(was, name) })
+		if fresh >= 0 && slices.Contains(was, s.Error.Name) && !slices.Contains(now, s.Error.Name) {
+			return now[fresh]
+		}
+	}
+	return ""
 }
