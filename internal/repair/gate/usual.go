@@ -57,7 +57,7 @@ func (t *trial) holdTo(ctx context.Context, task lang.Task) {
 		t.suites = append(t.suites, suite{task, with})
 	}
 	if with.Passed {
-		t.shown("The command runs no tests, so the usual ones were run too: `%s` passes.", task.Line)
+		t.shown("The command reports no tests, so the usual ones were run too: `%s` passes.", task.Line)
 		return
 	}
 	without, ended := t.try(ctx, t.Before, task)
