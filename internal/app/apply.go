@@ -14,7 +14,6 @@ import (
 
 	"github.com/darn/darn/internal/base/id"
 	"github.com/darn/darn/internal/base/patch"
-	"github.com/darn/darn/internal/base/redact"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/host/store"
 	"github.com/darn/darn/internal/host/workspace"
@@ -155,7 +154,7 @@ func unwell(err error) error {
 }
 
 func (a *Apps) finish(ctx context.Context, p *apply, in *Intent, status, restart, detail string) (*Delivery, error) {
-	detail = redact.New(os.Environ(), source.Open(p.App.Dir), ".").Text(detail)
+	detail = Redactor(ctx, p.App.Dir).Text(detail)
 	in.Status, in.Result = status, &Delivery{Intent: in.ID, Mode: in.Mode, Success: status == "applied", Restart: restart, Applied: now(), Detail: detail}
 	// The apply ends last. A crash between the two leaves one that is taken back, and its intent then says so.
 	err := a.saveIntent(ctx, p.App, in)

@@ -6,11 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"os"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/darn/darn/internal/base/markdown"
 	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/redact"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/deliver/deploy"
 	"github.com/darn/darn/internal/deliver/service"
@@ -36,21 +39,24 @@ func (d delivering) title() string { return tracker.Title(subject + d.intent.Evi
 type pull struct {
 	repo, branch, title, failure string
 	proof                        []string
+	redactor                     *redact.Redactor
 }
 
 // open pushes changes that fit the remote's branch, and returns the address of their pull request.
 func (p pull) open(ctx context.Context, remote workspace.Remote, changes []patch.Change) (string, error) {
+	title := tracker.Title(p.redactor.Text(subject + p.title))
 	github, err := tracker.OpenGitHub(cmp.Or(p.repo, remote.Repo(ctx)))
 	if err == nil {
-		_, err = remote.Push(ctx, p.branch, p.title, changes)
+		_, err = remote.Push(ctx, p.branch, title, changes)
 	}
 	if err != nil {
 		return "", err
 	}
 	proof := cmp.Or(strings.Join(p.proof, "\n"), "darn was given this patch, and has not proven it.")
 	// GitHub takes 65,536 characters.
-	body := "## What was wrong\n\n" + tracker.Fenced("text", p.failure, 30_000) + "\n## Proof\n\n" + tracker.Fenced("text", proof, 20_000)
-	return github.Pull(ctx, remote.Branch, p.branch, p.title, body)
+	body := "## What was wrong\n\n" + markdown.Fenced("text", p.redactor.Text(p.failure), 30_000) +
+		"\n## Proof\n\n" + markdown.Fenced("text", p.redactor.Text(proof), 20_000)
+	return github.Pull(ctx, remote.Branch, p.branch, title, body)
 }
 
 // A pullTarget is a pull request. Nothing runs it, so there is nothing to take back.
@@ -63,7 +69,8 @@ func (t *pullTarget) rebase(ctx context.Context, changes []patch.Change) ([]patc
 func (t *pullTarget) deliver(ctx context.Context) (restart, address string, err error) {
 	remote, err := t.remote(ctx)
 	if f := t.intent.Evidence; err == nil {
-		address, err = pull{t.App.Repo, "darn/" + f.Fingerprint, t.title(), f.Tell(), t.Proof}.open(ctx, remote, t.Changes)
+		p := pull{t.App.Repo, "darn/" + f.Fingerprint, f.Message, f.Tell(), t.Proof, redact.New(os.Environ(), t.place.Root)}
+		address, err = p.open(ctx, remote, t.Changes)
 	}
 	return "not_needed", address, err
 }

@@ -8,6 +8,7 @@ import (
 	"math"
 
 	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/redact"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/host/workspace"
 	"github.com/darn/darn/internal/repair/bisect"
@@ -62,10 +63,8 @@ func Bisect(ctx context.Context, o Options) (*Bisection, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	b.Summary = r.redactor.Text(b.Summary)
 	result.StopReason, result.Cause, result.Cost.CommandRuns = "noop", b.Summary, r.runs
-	r.redact(result)
-	return b, r.record(context.WithoutCancel(ctx), result)
+	return redact.Value(r.redactor, b), r.record(context.WithoutCancel(ctx), result)
 }
 
 func (r *run) bisect(ctx context.Context, b *Bisection, result *Result) error {
@@ -93,7 +92,7 @@ func (r *run) bisect(ctx context.Context, b *Bisection, result *Result) error {
 	if b.Summary = engine.Describe(failure) + "\nThis is older than the history that was searched. Name an earlier revision with --since."; err != nil || found.Left == 0 {
 		return err
 	}
-	b.Culprit = &Culprit{Subject: found.Subject, File: found.File, Line: found.Line, Diff: r.redactor.Text(found.Diff), Among: found.Left}
+	b.Culprit = &Culprit{Subject: found.Subject, File: found.File, Line: found.Line, Diff: found.Diff, Among: found.Left}
 	by := "your change that is not committed"
 	if found.Commit != "" {
 		b.Culprit.Commit, by = &found.Commit, fmt.Sprintf("commit %.12s (%s)", found.Commit, found.Subject)

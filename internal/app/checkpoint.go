@@ -24,12 +24,14 @@ const maxLiveRounds = 12
 
 // A checkpoint is what it takes to correct a run, or to go on with it.
 type checkpoint struct {
-	Options     Options         `json:"options"`
+	Options     Options         `json:"options" redact:"-"`
 	Corrections correction.List `json:"corrections"`
 	// Dir is the command's folder, from the project's root. It outlasts a move, which Options.Dir does not.
 	Dir string `json:"dir,omitempty"`
 	// Failures holds the key of each bug's failure, by the bug's id.
 	Failures map[string]string `json:"failures"`
+	// Variables names the secret variables whose values belong in the options.
+	Variables []string `json:"variables,omitempty"`
 	// Walk is true if the run was for the findings of one.
 	Walk  bool   `json:"walk,omitempty"`
 	Steps []step `json:"steps"`
@@ -43,9 +45,9 @@ type step struct {
 	Rule     string            `json:"rule,omitempty"`
 	Why      string            `json:"why"`
 	Evidence evidence.Evidence `json:"evidence"`
-	Patch    patch.Patch       `json:"patch"`
+	Patch    patch.Patch       `json:"patch" redact:"-"`
 	// Hashes holds those of the files that the patch was made to.
-	Hashes map[string]string `json:"hashes"`
+	Hashes map[string]string `json:"hashes" redact:"-"`
 	Mark   string            `json:"mark"`
 }
 
@@ -63,7 +65,10 @@ func (h *History) Resumption(ctx context.Context, run string) (Options, error) {
 		saved.Options.Dir = filepath.Join(h.place.Root, saved.Dir)
 	}
 	saved.Options.Resume, saved.Options.Home = run, h.place.Home
-	return saved.Options, err
+	if err != nil {
+		return saved.Options, err
+	}
+	return saved.options()
 }
 
 func (h *History) checkpoint(ctx context.Context, run string) (string, checkpoint, error) {
@@ -138,7 +143,7 @@ func (r *run) save(ctx context.Context, o *engine.Outcome) error {
 	}
 	r.redact(result)
 	result.Status = store.Running
-	return errors.Join(r.history.store.SaveRun(ctx, r.id, result.Command, result.Status, r.began, result), r.history.store.SaveCheckpoint(ctx, r.id, saved))
+	return errors.Join(r.history.store.SaveRun(ctx, r.id, result.Command, result.Status, r.began, result), r.history.store.SaveCheckpoint(ctx, r.id, saved.redacted(r.redactor)))
 }
 
 func (r *run) stepOf(round *engine.Round) step {
@@ -147,7 +152,7 @@ func (r *run) stepOf(round *engine.Round) step {
 	}
 	changes := round.Version.Changes()
 	s := step{
-		Bug: round.Bug.ID, Failure: correction.Key(round.Bug.Diagnostics[0]), Strategy: round.Strategy, Why: r.redactor.Text(round.Why), Evidence: round.Evidence,
+		Bug: round.Bug.ID, Failure: correction.Key(round.Bug.Diagnostics[0]), Strategy: round.Strategy, Why: round.Why, Evidence: round.Evidence,
 		Rule: round.Rule, Patch: patch.From(changes), Hashes: map[string]string{}, Mark: correction.Mark(changes),
 	}
 	for _, c := range changes {

@@ -31,7 +31,8 @@ func (r *run) conclude(ctx context.Context, result *Result, o *engine.Outcome) e
 		r.history.release()
 		r.Progress(Event{Step: "write", Message: "Opening a pull request"})
 		if err := r.history.offer(ctx, result, changes, ""); err != nil {
-			result.Next = r.redactor.Text("There is no pull request: " + err.Error() + ".")
+			result.Next = "There is no pull request: " + err.Error() + "."
+			r.redact(result)
 			return r.history.leaveReview(ctx, result, changes)
 		}
 	} else if sure && !r.DryRun && !r.PullRequest && (result.Success || o.Guarded) {

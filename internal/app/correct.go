@@ -59,7 +59,7 @@ func (h *History) Correct(ctx context.Context, text, run, bug string) (*Correcti
 		return nil, refuse("not_found", "darn log --json "+run+" lists its bugs.", "The run %s has no bug %s.", run, bug)
 	}
 	project := source.Open(h.place.Root)
-	said := correction.Parse(redact.New(os.Environ(), project, h.place.Dir).Text(text), project.Files())
+	said := correction.Parse(redact.New(os.Environ(), h.place.Root).Text(text), project.Files())
 	if said.Type == correction.File && len(said.Right)+len(said.Wrong)+len(said.Questions)+len(saved.Steps) == 0 {
 		said.Questions = []string{"The run has edited no file. Which is the right one?"}
 	}

@@ -117,7 +117,7 @@ func (a *Apps) execute(ctx context.Context, app App, w *Walk, c *Cycle, o WalkOp
 			}
 			continue
 		}
-		d, err := a.apply(ctx, app, in.ID, fixed, result.Proof)
+		d, err := a.apply(ctx, app, in.ID, fixed, proofAndEvidence(result))
 		if err != nil {
 			return err
 		}

@@ -63,7 +63,6 @@ func (r *run) fix(ctx context.Context) (*Result, error) {
 		if result.StopReason, result.Next = "interrupted", "Nothing was written. To go on: darn resume "+r.id; r.place.Halted(r.id) {
 			result.StopReason = "corrected"
 		}
-		r.redact(result)
 		return result, r.record(steady, result)
 	case err != nil:
 		result.StopReason, result.Next = "budget", "The budget of "+r.Budget.String()+" ran out. Raise --budget, or name a quicker command."

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/redact"
 	"github.com/darn/darn/internal/base/shell"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/host/check"
@@ -21,8 +22,9 @@ import (
 // A harness is where a project's command is run, for a fix or for a verdict.
 type harness struct {
 	Options
-	place   *workspace.Workspace
-	command check.Command
+	place    *workspace.Workspace
+	command  check.Command
+	redactor *redact.Redactor
 	revisions
 	runs int
 }
@@ -55,6 +57,7 @@ func openHarness(ctx context.Context, o Options) (*harness, error) {
 		}
 	}
 	l := &harness{Options: o, place: place}
+	l.redactProgress()
 	if err := l.allow(); err != nil {
 		return nil, err
 	}

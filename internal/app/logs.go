@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/darn/darn/internal/base/redact"
 )
 
 // openLog has each event of the run written to its runtime.log.
@@ -23,18 +25,18 @@ func (r *run) openLog() (*os.File, error) {
 	}
 	logger, tell := log.New(file, "", 0), r.Progress
 	r.Progress = func(e Event) {
-		e.Message = r.redactor.Text(e.Message)
-		logger.Println(time.Now().UTC().Format(time.RFC3339Nano), e)
+		logger.Println(time.Now().UTC().Format(time.RFC3339Nano), redact.Value(r.redactor, e))
 		tell(e)
 	}
 	return file, nil
 }
 
-// record stores the result and its work log, and prunes old runs.
+// record redacts the result, stores it with its work log, and prunes old runs.
 func (r *run) record(ctx context.Context, result *Result) error {
+	r.redact(result)
 	err := errors.Join(
 		r.history.store.SaveRun(ctx, r.id, result.Command, result.Status, r.began, result),
-		os.WriteFile(filepath.Join(r.place.RunDir(r.id), "work-log.md"), []byte(r.redactor.Text(workLog(result))), 0o600),
+		os.WriteFile(filepath.Join(r.place.RunDir(r.id), "work-log.md"), []byte(workLog(redact.Public(r.redactor, result))), 0o600),
 	)
 	old, pruneErr := r.history.store.Prune(ctx, time.Now())
 	for _, id := range old {
@@ -55,6 +57,7 @@ func workLog(r *Result) string {
 			append([]string{fmt.Sprintf("%s:%d: %s", a.File, a.Line, a.Message), fix.Why}, fix.Tried...)...)
 	}
 	add("Patch", r.Diff)
+	add("Evidence", EvidenceLines(r)...)
 	add("Proof", r.Proof...)
 	add("What is left", r.Cause, r.Next)
 	add("Steps", r.Steps...)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/darn/darn/internal/base/id"
 	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/redact"
 	"github.com/darn/darn/internal/host/store"
 	"github.com/darn/darn/internal/lang"
 	"github.com/darn/darn/internal/lang/all"
@@ -68,7 +69,7 @@ func (r *run) learn(ctx context.Context, result *Result, o *engine.Outcome) erro
 		diff := r.redactor.Text(patch.Diff(changes))
 		fix := memory.Fix{
 			ID: id.New("m"), Run: r.id, Strategy: round.Strategy, Confidence: round.Grade(),
-			Failure: r.redactor.Text(failure), Code: r.redactor.Text(code), Diff: strings.ToValidUTF8(diff[:min(len(diff), maxRemembered)], ""),
+			Failure: failure, Code: code, Diff: strings.ToValidUTF8(diff[:min(len(diff), maxRemembered)], ""),
 		}
 		// A pattern with a secret in it would carry that into other projects.
 		if len(diff) <= maxRemembered {
@@ -78,5 +79,5 @@ func (r *run) learn(ctx context.Context, result *Result, o *engine.Outcome) erro
 		}
 		fixes = append(fixes, fix)
 	}
-	return r.history.store.Remember(ctx, fixes)
+	return r.history.store.Remember(ctx, redact.Value(r.redactor, fixes))
 }

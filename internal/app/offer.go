@@ -1,15 +1,17 @@
 package app
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"os"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/redact"
 	"github.com/darn/darn/internal/base/source"
-	"github.com/darn/darn/internal/deliver/tracker"
 )
 
 // subject begins the title of darn's commits and pull requests.
@@ -54,9 +56,33 @@ func (h *History) offer(ctx context.Context, result *Result, changes []patch.Cha
 		return err
 	}
 	p := pull{
-		repo: os.Getenv("GITHUB_REPOSITORY"), branch: "darn/" + hash([]byte(remote.Branch + "\n" + h.place.Dir + "\n" + result.Command))[:12], title: tracker.Title(subject + result.Command),
-		failure: "$ " + result.Command + "\n" + result.Fixes[0].Error, proof: append(slices.Clip(result.Proof), "The patch is rated "+string(*result.Confidence)+"."),
+		repo: os.Getenv("GITHUB_REPOSITORY"), branch: "darn/" + hash([]byte(remote.Branch + "\n" + h.place.Dir + "\n" + result.Command))[:12],
+		title: result.Command, failure: "$ " + result.Command + "\n" + result.Fixes[0].Error,
+		proof: proofAndEvidence(result), redactor: redact.New(os.Environ(), h.place.Root),
 	}
 	result.PullRequest, err = p.open(ctx, remote, changes)
 	return err
+}
+
+// proofAndEvidence tells a reviewer what was shown of a result's patch, its grade, and the reasons for that.
+func proofAndEvidence(result *Result) []string {
+	return slices.Concat(result.Proof, []string{"The patch is rated " + string(*result.Confidence) + "."}, EvidenceLines(result))
+}
+
+// EvidenceLines tells, for each fix of a result's patch, its witness and what speaks against it.
+func EvidenceLines(result *Result) (lines []string) {
+	for _, fix := range result.Fixes {
+		if fix.Result != "success" {
+			continue
+		}
+		place := ""
+		if fix.Analysis.File != "" {
+			place = fmt.Sprintf("%s:%d: ", fix.Analysis.File, max(fix.Analysis.Line, 1))
+		}
+		lines = append(lines, place+fix.Why, "  Witness: "+cmp.Or(fix.Evidence.Witness.Text, "none."))
+		for _, objection := range fix.Evidence.Against {
+			lines = append(lines, "  Against: "+objection.Text)
+		}
+	}
+	return lines
 }

@@ -40,11 +40,13 @@ type Result struct {
 	Review *string `json:"review"`
 	// FinalOutput is what the command printed with the patch, if any.
 	FinalOutput string `json:"finalOutput"`
-	// Diff is the whole patch, as git applies it.
-	Diff  string    `json:"diff"`
-	Fixes []Attempt `json:"fixes"`
-	Bugs  []Bug     `json:"bugs"`
-	Cost  Cost      `json:"cost"`
+	// Diff is the whole patch, as git applies it. Only the patch is not redacted: Diff, and the Edits that make it.
+	Diff string `json:"diff" redact:"-"`
+	// RedactedDiff is set if the patch has a secret. It is what to show to others, and does not apply.
+	RedactedDiff string    `json:"redactedDiff,omitempty"`
+	Fixes        []Attempt `json:"fixes"`
+	Bugs         []Bug     `json:"bugs"`
+	Cost         Cost      `json:"cost"`
 
 	// PullRequest is the address of the one that offers the patch.
 	PullRequest string `json:"pullRequest,omitempty"`
@@ -155,9 +157,9 @@ type Analysis struct {
 
 // An Edit replaces the one place in a file where Search stands.
 type Edit struct {
-	File    string `json:"file"`
-	Search  string `json:"search"`
-	Replace string `json:"replace"`
+	File    string `json:"file" redact:"-"`
+	Search  string `json:"search" redact:"-"`
+	Replace string `json:"replace" redact:"-"`
 	// Backup names the snapshot that was taken before the write.
 	Backup string `json:"backup,omitempty"`
 }

@@ -3,12 +3,10 @@ package app
 import (
 	"cmp"
 	"context"
-	"os"
 	"slices"
 	"time"
 
 	"github.com/darn/darn/internal/base/id"
-	"github.com/darn/darn/internal/base/redact"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/repair/engine"
 	"github.com/darn/darn/internal/repair/strategy/model"
@@ -17,13 +15,12 @@ import (
 // A run is one call of Fix or Bisect.
 type run struct {
 	*harness
-	history  *History
-	id       string
-	began    time.Time
-	meter    model.Meter
-	redactor *redact.Redactor
-	drafted  *source.Project // the best version, with the drafts that are left to a person
-	earlier  checkpoint      // of the run that it resumes
+	history *History
+	id      string
+	began   time.Time
+	meter   model.Meter
+	drafted *source.Project // the best version, with the drafts that are left to a person
+	earlier checkpoint      // of the run that it resumes
 	// saved is what the last checkpoint held.
 	saved struct {
 		bugs  int
@@ -45,7 +42,7 @@ func openRun(ctx context.Context, o Options) (r *run, _ context.Context, err err
 	}
 	ctx, halt := context.WithCancel(ctx)
 	r = &run{harness: l, id: cmp.Or(l.Run, id.New("r")), began: time.Now(), meter: model.Meter{Cap: l.MaxModelTokens}, closers: []func(){l.close, halt}}
-	r.redactor, r.saved.steps = redact.New(os.Environ(), source.Open(l.place.Root), l.place.Dir), map[*engine.Version]step{}
+	r.saved.steps = map[*engine.Version]step{}
 	if err := r.open(steady, halt); err != nil {
 		r.end()
 		return nil, nil, err

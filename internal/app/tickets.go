@@ -6,6 +6,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/darn/darn/internal/base/redact"
 	"github.com/darn/darn/internal/deliver/tracker"
 	"github.com/darn/darn/internal/host/store"
 )
@@ -22,7 +23,8 @@ func (a *Apps) Tickets(ctx context.Context, walk, to, project string, dryRun boo
 	}
 	tickets := []Ticket{}
 	var keys []string
-	for _, f := range w.Findings {
+	app, _ := a.registered(ctx, w.App) // a walk by address has none
+	for _, f := range redact.Public(Redactor(ctx, app.Dir), w.Findings) {
 		if closed, err := a.resolution(ctx, w.App, f); err != nil {
 			return nil, err
 		} else if t := tracker.For(w.App, f); closed == "" {
@@ -32,7 +34,6 @@ func (a *Apps) Tickets(ctx context.Context, walk, to, project string, dryRun boo
 	if dryRun {
 		return tickets, nil
 	}
-	app, _ := a.registered(ctx, w.App) // a walk by address has none
 	if to == "github" {
 		project = cmp.Or(project, app.Repo)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/redact"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/lang/all"
 	"github.com/darn/darn/internal/repair/gate"
@@ -60,7 +61,7 @@ func verify(ctx context.Context, o Options, versions func(*harness, *source.Proj
 	for _, r := range verdict.Reasons {
 		v.Verdict, v.Reasons = "FAIL", append(v.Reasons, Reason(r))
 	}
-	return v, nil
+	return redact.Value(l.redactor, v), nil
 }
 
 // prove runs the command on both versions. The one on disk goes first, since

@@ -68,15 +68,16 @@ func (a *Apps) Walk(ctx context.Context, target string, o WalkOptions) (*Walk, e
 		return nil, err
 	}
 	var project *source.Project
-	secrets := source.Open(a.home)
+	root := ""
 	if app.Dir != "" {
 		place, err := findPlace(ctx, app.Dir, a.home)
 		if err != nil {
 			return nil, err
 		}
-		project = source.Open(place.Root)
-		secrets = project
+		project, root = source.Open(place.Root), place.Root
 	}
+	redactor, notify := redact.New(append(os.Environ(), o.secrets()...), root), web.Session.Notify
+	web.Session.Notify = func(message string) { notify(redactor.Text(message)) }
 	if app.Start != "" {
 		l, err := openHarness(ctx, o.Options)
 		if err != nil {
@@ -95,7 +96,11 @@ func (a *Apps) Walk(ctx context.Context, target string, o WalkOptions) (*Walk, e
 		return nil, errors.Join(err, os.RemoveAll(web.Session.Pictures))
 	}
 	w.ID, w.App, w.Report = name, app.Name, filepath.Join(web.Session.Pictures, "report.html")
-	w.Redact(redact.New(append(os.Environ(), o.secrets()...), secrets, ".").Text)
+	w = redact.Value(redactor, w)
+	page, err := report.Page(redact.Public(redactor, w))
+	if err := errors.Join(err, os.WriteFile(w.Report, page, 0o600)); err != nil {
+		return w, err
+	}
 	return w, a.keep(context.WithoutCancel(ctx), app, w)
 }
 
@@ -108,10 +113,6 @@ func (o WalkOptions) secrets() (env []string) {
 }
 
 func (a *Apps) keep(ctx context.Context, app App, w *Walk) error {
-	page, err := report.Page(w)
-	if err := errors.Join(err, os.WriteFile(w.Report, page, 0o600)); err != nil {
-		return err
-	}
 	var findings []string
 	for _, f := range w.Findings {
 		findings = append(findings, f.ID)

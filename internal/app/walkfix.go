@@ -45,6 +45,8 @@ func (a *Apps) repair(ctx context.Context, app App, o WalkOptions, web *webRun) 
 		return nil, nil, err
 	}
 	defer r.end()
+	r.redactor.Learn(o.secrets())
+	web.app.Session.Notify = func(message string) { r.Progress(Event{Step: "walk", Message: message}) }
 	web.app.Start, r.web = r.command, web
 	result, err := r.fix(ctx)
 	return result, web.changes, err

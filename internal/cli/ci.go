@@ -18,7 +18,7 @@ func (a *program) ciCommand() *cobra.Command {
 		return &cobra.Command{Use: use, Short: short, Args: cobra.ExactArgs(1), RunE: func(cmd *cobra.Command, args []string) error {
 			a.parsed = true
 			document, err := os.ReadFile(args[0])
-			report, unread := ci.Read(document)
+			report, unread := ci.Read(document, app.Redactor(cmd.Context(), ""))
 			if err = cmp.Or(err, unread); err != nil {
 				return usage("Name a file with what darn fix --json or darn verify --json has printed.", args[0]+" cannot be used: "+err.Error()+".")
 			}

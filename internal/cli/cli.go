@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/darn/darn/internal/app"
+	"github.com/darn/darn/internal/base/redact"
 )
 
 // The exit codes.
@@ -78,6 +79,7 @@ func (a *program) fail(ctx context.Context, err error) {
 	default:
 		a.exit, e = exitBroken, &app.Error{Code: "internal", Message: err.Error(), Hint: "darn doctor says what works here."}
 	}
+	e = redact.Value(redact.New(os.Environ(), ""), e)
 	a.log.line(a.log.paint(red, "darn:")+" %s", e.Message)
 	a.log.line("%s", e.Hint)
 	a.show(map[string]any{"error": e}, func() {})

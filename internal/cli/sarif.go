@@ -36,8 +36,12 @@ func writeSARIF(path string, r *app.Result) error {
 		run.AddRule(rule).WithDescription(rule)
 		result := run.CreateResultForRule(rule).WithLevel("error").WithMessage(sarif.NewTextMessage(e.Message))
 		if fix.Result == "success" {
-			result.WithMessage(sarif.NewTextMessage(e.Message + "\nProven fix: " + fix.Why)).
-				WithProperties(sarif.NewPropertyBag().Add("edits", fix.Edits).Add("applied", r.Applied))
+			properties := sarif.NewPropertyBag().Add("applied", r.Applied).Add("evidence", fix.Evidence)
+			// Edits with a secret may not be shown, and with marks they would not apply.
+			if r.RedactedDiff == "" {
+				properties.Add("edits", fix.Edits)
+			}
+			result.WithMessage(sarif.NewTextMessage(e.Message + "\nProven fix: " + fix.Why)).WithProperties(properties)
 		}
 		if e.File != "" {
 			where := sarif.NewPhysicalLocation().WithArtifactLocation(sarif.NewSimpleArtifactLocation((&url.URL{Path: e.File}).String())).

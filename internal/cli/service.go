@@ -12,7 +12,6 @@ import (
 
 	"github.com/darn/darn/internal/app"
 	"github.com/darn/darn/internal/base/redact"
-	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/host/store"
 	"github.com/darn/darn/internal/host/workspace"
 	"github.com/darn/darn/internal/server/ops"
@@ -88,7 +87,7 @@ func (a *program) serviceCommand(use, short string, f *serviceFlags, guests bool
 				return err
 			}
 		}
-		s.Log, s.Settings = newLog(s.Home), settingsOf(cmd)
+		s.Log, s.Settings = newLog(), settingsOf(cmd)
 		ctx, stop := context.WithCancel(cmd.Context())
 		s.Open(ctx)
 		defer s.Drain()
@@ -99,11 +98,11 @@ func (a *program) serviceCommand(use, short string, f *serviceFlags, guests bool
 	return cmd
 }
 
-// newLog writes JSON lines. Only an error can repeat a secret, so that is redacted.
-func newLog(home string) *slog.Logger {
-	redactor := redact.New(os.Environ(), source.Open(home), ".")
+// newLog writes JSON lines, in which every text is redacted.
+func newLog() *slog.Logger {
+	redactor := redact.New(os.Environ(), "")
 	return slog.New(slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{ReplaceAttr: func(_ []string, attr slog.Attr) slog.Attr {
-		if attr.Key == "error" || attr.Key == "Error" {
+		if _, isError := attr.Value.Any().(error); isError || attr.Value.Kind() == slog.KindString {
 			attr.Value = slog.StringValue(redactor.Text(attr.Value.String()))
 		}
 		return attr

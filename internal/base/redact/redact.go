@@ -1,151 +1,105 @@
-// Package redact takes secrets out of all that darn sends or logs.
+// Package redact takes secrets out of all that darn shows, stores or sends.
+//
+// It works in two steps. It first finds secrets: in variables, in the project's files, and in each text that it is
+// given. It then hides every occurrence of them, also an encoded or a partial one.
 package redact
 
 import (
+	"cmp"
 	"fmt"
-	"math"
-	"path"
+	"hash/maphash"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
-
-	"github.com/pelletier/go-toml/v2"
-	"github.com/zricethezav/gitleaks/v8/config"
-
-	"github.com/darn/darn/internal/base/source"
 )
-
-// shortest is the length of the shortest value that is known as a secret by its name alone.
-const shortest = 6
 
 // A Redactor puts a numbered mark in place of each secret. It is safe for concurrent use.
 type Redactor struct {
-	mu      sync.Mutex
-	secrets []string // a mark's number is its index, from 1
+	mu       sync.Mutex
+	index    index
+	hidden   []string        // what each mark stands for; its number is the index, from 1
+	searched map[uint64]bool // the hashes of the texts whose secrets are known
+	seed     maphash.Seed
+	// fileNames holds the names of the project's files and folders, which must stay readable.
+	fileNames map[string]bool
 }
 
-var (
-	secretName = regexp.MustCompile(`(?i)token|secret|passw|passphrase|credential|private|(api|access|signing|license)_?key|_key$|_pass$|_pwd$|_dsn$|authorization|cookie`)
-	setting    = regexp.MustCompile(`(?m)^\x{FEFF}?\s*(?:export +)?([\w.-]+)\s*=\s*(?:"((?:\\.|[^"\\])*)"|'([^']*)'|(\S.*?)(?:\s+#.*)?\s*$)`)
-	password   = regexp.MustCompile(`\w://[^\s/:@]*:([^\s/@]+)@`)
-	mark       = regexp.MustCompile(`\[REDACTED-(\d+)\]`)
-)
+const markWord = "REDACTED"
 
-// New returns a Redactor that knows the secrets of an environment, and of the
-// .env files in a folder of a project and above it.
-func New(environ []string, project *source.Project, dir string) *Redactor {
-	r := &Redactor{}
+var mark = regexp.MustCompile(`\[` + markWord + `-(\d+)\]`)
+
+// New returns a Redactor that knows the secrets of an environment, and of the project in the folder root, if any.
+func New(environ []string, root string) *Redactor {
+	r := &Redactor{searched: map[uint64]bool{}, seed: maphash.MakeSeed(), fileNames: map[string]bool{}}
+	files := r.list(root)
+	r.Learn(environ)
+	r.findInFiles(files)
+	return r
+}
+
+// Learn notes the secrets of more variables, each as NAME=value.
+func (r *Redactor) Learn(environ []string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	for _, entry := range environ {
-		if name, value, _ := strings.Cut(entry, "="); secretName.MatchString(name) && !strings.HasPrefix(value, "/") {
-			r.learn(value)
-		}
-	}
-	for ; ; dir = path.Dir(dir) {
-		for _, suffix := range []string{"", "rc", ".local", ".test", ".development", ".production", ".staging"} {
-			for _, m := range setting.FindAllStringSubmatch(string(project.Read(path.Join(dir, ".env"+suffix))), -1) {
-				if value := m[2] + m[3] + m[4]; secretName.MatchString(m[1]) || len(value) >= 12 && entropy(value) >= 3.5 && !strings.Contains(value, "://") {
-					r.learn(value)
-				}
-			}
-		}
-		if dir == "." {
-			return r
-		}
+		name, value, _ := strings.Cut(entry, "=")
+		r.findInVariable(name, value)
 	}
 }
 
-// learn notes a secret line by line, so that a redacted text keeps its lines.
-func (r *Redactor) learn(secret string) {
-	for line := range strings.Lines(secret) {
-		if line = strings.TrimSpace(line); len(line) >= shortest && !slices.Contains(r.secrets, line) && strings.Trim(line, "0123456789") != "" {
-			r.secrets = append(r.secrets, line)
-		}
-	}
-}
-
-// Text returns a text with marks for its secrets.
+// Text returns a text with marks for its secrets. It keeps the text's lines.
 func (r *Redactor) Text(text string) string {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	for _, m := range password.FindAllStringSubmatch(text, -1) {
-		r.learn(m[1])
-	}
-	lower := strings.ToLower(text)
-	for _, rule := range rules() {
-		if slices.ContainsFunc(rule.Keywords, func(word string) bool { return strings.Contains(lower, word) }) {
-			for _, secret := range rule.find(text) {
-				r.learn(secret)
-			}
-		}
-	}
-	// One secret may begin with another.
-	var pairs []string
-	for _, secret := range slices.SortedFunc(slices.Values(r.secrets), func(a, b string) int { return len(b) - len(a) }) {
-		pairs = append(pairs, secret, fmt.Sprintf("[REDACTED-%d]", slices.Index(r.secrets, secret)+1))
-	}
-	return strings.NewReplacer(pairs...).Replace(text)
+	r.find(text)
+	return r.hide(text)
 }
 
-// Restore puts back the secrets of a text that is to replace part of a file. It
-// reports false if a mark stands for one that the file does not have already.
+// A span is the bytes [start, end) of a text.
+type span struct{ start, end int }
+
+func (r *Redactor) hide(text string) string {
+	spans := r.index.search(text)
+	if len(spans) == 0 {
+		return text
+	}
+	slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
+	var out strings.Builder
+	done := 0
+	for i := 0; i < len(spans); {
+		s := spans[i]
+		for i++; i < len(spans) && spans[i].start <= s.end; i++ {
+			s.end = max(s.end, spans[i].end)
+		}
+		secret := text[s.start:s.end]
+		if !slices.Contains(r.hidden, secret) {
+			r.hidden = append(r.hidden, strings.Clone(secret))
+		}
+		fmt.Fprintf(&out, "%s[%s-%d]", text[done:s.start], markWord, slices.Index(r.hidden, secret)+1)
+		done = s.end
+	}
+	return out.String() + text[done:]
+}
+
+// Restore puts back the secrets of a text that is to replace part of a file. It reports false if a mark stands for
+// one that the file does not have already, or if the text has a damaged mark.
 func (r *Redactor) Restore(text string, file []byte) (restored string, ok bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	src := string(file)
 	ok = true
 	restored = mark.ReplaceAllStringFunc(text, func(m string) string {
-		var n int
-		_, _ = fmt.Sscanf(m, "[REDACTED-%d]", &n) // it has matched
-		if 0 < n && n <= len(r.secrets) && strings.Contains(string(file), r.secrets[n-1]) {
-			return r.secrets[n-1]
+		n, _ := strconv.Atoi(mark.FindStringSubmatch(m)[1]) // too large a number stands for nothing
+		if 0 < n && n <= len(r.hidden) && strings.Contains(src, r.hidden[n-1]) {
+			return r.hidden[n-1]
 		}
-		ok = ok && strings.Contains(string(file), m)
+		ok = ok && strings.Contains(src, m)
 		return m
 	})
-	return restored, ok
+	return restored, ok && (!strings.Contains(restored, markWord) || strings.Contains(src, markWord))
 }
 
-// A rule is one of gitleaks'. Its pattern is compiled when a text first has one of its keywords.
-type rule struct {
-	ID, Regex string
-	Entropy   float64
-	Keywords  []string
-	pattern   func() *regexp.Regexp
-}
-
-var rules = sync.OnceValue(func() []rule {
-	var file struct{ Rules []rule }
-	if err := toml.Unmarshal([]byte(config.DefaultConfig), &file); err != nil {
-		panic(err) // it is compiled in
-	}
-	for i, r := range file.Rules {
-		file.Rules[i].pattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(r.Regex) })
-	}
-	return file.Rules
-})
-
-var onlyWords = regexp.MustCompile(`^[A-Za-z_.-]+\d{0,3}$`)
-
-func (r rule) find(text string) (secrets []string) {
-	for _, m := range r.pattern().FindAllStringSubmatch(text, -1) {
-		// The secret is the first group that matched, or else all.
-		secret := m[max(slices.IndexFunc(m[1:], func(group string) bool { return group != "" })+1, 0)]
-		if entropy(secret) > r.Entropy && (!strings.HasPrefix(r.ID, "generic") || !onlyWords.MatchString(secret)) {
-			secrets = append(secrets, secret)
-		}
-	}
-	return secrets
-}
-
-// entropy is Shannon's, in bits for each character.
-func entropy(text string) (bits float64) {
-	counts := map[rune]float64{}
-	for _, r := range text {
-		counts[r]++
-	}
-	for _, count := range counts {
-		share := count / float64(len(text))
-		bits -= share * math.Log2(share)
-	}
-	return bits
-}
+// Marks counts the marks in a text, whole or damaged.
+func Marks(text []byte) int { return strings.Count(string(text), markWord) }

@@ -120,7 +120,7 @@ func walkFiles(root string) []string {
 		case err != nil || file == ".":
 		case !entry.IsDir():
 			files = append(files, file)
-		case Protected(file) || isCache(filepath.Join(root, file)):
+		case Protected(file) || IsCache(filepath.Join(root, file)):
 			return fs.SkipDir
 		}
 		return nil
@@ -128,8 +128,8 @@ func walkFiles(root string) []string {
 	return files
 }
 
-// isCache reports whether a tool has marked the folder as its own.
-func isCache(dir string) bool {
+// IsCache reports whether a tool has marked the folder as its own.
+func IsCache(dir string) bool {
 	return slices.ContainsFunc([]string{"CACHEDIR.TAG", "pyvenv.cfg", "CMakeCache.txt"}, func(mark string) bool {
 		_, err := os.Lstat(filepath.Join(dir, mark))
 		return err == nil

@@ -106,9 +106,9 @@ type Finding struct {
 	// State is the one in which it shows, and Parent the one before that.
 	State  string  `json:"state_id"`
 	Parent *string `json:"parent_state_id"`
-	// Trail is the shortest way to it from Start, the address that is opened first.
-	Start       string `json:"start"`
-	Trail       []Step `json:"trail"`
+	// Trail is the shortest way to it from Start, the address that is opened first. Both stay whole, to be replayed.
+	Start       string `json:"start" redact:"-"`
+	Trail       []Step `json:"trail" redact:"-"`
 	Occurrences int    `json:"occurrences"`
 	// Screenshot is the path of a JPEG, or "".
 	Screenshot string `json:"screenshot"`
@@ -153,26 +153,6 @@ func Nothing(findings ...Finding) *Walk {
 	return &Walk{
 		Started: time.Now().UTC().Truncate(time.Second), Findings: append([]Finding{}, findings...),
 		Skipped: []Omission{}, Unvisited: []Omission{}, Unconfirmed: []string{}, Map: []State{}, Tried: []string{},
-	}
-}
-
-// Redact passes what the app has said or asked for through a filter. Trails stay as they are, so that they can be replayed.
-func (w *Walk) Redact(hide func(string) string) {
-	var texts []*string
-	for i := range w.Findings {
-		f := &w.Findings[i]
-		texts = append(texts, &f.Message, &f.URL, f.Stack, f.NetworkURL)
-	}
-	for i := range w.Skipped {
-		texts = append(texts, &w.Skipped[i].URL)
-	}
-	for i := range w.Unconfirmed {
-		texts = append(texts, &w.Unconfirmed[i])
-	}
-	for _, text := range texts {
-		if text != nil {
-			*text = hide(*text)
-		}
 	}
 }
 

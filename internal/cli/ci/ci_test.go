@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"github.com/darn/darn/internal/app"
+	"github.com/darn/darn/internal/base/evidence"
+	"github.com/darn/darn/internal/base/redact"
 )
 
 // Whatever a project prints, it makes no command for the runner and no markup in the summary.
@@ -19,7 +21,7 @@ func FuzzAProjectsTextStaysText(f *testing.F) {
 			Run: "r", Command: text, Diff: text, Next: text, Proof: []string{text},
 			Fixes: []app.Attempt{{Result: "success", Why: text, Analysis: app.Analysis{File: text, Type: text, Message: text}}},
 		})
-		report, err := Read(document)
+		report, err := Read(document, redact.New(nil, ""))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -44,8 +46,29 @@ func FuzzAProjectsTextStaysText(f *testing.F) {
 
 func TestOtherDocumentsAreRefused(t *testing.T) {
 	for _, document := range []string{"", "{}", "[]", `{"run": 1}`, "Repaired."} {
-		if report, err := Read([]byte(document)); err == nil {
+		if report, err := Read([]byte(document), redact.New(nil, "")); err == nil {
 			t.Errorf("%q gives %+v", document, report)
+		}
+	}
+}
+
+func TestOnlyThePatchFileHasASecretOfTheDiff(t *testing.T) {
+	diff := "--- a/m.py\n+++ b/m.py\n@@ -1,2 +1,2 @@\n PASSWORD = 'hunter22'\n-prnt(1)\n+print(1)\n"
+	reasons := evidence.For(evidence.Typo, "prnt is no word.").But(evidence.Rival, "Another patch passes too.")
+	document, _ := json.Marshal(app.Result{
+		Run: "r", Success: true, Diff: diff,
+		Fixes: []app.Attempt{{Result: "success", Evidence: reasons, Analysis: app.Analysis{File: "m.py", Message: "near hunter22"}}},
+	})
+	report, err := Read(document, redact.New(nil, ""))
+	if err != nil || report.Patch != diff {
+		t.Fatalf("got %q, %v", report.Patch, err)
+	}
+	if shown := report.Summary + report.Marks[0].Annotation() + string(report.CodeQuality()); strings.Contains(shown, "hunter22") {
+		t.Error(shown)
+	}
+	for _, want := range []string{"+print(1)", "Witness: prnt is no word.", "Against: Another patch passes too."} {
+		if !strings.Contains(report.Summary, want) {
+			t.Errorf("%q is not in %s", want, report.Summary)
 		}
 	}
 }

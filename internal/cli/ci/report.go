@@ -10,7 +10,8 @@ import (
 	"strings"
 
 	"github.com/darn/darn/internal/app"
-	"github.com/darn/darn/internal/deliver/tracker"
+	"github.com/darn/darn/internal/base/markdown"
+	"github.com/darn/darn/internal/base/redact"
 )
 
 // The most bytes of a patch and of another text in a summary. GitHub drops a summary of over 1 MiB.
@@ -35,8 +36,8 @@ type Mark struct {
 	Title, Text string
 }
 
-// Read makes the report of a document that --json has printed.
-func Read(document []byte) (Report, error) {
+// Read makes the report of a document that --json has printed. Only its Patch may have a secret.
+func Read(document []byte, redactor *redact.Redactor) (Report, error) {
 	var kind struct {
 		Error   *app.Error
 		Verdict string
@@ -48,12 +49,12 @@ func Read(document []byte) (Report, error) {
 	}
 	switch {
 	case kind.Error != nil:
-		text := kind.Error.Message + "\n" + kind.Error.Hint
+		text := redactor.Text(kind.Error.Message + "\n" + kind.Error.Hint)
 		return Report{Status: "error", Summary: "## darn could not run\n" + part("Why", text), Marks: []Mark{{Title: kind.Error.Code, Text: text}}}, nil
 	case kind.Verdict != "":
-		return ofVerdict(verdict), nil
+		return ofVerdict(redact.Public(redactor, verdict)), nil
 	case result.Run != "":
-		return ofResult(result), nil
+		return ofResult(redact.Public(redactor, result), result.Diff), nil
 	}
 	return Report{}, errors.New("it is neither a result nor a verdict")
 }
@@ -63,7 +64,7 @@ func part(title string, lines ...string) string {
 	if text == "" {
 		return ""
 	}
-	return "\n### " + title + "\n\n" + tracker.Fenced("text", text, maxText)
+	return "\n### " + title + "\n\n" + markdown.Fenced("text", text, maxText)
 }
 
 func (r Report) listed(title string) string {
@@ -90,13 +91,13 @@ func ofVerdict(v app.Verdict) Report {
 	return r
 }
 
-func ofResult(result app.Result) Report {
+func ofResult(result app.Result, patch string) Report {
 	r, head := Report{Status: "failed", Run: result.Run}, "darn has no patch that makes the command pass"
 	switch {
 	case result.Success && result.Diff == "":
 		r.Status, head = "passed", "The command passed when darn ran it"
 	case result.Success && result.Review == nil:
-		r.Status, r.Patch, head = "proven", result.Diff, "darn has a proven patch"
+		r.Status, r.Patch, head = "proven", patch, "darn has a proven patch"
 	case result.Success:
 		r.Status, head = "review", "darn has a patch that passes, and is not sure of it"
 	}
@@ -115,9 +116,10 @@ func ofResult(result app.Result) Report {
 		r.Summary += "\nTo take the patch, get the artifact and run `git apply darn.patch`.\n"
 	}
 	if result.Diff != "" {
-		r.Summary += "\n### Patch\n\n" + tracker.Fenced("diff", result.Diff, maxPatch)
+		r.Summary += "\n### Patch\n\n" + markdown.Fenced("diff", cmp.Or(result.RedactedDiff, result.Diff), maxPatch)
 	}
-	r.Summary += part("Proof", result.Proof...) + part("Ruled out", result.RuledOut...) + part("Next", append(result.Steps, result.Next)...)
+	r.Summary += part("Evidence", app.EvidenceLines(&result)...) + part("Proof", result.Proof...) +
+		part("Ruled out", result.RuledOut...) + part("Next", append(result.Steps, result.Next)...)
 	return r
 }
 

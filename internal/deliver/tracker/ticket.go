@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/darn/darn/internal/base/markdown"
 	"github.com/darn/darn/internal/browse/walk"
 )
 
@@ -40,7 +41,7 @@ type Tracker interface {
 func For(app string, f walk.Finding) Ticket {
 	return Ticket{
 		Key: fmt.Sprintf("darn-%.8x", sha256.Sum256([]byte(app+" "+f.Fingerprint))), Finding: f.ID,
-		Title: Title(app + ": " + f.Message), Evidence: clip(f.Tell(), maxEvidence),
+		Title: Title(app + ": " + f.Message), Evidence: markdown.Clip(f.Tell(), maxEvidence),
 	}
 }
 
@@ -48,36 +49,16 @@ var (
 	key = regexp.MustCompile(`darn-[0-9a-f]{16}`)
 	// active matches what could mention, link, mark up or close something.
 	active = regexp.MustCompile(`[^\pL\pN .,:;'"/()=?_-]+|://|\b[A-Z]{2,}-\d`)
-	ticks  = regexp.MustCompile("`+")
 )
 
 // Title returns a text as one short line that does nothing.
 func Title(text string) string {
-	return clip(strings.Join(strings.Fields(active.ReplaceAllString(text, " ")), " "), 150)
-}
-
-// Fenced returns a text as a block of Markdown that it cannot end, in at most about so many bytes.
-func Fenced(language, text string, most int) string {
-	fence, text := "```", clip(text, most)
-	// No fence may be as long as the text.
-	text = ticks.ReplaceAllStringFunc(text, func(run string) string {
-		run = run[:min(len(run), 20)]
-		fence = max(fence, run+"`")
-		return run
-	})
-	return fence + language + "\n" + strings.TrimSuffix(text, "\n") + "\n" + fence + "\n"
-}
-
-func clip(text string, most int) string {
-	if text = strings.ReplaceAll(text, "\x00", ""); len(text) > most {
-		return strings.ToValidUTF8(text[:most], "") + "…"
-	}
-	return text
+	return markdown.Clip(strings.Join(strings.Fields(active.ReplaceAllString(text, " ")), " "), 150)
 }
 
 const intro = "darn found this on a walk of the app, and saw it again when it replayed the steps."
 
 // markdown ends with the key, which is how a ticket is known again.
 func (t Ticket) markdown() string {
-	return intro + "\n\n" + Fenced("text", t.Evidence, maxEvidence+9) + "\n" + t.Key
+	return intro + "\n\n" + markdown.Fenced("text", t.Evidence, maxEvidence+9) + "\n" + t.Key
 }

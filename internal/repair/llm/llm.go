@@ -34,8 +34,9 @@ type Turn struct {
 
 // A Result answers a Call.
 type Result struct {
-	ID, Text string
-	Failed   bool
+	ID     string `redact:"-"` // the call's, which the provider must get back
+	Text   string
+	Failed bool
 }
 
 // A Call asks for a tool, with arguments in JSON.

@@ -73,7 +73,7 @@ func Fetch(ctx context.Context, dir, name, address, commit string) (*Checkout, e
 		if out, err := cmd.CombinedOutput(); err != nil {
 			c.Remove()
 			said, _, _ := strings.Cut(cmp.Or(string(bytes.TrimSpace(out)), err.Error()), "\n")
-			return nil, &Unfetched{Said: redact.New(os.Environ(), source.Open(dir), ".").Text(said), Passing: !lasting.Match(out)}
+			return nil, &Unfetched{Said: redact.New(os.Environ(), "").Text(said), Passing: !lasting.Match(out)}
 		}
 	}
 	return c, nil
@@ -120,5 +120,5 @@ func (c *Checkout) SetUp(ctx context.Context, line string, guest *sandbox.Guest,
 	if report.TimedOut {
 		ending = "It did not end within " + limit.String() + "."
 	}
-	return redact.New(os.Environ(), project, ".").Text(report.Output) + ending, nil
+	return redact.New(os.Environ(), c.Dir).Text(report.Output) + ending, nil
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"log/slog"
 	"maps"
+	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -15,6 +16,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/darn/darn/internal/app"
+	"github.com/darn/darn/internal/base/redact"
 	"github.com/darn/darn/internal/host/store"
 )
 
@@ -209,7 +211,7 @@ func (s *Service) PublicError(err error) *app.Error {
 	}
 	s.Log.Error("failed", "error", err.Error())
 	if s.Guest == nil {
-		return Refuse("internal", "darn doctor says what works here.", "%v", err)
+		return Refuse("internal", "darn doctor says what works here.", "%s", redact.New(os.Environ(), "").Text(err.Error()))
 	}
 	return Refuse("internal", "The server's log has the cause.", "darn could not do this.")
 }

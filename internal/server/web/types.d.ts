@@ -14,7 +14,7 @@ interface Run {
   run: string; command: string; status: string; stopReason: string; success: boolean; applied: boolean;
   confidence: string | null; review: string | null; diff: string; finalOutput: string;
   bugs: Bug[]; fixes: Attempt[]; cost: { commandRuns: number; trials: number; modelCalls: number };
-  cause?: string; next?: string; draft?: string; needsPerson?: Place[];
+  redactedDiff?: string; cause?: string; next?: string; draft?: string; needsPerson?: Place[];
   proof?: string[]; ruledOut?: string[]; steps?: string[]; remarks?: string[];
 }
 
@@ -23,9 +23,11 @@ interface Bug { id: string; message: string; parent: string | null; state: strin
 interface Attempt {
   attempt: number; bug: string; strategy: string; rule?: string; result: string; duration: number; why?: string; tried?: string[];
   errorAnalysis: Place & { type: string; message: string };
+  evidence?: { witness?: Reason; against?: Reason[] };
   rival?: { diff: string; input?: string; chosen?: string; other?: string; test?: string };
 }
 
+interface Reason { kind: string; text: string }
 interface Review { id: string; run: string; status: string; command: string; created: string; sha256: string; evidence: Run }
 interface Correction { correction_applied: boolean; corrected_intent: string; actions_taken: string[]; questions: string[] }
 interface Task { task_id: string; status: string; run?: string; result?: Walk; error?: { message: string; hint: string } }

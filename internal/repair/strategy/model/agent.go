@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/redact"
 	"github.com/darn/darn/internal/base/shell"
 	"github.com/darn/darn/internal/lang"
 )
@@ -48,7 +49,7 @@ func (a Agent) Propose(ctx context.Context, workspace *Workspace) error {
 		if c.Old == nil && strings.Contains("/"+c.File, "/.") {
 			continue
 		}
-		if strings.Count(string(c.New), "[REDACTED-") > strings.Count(string(c.Old), "[REDACTED-") {
+		if redact.Marks(c.New) > redact.Marks(c.Old) {
 			return fmt.Errorf("the agent wrote a mark of redaction into %s", c.File)
 		}
 		changes = append(changes, c)

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/darn/darn/internal/base/redact"
 	"github.com/darn/darn/internal/repair/llm"
 )
 
@@ -69,7 +70,7 @@ func (c *Chat) converse(ctx context.Context, workspace *Workspace, brief string)
 	chat, turn := c.Provider.Begin(rules, offered), llm.Turn{Text: brief + "\n" + strings.TrimSpace(how)}
 	size, checks := llm.Tokens(rules+turn.Text+fmt.Sprint(offered)), 0
 	for range maxSteps {
-		reply, err := c.send(ctx, chat, turn, size)
+		reply, err := c.send(ctx, chat, redact.Value(workspace.redactor, turn), size)
 		if err != nil {
 			return err
 		}
@@ -86,7 +87,7 @@ func (c *Chat) converse(ctx context.Context, workspace *Workspace, brief string)
 				text, err = workspace.use(ctx, call, &checks)
 			}
 			if err != nil {
-				text = workspace.redactor.Text(err.Error())
+				text = err.Error()
 			}
 			turn.Results, size = append(turn.Results, llm.Result{ID: call.ID, Text: cmp.Or(text, "It is empty."), Failed: err != nil}), size+llm.Tokens(text)
 		}

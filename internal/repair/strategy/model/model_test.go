@@ -38,7 +38,7 @@ func TestALogKeepsItsCauseFramesAndValuesWithinTheLimit(t *testing.T) {
 
 func TestAWriteKeepsTheBytesOfOtherLines(t *testing.T) {
 	project := source.Open(testkit.Project(t, map[string]string{"a.py": "\ufeff# caf\xe9\r\nkey = 'tok-8f3kq'\r\nx = 1\r\nend", ".env": "A=1\n", "node_modules/a.js": "1\n"}))
-	d := &Workspace{draft: project, redactor: redact.New([]string{"A_TOKEN=tok-8f3kq"}, project, ".")}
+	d := &Workspace{draft: project, redactor: redact.New([]string{"A_TOKEN=tok-8f3kq"}, "")}
 	if err := d.Replace("a.py", "x = 1\n", "x = 2\ny = 3\n"); err != nil || string(d.draft.Read("a.py")) != "\ufeff# caf\xe9\r\nkey = 'tok-8f3kq'\r\nx = 2\r\ny = 3\r\nend" {
 		t.Errorf("got %q, %v", d.draft.Read("a.py"), err)
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/redact"
 	"github.com/darn/darn/internal/lang"
 	"github.com/darn/darn/internal/repair/llm"
 	"github.com/darn/darn/internal/repair/strategy"
@@ -30,9 +31,9 @@ func (m *Model) Triage(ctx context.Context, failures []diag.Diagnostic) map[int]
 	for i, d := range failures {
 		fmt.Fprintf(&list, "%d: %d %s:%d: %s: %.200s\n", i+1, d.Severity(), d.File, d.Line, d.Type, m.Redactor.Text(d.Message))
 	}
-	turn := llm.Turn{Text: m.Redactor.Text(data("bugs", list.String()))}
+	turn := redact.Value(m.Redactor, llm.Turn{Text: data("bugs", list.String())})
 	reply, _ := chat.send(ctx, chat.Provider.Begin(triageRules, nil), turn, llm.Tokens(triageRules+turn.Text))
-	return readRatings(m.Redactor.Text(reply.Text), len(failures))
+	return readRatings(reply.Text, len(failures))
 }
 
 func readRatings(reply string, bugs int) map[int]strategy.Rating {

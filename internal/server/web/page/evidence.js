@@ -18,7 +18,7 @@ export const summary = (run) =>
 export const evidence = (run) => [
   run.cause && h("p", { class: "note wary" }, run.cause),
   bullets(run.remarks),
-  section("Patch", showDiff(run.diff)),
+  section("Patch", showDiff(run.redactedDiff ?? run.diff)),
   section("Proof", bullets(run.proof, "proof")),
   section("Needs a person", bullets(run.needsPerson?.map((note) => [place(note), " ", note.message]))),
   section("A draft, which is not proven", showDiff(run.draft)),
@@ -48,6 +48,8 @@ function showAttempt(a) {
   return h("li", {},
     facts(badge(a.result), `attempt ${a.attempt}`, a.rule ? `${a.strategy}/${a.rule}` : a.strategy, lasted(a.duration)),
     a.why && h("p", {}, a.why),
+    a.result === "success" && h("p", {}, "Witness: ", a.evidence?.witness?.text ?? "none."),
+    a.evidence?.against?.map((objection) => h("p", { class: "note wary" }, "Against: ", objection.text)),
     a.rival && h("div", { class: "note wary" },
       h("p", {}, "This patch passes the tests too."), showDiff(a.rival.diff),
       a.rival.input && h("p", {}, h("code", {}, a.rival.input), " gives ", h("code", {}, a.rival.other), " with it, and ", h("code", {}, a.rival.chosen), " with darn's."),

@@ -6,8 +6,12 @@ import { badge, block, bullets, count, facts, folded, h, place } from "./dom.js"
 /** @type {Record<string, string>} */
 const verbs = { goto: "open", link: "follow", click: "click", type: "type into", choose: "choose in" };
 
-/** @param {Step} step */
-const showStep = (step) => [verbs[step.action], " ", step.label ? h("q", {}, step.label) : h("code", {}, step.action === "goto" ? step.url : step.selector)];
+/** A trail is not redacted, since it is replayed, so the values of its queries are not shown.
+ * @param {Step} step */
+function showStep(step) {
+  const target = step.action === "goto" ? step.url?.replace(/=[^&#]+/g, "=…") : step.selector;
+  return [verbs[step.action], " ", step.label ? h("q", {}, step.label) : h("code", {}, target)];
+}
 
 /** A screenshot, which is fetched with the token once it is nearly in sight.
  * @param {AbortSignal} left @param {string | undefined} file its path, which ends in the walk's id and a name @param {string} alt */

@@ -1,0 +1,70 @@
+package redact
+
+import (
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/zricethezav/gitleaks/v8/config"
+)
+
+// knownShapes returns the tokens and keys in a text that gitleaks' rules know.
+func knownShapes(text string) (secrets []string) {
+	lower := strings.ToLower(text)
+	has := func(word string) bool { return strings.Contains(lower, word) }
+	for _, rule := range rules() {
+		if rule.Path == "" && slices.ContainsFunc(rule.Keywords, has) {
+			secrets = append(secrets, rule.find(text)...)
+		}
+	}
+	return secrets
+}
+
+// A rule is one of gitleaks'. Its pattern is compiled when a text first has one of its keywords.
+type rule struct {
+	ID, Regex string
+	Path      string // set if it holds only in files of some names
+	Entropy   float64
+	Keywords  []string
+	pattern   func() *regexp.Regexp
+}
+
+var rules = sync.OnceValue(func() []rule {
+	var file struct{ Rules []rule }
+	if err := toml.Unmarshal([]byte(config.DefaultConfig), &file); err != nil {
+		panic(err) // it is compiled in
+	}
+	for i, r := range file.Rules {
+		file.Rules[i].pattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(r.Regex) })
+	}
+	return file.Rules
+})
+
+var onlyWords = regexp.MustCompile(`^[A-Za-z_.-]+\d{0,3}$`)
+
+func (r rule) find(text string) (secrets []string) {
+	for _, m := range r.pattern().FindAllStringSubmatch(text, -1) {
+		// The secret is the first group that matched, or else all.
+		secret := m[max(slices.IndexFunc(m[1:], func(group string) bool { return group != "" })+1, 0)]
+		if entropy(secret) > r.Entropy && (!strings.HasPrefix(r.ID, "generic") || !onlyWords.MatchString(secret)) {
+			secrets = append(secrets, secret)
+		}
+	}
+	return secrets
+}
+
+// entropy is Shannon's, in bits for each character.
+func entropy(text string) (bits float64) {
+	counts := map[rune]float64{}
+	for _, r := range text {
+		counts[r]++
+	}
+	for _, count := range counts {
+		share := count / float64(len(text))
+		bits -= share * math.Log2(share)
+	}
+	return bits
+}
