@@ -35,6 +35,13 @@ func (e *engine) weigh(o offer) evidence.Evidence {
 	return weighed
 }
 
+// sameAs reports whether two offers lead to the same files, as when two rules find one slip.
+func (o offer) sameAs(other offer) bool {
+	a, errA := o.base.Apply(o.Patch)
+	b, errB := other.base.Apply(other.Patch)
+	return errA == nil && errB == nil && a.Key() == b.Key()
+}
+
 // doubt runs the experiments that may speak against a patch which works.
 func (e *engine) doubt(ctx context.Context, round *Round, best choice) error {
 	if objection.ChangesBehaviour(best.bug.Diagnostics[0], round.Evidence) {
@@ -53,6 +60,9 @@ func (e *engine) doubt(ctx context.Context, round *Round, best choice) error {
 		o, ok := best.bug.queue.near(best.offer, strategy.Tie)
 		if o.rival = true; !ok {
 			break
+		}
+		if o.sameAs(best.offer) {
+			continue
 		}
 		if !e.isolates(ctx, best.version) {
 			round.Evidence = round.But(evidence.Rival, "Another edit could not be tried without your services: %s", o.Why)
