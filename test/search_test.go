@@ -3,10 +3,10 @@ package test
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/darn/darn/internal/app"
+	"github.com/darn/darn/internal/base/evidence"
 	"github.com/darn/darn/internal/testkit"
 )
 
@@ -19,14 +19,15 @@ func pytest(t *testing.T, files map[string]string) app.Options {
 }
 
 func TestARivalComesWithATestThatTellsItApart(t *testing.T) {
-	const tests = "from area import area\n\n\ndef test_area():\n    assert area(2, 2) == 4\n"
-	o := pytest(t, map[string]string{"area.py": "def area(w, h):\n    return w - h\n", "test_area.py": tests})
+	const tests = "from area import area\n\nassert area(2, 2) == 4\n"
+	o := python(t, map[string]string{"area.py": "def area(w, h):\n    return w - h\n", "test_area.py": tests})
+	o.Command = "python3 test_area.py"
 	r := fix(t, o)
 	rival := r.Fixes[0].Rival
 	if !r.Applied || *r.Confidence != app.Guess || rival == nil || rival.Chosen == rival.Other {
 		t.Fatalf("%+v: %+v", r, rival)
 	}
-	testkit.Write(t, o.Dir, map[string]string{"test_area.py": tests + "    " + rival.Test + "\n"})
+	testkit.Write(t, o.Dir, map[string]string{"test_area.py": tests + rival.Test + "\n"})
 	if r := fix(t, o); r.Status != "noop" {
 		t.Errorf("the patch fails its own test, %s", rival.Test)
 	}
@@ -37,21 +38,38 @@ func TestARivalComesWithATestThatTellsItApart(t *testing.T) {
 }
 
 func TestTakingBackTheUsersChangeAsksWhichIsWrong(t *testing.T) {
-	testkit.Need(t, "pytest")
-	files := map[string]string{"age.py": "def adult(age):\n    return age >= 18\n", "test_age.py": "from age import adult\n\n\ndef test_adult():\n    assert [adult(17), adult(18)] == [False, True]\n"}
-	r := fix(t, changed(t, "python3 -m pytest -q", files, "sed -i 's/>=/>/' age.py"))
-	if *r.Confidence != app.Guess || !strings.Contains(r.Fixes[0].Why, "is the test stale?") {
-		t.Errorf("%s: %s", *r.Confidence, r.Fixes[0].Why)
+	files := map[string]string{
+		"age.py":      "def adult(age):\n    return age >= 18\n",
+		"test_age.py": "from age import adult\n\nassert [adult(17), adult(18)] == [False, True]\n",
+	}
+	r := fix(t, changed(t, "python3 test_age.py", files, "sed -i 's/>=/>/' age.py"))
+	if *r.Confidence != app.Guess || !r.Fixes[0].Evidence.Has(evidence.StaleTest) {
+		t.Errorf("%s: %+v", *r.Confidence, r.Fixes[0].Evidence)
 	}
 }
 
 // The failing test names nothing but a function that passing tests run too, so only coverage can tell the line.
 func TestCoverageRanksTheLineThatOnlyTheFailingTestRuns(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct{ command, file, head, branch, tail, tests, testHead, test string }{
-		{"python3 -m pytest -q", "fee.py", "def fee(n):\n", "    if n == %d:\n        return n * 2\n", "", "test_fee.py", "from fee import fee\n", "def test_%d():\n    assert fee(%[1]d) == %d\n"},
-		{"go test ./...", "fee.go", "package shop; func Fee(n int) int {\n", "if n == %d {\nreturn n * 2 }\n", "return 0 }\n", "fee_test.go", "package shop\nimport \"testing\"\n", "func Test%d(t *testing.T) { if Fee(%[1]d) != %d { t.Error() } }\n"},
-		{"node --test", "fee.js", "exports.fee = (n) => {\n", "if (n === %d) {\nreturn n * 2 }\n", "}\n", "fee.test.js", "const { test } = require('node:test'), assert = require('node:assert'), { fee } = require('./fee')\n", "test('t%d', () => assert.equal(fee(%[1]d), %d))\n"},
-		{"gcc -o run fee.c test_fee.c && ./run", "fee.c", "int fee(int n) {\n", "if (n == %d) {\nreturn n * 2; }\n", "return 0; }\n", "test_fee.c", "#include <assert.h>\nint fee(int);\nint main(void) { assert(fee(67) == 0); }\n", "/* %d %d */\n"},
+		{
+			"python3 -m unittest", "fee.py", "def fee(n):\n", "    if n == %d:\n        return n * 2\n", "",
+			"test_fee.py", "import unittest\nfrom fee import fee\nclass Fee(unittest.TestCase):\n",
+			"    def test_%d(self):\n        assert fee(%[1]d) == %d\n",
+		},
+		{
+			"go test ./...", "fee.go", "package shop; func Fee(n int) int {\n", "if n == %d {\nreturn n * 2 }\n", "return 0 }\n",
+			"fee_test.go", "package shop\nimport \"testing\"\n", "func Test%d(t *testing.T) { if Fee(%[1]d) != %d { t.Error() } }\n",
+		},
+		{
+			"node --test", "fee.js", "exports.fee = (n) => {\n", "if (n === %d) {\nreturn n * 2 }\n", "}\n",
+			"fee.test.js", "const { test } = require('node:test'), assert = require('node:assert'), { fee } = require('./fee')\n",
+			"test('t%d', () => assert.equal(fee(%[1]d), %d))\n",
+		},
+		{
+			"gcc -o run fee.c test_fee.c && ./run", "fee.c", "int fee(int n) {\n", "if (n == %d) {\nreturn n * 2; }\n", "return 0; }\n",
+			"test_fee.c", "#include <assert.h>\nint fee(int);\nint main(void) { assert(fee(67) == 0); }\n", "/* %d %d */\n",
+		},
 	} {
 		t.Run(c.file, func(t *testing.T) {
 			testkit.NeedFor(t, c.command)
@@ -65,7 +83,8 @@ func TestCoverageRanksTheLineThatOnlyTheFailingTestRuns(t *testing.T) {
 			o.Command, o.RepairMode = c.command, "none"
 			suspects, want := fix(t, o).Bugs[0].Suspects, 2*67+3
 			// gcov tells no tests apart, so it only rules out the lines that never ran.
-			if c.file == "fee.c" && slices.ContainsFunc(suspects, func(s app.Suspect) bool { return s.Line%2 == 1 && s.Line > 1 && s.Line != want }) ||
+			neverRan := func(s app.Suspect) bool { return s.Line%2 == 1 && s.Line > 1 && s.Line != want }
+			if c.file == "fee.c" && slices.ContainsFunc(suspects, neverRan) ||
 				c.file != "fee.c" && (suspects[0].File != c.file || suspects[0].Line != want) {
 				t.Errorf("the suspects are %v", suspects)
 			}

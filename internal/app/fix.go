@@ -14,6 +14,7 @@ import (
 	"github.com/darn/darn/internal/repair/engine"
 	"github.com/darn/darn/internal/repair/gate"
 	"github.com/darn/darn/internal/repair/strategy/change"
+	"github.com/darn/darn/internal/repair/strategy/search"
 )
 
 // maxStarts is how often a run begins again because the user saved a file.
@@ -150,7 +151,7 @@ func (r *run) job(ctx context.Context, project *source.Project) (engine.Job, err
 		Checkpoint: func(o *engine.Outcome) { _ = r.save(context.WithoutCancel(ctx), o) },
 	}
 	if m := r.model(ctx); m != nil {
-		job.Model, job.Triage = m.Attempt, m.Triage
+		job.Model, job.Triage, job.Pin = m.Attempt, m.Triage, search.Pin
 	}
 	return job, nil
 }

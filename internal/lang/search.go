@@ -15,26 +15,75 @@ import (
 // Search is what the search for a wrong answer's repair needs of a language.
 // In its formats, %[1]s is what is worked on and %[2]s a variable in scope.
 type Search struct {
+	Nodes SearchNodes
+	// Operators holds those of "//", "//=", "**", "??", "===" and "!==" that the language has.
+	Operators    []string
 	And, Or, Not string // Not stands before its operand
 	If           string // a condition and a statement
 	End          string // of a statement
-	Length       string
-	Null         string   // follows a value that is tested for being absent
-	Casts        []string // those of a length that must be written
-	// Operators holds those of // //= ** ?? and === that the language has.
-	Operators []string
+	Null         string // follows a value that is tested for being absent
+	// Length returns the format of the length of a variable, by its type if that is written.
+	Length func(written string) string
+	Casts  []string // those of a length that must be written
+	// Range is the function that counts from one bound to another.
+	Range string
 	// Wrappers holds the calls that people forget around a value, and Steps the statements.
 	// Each begins with the kinds of value that it is for: number, text or list.
 	Wrappers, Steps []string
+	// Lists, Texts and Numbers match the types and the expressions, beside literals, that are plainly such values.
+	Lists, Texts, Numbers *regexp.Regexp
+	// Truths holds the types of a function that says yes or no, where types are written.
+	Truths []string
+	// Reserved holds the names that look like variables, and are none to put in another's place.
+	Reserved []string
+	// Inferred matches the expressions that take their type from their place, and so cannot be built upon. It may be nil.
+	Inferred *regexp.Regexp
+	// Miscount matches "type: message" of the crashes that come from a wrong bound or sum.
+	Miscount *regexp.Regexp
 
-	// Runner matches the call of a test runner.
-	Runner *regexp.Regexp
+	// InlineTest marks a test in a file of source, where the language has such tests.
+	InlineTest string
+	// AnonymousTests is true if a test is a function without a name.
+	AnonymousTests bool
+	// TestImport matches the import that shows a file to serve tests. It may be nil.
+	TestImport *regexp.Regexp
+	// Runner matches the call of a test runner, and Builder that of a program which writes what the tests then run. Either may be nil.
+	Runner, Builder *regexp.Regexp
+	// Only returns a runner's call for one test, where that takes more than arguments at the end. It may be nil.
+	Only   func(call script.Call, test string) []string
 	Trials Trials
 	// Cover returns a rig that prints coverage, or one without a line if there is no tool for that.
 	// It prints "@@ pass" or "@@ fail" for a test, "@@ all" for a run of all, or "@@ none" for a
 	// run that only loads the code, and under each "file:first-last count" for the lines that ran.
 	Cover func(t TestRun) Rig
 }
+
+// SearchNodes names the nodes, beside those in Kinds and Flow, that the search tells apart.
+type SearchNodes struct {
+	Variable string
+	Effect   string // the statement that only evaluates an expression
+
+	Boolean, Unary, Cast []string
+	Step                 []string // i++
+	Range                []string // a..b
+	Slice                []string // holds the bounds of a part
+	List                 []string // of arguments or values
+	Values               []string // what stands on one side of an assignment, without brackets
+	Macro                []string // tokens that the grammar does not parse
+	Comprehension        []string
+	Generator            []string // the for of a comprehension
+	ForEach              []string // holds what is gone through
+	Switch               []string
+	Header               []string // the brackets that the condition of a statement must have
+	Pattern              []string // a condition that is no expression
+	Binding              []string // what a condition may hold that gives a name its value or its type
+	Declaration          []string // a statement whose names are known in the rest of its block
+	Hoisted              []string // one whose names are known in all of its function
+	Static               []string // types, parameters and annotations: nothing is computed in them
+}
+
+// OneLength returns the Length of a language that has one way to write it.
+func OneLength(format string) func(string) string { return func(string) string { return format } }
 
 // Trials says how many candidates are built into one program, which picks one when it runs.
 type Trials struct {
@@ -44,14 +93,17 @@ type Trials struct {
 	// Choice is the format of a choice between two values, by a condition. It is
 	// empty unless they may be of any types.
 	Choice string
+	// Match, if set, is the format of a choice among all of a region's candidates: the Pick, the first number and the
+	// one after the last, the code as it is, and the arms. Arm is that of one: its number and its code.
+	Match, Arm string
 	// Branch writes a choice between two statements. If it is nil, that has braces.
 	Branch func(indent, test, yes, no string) string
-	// Empty is the statement that does nothing, where a block must have one.
-	Empty string
 	// WholeStatements is true if a condition is switched with its statement, and never alone.
 	WholeStatements bool
-	// Match is true if a choice is written as Rust's match.
-	Match bool
+	// Empty is the statement that stands in for none, where a block cannot be empty.
+	Empty string
+	// Aborted, if set, marks the output of a crash that ends the whole run of tests.
+	Aborted string
 	// MaxSize is about how many bytes of candidates one build should take.
 	MaxSize int
 	// Equip adds what Pick and Probe need to a project in which a file uses them.
@@ -82,10 +134,11 @@ type Rig struct {
 	Line  string
 }
 
-// Rigged runs a rig's line in the project's root.
+// Rigged runs a rig's line in the project's root. What is rigged is invented, and so runs in isolation.
 func (t TestRun) Rigged(ctx context.Context, rig Rig) (ToolOutput, error) {
 	project := t.Project.With(rig.Files).With(map[string][]byte{RigDir + "/.gitignore": []byte("*\n")})
-	return t.Runner.Ask(ctx, project, ToolCall{Argv: shell.Argv("export DARN_RIG=$PWD/" + RigDir + "; " + rig.Line), Dir: ".", Env: rig.Env})
+	argv := shell.Argv("export DARN_RIG=$PWD/" + RigDir + "; " + rig.Line)
+	return t.Runner.Ask(ctx, project, ToolCall{Argv: argv, Dir: ".", Env: rig.Env})
 }
 
 // Call returns the command's call of the test runner, if it has one.
@@ -105,21 +158,18 @@ func (t TestRun) Line(alone bool, more ...string) string {
 	if !ok || strings.Contains(call.Feed, "|") || t.builds() {
 		return "(cd " + shell.Join(t.Dir) + " && " + t.Command + "\n)"
 	}
+	words := call.Words
 	if alone && t.Failure.Test != "" {
 		more = append(t.Pack.Output.Alone(call.Args, t.Failure.Test), more...)
-	}
-	words := slices.Clone(call.Words)
-	// Node takes its options before the files.
-	if at := slices.Index(call.Args, "--test"); at >= 0 && alone && t.Failure.Test != "" {
-		words = slices.Insert(words, at+1, shell.Join("--test-name-pattern=^"+regexp.QuoteMeta(t.Failure.Test)+"$"))
+		if only := t.Pack.Search.Only; only != nil {
+			words = only(call, t.Failure.Test)
+		}
 	}
 	return "(cd " + shell.Join(call.Dir) + " && " + packagesOnPath + call.Feed + strings.Join(words, " ") + " " + shell.Join(more...) + ")"
 }
 
-var building = regexp.MustCompile(`^(npx )?(tsc( -[bp] \S+| -b| --build)?|tsup.*|esbuild.*|babel.*|vite build.*)$`)
-
 // builds reports whether the tests run what an earlier step of the command writes.
-func (t TestRun) builds() bool { return t.Runs(building) }
+func (t TestRun) builds() bool { return t.Pack.Search.Builder != nil && t.Runs(t.Pack.Search.Builder) }
 
 // Ticked returns a file's source with a statement at the start of each loop's body.
 func (f *File) Ticked(statement string) []byte {
@@ -152,7 +202,9 @@ func (t TestRun) Apart(gather func(tests string) string, more ...string) string 
 	if !divisible {
 		return line
 	}
-	others := slices.DeleteFunc(slices.Clone(t.Report.Diagnostics), func(d diag.Diagnostic) bool { return d.Test == "" || d.Test == first })
+	others := slices.DeleteFunc(slices.Clone(t.Report.Diagnostics), func(d diag.Diagnostic) bool {
+		return d.Test == "" || d.Test == first
+	})
 	for i := len(others) - 1; i >= 0; i -= 1 + len(others)/(maxApart-1) {
 		line += "; echo @@ fail; " + only(others[i].Test)
 	}

@@ -17,10 +17,8 @@ type Syntax struct {
 	// Marks holds the punctuation, beside brackets, that people leave out.
 	Marks []string
 	// Offside is true if indentation makes the blocks.
-	Offside bool
-	// BareConditions is true if a condition needs no brackets.
-	BareConditions bool
-	ForeignIdioms  []ForeignIdiom
+	Offside       bool
+	ForeignIdioms []ForeignIdiom
 	// Parse asks an exact parser about versions of a file. It returns nil if
 	// there is none to ask.
 	Parse func(ctx context.Context, site Site, file string, texts [][]byte) []Parsed

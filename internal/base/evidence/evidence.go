@@ -120,6 +120,17 @@ func (e Evidence) But(kind ObjectionKind, format string, args ...any) Evidence {
 	return e
 }
 
+// And returns the evidence with more that was found later. It keeps its own witness, and the objections of both.
+func (e Evidence) And(more Evidence) Evidence {
+	if e.Witness.Kind == "" {
+		e.Witness = more.Witness
+	}
+	for _, o := range more.Against {
+		e = e.But(o.Kind, "%s", o.Text)
+	}
+	return e
+}
+
 // Has reports whether there is an objection of a kind.
 func (e Evidence) Has(kind ObjectionKind) bool {
 	return slices.ContainsFunc(e.Against, func(o Objection) bool { return o.Kind == kind })

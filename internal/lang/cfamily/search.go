@@ -2,15 +2,46 @@ package cfamily
 
 import (
 	"bytes"
+	"regexp"
 	"slices"
 
 	"github.com/darn/darn/internal/lang"
 )
 
+var searchNodes = lang.SearchNodes{
+	Variable:    "identifier",
+	Effect:      "expression_statement",
+	Boolean:     []string{"true", "false"},
+	Unary:       []string{"unary_expression"},
+	Cast:        []string{"cast_expression"},
+	Step:        []string{"update_expression"},
+	Slice:       []string{"subscript_argument_list"},
+	List:        []string{"argument_list", "initializer_list"},
+	ForEach:     []string{"for_range_loop"},
+	Switch:      []string{"switch_statement"},
+	Header:      []string{"parenthesized_expression", "condition_clause"},
+	Pattern:     []string{"declaration"},
+	Binding:     []string{"assignment_expression"},
+	Declaration: []string{"declaration", "alias_declaration", "using_declaration"},
+	Static:      []string{"parameter_list", "template_argument_list"},
+}
+
 var searchPart = lang.Search{
-	And: "&&", Or: "||", Not: "!", If: "if (%s) {\n\t%s\n}", End: ";", Length: "%s.size()",
+	Nodes: searchNodes,
+	And:   "&&", Or: "||", Not: "!", If: "if (%s) {\n\t%s\n}", End: ";",
 	Wrappers: []string{"number abs(%s)", "text %s.substr(1)", "text %[1]s.substr(%[2]s)"},
-	Steps:    []string{"number %s++", "number %s--", "list sort(%[1]s.begin(), %[1]s.end())", "list,text reverse(%[1]s.begin(), %[1]s.end())", "list %[1]s.push_back(%[2]s)", "number,text %[1]s += %[2]s", "number %[1]s -= %[2]s"},
+	Steps: []string{
+		"number %s++", "number %s--", "list sort(%[1]s.begin(), %[1]s.end())",
+		"list,text reverse(%[1]s.begin(), %[1]s.end())", "list %[1]s.push_back(%[2]s)", "number,text %[1]s += %[2]s",
+		"number %[1]s -= %[2]s",
+	},
+	Truths: []string{"bool", "_Bool", "int"},
+	// An index out of range and a null pointer end alike.
+	Miscount: regexp.MustCompile(`Segmentation fault|Floating point exception|std::(out_of_range|length_error|bad_alloc)`),
+	Length:   lang.OneLength("%s.size()"),
+	Lists:    regexp.MustCompile(`^(std::)?(vector|map|set|list)|\[\]$`),
+	Texts:    regexp.MustCompile(`^(std::)?string`),
+	Numbers:  regexp.MustCompile(`^(u?int\d*(_t)?\b|long|char$|size_t|float|double)|\.(size|length)\(\)$`),
 	Trials: lang.Trials{
 		Pick: "darn_pick()", MaxSize: 120 << 10, Equip: equip,
 		Probe: `DARN_PROBE(%d, %s);`, Expect: "assert(%s == %s);",
@@ -90,7 +121,9 @@ void *darn_signal(int, void (*)(int)) __asm__("signal");
 }
 #endif
 static void darn_dump(int n) { __gcov_dump(); darn_exit(n); }
-__attribute__((constructor)) static void darn_watch(void) { darn_signal(6, darn_dump); darn_signal(8, darn_dump); darn_signal(11, darn_dump); }
+__attribute__((constructor)) static void darn_watch(void) {
+	darn_signal(6, darn_dump); darn_signal(8, darn_dump); darn_signal(11, darn_dump);
+}
 #endif
 `
 
@@ -103,7 +136,8 @@ func cover(t lang.TestRun) lang.Rig {
 	for _, name := range []string{"cc", "gcc", "c++", "g++"} {
 		rig.Files[lang.RigDir+"/bin/"+name] = []byte(compiler)
 	}
-	rig.Line = `find . \( -name '*.c' -o -name '*.cc' -o -name '*.cpp' \) -exec touch {} +; (PATH=$DARN_RIG/bin:$PATH; ` + t.Line(false) + `) >&2
+	rig.Line = `find . \( -name '*.c' -o -name '*.cc' -o -name '*.cpp' \) -exec touch {} +
+(PATH=$DARN_RIG/bin:$PATH; ` + t.Line(false) + `) >&2
 echo @@ fail; find . -name '*.gcda' -exec gcov --stdout {} + |
 awk -F: '$3 == "Source" { file = $4 } $1 + 0 > 0 { print file ":" $2 + 0 "-" $2 + 0, $1 + 0 }'`
 	return rig

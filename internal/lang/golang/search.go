@@ -14,17 +14,44 @@ import (
 	"github.com/darn/darn/internal/lang"
 )
 
+var searchNodes = lang.SearchNodes{
+	Variable:    "identifier",
+	Effect:      "expression_statement",
+	Boolean:     []string{"true", "false"},
+	Unary:       []string{"unary_expression"},
+	Step:        []string{"inc_statement", "dec_statement"},
+	Slice:       []string{"slice_expression"},
+	List:        []string{"argument_list", "expression_list", "literal_value"},
+	Values:      []string{"expression_list"},
+	ForEach:     []string{"range_clause"},
+	Declaration: []string{"short_var_declaration", "var_declaration", "const_declaration", "type_declaration"},
+	Static:      []string{"parameter_list", "type_arguments", "array_type", "generic_type"},
+}
+
 var searchPart = lang.Search{
-	And: "&&", Or: "||", Not: "!", If: "if %s {\n\t%s\n}", Length: "len(%s)", Null: "== nil", Casts: []string{"float64(%s)"},
+	Nodes: searchNodes,
+	And:   "&&", Or: "||", Not: "!", If: "if %s {\n\t%s\n}", Null: "== nil", Casts: []string{"float64(%s)"},
 	Wrappers: []string{
 		"number math.Abs(%s)", "text strings.ToLower(%s)", "text strings.ToUpper(%s)", "text strings.TrimSpace(%s)",
 		"list,text %s[1:]", "list,text %[1]s[:%[2]s]", "list,text %[1]s[%[2]s:]",
 	},
-	Steps:  []string{"number %s++", "number %s--", "list sort.Ints(%s)", "list slices.Sort(%s)", "list %[1]s = append(%[1]s, %[2]s)", "number,text %[1]s += %[2]s", "number %[1]s -= %[2]s", "number %[1]s = %[2]s"},
-	Runner: regexp.MustCompile(`^go test\b`),
+	Steps: []string{
+		"number %s++", "number %s--", "list sort.Ints(%s)", "list slices.Sort(%s)",
+		"list %[1]s = append(%[1]s, %[2]s)", "number,text %[1]s += %[2]s", "number %[1]s -= %[2]s",
+		"number %[1]s = %[2]s",
+	},
+	Runner:     regexp.MustCompile(`^go test\b`),
+	Truths:     []string{"bool"},
+	Miscount:   regexp.MustCompile(`runtime error: .*(out of range|divide by zero)|stack overflow|test timed out`),
+	Length:     lang.OneLength("len(%s)"),
+	Lists:      regexp.MustCompile(`^(map\[|make\()`),
+	Texts:      regexp.MustCompile(`^string`),
+	Numbers:    regexp.MustCompile(`^(u?int\d*\b|rune|byte|float|len\(\w+\)$)`),
+	TestImport: regexp.MustCompile(`(?m)^\s*(import )?"testing"\s*$`),
 	Trials: lang.Trials{
-		Pick: "darnPick()", MaxSize: 200 << 10, Equip: equip,
-		Probe: "func() { defer func() { _ = recover() }(); println(\"darn?\", %d, darnShow(%s)) }()", Expect: "if got := %s; !reflect.DeepEqual(got, %s) { t.Error(got) }",
+		Pick: "darnPick()", Aborted: "\ngoroutine ", MaxSize: 200 << 10, Equip: equip,
+		Probe:  "func() { defer func() { _ = recover() }(); println(\"darn?\", %d, darnShow(%s)) }()",
+		Expect: "if got := %s; !reflect.DeepEqual(got, %s) { t.Error(got) }",
 	},
 	Cover: cover,
 }
@@ -68,8 +95,9 @@ func equip(t lang.TestRun, f *lang.File) lang.Rig {
 		}
 	}
 	src, _ := ends.Apply(f.Path, f.Src) // insertions do not overlap
+	helper := fmt.Appendf(nil, picker, f.Root.First("package_clause").Part(0).Text())
 	rig := lang.Rig{
-		Files: map[string][]byte{f.Path: src, path.Join(path.Dir(f.Path), "darn_trials.go"): fmt.Appendf(nil, picker, f.Root.First("package_clause").Part(0).Text())},
+		Files: map[string][]byte{f.Path: src, path.Join(path.Dir(f.Path), "darn_trials.go"): helper},
 		// The compiler must name every error, and need not take pains.
 		Env: []string{"GOFLAGS=-vet=off '-gcflags=-e -N -l -dwarf=false' '-ldflags=-s -w'"},
 	}
@@ -89,9 +117,11 @@ const maxCovered = 150
 func cover(t lang.TestRun) lang.Rig {
 	pkg, _, _ := strings.Cut(t.Failure.Test, "::")
 	names := map[diag.Outcome][]string{}
-	for _, id := range slices.Sorted(maps.Keys(t.Report.Tests)) {
+	ids := slices.Sorted(maps.Keys(t.Report.Tests))
+	for _, id := range ids {
 		name, ok := strings.CutPrefix(id, pkg+"::")
-		group := slices.ContainsFunc(slices.Collect(maps.Keys(t.Report.Tests)), func(other string) bool { return strings.HasPrefix(other, id+"/") })
+		next, _ := slices.BinarySearch(ids, id+"/")
+		group := next < len(ids) && strings.HasPrefix(ids[next], id+"/")
 		if outcome := t.Report.Tests[id]; ok && !group {
 			names[outcome] = append(names[outcome], "^"+strings.ReplaceAll(regexp.QuoteMeta(name), "/", "$/^")+"$")
 		}
@@ -105,11 +135,13 @@ func cover(t lang.TestRun) lang.Rig {
 		tests = shell.Join(chosen...)
 	}
 	module := t.Project.Above(t.Files[0], "go.mod")
-	return lang.Rig{Line: `T=$DARN_RIG; cd ` + shell.Join(path.Dir(t.Files[0])) + ` && go test -c -vet=off -coverpkg=` + shell.Join(importPath(t.Project, module)+"/...") + ` -o "$T/tests" >&2 &&
+	return lang.Rig{Line: `T=$DARN_RIG; cd ` + shell.Join(path.Dir(t.Files[0])) + ` &&
+go test -c -vet=off -coverpkg=` + shell.Join(importPath(t.Project, module)+"/...") + ` -o "$T/tests" >&2 &&
 for test in ` + tests + `; do
 	rm -f "$T/profile"
 	"$T/tests" -test.run "^${test#^}$" -test.timeout 5s -test.coverprofile "$T/profile" >"$T/out" 2>&1 && echo @@ pass || echo @@ fail
-	sed -nE 's/^(.*):([0-9]+)\.[0-9]+,([0-9]+)\.[0-9]+ [0-9]+ [1-9][0-9]*$/\1:\2-\3 1/p' "$T/profile" || sed -nE 's/^\t(.*\.go):([0-9]+).*/\1:\2-\2 1/p' "$T/out"
+	sed -nE 's/^(.*):([0-9]+)\.[0-9]+,([0-9]+)\.[0-9]+ [0-9]+ [1-9][0-9]*$/\1:\2-\3 1/p' "$T/profile" ||
+		sed -nE 's/^\t(.*\.go):([0-9]+).*/\1:\2-\2 1/p' "$T/out"
 	[ $SECONDS -lt 40 ] || break
 done`}
 }

@@ -10,17 +10,61 @@ import (
 	"github.com/darn/darn/internal/lang"
 )
 
+var searchNodes = lang.SearchNodes{
+	Variable: "identifier",
+	Effect:   "expression_statement",
+	Boolean:  []string{"true", "false"},
+	Unary:    []string{"unary_expression"},
+	Cast:     []string{"cast_expression"},
+	Step:     []string{"update_expression"},
+	List:     []string{"argument_list", "array_initializer"},
+	ForEach:  []string{"enhanced_for_statement"},
+	Switch:   []string{"switch_expression", "switch_rule", "switch_block_statement_group"},
+	Header:   []string{"parenthesized_expression"},
+	Binding:  []string{"instanceof_expression", "assignment_expression"},
+	Declaration: []string{
+		"local_variable_declaration", "class_declaration", "record_declaration", "enum_declaration",
+		"interface_declaration",
+	},
+	Static: []string{"formal_parameters", "type_arguments", "annotation", "array_type", "generic_type"},
+}
+
 var searchPart = lang.Search{
-	And: "&&", Or: "||", Not: "!", If: "if (%s) {\n\t%s\n}", End: ";", Length: "%s.size()", Null: "== null",
-	Wrappers: []string{"number Math.abs(%s)", "text %s.toLowerCase()", "text %s.toUpperCase()", "text %s.trim()", "text %s.substring(1)", "text %[1]s.substring(%[2]s)", "list %[1]s.subList(0, %[2]s)"},
-	Steps:    []string{"number %s++", "number %s--", "list %s.sort(null)", "list Collections.reverse(%s)", "list %[1]s.add(%[2]s)", "number,text %[1]s += %[2]s", "number %[1]s -= %[2]s"},
-	Runner:   regexp.MustCompile(`^(\./)?(mvnw?|gradlew?) .*\b(test|verify|check)\b`),
+	Nodes: searchNodes,
+	And:   "&&", Or: "||", Not: "!", If: "if (%s) {\n\t%s\n}", End: ";", Null: "== null",
+	Wrappers: []string{
+		"number Math.abs(%s)", "text %s.toLowerCase()", "text %s.toUpperCase()", "text %s.trim()",
+		"text %s.substring(1)", "text %[1]s.substring(%[2]s)", "list %[1]s.subList(0, %[2]s)",
+	},
+	Steps: []string{
+		"number %s++", "number %s--", "list %s.sort(null)", "list Collections.reverse(%s)", "list %[1]s.add(%[2]s)",
+		"number,text %[1]s += %[2]s", "number %[1]s -= %[2]s",
+	},
+	Runner:     regexp.MustCompile(`^(\./)?(mvnw?|gradlew?) .*\b(test|verify|check)\b`),
+	Truths:     []string{"boolean", "Boolean"},
+	Miscount:   regexp.MustCompile(`^[\w.]*(OutOfBounds|Arithmetic|NegativeArraySize|StackOverflow|OutOfMemory)\w+:`),
+	Length:     length,
+	Lists:      regexp.MustCompile(`^(new )?(Array|Hash|Linked|Tree)?(List|Map|Set)\b|\[\]$`),
+	Texts:      regexp.MustCompile(`^String`),
+	Numbers:    regexp.MustCompile(`^(int\b|Integer|long|char$|byte|float|double)|\.(length|(size|length)\(\))$`),
+	TestImport: regexp.MustCompile(`(?m)^import (static )?org\.junit`),
 	Trials: lang.Trials{
 		// A method holds 64 KiB of code.
 		Pick: "DarnTrials.pick()", MaxSize: 90 << 10, Equip: equip,
-		Probe:  `try { System.out.println("darn? %d " + java.util.Arrays.deepToString(new Object[] {%s}).replaceAll("^.|.$", "")); } catch (RuntimeException | StackOverflowError darnError) { }`,
+		Probe: `try { System.out.println("darn? %d " + java.util.Arrays.deepToString(new Object[] {%s}).replaceAll("^.|.$", "")); } ` +
+			`catch (RuntimeException | StackOverflowError darnError) { }`,
 		Expect: `assertEquals("%[2]s", String.valueOf(%[1]s));`,
 	},
+}
+
+func length(written string) string {
+	switch {
+	case written == "String":
+		return "%s.length()"
+	case strings.HasSuffix(written, "]"):
+		return "%s.length"
+	}
+	return "%s.size()"
 }
 
 //go:embed DarnTrials.java
@@ -38,6 +82,10 @@ func equip(t lang.TestRun, f *lang.File) lang.Rig {
 	src, _ := ends.Apply(f.Path, f.Src) // insertions do not overlap
 	return lang.Rig{
 		Files: map[string][]byte{f.Path: slices.Concat(t.Pack.Parse(f.Path, src).Ticked("DarnTrials.tick();"), []byte("\n"), picker)},
-		Env:   []string{"DARN_TEST=" + t.Failure.Test, "JDK_JAVAC_OPTIONS=-Xmaxerrs 10000 -nowarn --should-stop=ifError=FLOW", "JAVA_TOOL_OPTIONS=-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xshare:auto"},
+		Env: []string{
+			"DARN_TEST=" + t.Failure.Test,
+			"JDK_JAVAC_OPTIONS=-Xmaxerrs 10000 -nowarn --should-stop=ifError=FLOW",
+			"JAVA_TOOL_OPTIONS=-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xshare:auto",
+		},
 	}
 }

@@ -14,16 +14,43 @@ import (
 	"github.com/darn/darn/internal/lang"
 )
 
+var searchNodes = lang.SearchNodes{
+	Variable:      "identifier",
+	Effect:        "expression_statement",
+	Boolean:       []string{"true", "false"},
+	Unary:         []string{"unary_operator", "not_operator"},
+	Slice:         []string{"slice"},
+	List:          []string{"argument_list", "list", "tuple", "set", "expression_list", "pattern_list"},
+	Values:        []string{"expression_list"},
+	Comprehension: []string{"list_comprehension"},
+	Generator:     []string{"for_in_clause"},
+	ForEach:       []string{"for_statement", "for_in_clause"},
+	Static:        []string{"parameters", "type", "decorator"},
+}
+
 var searchPart = lang.Search{
-	And: "and", Or: "or", Not: "not ", If: "if %s:\n\t%s", Length: "len(%s)", Null: "is None",
-	Operators: []string{"//", "//=", "**"},
+	Nodes: searchNodes,
+	And:   "and", Or: "or", Not: "not ", If: "if %s:\n\t%s", Null: "is None",
 	Wrappers: []string{
-		"number abs(%s)", "text %s.lower()", "text %s.upper()", "text %s.strip()", "list,text set(%s)", "list sorted(%s)", "list,text len(%s)",
-		"list,text %s[1:]", "list,text %s[:-1]", "list,text %s[::-1]", "number,text int(%s)", "number str(%s)", "list sum(%s)", "list list(%s)",
-		"list,text %[1]s[:%[2]s]", "list,text %[1]s[%[2]s:]", "number round(%s)",
+		"number abs(%s)", "text %s.lower()", "text %s.upper()", "text %s.strip()", "list,text set(%s)",
+		"list sorted(%s)", "list,text len(%s)", "list,text %s[1:]", "list,text %s[:-1]", "list,text %s[::-1]",
+		"number,text int(%s)", "number str(%s)", "list sum(%s)", "list list(%s)", "list,text %[1]s[:%[2]s]",
+		"list,text %[1]s[%[2]s:]", "number round(%s)",
 	},
-	Steps:  []string{"number %s += 1", "number %s -= 1", "list %s.sort()", "list %s.reverse()", "list %[1]s.append(%[2]s)", "number,text %[1]s += %[2]s", "number %[1]s = %[2]s"},
-	Runner: regexp.MustCompile(`\b(pytest|py\.test|unittest)\b`),
+	Steps: []string{
+		"number %s += 1", "number %s -= 1", "list %s.sort()", "list %s.reverse()", "list %[1]s.append(%[2]s)",
+		"number,text %[1]s += %[2]s", "number %[1]s = %[2]s",
+	},
+	Runner:     regexp.MustCompile(`\b(pytest|py\.test|unittest)\b`),
+	Miscount:   regexp.MustCompile(`^(IndexError|ZeroDivisionError|RecursionError|OverflowError|MemoryError):`),
+	Length:     lang.OneLength("len(%s)"),
+	Operators:  []string{"//", "//=", "**"},
+	Range:      "range",
+	Reserved:   []string{"self"},
+	Lists:      regexp.MustCompile(`^(list|dict|set|List|Set|sorted\()`),
+	Texts:      regexp.MustCompile(`^str\b`),
+	Numbers:    regexp.MustCompile(`^(int\b|float|len\(\w+\)$|range\()`),
+	TestImport: regexp.MustCompile(`(?m)^import pytest\b`),
 	Trials: lang.Trials{
 		Pick: "darn_trials.pick()", Choice: "((%[2]s) if %[1]s else (%[3]s))", MaxSize: 1 << 20, Equip: equip,
 		Probe: "darn_trials.probe(%d, lambda: %s)", Expect: "assert %s == %s",
@@ -68,7 +95,9 @@ var (
 )
 
 func equip(t lang.TestRun, f *lang.File) lang.Rig {
-	probed := slices.DeleteFunc(slices.Clone(t.Files), func(file string) bool { return !bytes.Contains(t.Project.Read(file), []byte("darn_trials.")) })
+	probed := slices.DeleteFunc(slices.Clone(t.Files), func(file string) bool {
+		return !bytes.Contains(t.Project.Read(file), []byte("darn_trials."))
+	})
 	return importing(t, "darn_trials", trialsScript, append(probed, f.Path)...)
 }
 

@@ -17,7 +17,7 @@ var syntaxPart = lang.Syntax{
 	Keywords: strings.Fields(`False None True and as assert async await break class continue def del elif else except finally
 		for from global if import in is lambda nonlocal not or pass raise return try while with yield`),
 	Marks:   []string{":", ",", ".", "="},
-	Offside: true, BareConditions: true,
+	Offside: true,
 	ForeignIdioms: []lang.ForeignIdiom{
 		lang.Instead(`(?:^|:)\s*print( +((?:[^\s(=#"']|"[^"]*"|'[^']*')(?:[^#"']|"[^"]*"|'[^']*')*?))\s*(?:#.*)?$`, "($2)", "print is a function."),
 		lang.Instead(`^\s*(else if|elseif|elsif)\b`, "elif", `Python writes "elif".`),

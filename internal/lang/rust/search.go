@@ -9,14 +9,52 @@ import (
 	"github.com/darn/darn/internal/lang"
 )
 
+var searchNodes = lang.SearchNodes{
+	Variable: "identifier",
+	Effect:   "expression_statement",
+	Boolean:  []string{"boolean_literal"},
+	Unary:    []string{"unary_expression"},
+	Cast:     []string{"type_cast_expression"},
+	Range:    []string{"range_expression"},
+	Slice:    []string{"range_expression"},
+	List:     []string{"arguments", "tuple_expression", "array_expression"},
+	Macro:    []string{"token_tree"},
+	Pattern:  []string{"let_condition"},
+	Binding:  []string{"assignment_expression"},
+	Declaration: []string{
+		"let_declaration", "use_declaration", "function_item", "const_item", "static_item", "struct_item",
+		"enum_item", "impl_item", "trait_item", "type_item", "mod_item", "attribute_item",
+	},
+	Static: []string{
+		"parameters", "closure_parameters", "type_arguments", "attribute_item", "array_type", "generic_type",
+	},
+}
+
 var searchPart = lang.Search{
-	And: "&&", Or: "||", Not: "!", If: "if %s {\n\t%s\n}", End: ";", Length: "%s.len()", Casts: []string{"%s as f32", "%s as f64", "%s as i32"},
-	Wrappers: []string{"number %s.abs()", "iterator %s.rev()", "text %s.to_lowercase()", "text %s.to_uppercase()", "iterator %s.skip(1)"},
-	Steps:    []string{"number %s += 1", "number %s -= 1", "list %s.sort()", "list %s.dedup()", "list %s.reverse()", "list %[1]s.push(%[2]s)", "list %[1]s.push(%[2]s.clone())", "number %[1]s += %[2]s", "number %[1]s -= %[2]s"},
-	Runner:   regexp.MustCompile(`^cargo test\b`),
+	Nodes: searchNodes,
+	And:   "&&", Or: "||", Not: "!", If: "if %s {\n\t%s\n}", End: ";", Casts: []string{"%s as f32", "%s as f64", "%s as i32"},
+	Wrappers: []string{
+		"number %s.abs()", "iterator %s.rev()", "text %s.to_lowercase()", "text %s.to_uppercase()",
+		"iterator %s.skip(1)",
+	},
+	Steps: []string{
+		"number %s += 1", "number %s -= 1", "list %s.sort()", "list %s.dedup()", "list %s.reverse()",
+		"list %[1]s.push(%[2]s)", "list %[1]s.push(%[2]s.clone())", "number %[1]s += %[2]s", "number %[1]s -= %[2]s",
+	},
+	Runner: regexp.MustCompile(`^cargo test\b`),
+	Truths: []string{"bool"}, InlineTest: "#[test]",
+	Miscount: regexp.MustCompile(`out of (bounds|range)|overflow|divide by zero|divisor of zero`),
+	Length:   lang.OneLength("%s.len()"),
+	Reserved: []string{"self", "Some"},
+	Lists:    regexp.MustCompile(`^&?(mut ?)?(\[|vec!|Vec|(Hash|BTree)(Map|Set)\b)`),
+	Texts:    regexp.MustCompile(`^&?(str\b|String)`),
+	Numbers:  regexp.MustCompile(`^([iuf]\d+$|[iu]size|char$)|\.len\(\)$`),
+	Inferred: regexp.MustCompile(`\.(collect|product|into|parse\(\)\.unwrap|sum)\(\)$`),
 	Trials: lang.Trials{
-		Pick: "darn_pick()", Match: true, MaxSize: 60 << 10, Equip: equip,
-		Probe:  `if let Ok(v) = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| format!("darn? %d {:?}\n", %s))) { std::io::Write::write_all(&mut std::io::stderr(), v.as_bytes()).ok(); }`,
+		Pick: "darn_pick()", MaxSize: 60 << 10, Equip: equip,
+		Match: "match %s { darn_n if darn_n < %d || darn_n >= %d => {%s\n}\n%s_ => unreachable!() }", Arm: "%d => { %s }",
+		Probe: `if let Ok(v) = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| format!("darn? %d {:?}\n", %s))) ` +
+			`{ std::io::Write::write_all(&mut std::io::stderr(), v.as_bytes()).ok(); }`,
 		Expect: "assert_eq!(%s, %s);",
 	},
 	Cover: cover,
@@ -34,7 +72,10 @@ fn darn_pick() -> u32 {
 `
 
 func equip(_ lang.TestRun, f *lang.File) lang.Rig {
-	edits := patch.Patch{patch.Insert(f.Path, 0, "#![allow(warnings, arithmetic_overflow, unconditional_panic)] "), patch.Insert(f.Path, len(f.Src), picker)}
+	edits := patch.Patch{
+		patch.Insert(f.Path, 0, "#![allow(warnings, arithmetic_overflow, unconditional_panic)] "),
+		patch.Insert(f.Path, len(f.Src), picker),
+	}
 	for module := range f.Root.All("mod_item") {
 		if body := module.Child("body"); strings.Contains(body.Text(), "darn_pick()") {
 			edits = append(edits, patch.Insert(f.Path, body.End-1, "use super::darn_pick;"))
@@ -52,10 +93,12 @@ func cover(t lang.TestRun) lang.Rig {
 	gather := func(tests string) string {
 		return `rm -f "$DARN_RIG"/*.profraw; ` + tests + ` >"$DARN_RIG/out" 2>&1
 "$tools/llvm-profdata" merge -o "$DARN_RIG/all" "$DARN_RIG"/*.profraw &&
-"$tools/llvm-cov" export -format=lcov -instr-profile "$DARN_RIG/all" $(sed -nE 's/^ *Running .*\((.*)\)$/-object \1/p' "$DARN_RIG/out") | ` + lang.FromLCOV
+"$tools/llvm-cov" export -format=lcov -instr-profile "$DARN_RIG/all" \
+	$(sed -nE 's/^ *Running .*\((.*)\)$/-object \1/p' "$DARN_RIG/out") | ` + lang.FromLCOV
 	}
 	return lang.Rig{
-		Env:  []string{"RUSTFLAGS=" + os.Getenv("RUSTFLAGS") + " -Cinstrument-coverage"},
-		Line: `tools=$(rustc --print target-libdir)/../bin; [ -x "$tools/llvm-cov" ] || exit; export LLVM_PROFILE_FILE=$DARN_RIG/%p.profraw; ` + t.Apart(gather),
+		Env: []string{"RUSTFLAGS=" + os.Getenv("RUSTFLAGS") + " -Cinstrument-coverage"},
+		Line: `tools=$(rustc --print target-libdir)/../bin; [ -x "$tools/llvm-cov" ] || exit
+export LLVM_PROFILE_FILE=$DARN_RIG/%p.profraw; ` + t.Apart(gather),
 	}
 }

@@ -26,7 +26,7 @@ var syntaxPart = lang.Syntax{
 		lang.Instead(`\bfn .*\)( ?:) `, " ->", `The type of a result follows "->".`),
 	}, lang.BraceHabits...),
 	Parse: parse,
-	Slow:  true, BareConditions: true,
+	Slow:  true,
 }
 
 var editionLine = regexp.MustCompile(`(?m)^edition\s*=\s*"(\d+)"`)

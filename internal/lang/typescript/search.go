@@ -11,20 +11,57 @@ import (
 
 	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/script"
+	"github.com/darn/darn/internal/base/shell"
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
 )
 
+var searchNodes = lang.SearchNodes{
+	Variable: "identifier",
+	Effect:   "expression_statement",
+	Boolean:  []string{"true", "false"},
+	Unary:    []string{"unary_expression"},
+	Step:     []string{"update_expression"},
+	List:     []string{"arguments", "array", "array_pattern"},
+	ForEach:  []string{"for_in_statement"},
+	Switch:   []string{"switch_statement"},
+	Header:   []string{"parenthesized_expression"},
+	Binding:  []string{"assignment_expression"},
+	Declaration: []string{
+		"lexical_declaration", "variable_declaration", "function_declaration",
+		"generator_function_declaration", "class_declaration", "abstract_class_declaration",
+		"interface_declaration", "type_alias_declaration", "enum_declaration",
+	},
+	Hoisted: []string{"variable_declaration"},
+	Static: []string{
+		"formal_parameters", "type_annotation", "type_arguments", "decorator", "array_type", "generic_type",
+	},
+}
+
 var searchPart = lang.Search{
-	And: "&&", Or: "||", Not: "!", If: "if (%s) {\n\t%s\n}", End: ";", Length: "%s.length", Null: "== null",
-	Operators: []string{"**", "??", "==="},
+	Nodes: searchNodes,
+	And:   "&&", Or: "||", Not: "!", If: "if (%s) {\n\t%s\n}", End: ";", Null: "== null",
 	Wrappers: []string{
-		"number Math.abs(%s)", "number Math.floor(%s)", "text %s.toLowerCase()", "text %s.toUpperCase()", "text %s.trim()", "list,text %s.length",
-		"list,text %s.slice(1)", "list %s.reverse()", "list %s.sort((a, b) => a - b)", "list [...new Set(%s)]", "text Number(%s)", "number Math.round(%s)",
+		"number Math.abs(%s)", "number Math.floor(%s)", "text %s.toLowerCase()", "text %s.toUpperCase()",
+		"text %s.trim()", "list,text %s.length", "list,text %s.slice(1)", "list %s.reverse()",
+		"list %s.sort((a, b) => a - b)", "list [...new Set(%s)]", "text Number(%s)", "number Math.round(%s)",
 		"list,text %[1]s.slice(0, %[2]s)", "list,text %[1]s.slice(%[2]s)",
 	},
-	Steps:  []string{"number %s++", "number %s--", "list %s.sort((a, b) => a - b)", "list %s.reverse()", "list %[1]s.push(%[2]s)", "number,text %[1]s += %[2]s", "number %[1]s = %[2]s"},
-	Runner: regexp.MustCompile(`^((npx|pnpm|yarn|exec|cross-env|\S+=\S*) )*(vitest|jest|mocha|(node|tsx) (\S+ )*--test)( |$)`),
+	Steps: []string{
+		"number %s++", "number %s--", "list %s.sort((a, b) => a - b)", "list %s.reverse()", "list %[1]s.push(%[2]s)",
+		"number,text %[1]s += %[2]s", "number %[1]s = %[2]s",
+	},
+	Runner:         regexp.MustCompile(`^((npx|pnpm|yarn|exec|cross-env|\S+=\S*) )*(vitest|jest|mocha|(node|tsx) (\S+ )*--test)( |$)`),
+	Miscount:       regexp.MustCompile(`^RangeError: (Maximum call stack|Invalid (array|string) length|Invalid count)`),
+	Length:         lang.OneLength("%s.length"),
+	Operators:      []string{"**", "??", "===", "!=="},
+	Lists:          regexp.MustCompile(`^(new )?(Array|Map|Set)\b|\[\]$`),
+	Texts:          regexp.MustCompile(`^[sS]tring`),
+	Numbers:        regexp.MustCompile(`^number|\.length$`),
+	AnonymousTests: true,
+	Only:           only,
+	Builder:        regexp.MustCompile(`^(npx )?(tsc( -[bp] \S+| -b| --build)?|tsup.*|esbuild.*|babel.*|vite build.*)$`),
 	Trials: lang.Trials{
 		Pick: "process.darnPick()", Choice: "(%s ? (%s) : (%s))", MaxSize: 1 << 20, Equip: equip,
 		Probe: ";process.darnProbe(%d, () => %s);", Expect: "assert.deepStrictEqual(%s, %s);",
@@ -42,6 +79,15 @@ var (
 	hashBang     = regexp.MustCompile(`\A(\x{FEFF})?(#!.*\n)?`)
 )
 
+// only names the test to Node's own runner, which takes its options before the files.
+func only(call script.Call, test string) []string {
+	at := slices.Index(call.Args, "--test")
+	if at < 0 {
+		return call.Words
+	}
+	return slices.Insert(slices.Clone(call.Words), at+1, shell.Join("--test-name-pattern=^"+regexp.QuoteMeta(test)+"$"))
+}
+
 // unchecked turns the type checker off for a file.
 func unchecked(src []byte) []byte {
 	at := len(hashBang.Find(src))
@@ -50,9 +96,12 @@ func unchecked(src []byte) []byte {
 
 // equip hands each test's function to the rig, which calls it once for each candidate.
 func equip(t lang.TestRun, f *lang.File) lang.Rig {
+	preload := strconv.Quote(path.Join(t.Project.Root(), lang.RigDir, "trials.cjs"))
+	// What fails while the code is loaded is tried by running the program again.
+	loads := t.Failure.Test != "" || t.Report.TimedOut || t.Report.Count(diag.Passed) > 0
 	rig := lang.Rig{
 		Files: map[string][]byte{lang.RigDir + "/trials.cjs": trialsScript, f.Path: unchecked(f.Ticked("process.darnTick();"))},
-		Env:   []string{"NODE_OPTIONS=" + os.Getenv("NODE_OPTIONS") + " --require " + strconv.Quote(path.Join(t.Project.Root(), lang.RigDir, "trials.cjs"))},
+		Env:   []string{"NODE_OPTIONS=" + os.Getenv("NODE_OPTIONS") + " --require " + preload},
 	}
 	for _, file := range t.Project.Files() {
 		if !isTest(file) || t.Pack.Grammar(file) == "" || file == f.Path {
@@ -62,14 +111,16 @@ func equip(t lang.TestRun, f *lang.File) lang.Rig {
 		var edits patch.Patch
 		for call := range test.Root.All("call_expression") {
 			args := call.Child("arguments").Parts()
-			at := slices.IndexFunc(args, func(n *tree.Node) bool { return n != args[0] && (n.Is("identifier") || n.Is(kinds.Function...)) })
+			at := slices.IndexFunc(args, func(n *tree.Node) bool {
+				return n != args[0] && (n.Is("identifier") || n.Is(kinds.Function...))
+			})
 			// One that takes a callback is not done when it returns.
-			if at > 0 && declaresTest.MatchString(call.Child("function").Text()) && !strings.Contains(args[at].Child("parameters", "parameter").Text(), "done") {
+			if at > 0 && declaresTest.MatchString(call.Child("function").Text()) &&
+				!strings.Contains(args[at].Child("parameters", "parameter").Text(), "done") {
 				edits = append(edits, test.Before(args[at], "process.darnTest("), test.After(args[at], ")"))
 			}
 		}
-		// What fails while the code is loaded is tried by running the program again.
-		if src, err := edits.Apply(file, test.Src); err == nil && edits != nil && (t.Failure.Test != "" || t.Report.TimedOut || t.Report.Count(diag.Passed) > 0) {
+		if src, err := edits.Apply(file, test.Src); err == nil && edits != nil && loads {
 			rig.Files[file], rig.Env = unchecked(src), append(rig.Env[:1], "DARN_TESTS=1")
 		}
 	}
@@ -89,7 +140,8 @@ func cover(t lang.TestRun) lang.Rig {
 	case slices.Contains(call.Args, "vitest"):
 		for _, provider := range []string{"v8", "istanbul"} {
 			if bin(t.Project, t.Files[0], "@vitest/coverage-"+provider, "") != "" {
-				return lang.Rig{Line: t.Apart(lcov, "--coverage.enabled", "--coverage.provider="+provider, "--coverage.reporter=lcovonly", "--coverage.reportOnFailure", "--coverage.reportsDirectory="+folder)}
+				return lang.Rig{Line: t.Apart(lcov, "--coverage.enabled", "--coverage.provider="+provider,
+					"--coverage.reporter=lcovonly", "--coverage.reportOnFailure", "--coverage.reportsDirectory="+folder)}
 			}
 		}
 		return lang.Rig{}

@@ -29,6 +29,8 @@ type Job struct {
 	Strategies []strategy.Strategy // the cheapest first
 	// Model, if set, gets an attempt in each round in which the strategies have no patch.
 	Model func(context.Context, *strategy.Problem, strategy.Attempt) strategy.Answer
+	// Pin, if set, measures whether the tests pin a model's patch that works, and adds that to its evidence.
+	Pin func(context.Context, *strategy.Problem, strategy.Candidate) strategy.Candidate
 	// Triage, if set, rates the failures of bugs that wait. It returns nothing for those that it cannot rate.
 	Triage func(context.Context, []diag.Diagnostic) map[int]strategy.Rating
 	// Refused, if set, reports whether the user has undone or rejected one of these edits of the project before.

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 
+	"github.com/darn/darn/internal/base/evidence"
 	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/repair/strategy"
 )
@@ -37,6 +38,9 @@ func (e *engine) ask(ctx context.Context, round *Round) (choice, error) {
 		bug.Stop, round.Tried = "cycle", append(round.Tried, o.Why+" It has been tried before.")
 	default:
 		version, err := e.try(ctx, round, o)
+		if version != nil {
+			o.Candidate = e.pin(ctx, bug, o.Candidate)
+		}
 		if round.report = e.runs[keyOf(project)]; version != nil || err != nil {
 			return choice{o, version}, err
 		}
@@ -45,6 +49,17 @@ func (e *engine) ask(ctx context.Context, round *Round) (choice, error) {
 		bug.Stop = "no_improvement"
 	}
 	return choice{}, ctx.Err()
+}
+
+// pin adds what the tests say of a patch to its evidence. One that has an objection already is spared the runs.
+func (e *engine) pin(ctx context.Context, bug *Bug, c strategy.Candidate) strategy.Candidate {
+	switch {
+	case e.NoTests:
+		c.Evidence = c.But(evidence.Unpinned, "A walk sees that the error is gone, and checks no value that the edit gives.")
+	case e.Pin != nil && len(c.Against) == 0:
+		c = e.Pin(ctx, e.problem(ctx, bug), c)
+	}
+	return c
 }
 
 // told returns a model's round as the next attempt is told of it.

@@ -49,7 +49,8 @@ func resolve(t lang.TestRun, printed string) string {
 	}
 	best := ""
 	for _, file := range t.Project.Files() {
-		if (strings.HasSuffix(printed, "/"+file) && printed[0] != '/' || strings.HasSuffix(file, "/"+printed)) && len(file) > len(best) {
+		ends := strings.HasSuffix(printed, "/"+file) && printed[0] != '/' || strings.HasSuffix(file, "/"+printed)
+		if ends && len(file) > len(best) {
 			best = file
 		}
 	}
@@ -62,7 +63,8 @@ func ochiai(text string, report *diag.Report, resolve func(printed string) strin
 	failures, tests := float64(max(report.Count(diag.Failed), 1)), float64(report.Count(diag.Failed)+report.Count(diag.Passed))
 	for _, m := range entry.FindAllStringSubmatch(text, -1) {
 		var failed, passed, runs, allRuns, loading, heard float64
-		if _, err := fmt.Sscan(m[4], &failed, &passed, &runs, &allRuns, &loading, &heard); err != nil || failed == 0 || failed > heard || resolve(m[1]) == "" {
+		_, err := fmt.Sscan(m[4], &failed, &passed, &runs, &allRuns, &loading, &heard)
+		if err != nil || failed == 0 || failed > heard || resolve(m[1]) == "" {
 			continue
 		}
 		// Where the tests are counted together, each is taken to run a line as often as a failing one does.

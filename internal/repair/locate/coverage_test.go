@@ -15,9 +15,12 @@ func TestCoverageIsSummedAndRanked(t *testing.T) {
 		printed string
 		order   []int
 	}{
-		"test by test": {"@@ fail\nmy a.py:1-3 1\n@@ pass\nmy a.py:1-3 1\nmy a.py:9-9 1\n@@ fail\nmy a.py:1-3 1\nmy a.py:4-4 1\nmy a.py:4-4 1\n@@ fail\nmy a.py:5-5 1\n@@ pass\nmy a.py:5-5 1\n", []int{3, 4, 5, 9}},
+		"test by test": {"@@ fail\nmy a.py:1-3 1\n@@ pass\nmy a.py:1-3 1\nmy a.py:9-9 1\n" +
+			"@@ fail\nmy a.py:1-3 1\nmy a.py:4-4 1\nmy a.py:4-4 1\n" +
+			"@@ fail\nmy a.py:5-5 1\n@@ pass\nmy a.py:5-5 1\n", []int{3, 4, 5, 9}},
 		// Line 3 runs only while the code is loaded, so every test has it.
-		"all together": {"@@ fail\nmy a.py:1-1 2\nmy a.py:2-2 2\nmy a.py:3-3 7\n@@ all\nmy a.py:1-1 2\nmy a.py:2-2 20\nmy a.py:3-3 7\n@@ none\nmy a.py:3-3 7\n", []int{1, 2, 3, 9}},
+		"all together": {"@@ fail\nmy a.py:1-1 2\nmy a.py:2-2 2\nmy a.py:3-3 7\n" +
+			"@@ all\nmy a.py:1-1 2\nmy a.py:2-2 20\nmy a.py:3-3 7\n@@ none\nmy a.py:3-3 7\n", []int{1, 2, 3, 9}},
 	} {
 		awk := exec.CommandContext(t.Context(), "awk", tally)
 		awk.Stdin = strings.NewReader(c.printed)

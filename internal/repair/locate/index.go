@@ -2,6 +2,7 @@ package locate
 
 import (
 	"cmp"
+	"context"
 	"regexp"
 	"slices"
 	"strings"
@@ -22,7 +23,8 @@ type index struct {
 func (x *index) parse(file string) *lang.File {
 	if _, ok := x.files[file]; !ok && x.Pack.Grammar(file) != "" {
 		src := x.Project.Read(file)
-		helper := !x.Pack.IsTest(file) && x.Files[0] != file && (helpsTests.MatchString(file) || helpsTests.Match(src))
+		imports := x.Pack.Search.TestImport
+		helper := !x.Pack.IsTest(file) && x.Files[0] != file && (helpsTests.MatchString(file) || imports != nil && imports.Match(src))
 		if x.files[file] = nil; !helper && !lang.Generated(file, src) {
 			x.files[file] = x.Pack.Parse(file, src)
 		}
@@ -32,8 +34,8 @@ func (x *index) parse(file string) *lang.File {
 
 var letterOrDigit = regexp.MustCompile(`\w`)
 
-// helpsTests matches the paths and the imports of code that serves tests and is not named as one.
-var helpsTests = regexp.MustCompile(`(?im)(^|/)_*(test(ing|_?utils?|_?helpers?|kit|lib)|mocks?|fixtures)_*[/.]|^\s*(import )?"testing"\s*$|^import pytest\b|^import (static )?org\.junit`)
+// helpsTests matches the paths of code that serves tests and is not named as one.
+var helpsTests = regexp.MustCompile(`(?i)(^|/)_*(test(ing|_?utils?|_?helpers?|kit|lib)|mocks?|fixtures)_*[/.]`)
 
 // checks reports whether a node is part of what judges the code: a test, an assertion,
 // or where a program checks itself, the code around the assertion that fails.
@@ -43,7 +45,8 @@ func (x *index) checks(f *lang.File, n *tree.Node) bool {
 			return true
 		}
 	}
-	return f.Pack.Tests.Assertion.MatchString(f.Statement(n).Text()) || slices.ContainsFunc(f.Tests(), func(test *tree.Node) bool { return test.Contains(n) })
+	return f.Pack.Tests.Assertion.MatchString(f.Statement(n).Text()) ||
+		slices.ContainsFunc(f.Tests(), func(test *tree.Node) bool { return test.Contains(n) })
 }
 
 // isCode reports whether a line is one that a repair may edit: no check, comment, import or bare bracket.
@@ -54,7 +57,8 @@ func (x *index) isCode(at Line) bool {
 	f := x.parse(at.File)
 	start, end := source.Line(f.Src, at.Line)
 	n := f.Root.At(start + len(source.Indent(f.Src, start)))
-	return letterOrDigit.Match(f.Src[start:end]) && n.Enclosing("comment", "line_comment", "block_comment") == nil && n.Enclosing(f.Pack.Kinds.Import...) == nil && !x.checks(f, n)
+	return letterOrDigit.Match(f.Src[start:end]) && !n.IsComment() && !n.Up().IsComment() && !n.Up().Up().IsComment() &&
+		n.Enclosing(f.Pack.Kinds.Import...) == nil && !x.checks(f, n)
 }
 
 var decides = regexp.MustCompile(`[<>!=]=|\s[-+*/%<>]\s|[-+]=|&&|\|\||\b(and|or|not|if|while|\d+)\b`)
@@ -67,7 +71,7 @@ func (x *index) weight(at Line) float64 {
 }
 
 // reach scores the lines of what the failing test names, of what that names, and so on.
-func (x *index) reach() map[Line]float64 {
+func (x *index) reach(ctx context.Context) map[Line]float64 {
 	scores, seen := map[Line]float64{}, map[string]bool{}
 	var from []*tree.Node
 	for _, file := range x.Files {
@@ -76,25 +80,35 @@ func (x *index) reach() map[Line]float64 {
 	files := append(x.Pack.Neighbours(x.Project, x.Files[0]), x.Files[0])
 	for score := 1.0; len(from) > 0 && score > 0.4 && len(scores) < 20*few; score *= 0.85 {
 		var names []string
+		fresh := map[string]bool{}
 		for _, n := range from {
 			for name := range n.All(x.Pack.Kinds.Identifier...) {
 				if !seen[name.Text()] {
-					seen[name.Text()], names = true, append(names, regexp.QuoteMeta(name.Text()))
+					seen[name.Text()], fresh[name.Text()], names = true, true, append(names, regexp.QuoteMeta(name.Text()))
 				}
 			}
 		}
 		from = nil
 		named := regexp.MustCompile(`\b(` + strings.Join(names[:min(len(names), 500)], "|") + `)\b`)
 		for _, file := range files[:min(len(files), maxFiles)] {
-			if len(names) == 0 || x.Pack.IsTest(file) && !slices.Contains(x.Files, file) || !named.Match(x.Project.Read(file)) || x.parse(file) == nil {
+			if ctx.Err() != nil {
+				return nil
+			}
+			otherTest := x.Pack.IsTest(file) && !slices.Contains(x.Files, file)
+			if len(names) == 0 || otherTest || !named.Match(x.Project.Read(file)) || x.parse(file) == nil {
 				continue
 			}
 			for _, s := range delta.Symbols(x.parse(file)) {
-				if s.Local || s.IsType() || !slices.Contains(names, s.Name) && (!s.IsConstructor() || !slices.Contains(names, s.Owner)) {
+				if s.Local || s.IsType() || !fresh[s.Name] && (!s.IsConstructor() || !fresh[s.Owner]) {
 					continue
 				}
+				if ctx.Err() != nil {
+					return nil
+				}
 				from = append(from, s.Node)
-				for line := s.Node.Line(); !x.Pack.IsTest(file) && line <= s.Node.Line()+strings.Count(s.Node.Text(), "\n"); line++ {
+				first := s.Node.Line()
+				last := first + strings.Count(s.Node.Text(), "\n")
+				for line := first; line <= last && !x.Pack.IsTest(file); line++ {
 					scores[Line{file, line}] = max(scores[Line{file, line}], score)
 				}
 			}
@@ -114,7 +128,7 @@ func (x *index) testsIn(f *lang.File) (tests []*tree.Node) {
 		}
 		s := &lang.ErrorSite{File: f, Error: diag.Diagnostic{Place: frame.Place}}
 		outer := f.Function(s.Node())
-		for f.Function(outer.Up()) != nil && lang.NameOf(outer) == "" && x.Pack.Name != "typescript" {
+		for f.Function(outer.Up()) != nil && lang.NameOf(outer) == "" && !x.Pack.Search.AnonymousTests {
 			outer = f.Function(outer.Parent)
 		}
 		tests = append(tests, cmp.Or(outer, f.Root))

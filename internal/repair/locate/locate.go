@@ -38,7 +38,13 @@ const (
 	few = 200
 )
 
-var speaksOfTests = regexp.MustCompile(`(?i)test|spec|check|mocha|jest`)
+var speaksOfTests = regexp.MustCompile(`(?i)test|spec|check`)
+
+// RunsTests reports whether a command calls a runner, or speaks of tests.
+func RunsTests(site lang.Site, packs lang.Packs) bool {
+	return speaksOfTests.MatchString(site.Command) ||
+		slices.ContainsFunc(packs, func(p *lang.Pack) bool { return p.Search.Runner != nil && site.Runs(p.Search.Runner) })
+}
 
 // Tests returns the failure as a run of tests, or false if no test has failed or hung.
 func Tests(site lang.Site, packs lang.Packs, report *diag.Report, d diag.Diagnostic) (lang.TestRun, bool) {
@@ -49,7 +55,8 @@ func Tests(site lang.Site, packs lang.Packs, report *diag.Report, d diag.Diagnos
 	file, _, _ := strings.Cut(strings.ReplaceAll(d.Test, " > ", "::"), "::")
 	file, _ = site.Project.Resolve(site.Dir, file)
 	for _, frame := range append([]diag.Frame{{Place: diag.Place{File: file}}, {Place: d.Place}}, d.Stack...) {
-		if pack := packs.For(frame.File); pack != nil && (pack.IsTest(frame.File) || d.Kind == diag.Assertion && frame.Place == d.Place) && !slices.Contains(t.Files, frame.File) {
+		pack, asserts := packs.For(frame.File), d.Kind == diag.Assertion && frame.Place == d.Place
+		if pack != nil && (pack.IsTest(frame.File) || asserts) && !slices.Contains(t.Files, frame.File) {
 			t.Pack, t.Files = pack, append(t.Files, frame.File)
 		}
 	}
@@ -57,18 +64,28 @@ func Tests(site lang.Site, packs lang.Packs, report *diag.Report, d diag.Diagnos
 	if t.Pack != nil && d.Test != "" && !slices.ContainsFunc(t.Files, t.Pack.IsTest) {
 		t.Files = append(declaring(t), t.Files...)
 	}
-	if t.Pack != nil || d.Test == "" && !speaksOfTests.MatchString(site.Command) {
+	if t.Pack != nil || d.Test == "" && !RunsTests(site, packs) {
 		return t, t.Pack != nil
 	}
 	// The failure does not say which test it is, so it may be any.
+	t, ok := AllTests(site, packs, report, packs.For(d.File))
+	t.Failure = d
+	return t, ok
+}
+
+// AllTests returns a run of the project's tests in one language, or if that is nil, in the first that has any.
+func AllTests(site lang.Site, packs lang.Packs, report *diag.Report, only *lang.Pack) (lang.TestRun, bool) {
+	t := lang.TestRun{Site: site, Report: report, Pack: only}
 	for _, file := range site.Project.Files() {
 		pack := packs.For(file)
-		if pack != nil && (t.Pack == nil || pack == t.Pack) && (packs.For(d.File) == nil || pack == packs.For(d.File)) && len(t.Files) < few &&
-			(pack.IsTest(file) || strings.Contains(string(site.Project.Read(file)), "#[test]")) {
+		if pack == nil || t.Pack != nil && pack != t.Pack || len(t.Files) == few {
+			continue
+		}
+		if inline := pack.Search.InlineTest; pack.IsTest(file) || inline != "" && bytes.Contains(site.Project.Read(file), []byte(inline)) {
 			t.Pack, t.Files = pack, append(t.Files, file)
 		}
 	}
-	return t, t.Pack != nil
+	return t, len(t.Files) > 0
 }
 
 // declaring returns the file of tests that declares the failing one. Of several, the test's id may end in the right one's folder.
@@ -76,8 +93,11 @@ func declaring(t lang.TestRun) (found []string) {
 	group, name, _ := strings.Cut(t.Failure.Test, "::")
 	name, _, _ = strings.Cut(name, "/")
 	for _, file := range t.Project.Files() {
-		if name != "" && t.Pack.IsTest(file) && bytes.Contains(t.Project.Read(file), []byte(" "+name+"(")) &&
-			(found == nil || path.Dir(file) == "." && !strings.HasSuffix(group, path.Dir(found[0])) || strings.HasSuffix(group, "/"+path.Dir(file))) {
+		if name == "" || !t.Pack.IsTest(file) || !bytes.Contains(t.Project.Read(file), []byte(" "+name+"(")) {
+			continue
+		}
+		dir := path.Dir(file)
+		if found == nil || dir == "." && !strings.HasSuffix(group, path.Dir(found[0])) || strings.HasSuffix(group, "/"+dir) {
 			found = []string{file}
 		}
 	}
@@ -88,7 +108,7 @@ func declaring(t lang.TestRun) (found []string) {
 // ones, by the stack, by what the tests name, and by what has changed lately.
 func Suspects(ctx context.Context, t lang.TestRun, work *delta.Work) []Suspect {
 	code := &index{TestRun: t, files: map[string]*lang.File{}}
-	near := code.reach()
+	near := code.reach(ctx)
 	var covered map[Line]float64
 	if len(near) > few || len(near) == 0 || t.Report.Count(diag.Passed) > 0 {
 		covered = coverage(ctx, t)
@@ -122,7 +142,7 @@ func Suspects(ctx context.Context, t lang.TestRun, work *delta.Work) []Suspect {
 	})
 	var suspects []Suspect
 	for _, s := range ranked {
-		if s.Score > 0 && len(suspects) < maxSuspects && code.isCode(s.Line) {
+		if s.Score > 0 && len(suspects) < maxSuspects && ctx.Err() == nil && code.isCode(s.Line) {
 			suspects = append(suspects, Suspect{s.Line, s.Score * code.weight(s.Line)})
 		}
 	}

@@ -50,7 +50,7 @@ var (
 )
 
 // readResults sums up the records of each candidate. Lines count in the given files of tests.
-func readResults(records string, tests []string) map[int]Result {
+func readResults(records string, tests []string, aborted string) map[int]Result {
 	results, passing := map[int]Result{}, map[string]bool{}
 	heads := recordHead.FindAllStringSubmatch(records, -1)
 	for _, m := range heads {
@@ -67,7 +67,8 @@ func readResults(records string, tests []string) map[int]Result {
 		}
 		if r.Status = min(r.Status, status); status != Passed {
 			lines := failingLines(text, tests)
-			if r.Broke, r.Failures = r.Broke || passing[heads[i][3]], r.Failures+len(lines); len(lines) == 0 || strings.Contains(text, "\ngoroutine ") {
+			r.Broke, r.Failures = r.Broke || passing[heads[i][3]], r.Failures+len(lines)
+			if len(lines) == 0 || aborted != "" && strings.Contains(text, aborted) {
 				r.Failures += lost
 			} else {
 				r.Reached += lines[0]
@@ -80,7 +81,8 @@ func readResults(records string, tests []string) map[int]Result {
 
 func failingLines(text string, tests []string) (lines []int) {
 	for _, m := range position.FindAllStringSubmatch(text, -1) {
-		if slices.ContainsFunc(tests, func(test string) bool { return path.Base(test) == m[1] }) && !slices.Contains(lines, lang.Number(m[2])) {
+		inTests := slices.ContainsFunc(tests, func(test string) bool { return path.Base(test) == m[1] })
+		if inTests && !slices.Contains(lines, lang.Number(m[2])) {
 			lines = append(lines, lang.Number(m[2]))
 		}
 	}
@@ -116,7 +118,8 @@ func blame(log, name string, built []byte) (blamed map[int]bool, failed bool) {
 		} else if within {
 			m = excerpt.FindStringSubmatch(line)
 		}
-		if m != nil && (!warning || strings.Contains(line, "required from")) && !strings.Contains(line, ": note:") && lang.Number(m[1]) < len(owners) {
+		counts := (!warning || strings.Contains(line, "required from")) && !strings.Contains(line, ": note:")
+		if m != nil && counts && lang.Number(m[1]) < len(owners) {
 			blamed[owners[lang.Number(m[1])]], failed = true, true
 		}
 	}

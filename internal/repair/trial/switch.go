@@ -43,7 +43,7 @@ func regionOf(f *lang.File, c patch.Patch) (region, bool) {
 		from := e.End - len(strings.TrimLeft(old, " \t\r\n"))
 		start, end = min(start, from), max(end, from+len(strings.TrimSpace(old)))
 	}
-	kinds, trials := f.Pack.Kinds, f.Pack.Search.Trials
+	kinds, nodes, trials := f.Pack.Kinds, f.Pack.Search.Nodes, f.Pack.Search.Trials
 	n := f.Root.At(max(min(start, end-1), 0))
 	if start == end && f.Root.At(start).Start == start {
 		n = f.Root.At(start)
@@ -54,10 +54,11 @@ func regionOf(f *lang.File, c patch.Patch) (region, bool) {
 		case !whole || f.Function(n.Parent) == nil:
 		case isCondition(f, n) && !trials.WholeStatements:
 			return region{n.Start, n.End, condition}, true
-		case n.Field == "value" && trials.Match && n.Parent.Is("let_declaration") && !n.Is("closure_expression"),
+		case n.Field == "value" && trials.Match != "" && n.Parent.Is(nodes.Declaration...) && !n.Is(kinds.Function...) &&
+			n.Parent.Child("name") == nil,
 			n.Field == "body" && trials.Choice != "" && n.Parent.Is(kinds.Function...) && !n.Is(kinds.Block...):
 			return region{n.Start, n.End, value}, true
-		case n.Is(kinds.Block...) && !strings.HasPrefix(n.Parent.Kind, "switch"):
+		case n.Is(kinds.Block...) && !n.Parent.Is(nodes.Switch...):
 			if r, ok := within(f, n, start, end); ok {
 				return r, true
 			}
@@ -68,15 +69,17 @@ func regionOf(f *lang.File, c patch.Patch) (region, bool) {
 
 // isCondition reports whether a node decides an if or a loop, and declares nothing.
 func isCondition(f *lang.File, n *tree.Node) bool {
-	holder := n
-	if n.Parent.Is("parenthesized_expression", "condition_clause") && len(n.Parent.Parts()) == 1 {
+	kinds, nodes, holder := f.Pack.Kinds, f.Pack.Search.Nodes, n
+	if n.Parent.Is(nodes.Header...) && len(n.Parent.Parts()) == 1 {
 		holder = n.Parent
-	} else if n.Is("parenthesized_expression", "condition_clause") {
+	} else if n.Is(nodes.Header...) {
 		return false
 	}
-	decides := holder.Parent.Is(slices.Concat(f.Pack.Kinds.If, f.Pack.Kinds.Loop, []string{"for_clause"})...)
-	return n.Named && holder.Field == "condition" && decides && n.Text() != "true" &&
-		n.First("let_condition", "instanceof_expression", "declaration", "assignment_expression", "expression_statement") == nil
+	owner := holder.Parent
+	heads := owner.Up().Is(kinds.Loop...) && owner.Field == "" // a loop's clause
+	decides := owner.Is(kinds.If...) || owner.Is(kinds.Loop...) || heads
+	return n.Named && holder.Field == "condition" && decides && !n.Is(nodes.Boolean...) &&
+		n.First(slices.Concat(nodes.Pattern, nodes.Binding, []string{nodes.Effect})...) == nil
 }
 
 // within returns the statements of a block that hold a range. What one declares
@@ -88,8 +91,7 @@ func within(f *lang.File, block *tree.Node, start, end int) (region, bool) {
 		return region{}, false
 	}
 	r := region{parts[i].Start, parts[i].End, statements}
-	declares := strings.HasSuffix(parts[i].Kind, "declaration") || strings.HasSuffix(parts[i].Kind, "_item")
-	if end > r.end || declares {
+	if end > r.end || parts[i].Is(f.Pack.Search.Nodes.Declaration...) {
 		r.end = parts[len(parts)-1].End
 	}
 	if f.Pack.Syntax.Offside {
@@ -114,7 +116,10 @@ type writer struct {
 
 // render returns the file with some candidates built in, and these in the order of their numbers, from 1.
 func (b Batch) render(set []int) (src []byte, order []int) {
-	w := &writer{File: b.File, Trials: b.Pack.Search.Trials, variants: map[region][]string{}, first: map[region]int{}, extra: b.Probes.In(b.File.Path)}
+	w := &writer{
+		File: b.File, Trials: b.Pack.Search.Trials, extra: b.Probes.In(b.File.Path),
+		variants: map[region][]string{}, first: map[region]int{},
+	}
 	members := map[region][]int{}
 	for _, i := range set {
 		r, _ := regionOf(b.File, b.Candidates[i])
@@ -166,17 +171,16 @@ func (w *writer) plain(start, end int) (text string) {
 // choice writes a region's switch. The code as it is comes first, so that types are inferred from it.
 func (w *writer) choice(r region, original string) string {
 	indent, from := source.Indent(w.Src, r.start), w.first[r]
-	variants := slices.Clone(w.variants[r])
+	variants, comment := slices.Clone(w.variants[r]), w.Pack.Syntax.Lexicon.LineComment
 	for i, text := range variants {
 		if w.Pack.Syntax.Offside && r.form == statements {
-			variants[i] = fmt.Sprintf("%s darn:%d\n%s%s\n%[3]s%[1]s darn:0",
-				w.Pack.Syntax.Lexicon.LineComment, from+i, indent, cmp.Or(text, w.Empty))
+			variants[i] = fmt.Sprintf("%s darn:%d\n%s%s\n%[3]s%[1]s darn:0", comment, from+i, indent, cmp.Or(text, w.Empty))
 		} else {
-			variants[i] = fmt.Sprintf("%s darn:%d\n%s", w.Pack.Syntax.Lexicon.LineComment, from+i, w.guarded(r, from+i, text))
+			variants[i] = fmt.Sprintf("%s darn:%d\n%s", comment, from+i, w.guarded(r, from+i, text))
 		}
 	}
-	if w.Match {
-		return fmt.Sprintf("match %s { darn_n if darn_n < %d || darn_n >= %d => {%s\n}\n%s_ => unreachable!() }", w.Pick, from, from+len(variants), original, strings.Join(variants, ""))
+	if w.Match != "" {
+		return fmt.Sprintf(w.Match, w.Pick, from, from+len(variants), original, strings.Join(variants, ""))
 	}
 	var halve func(from int, variants []string) string
 	halve = func(from int, variants []string) string {
@@ -184,17 +188,19 @@ func (w *writer) choice(r region, original string) string {
 			return variants[0]
 		}
 		half := len(variants) / 2
-		return w.either(r, indent, fmt.Sprintf("%s < %d", w.Pick, from+half), halve(from, variants[:half]), halve(from+half, variants[half:]))
+		lower := fmt.Sprintf("%s < %d", w.Pick, from+half)
+		return w.either(r, indent, lower, halve(from, variants[:half]), halve(from+half, variants[half:]))
 	}
-	return w.either(r, indent, fmt.Sprintf("%s < %d %s %[1]s >= %[4]d", w.Pick, from, w.Pack.Search.Or, from+len(variants)), original, halve(from, variants))
+	elsewhere := fmt.Sprintf("%s < %d %s %[1]s >= %[4]d", w.Pick, from, w.Pack.Search.Or, from+len(variants))
+	return w.either(r, indent, elsewhere, original, halve(from, variants))
 }
 
 // guarded returns a variant such that whatever is wrong with it is reported on its own lines.
 func (w *writer) guarded(r region, id int, text string) string {
 	end := w.Pack.Syntax.Lexicon.LineComment + " darn:0\n"
 	switch {
-	case w.Match:
-		return fmt.Sprintf("%d => { %s }\n%s", id, text, end)
+	case w.Match != "":
+		return fmt.Sprintf(w.Arm, id, text) + "\n" + end
 	case r.form == condition:
 		return fmt.Sprintf("%s > 0 && (%s) &&\n%s0 < 1", w.Pick, text, end)
 	}

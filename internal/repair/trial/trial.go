@@ -77,7 +77,7 @@ func Screen(ctx context.Context, b Batch) (original Result, results []Result) {
 func (s *screening) build(ctx context.Context, set []int) [][]int {
 	src, order := s.render(set)
 	log, records, built := s.run(ctx, src, len(order))
-	found := readResults(records, s.Files)
+	found := readResults(records, s.Files, s.Pack.Search.Trials.Aborted)
 	if len(found) == 0 {
 		return s.prune(order, log, built)
 	}
@@ -138,7 +138,8 @@ func (b Batch) run(ctx context.Context, src []byte, count int) (log, records str
 		first = 10 * least
 	}
 	rig.Env = append(rig.Env, "DARN_PICKS="+strings.Join(picks, " "), fmt.Sprint("DARN_WORKERS=", runtime.NumCPU()),
-		fmt.Sprint("DARN_FIRST=", first.Milliseconds()), fmt.Sprint("DARN_LEAST=", int(least.Milliseconds())*patience), fmt.Sprint("DARN_TIMES=", 3*patience))
+		fmt.Sprint("DARN_FIRST=", first.Milliseconds()), fmt.Sprint("DARN_LEAST=", int(least.Milliseconds())*patience),
+		fmt.Sprint("DARN_TIMES=", 3*patience))
 	rig.Line = t.Line(b.Alone) + ` >&2; cat "$DARN_RIG"/results.* 2>/dev/null`
 	answer, err := t.Rigged(ctx, rig)
 	if err != nil {

@@ -20,7 +20,11 @@ import (
 func open(tb testing.TB, c testkit.Case) (Batch, check.Command, func(text string) patch.Patch) {
 	tb.Helper()
 	testkit.NeedFor(tb, c.Fields["command"])
-	project := source.Open(testkit.Project(tb, c.Files))
+	root := testkit.Project(tb, c.Files)
+	if packages := strings.Fields(c.Fields["npm"]); len(packages) > 0 {
+		testkit.NodeModules(tb, root, packages...)
+	}
+	project := source.Open(root)
 	box, err := sandbox.Open(tb.Context(), sandbox.Options{Project: project.Root()})
 	if err != nil {
 		tb.Fatal(err)
@@ -31,7 +35,8 @@ func open(tb testing.TB, c testkit.Case) (Batch, check.Command, func(text string
 	if err != nil {
 		tb.Fatal(err)
 	}
-	tests, _ := locate.Tests(lang.Site{Project: project, Command: command.Line, Dir: ".", Runner: command}, all.Packs, red, red.Diagnostics[0])
+	site := lang.Site{Project: project, Command: command.Line, Dir: ".", Runner: command}
+	tests, _ := locate.Tests(site, all.Packs, red, red.Diagnostics[0])
 	file := all.Packs.Parse(project, c.Fields["file"])
 	at := strings.Index(string(file.Src), "1000")
 	return Batch{TestRun: tests, File: file, Alone: true}, command, func(text string) patch.Patch {
@@ -44,7 +49,7 @@ func TestEachCandidateGetsItsOwnOutcome(t *testing.T) {
 		t.Run(c.Name, func(t *testing.T) {
 			t.Parallel()
 			b, _, edit := open(t, c)
-			b.Candidates, b.Patience = []patch.Patch{edit("7"), edit("150"), edit("spin()"), edit(`unknown`), edit("149 + 1")}, 20
+			b.Candidates, b.Patience = []patch.Patch{edit("7"), edit("150"), edit("spin()"), edit(`unknown`), edit("149 + 1")}, 8
 			want := []Status{Failed, Passed, Slow, Invalid, Passed}
 			if b.Pack.Names.Dynamic {
 				want[3] = Failed
@@ -90,7 +95,7 @@ func BenchmarkScreen(b *testing.B) {
 func FuzzReadResults(f *testing.F) {
 	f.Add("\n@@ 0 fail t\na_test.go:4\n@@ 1 pass t\ndarn? 0 7\n", "a.go:2: error\n --> a.go:1:1\n9 | x\n")
 	f.Fuzz(func(t *testing.T, records, log string) {
-		for id, r := range readResults(records, []string{"a_test.go"}) {
+		for id, r := range readResults(records, []string{"a_test.go"}, "\ngoroutine ") {
 			if r.Status < Slow || r.Status == Passed && r.Failures > 0 {
 				t.Errorf("%d has %+v", id, r)
 			}

@@ -12,7 +12,7 @@ import (
 
 // items returns the parts of a list of arguments or values, or nil.
 func (m *mutator) items(n *tree.Node) []*tree.Node {
-	if n.Is("token_tree") && len(n.Parts()) <= 4 {
+	if n.Is(m.Nodes.Macro...) && len(n.Parts()) <= 4 {
 		var items []*tree.Node
 		for _, part := range n.Parts() {
 			if part.Sibling(-1).Is(",", "(", "[") && part.Sibling(1).Is(",", ")", "]") {
@@ -21,7 +21,7 @@ func (m *mutator) items(n *tree.Node) []*tree.Node {
 		}
 		return items
 	}
-	if n.Is("arguments", "argument_list", "list", "tuple", "array", "set", "expression_list", "pattern_list", "literal_value", "initializer_list", "array_initializer", "tuple_expression", "array_expression", "array_pattern") {
+	if n.Is(m.Nodes.List...) {
 		return n.Parts()
 	}
 	return nil
@@ -32,7 +32,8 @@ func swappedItems(m *mutator, n *tree.Node) {
 	items := m.items(n)
 	for i := range items {
 		for j := i + 1; j < len(items) && (len(items) <= 4 || j == i+1) && i < 12; j++ {
-			m.swap(2.2+0.2*float64(len(items)-2)+min(m.misfit(m.kindOf(items[i]), m.kindOf(items[j])), 3)/2, items[i], items[j])
+			misfit := min(m.misfit(m.kindOf(items[i]), m.kindOf(items[j])), 3)
+			m.swap(2.2+0.2*float64(len(items)-2)+misfit/2, items[i], items[j])
 		}
 	}
 }
@@ -50,21 +51,24 @@ func surplusItem(m *mutator, n *tree.Node) {
 
 // surplusCall leaves a call's receiver or argument, or a sliced value, in its place.
 func surplusCall(m *mutator, n *tree.Node) {
-	if n.Parent.Is("expression_statement") {
+	if n.Parent.Is(m.Nodes.Effect) {
 		return
 	}
-	if n.Is("slice_expression") || n.Is(m.kinds.Index...) && (n.Part(-1).Is("slice", "range_expression") || m.Pack.Names.Dynamic) {
+	if n.Is(m.Nodes.Slice...) && n.Child(m.kinds.Object) != nil ||
+		n.Is(m.kinds.Index...) && (n.Part(-1).Is(m.Nodes.Range...) || m.Pack.Names.Dynamic) {
 		m.put(3, n, n.Part(0).Text())
 	}
 	if !n.Is(m.kinds.Call...) {
 		return
 	}
-	if receiver := cmp.Or(n.Child("object"), n.Child("function").Child(m.kinds.Object)); receiver != nil && (len(receiver.Children) > 0 || m.Declared(receiver.Text(), n).Name != nil) {
+	receiver := cmp.Or(n.Child(m.kinds.Object), n.Child("function").Child(m.kinds.Object))
+	if receiver != nil && (len(receiver.Children) > 0 || m.Declared(receiver.Text(), n).Name != nil) {
 		m.put(3.2, n, receiver.Text())
 	}
-	if args := n.Child("arguments").Parts(); len(args) <= 2 && n.Child("arguments").Is("arguments", "argument_list") {
+	if args := n.Child("arguments").Parts(); len(args) <= 2 && n.Child("arguments").Is(m.Nodes.List...) {
 		for _, arg := range args {
-			if !arg.Is(m.kinds.Function...) && !arg.Is("keyword_argument") {
+			named := arg.Child("name") != nil && arg.Child("value") != nil
+			if !arg.Is(m.kinds.Function...) && !named {
 				m.put(3.2+float64(len(args))/2, n, arg.Text())
 			}
 		}
@@ -77,24 +81,26 @@ func missingCall(m *mutator, n *tree.Node) {
 		return
 	}
 	// A method that is called for its effect would then work on a copy.
-	if n.Field == m.kinds.Object && (n.Parent.Up().Up().Is("expression_statement") || n.Parent.Up().Is("expression_statement")) {
+	if n.Field == m.kinds.Object && (n.Parent.Up().Up().Is(m.Nodes.Effect) || n.Parent.Up().Is(m.Nodes.Effect)) {
 		return
 	}
 	for i, wrapper := range m.Wrappers {
 		takes, format, _ := strings.Cut(wrapper, " ")
 		k := m.kindOf(n)
-		if k != "" && !strings.Contains(takes, string(k)) || takes == string(number) && !m.isCounted(n) || !strings.Contains(takes, string(number)) && n.Parent.Is(m.kinds.Index...) && n != n.Parent.Part(0) || !m.imports(format) {
+		if k != "" && !strings.Contains(takes, string(k)) || takes == string(number) && !m.isCounted(n) ||
+			!strings.Contains(takes, string(number)) && n.Parent.Is(m.kinds.Index...) && n != n.Parent.Part(0) || !m.imports(format) {
 			continue
 		}
 		value, cost := n.Text(), 3.8+0.12*float64(i)+m.misfit(k, k)*2
-		if format[0] == '%' && n.Is(append([]string{"type_cast_expression"}, m.kinds.Binary...)...) {
+		if format[0] == '%' && (n.Is(m.Nodes.Cast...) || n.Is(m.kinds.Binary...)) {
 			value = "(" + value + ")"
 		}
 		if !strings.Contains(format, "[2]") {
 			m.put(cost, n, fmt.Sprintf(format, value))
 			// Both sides of a comparison are treated alike.
 			if other := n.Sibling(2); class(m.operator(n.Parent).Text()) == comparing && m.isVariable(n) && m.isVariable(other) {
-				m.add(cost+1, "`"+fmt.Sprintf(format, "…")+"` on both sides", m.Replace(n, format, value), m.Replace(other, format, other.Text()))
+				why := "`" + fmt.Sprintf(format, "…") + "` on both sides"
+				m.add(cost+1, why, m.Replace(n, format, value), m.Replace(other, format, other.Text()))
 			}
 			continue
 		}
@@ -105,7 +111,8 @@ func missingCall(m *mutator, n *tree.Node) {
 		}
 	}
 	for _, d := range m.Declarations() {
-		if n.Is(m.kinds.Call...) && d.Scope == m.Root && len(lang.ParamList(d.By).Parts()) == 1 && d.Name.Text() != lang.NameOf(m.scope.root) && strings.Contains(m.scope.root.Text(), d.Name.Text()) {
+		if n.Is(m.kinds.Call...) && d.Scope == m.Root && len(lang.ParamList(d.By).Parts()) == 1 &&
+			d.Name.Text() != lang.NameOf(m.scope.root) && strings.Contains(m.scope.root.Text(), d.Name.Text()) {
 			m.put(5, n, d.Name.Text()+"("+n.Text()+")")
 		}
 	}
@@ -117,5 +124,6 @@ func (m *mutator) imports(format string) bool {
 	if !qualified || strings.ContainsAny(pkg, "%([ ") || slices.Contains(m.Pack.Names.Builtins, pkg) {
 		return true
 	}
-	return slices.ContainsFunc(slices.Collect(m.Root.All(m.kinds.Import...)), func(n *tree.Node) bool { return strings.Contains(n.Text(), pkg) })
+	imports := slices.Collect(m.Root.All(m.kinds.Import...))
+	return slices.ContainsFunc(imports, func(n *tree.Node) bool { return strings.Contains(n.Text(), pkg) })
 }

@@ -50,7 +50,7 @@ func (m *mutator) variants(term *tree.Node) (texts []string) {
 			texts = append(texts, string(text[term.Start:]))
 		}
 	}
-	uses := slices.DeleteFunc(slices.Collect(term.All("identifier")), func(n *tree.Node) bool { return !m.isVariable(n) })
+	uses := slices.DeleteFunc(slices.Collect(term.All(m.Nodes.Variable)), func(n *tree.Node) bool { return !m.isVariable(n) })
 	for i, a := range uses {
 		for _, b := range uses[i+1:] {
 			if a.Text() != b.Text() && m.misfit(m.kindOf(a), m.kindOf(b)) < 1 {
@@ -101,7 +101,8 @@ func (m *mutator) testsAt(at *tree.Node) (tests []test) {
 			}
 			for _, other := range names[i+1 : min(len(names), i+3)] {
 				if m.misfit(m.kindOfName(name, at), m.kindOfName(other, at)) < 1 {
-					tests = append(tests, test{other + " == " + name, 1.8}, test{other + " != " + name, 2}, test{other + " < " + name, 2.2}, test{other + " > " + name, 2.2})
+					tests = append(tests, test{other + " == " + name, 1.8}, test{other + " != " + name, 2},
+						test{other + " < " + name, 2.2}, test{other + " > " + name, 2.2})
 				}
 			}
 		}

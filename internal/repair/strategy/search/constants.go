@@ -49,12 +49,6 @@ func wrongNumber(m *mutator, n *tree.Node) {
 	for _, other := range nearest(slices.Collect(m.scope.root.All(n.Kind)), n) {
 		put(4, other.Text())
 	}
-	// The bounds of digits and letters.
-	if value, _ := strconv.Atoi(n.Text()); 40 <= value && value <= 130 {
-		for _, code := range []int{48, 57, 65, 90, 97, 122} {
-			put(4.5, strconv.Itoa(code))
-		}
-	}
 	for _, name := range m.visible(n) {
 		m.put(4.2+m.misfit(number, m.kindOfName(name, n)), n, name)
 	}
@@ -64,7 +58,7 @@ var truths = strings.NewReplacer("true", "false", "false", "true", "True", "Fals
 
 // wrongBoolean puts one truth value for the other.
 func wrongBoolean(m *mutator, n *tree.Node) {
-	kinds := []string{"true", "false", "boolean_literal"}
+	kinds := m.Nodes.Boolean
 	if !n.Is(kinds...) {
 		return
 	}
@@ -82,13 +76,11 @@ func wrongBoolean(m *mutator, n *tree.Node) {
 	m.add(3, "each truth value turned round", edits...)
 }
 
-// brackets holds pairs of them.
-const brackets = "()[]{}<>"
-
 // wrongString empties a text, changes its case, drops a character, or puts another of the function.
 func wrongString(m *mutator, n *tree.Node) {
 	literal := n.Text()
-	if !n.Is(m.kinds.String...) || len(literal) < 2 || len(literal) > 40 || !strings.ContainsAny(literal[:1], `"'`) || n.Parent.Is("expression_statement") {
+	if !n.Is(m.kinds.String...) || len(literal) < 2 || len(literal) > 40 || !strings.ContainsAny(literal[:1], `"'`) ||
+		n.Parent.Is(m.Nodes.Effect) {
 		return
 	}
 	quote, content := literal[:1], literal[1:len(literal)-1]
@@ -108,7 +100,9 @@ func wrongString(m *mutator, n *tree.Node) {
 	if len(content) == 1 {
 		put(4, content+content)
 	}
-	others := slices.DeleteFunc(slices.Collect(m.scope.root.All(n.Kind)), func(other *tree.Node) bool { return other.Text() == literal || len(other.Text()) > 40 })
+	others := slices.DeleteFunc(slices.Collect(m.scope.root.All(n.Kind)), func(other *tree.Node) bool {
+		return other.Text() == literal || len(other.Text()) > 40
+	})
 	for _, other := range nearest(others, n)[:min(len(others), 6)] {
 		m.put(3.5, n, other.Text())
 		m.swap(3.2, n, other)
@@ -119,26 +113,4 @@ func wrongString(m *mutator, n *tree.Node) {
 			put(2.5, other[1:len(other)-1])
 		}
 	}
-	m.wrongPair(n, quote, content)
-}
-
-// wrongPair proposes another bracket, and for two literals that belong together another two.
-func (m *mutator) wrongPair(n *tree.Node, quote, content string) {
-	both := func(cost float64, replacer *strings.Replacer, why string) {
-		var edits patch.Patch
-		for other := range m.scope.root.All(n.Kind) {
-			if len(other.Text()) == 3 {
-				edits = append(edits, m.Replace(other, "%s", replacer.Replace(other.Text())))
-			}
-		}
-		m.add(cost, why, edits...)
-	}
-	if at := strings.Index(brackets, content); len(content) == 1 && at >= 0 {
-		m.put(2.2, n, quote+string(brackets[at^1])+quote)
-		for other := at % 2; other < len(brackets); other += 2 {
-			m.put(3, n, quote+string(brackets[other])+quote)
-			both(3.5, strings.NewReplacer(content, string(brackets[other]), string(brackets[at^1]), string(brackets[other^1])), "another kind of bracket")
-		}
-	}
-	both(3.5, strings.NewReplacer("a", "A", "z", "Z", "A", "a", "Z", "z"), "the other case of letters")
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -32,13 +33,14 @@ func withDeadline(s *search) (context.Context, context.CancelFunc) {
 	return context.WithDeadline(s.ctx, s.until.Add(3*time.Second))
 }
 
-// decide returns the passing edits as candidates, the most natural first. One is
-// a guess if a rival passes too and behaves differently.
+// decide returns the passing edits as candidates, the most natural first. Only the first can have a witness.
 func (s *search) decide(passing []*edit) (candidates []strategy.Candidate) {
-	slices.SortStableFunc(passing, func(a, b *edit) int { return cmp.Or(a.result.Failures-b.result.Failures, cmp.Compare(a.cost, b.cost)) })
+	slices.SortStableFunc(passing, func(a, b *edit) int {
+		return cmp.Or(a.result.Failures-b.result.Failures, cmp.Compare(a.cost, b.cost))
+	})
 	passing = slices.DeleteFunc(passing, func(e *edit) bool { return e.result.Failures > passing[0].result.Failures })
 	passing = passing[:min(len(passing), maxRivals)]
-	inputs := s.probe(passing)
+	s.probe(passing)
 	// Of two that pass, one that fails on inputs where the other answers is the worse.
 	most := 0
 	for _, e := range passing {
@@ -51,61 +53,81 @@ func (s *search) decide(passing []*edit) (candidates []strategy.Candidate) {
 	}
 	slices.SortStableFunc(passing, func(a, b *edit) int { return cmp.Compare(a.cost, b.cost) })
 	for i, e := range passing[:min(len(passing), maxConfirmed)] {
-		// Later ones are offered in case the gate refuses the first, and it runs them itself.
-		if len(candidates) == 0 {
-			if r := s.plainly(e); r.Status != trial.Passed || r.Broke {
-				continue
+		c := strategy.Candidate{Patch: e.patch, Rule: e.rule, Why: "The tests pass with " + e.why + ".", Cost: float64(i), TryFirst: true}
+		switch {
+		case len(candidates) > 0:
+			// Later ones are offered in case the gate refuses the first, and it runs them itself.
+			c.Evidence = evidence.Against(evidence.Rival, "%s", strings.Replace(candidates[0].Why, "pass", "also pass", 1))
+		case !s.passes(e):
+			continue
+		default:
+			if c.Evidence = s.objections(&c, e, passing[i+1:]); len(c.Against) == 0 {
+				c = s.pin(c)
 			}
-		}
-		c := strategy.Candidate{Patch: e.patch, Rule: e.rule, Why: "The tests pass with " + e.why + ".", Evidence: evidence.For(evidence.Tests, "The tests pass with it."), Cost: float64(i), TryFirst: true}
-		if doubt := s.doubt(e, passing[i+1:], inputs, &c); doubt != "" || len(candidates) > 0 {
-			c.Evidence = c.But(evidence.Rival, "%s", doubt)
 		}
 		candidates = append(candidates, c)
 	}
 	return candidates
 }
 
-// doubt returns why an edit is a guess, or "". It gives the candidate the rival that makes it one.
-func (s *search) doubt(e *edit, rivals []*edit, inputs []string, c *strategy.Candidate) string {
-	if e.takesBack || slices.ContainsFunc(rivals, func(r *edit) bool {
+// passes reports whether a plain run with an edit cures the failure and breaks nothing.
+func (s *search) passes(e *edit) bool {
+	r := s.plainly(e)
+	return r.Status == trial.Passed && !r.Broke
+}
+
+// objections returns what the search itself has found against an edit.
+func (s *search) objections(c *strategy.Candidate, e *edit, others []*edit) evidence.Evidence {
+	if e.takesBack || slices.ContainsFunc(others, func(r *edit) bool {
 		return r.takesBack && r.patch[0].Start <= e.patch[0].End && e.patch[0].Start <= r.patch[0].End
 	}) {
-		return "That takes back a change of your own: is the code wrong, or is the test stale?"
+		return evidence.Against(evidence.StaleTest, "That takes back a change of your own: is the code wrong, or is the test stale?")
 	}
-	for _, rival := range rivals {
-		input, compared := differ(e, rival)
-		if rival.cost > e.cost+remote || input < 0 && compared >= leastCompared {
-			continue
-		}
-		project, err := s.Project.Apply(rival.patch)
-		if r := s.plainly(rival); err != nil || r.Status != trial.Passed || r.Broke {
-			continue
-		}
-		c.Rival = &strategy.Rival{Diff: patch.Diff(project.Since(s.Project))}
-		if input < 0 {
-			return "They also pass with " + rival.why + ", and the two could not be compared."
-		}
-		c.Rival.Input, c.Rival.Chosen, c.Rival.Other = inputs[input], e.values[input], rival.values[input]
-		c.Rival.Test = fmt.Sprintf(s.tests.Pack.Search.Trials.Expect, inputs[input], e.values[input])
-		return "They also pass with " + rival.why + ", which behaves differently."
+	others = slices.DeleteFunc(slices.Clone(others), func(other *edit) bool { return other.cost > e.cost+remote })
+	if why := s.rival(c, e, others, s.Project, s.passes); why != "" {
+		return evidence.Against(evidence.Rival, "%s", why)
 	}
 	if e.cost-e.doubt >= invented {
-		return "The edit is far-fetched."
+		return evidence.Against(evidence.Invented, "The edit is far-fetched: it makes up more than it finds in the code.")
+	}
+	return evidence.Evidence{}
+}
+
+// rival finds another edit that passes and is not seen to behave as the chosen one does. It gives that to
+// the candidate as a diff from the base, and returns the objection, or "".
+func (s *search) rival(c *strategy.Candidate, chosen *edit, others []*edit, base *source.Project, passes func(*edit) bool) string {
+	for _, other := range others {
+		input, same := compare(chosen, other)
+		project, err := s.Project.Apply(other.patch)
+		if same || err != nil || !passes(other) {
+			continue
+		}
+		c.Rival = &strategy.Rival{Diff: patch.Diff(project.Since(base))}
+		if input == "" {
+			return "The tests also pass with " + other.why + ", and the two could not be compared."
+		}
+		c.Rival.Input, c.Rival.Chosen, c.Rival.Other = input, chosen.values[input], other.values[input]
+		c.Rival.Test = fmt.Sprintf(s.tests.Pack.Search.Trials.Expect, input, chosen.values[input])
+		return "The tests also pass with " + other.why + ", which behaves differently."
 	}
 	return ""
 }
 
-// differ returns the first input on which two edits give different values, or -1, and on how many they agree.
-func differ(a, b *edit) (input, compared int) {
-	for i := range maxInputs {
-		if x, y := a.values[i], b.values[i]; x != "" && y != "" && !sameValue(x, y) {
-			return i, compared
-		} else if x != "" && y != "" {
-			compared++
+// compare returns the shortest input on which two edits give different values, or else whether they are seen to be
+// the same. A value that never varies shows nothing: the function may work by its effects.
+func compare(a, b *edit) (input string, same bool) {
+	var agreed []string
+	byLength := func(x, y string) int { return cmp.Or(len(x)-len(y), cmp.Compare(x, y)) }
+	for _, input := range slices.SortedFunc(maps.Keys(a.values), byLength) {
+		switch other, ok := b.values[input]; {
+		case !ok:
+		case !sameValue(a.values[input], other):
+			return input, false
+		default:
+			agreed = append(agreed, other)
 		}
 	}
-	return -1, compared
+	return "", len(agreed) >= leastCompared && slices.Min(agreed) != slices.Max(agreed)
 }
 
 // takingBack returns the edits that undo one hunk each of the user's work that is not committed.
@@ -113,7 +135,8 @@ func (s *search) takingBack(project *source.Project, m *mutator) {
 	for d := range s.Work.All {
 		for _, e := range (patch.Change{File: m.Path, Old: project.Read(m.Path), New: d.Base.Read(m.Path)}).Edits() {
 			line, _ := source.Position(m.Src, e.Start)
-			if size := max(strings.Count(e.Text, "\n"), strings.Count(string(m.Src[e.Start:e.End]), "\n")); d.Base.Read(m.Path) != nil && size <= 3 {
+			size := max(strings.Count(e.Text, "\n"), strings.Count(string(m.Src[e.Start:e.End]), "\n"))
+			if d.Base.Read(m.Path) != nil && size <= 3 {
 				m.line, m.rule = line, "take-back"
 				if m.add(float64(size), "the line as it was before your change", e) {
 					m.edits[len(m.edits)-1].takesBack = true

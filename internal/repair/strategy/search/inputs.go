@@ -20,31 +20,57 @@ import (
 // maxInputs is how many inputs near the tests' own are tried.
 const maxInputs = 40
 
-// probe runs rivals on inputs near the tests' own, and notes what each gives. It returns the calls that it made.
-func (s *search) probe(rivals []*edit) []string {
+// probe runs rivals on inputs near the tests' own, and notes what each gives.
+func (s *search) probe(rivals []*edit) {
 	if len(rivals) < 2 || rivals[0].file == nil || s.defeated {
-		return nil
+		return
 	}
 	same := slices.DeleteFunc(slices.Clone(rivals), func(e *edit) bool { return e.file != rivals[0].file })
 	test, calls := s.testedCalls(rivals[0].file)
 	if len(calls) == 0 {
-		return nil
+		return
 	}
-	inputs := nearby(test, calls)
+	inputs := nearby(test, calls, bounds(same))
 	var lines []string
 	for i, input := range inputs {
 		lines = append(lines, fmt.Sprintf(s.tests.Pack.Search.Trials.Probe, i, input))
 	}
-	b := trial.Batch{TestRun: s.tests, File: rivals[0].file, Alone: true, Patience: 12, Probes: patch.Patch{test.LineAbove(test.Statement(calls[0].Node), lines...)}}
+	probes := patch.Patch{test.LineAbove(test.Statement(calls[0].Node), lines...)}
+	b := trial.Batch{TestRun: s.tests, File: rivals[0].file, Alone: true, Patience: 12, Probes: probes}
 	for _, e := range same {
 		b.Candidates = append(b.Candidates, e.patch)
 	}
 	s.Notify(fmt.Sprintf("Comparing %d edits that pass, on %d more inputs", len(same), len(inputs)))
 	_, results := trial.Screen(s.ctx, b)
 	for i, e := range same {
-		e.values = results[i].Values
+		e.values = map[string]string{}
+		for number, value := range results[i].Values {
+			if number < len(inputs) {
+				e.values[inputs[number]] = value
+			}
+		}
 	}
-	return inputs
+}
+
+// bounds returns the numbers that the edited statements have or name. Rivals often differ only there.
+func bounds(edits []*edit) (numbers []string) {
+	for _, e := range edits {
+		f := e.file
+		at := f.Root.At(e.patch[0].Start)
+		statement := f.Statement(at)
+		if condition := statement.Child("condition"); condition.Contains(at) {
+			statement = condition
+		}
+		for n := range statement.All() {
+			if n.Is(f.Pack.Kinds.Identifier...) {
+				n = f.Declared(n.Text(), n).By.Child("value", "right").First(f.Pack.Kinds.Number...)
+			}
+			if _, err := strconv.Atoi(n.Text()); err == nil && !slices.Contains(numbers, n.Text()) {
+				numbers = append(numbers, n.Text())
+			}
+		}
+	}
+	return numbers
 }
 
 // A call is one in a test, from the start of its callee.
@@ -67,13 +93,15 @@ func (s *search) testedCalls(edited *lang.File) (test *lang.File, calls []call) 
 			// A test may be handed the function.
 			handed := test.Function(test.Declared(name.Text(), name).Name) != nil && test.Pack.Names.Dynamic && !lang.IsMember(name)
 			if n != nil && (declared[name.Text()] || handed) && isClosed(test, lang.Arguments(n)) && inTests(test, n) {
-				if byFunction[function] = append(byFunction[function], call{n, min(n.Start, name.Start)}); len(byFunction[function]) > len(calls) {
+				byFunction[function] = append(byFunction[function], call{n, min(n.Start, name.Start)})
+				if len(byFunction[function]) > len(calls) {
 					calls = byFunction[function]
 				}
 			}
 		}
 		for _, frame := range s.First().Stack {
-			if own := byFunction[test.Function(test.Root.At(source.Offset(test.Src, frame.Line, math.MaxInt32)-1))]; frame.File == file && len(own) > 0 {
+			at := test.Root.At(source.Offset(test.Src, frame.Line, math.MaxInt32) - 1)
+			if own := byFunction[test.Function(at)]; frame.File == file && len(own) > 0 {
 				return test, own
 			}
 		}
@@ -90,7 +118,7 @@ func inTests(f *lang.File, n *tree.Node) bool {
 
 // isClosed reports whether arguments have a literal, and no variable of the test.
 func isClosed(f *lang.File, arguments *tree.Node) bool {
-	for name := range arguments.All("identifier") {
+	for name := range arguments.All(f.Pack.Search.Nodes.Variable) {
 		if f.Function(f.Declared(name.Text(), name).Name) != nil {
 			return false
 		}
@@ -99,7 +127,7 @@ func isClosed(f *lang.File, arguments *tree.Node) bool {
 }
 
 // nearby returns calls like the tests' own, with their literals changed a little. The shortest come first.
-func nearby(f *lang.File, calls []call) (inputs []string) {
+func nearby(f *lang.File, calls []call, bounds []string) (inputs []string) {
 	random := rand.New(rand.NewPCG(1, 2))
 	seen := map[string]bool{}
 	for i := 0; i < 10*maxInputs && len(inputs) < maxInputs; i++ {
@@ -107,10 +135,12 @@ func nearby(f *lang.File, calls []call) (inputs []string) {
 		literals := slices.Collect(lang.Arguments(c.Node).All(slices.Concat(f.Pack.Kinds.Number, f.Pack.Kinds.String)...))
 		var edits patch.Patch
 		for range 1 + random.IntN(1+len(literals)/2) {
-			edits = edits.With(vary(f, literals[random.IntN(len(literals))], literals[random.IntN(len(literals))], random))
+			n, other := literals[random.IntN(len(literals))], literals[random.IntN(len(literals))]
+			edits = edits.With(vary(f, n, other, bounds, random))
 		}
 		text, err := edits.Apply(f.Path, f.Src[:c.End])
-		if input := string(text[min(c.start, len(text)):]); err == nil && !seen[input] && !strings.Contains(string(f.Src), input) {
+		input := string(text[min(c.start, len(text)):])
+		if err == nil && !seen[input] && !strings.Contains(string(f.Src), input) {
 			seen[input], inputs = true, append(inputs, input)
 		}
 	}
@@ -120,9 +150,10 @@ func nearby(f *lang.File, calls []call) (inputs []string) {
 
 var plainString = regexp.MustCompile(`^(["'])([^\\"'\n]{2,})["']$`)
 
-// vary changes one literal: to another in its list, to a near number of the same sign, or in the order of its letters.
-func vary(f *lang.File, n, other *tree.Node, random *rand.Rand) patch.Edit {
+// vary changes one literal: to another in its list, to a bound, to a near number of the same sign, or in the order of its letters.
+func vary(f *lang.File, n, other *tree.Node, bounds []string, random *rand.Rand) patch.Edit {
 	text := n.Text()
+	whole, fraction, _ := strings.Cut(text, ".")
 	if m := plainString.FindStringSubmatch(text); m != nil {
 		letters := []rune(m[2])
 		if i, j := random.IntN(len(letters)), random.IntN(len(letters)); random.IntN(2) == 0 {
@@ -131,10 +162,14 @@ func vary(f *lang.File, n, other *tree.Node, random *rand.Rand) patch.Edit {
 			letters = slices.Insert(letters, i, letters[j])
 		}
 		text = m[1] + string(letters) + m[1]
-	} else if whole, fraction, _ := strings.Cut(text, "."); other.Parent == n.Parent && other.Kind == n.Kind && other != n && random.IntN(4) == 0 {
+	} else if other.Parent == n.Parent && other.Kind == n.Kind && other != n && random.IntN(4) == 0 {
 		text = other.Text()
 	} else if value, err := strconv.Atoi(whole); err == nil && value >= 0 {
-		text = strconv.Itoa(max(value+random.IntN(7)-3, 1)) + strings.Repeat(".", strings.Count(text, ".")) + fraction
+		reach := 3
+		if len(bounds) > 0 && random.IntN(3) == 0 {
+			value, reach = lang.Number(bounds[random.IntN(len(bounds))]), 1
+		}
+		text = strconv.Itoa(max(value+random.IntN(2*reach+1)-reach, 1)) + strings.Repeat(".", strings.Count(text, ".")) + fraction
 	}
 	return f.Replace(n, "%s", text)
 }

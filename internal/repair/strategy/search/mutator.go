@@ -2,6 +2,7 @@ package search
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -29,8 +30,8 @@ type edit struct {
 	takesBack   bool
 
 	result  trial.Result
-	further bool           // it fails, and later than the code does without it
-	values  map[int]string // what it gives for the nearby inputs
+	further bool              // it fails, and later than the code does without it
+	values  map[string]string // what it gives for the nearby inputs
 }
 
 // A mutator proposes the edits of one file.
@@ -56,16 +57,20 @@ type mutator struct {
 func (s *search) propose(project *source.Project, suspects []locate.Suspect) (edits []*edit) {
 	mutators := map[string]*mutator{}
 	for i, suspect := range suspects {
+		if s.ctx.Err() != nil {
+			return nil
+		}
 		if mutators[suspect.File] == nil {
 			mutators[suspect.File] = s.newMutator(s.Packs.Parse(project, suspect.File))
 		}
 		// Far down a long list the score says little, and the place in the list more.
-		mutators[suspect.File].doubts[suspect.Line.Line] = min(2.5*math.Log(suspects[0].Score/suspect.Score), reliable(len(suspects), i))
-		mutators[suspect.File].prime[suspect.Line.Line] = i < maxLines
+		m := mutators[suspect.File]
+		m.doubts[suspect.Line.Line] = min(2.5*math.Log(suspects[0].Score/suspect.Score), reliable(len(suspects), i))
+		m.prime[suspect.Line.Line] = i < maxLines
 	}
 	for _, m := range mutators {
 		s.takingBack(project, m)
-		m.run()
+		m.run(s.ctx)
 		edits = append(edits, m.edits...)
 	}
 	slices.SortStableFunc(edits, func(a, b *edit) int {
@@ -83,7 +88,10 @@ func reliable(suspects, place int) float64 {
 }
 
 func (s *search) newMutator(f *lang.File) *mutator {
-	m := &mutator{File: f, Search: f.Pack.Search, kinds: f.Pack.Kinds, doubts: map[int]float64{}, prime: map[int]bool{}, grams: map[[3]string]int{}, scopes: map[*tree.Node]*scope{}, seen: map[string]*edit{}}
+	m := &mutator{
+		File: f, Search: f.Pack.Search, kinds: f.Pack.Kinds, doubts: map[int]float64{}, prime: map[int]bool{},
+		grams: map[[3]string]int{}, scopes: map[*tree.Node]*scope{}, seen: map[string]*edit{},
+	}
 	tokens := m.tokens(string(f.Src))
 	for i := 2; i < len(tokens); i++ {
 		m.grams[[3]string(tokens[i-2:])]++
@@ -105,17 +113,20 @@ func (m *mutator) tokens(text string) (tokens []string) {
 	return tokens
 }
 
-// unedited holds the kinds of node in which nothing is computed.
-var unedited = []string{
-	"parameters", "formal_parameters", "parameter_list", "closure_parameters", "type_annotation", "type", "type_arguments", "template_argument_list",
-	"attribute_item", "decorator", "annotation", "raise_statement", "throw_statement", "array_type", "generic_type",
+// isComputed reports whether a node is code that an edit may change.
+func (m *mutator) isComputed(n *tree.Node) bool {
+	return n.Named && n != m.Root && !n.IsComment() && !n.Up().Is(m.kinds.String...) &&
+		n.Enclosing(m.Nodes.Static...) == nil && n.Enclosing(m.kinds.Throw...) == nil
 }
 
-func (m *mutator) run() {
+func (m *mutator) run(ctx context.Context) {
 	line, at := 1, 0
 	for n := range m.Root.All() {
+		if ctx.Err() != nil {
+			return
+		}
 		line, at = line+strings.Count(string(m.Src[at:n.Start]), "\n"), n.Start
-		if _, suspect := m.doubts[line]; !suspect || !n.Named || n == m.Root || n.IsComment() || n.Enclosing(unedited...) != nil || n.Up().Is(m.kinds.String...) {
+		if _, suspect := m.doubts[line]; !suspect || !m.isComputed(n) {
 			continue
 		}
 		// An assertion may share its line with other code.
@@ -163,7 +174,8 @@ func (m *mutator) add(cost float64, why string, edits ...patch.Edit) bool {
 	}
 	// Of two like places, the later is more often a copy that was not adjusted.
 	cost -= 1e-3 * float64(edits[0].Start) / float64(len(m.Src))
-	e := &edit{file: m.File, rule: m.rule, patch: edits, why: fmt.Sprintf("%s (line %d)", why, m.line), cost: cost + doubt + m.oddness(old, now), doubt: doubt}
+	cost += doubt + m.oddness(old, now)
+	e := &edit{file: m.File, rule: m.rule, patch: edits, why: fmt.Sprintf("%s (line %d)", why, m.line), cost: cost, doubt: doubt}
 	if known := m.seen[key]; known != nil {
 		if e.takesBack = known.takesBack; e.cost < known.cost {
 			*known = *e
@@ -182,7 +194,8 @@ func (m *mutator) put(cost float64, n *tree.Node, text string) {
 		why = "`" + brief(whole[:n.Start-n.Parent.Start]+text+whole[n.End-n.Parent.Start:]) + "` for `" + brief(whole) + "`"
 	}
 	m.add(cost, why, m.Replace(n, "%s", text))
-	if likes := m.scope.likes[n.Kind+n.Text()]; len(likes) > 1 && len(likes) <= 5 && likes[0] == n && cost < 4.5 && !n.Is(m.kinds.Identifier...) {
+	likes := m.scope.likes[n.Kind+n.Text()]
+	if len(likes) > 1 && len(likes) <= 5 && likes[0] == n && cost < 4.5 && !n.Is(m.kinds.Identifier...) {
 		var edits patch.Patch
 		for _, like := range likes {
 			edits = edits.With(m.Replace(like, "%s", text))
@@ -194,7 +207,8 @@ func (m *mutator) put(cost float64, n *tree.Node, text string) {
 // swap proposes that two nodes change places.
 func (m *mutator) swap(cost float64, a, b *tree.Node) {
 	if a != nil && b != nil && a.End <= b.Start {
-		m.add(cost, "`"+brief(a.Text())+"` and `"+brief(b.Text())+"` swapped", m.Replace(a, "%s", b.Text()), m.Replace(b, "%s", a.Text()))
+		why := "`" + brief(a.Text()) + "` and `" + brief(b.Text()) + "` swapped"
+		m.add(cost, why, m.Replace(a, "%s", b.Text()), m.Replace(b, "%s", a.Text()))
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn/darn/internal/base/lex"
 	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
@@ -12,11 +13,12 @@ import (
 )
 
 // opposites holds groups of words that people put for each other.
-var opposites = strings.Split(`min max, minimum maximum, lower upper, lowercase uppercase, floor ceil round trunc, any all, some every, first last,
-	start end, starts ends, begin end, left right, prefix suffix, positive negative, even odd, front back, next prev, push pop, shift pop, push unshift,
-	keys values items, key value, width height, row col, x y, low high, lo hi, src dst, old new, and or, union intersection difference, add sub,
-	add remove, append extend insert, strip lstrip rstrip, find rfind, index rindex, split rsplit, sum len, sorted reversed, sort reverse, take skip,
-	less greater, before after, ok err, some none, digit alpha alnum, int float`, ",")
+var opposites = strings.Split(`min max, minimum maximum, lower upper, lowercase uppercase, floor ceil round trunc, any all, some every,
+	first last, start end, starts ends, begin end, left right, prefix suffix, positive negative, even odd, front back, next prev,
+	push pop, shift pop, push unshift, keys values items, key value, width height, row col, x y, low high, lo hi, src dst, old new,
+	and or, union intersection difference, add sub, add remove, append extend insert, strip lstrip rstrip, find rfind, index rindex,
+	split rsplit, sum len, sorted reversed, sort reverse, take skip, less greater,
+	before after, ok err, some none, digit alpha alnum, int float`, ",")
 
 // rivalsOf returns a name with one of its words replaced by an opposite, in the same case.
 func rivalsOf(name string) (names []string) {
@@ -44,7 +46,8 @@ func rivalsOf(name string) (names []string) {
 
 // kinship is how much less it costs to confuse two names that are alike.
 func kinship(a, b string) float64 {
-	if slices.Contains(rivalsOf(a), b) || len(a) == 1 && len(b) == 1 || strings.TrimRight(a, "0123456789") == strings.TrimRight(b, "0123456789") ||
+	if slices.Contains(rivalsOf(a), b) || len(a) == 1 && len(b) == 1 ||
+		strings.TrimRight(a, "0123456789") == strings.TrimRight(b, "0123456789") ||
 		slices.ContainsFunc(delta.Words(a), func(w string) bool { return slices.Contains(delta.Words(b), w) }) {
 		return 0.6
 	}
@@ -83,7 +86,8 @@ func (m *mutator) wrongGlobal(n *tree.Node) {
 	}
 	var others []*tree.Node
 	for _, d := range m.Declarations() {
-		if d.Scope == own.Scope && d.By.Kind == own.By.Kind && len(lang.ParamList(d.By).Parts()) == len(lang.ParamList(own.By).Parts()) && !inTests(m.File, d.Name) {
+		if d.Scope == own.Scope && d.By.Kind == own.By.Kind && !inTests(m.File, d.Name) &&
+			len(lang.ParamList(d.By).Parts()) == len(lang.ParamList(own.By).Parts()) {
 			others = append(others, d.Name)
 		}
 	}
@@ -137,7 +141,8 @@ func wrongExpression(m *mutator, n *tree.Node) {
 		}
 	}
 	for _, other := range nearest(m.scope.values, n) {
-		if !other.Contains(n) && m.closed(other, n) && n.Field != m.kinds.Object && (!other.Is(m.kinds.Binary...) || class(m.operator(n.Parent).Text()) != computing) {
+		if !other.Contains(n) && m.closed(other, n) && n.Field != m.kinds.Object &&
+			(!other.Is(m.kinds.Binary...) || class(m.operator(n.Parent).Text()) != computing) {
 			m.put(5.2+size+m.misfit(k, m.kindOf(other)), n, other.Text())
 		}
 	}
@@ -146,7 +151,8 @@ func wrongExpression(m *mutator, n *tree.Node) {
 // cast returns the format that converts a number to the kind of fraction that the function has, where that must be written.
 func (m *mutator) cast() string {
 	for _, format := range m.Casts {
-		if name := strings.Trim(strings.NewReplacer("%s", "", " as ", "").Replace(format), "()"); strings.Contains(m.scope.root.Text(), name) {
+		words := strings.FieldsFunc(strings.ReplaceAll(format, "%s", ""), func(c rune) bool { return !lex.IsWord(c) })
+		if name := words[len(words)-1]; strings.Contains(m.scope.root.Text(), name) {
 			return format
 		}
 	}
@@ -159,7 +165,7 @@ func swappedNames(m *mutator, n *tree.Node) {
 		return
 	}
 	uses := func(n *tree.Node) []*tree.Node {
-		return slices.DeleteFunc(slices.Collect(n.All("identifier")), func(use *tree.Node) bool {
+		return slices.DeleteFunc(slices.Collect(n.All(m.Nodes.Variable)), func(use *tree.Node) bool {
 			_, local := m.scope.reads[use.Text()]
 			return !local || lang.IsMember(use) || m.Statement(use) != n
 		})
@@ -183,7 +189,8 @@ func swappedNames(m *mutator, n *tree.Node) {
 	// Two statements alike may each have the other's part.
 	for _, other := range nearest(slices.Collect(m.scope.root.All(n.Kind)), n) {
 		a, b := n.Tokens(), other.Tokens()
-		if theirs := uses(other); len(own) > 0 && len(theirs) > 0 && len(a) == len(b) && n.First(m.kinds.Block...) == nil && own[0].Text() != theirs[0].Text() {
+		theirs, alike := uses(other), len(a) == len(b) && n.First(m.kinds.Block...) == nil
+		if alike && len(own) > 0 && len(theirs) > 0 && own[0].Text() != theirs[0].Text() {
 			m.swap(3.8, own[0], theirs[0])
 		}
 	}

@@ -64,7 +64,8 @@ func idle(tokens []string) int {
 	}
 	for i := 2; i < len(tokens); i++ {
 		a, op, b := tokens[i-2], tokens[i-1], tokens[i]
-		alone := (i+1 == len(tokens) || slices.Contains([]string{")", ";", ",", "{", ":", "]"}, tokens[i+1])) && (i == 2 || tokens[i-3] != ".")
+		last := i+1 == len(tokens) || slices.Contains([]string{")", ";", ",", "{", ":", "]"}, tokens[i+1])
+		alone := last && (i == 2 || tokens[i-3] != ".")
 		if a == b && (alone && class(op) != 0 && op != "*" && op != "+=" || op == "," && neighbours(a) != nil && a != "0") {
 			count++
 		}

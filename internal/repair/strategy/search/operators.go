@@ -1,6 +1,7 @@
 package search
 
 import (
+	"bytes"
 	"maps"
 	"slices"
 	"strings"
@@ -61,7 +62,7 @@ var mistaken = func() map[string]map[string]float64 {
 
 // operator returns that of a binary expression, an assignment, a step or a range, or nil.
 func (m *mutator) operator(n *tree.Node) *tree.Node {
-	if !n.Is(m.kinds.Binary...) && !n.Is(m.kinds.Assignment...) && !n.Is("update_expression", "inc_statement", "dec_statement", "range_expression") {
+	if !n.Is(m.kinds.Binary...) && !n.Is(m.kinds.Assignment...) && !n.Is(m.Nodes.Step...) && !n.Is(m.Nodes.Range...) {
 		return nil
 	}
 	for _, child := range n.Children {
@@ -74,13 +75,15 @@ func (m *mutator) operator(n *tree.Node) *tree.Node {
 
 // has reports whether the language has an operator that may stand for another.
 func (m *mutator) has(op, old string) bool {
-	switch script := slices.Contains(m.Pack.Search.Operators, "==="); op {
+	strict := slices.Contains(m.Operators, "===")
+	equality := strings.ContainsAny(old[:1], "=!")
+	switch op {
 	case "//", "//=", "**", "??":
-		return slices.Contains(m.Pack.Search.Operators, op)
+		return slices.Contains(m.Operators, op)
 	case "===", "!==":
-		return script && (len(old) == 3 || !strings.ContainsAny(old[:1], "=!") && strings.Contains(string(m.Src), "==="))
+		return strict && (len(old) == 3 || !equality && bytes.Contains(m.Src, []byte("===")))
 	case "==", "!=":
-		return old != "===" && old != "!==" && (!script || strings.ContainsAny(old[:1], "=!") || !strings.Contains(string(m.Src), "==="))
+		return old != "===" && old != "!==" && (!strict || equality || !bytes.Contains(m.Src, []byte("===")))
 	}
 	return true
 }
@@ -93,13 +96,15 @@ func wrongOperator(m *mutator, n *tree.Node) {
 	}
 	for _, other := range slices.Sorted(maps.Keys(mistaken[op.Text()])) {
 		cost := mistaken[op.Text()][other]
-		if other == op.Text() || !m.has(other, op.Text()) || class(other) == computing && m.kindOf(n) == text || m.againstStep(n, other) {
+		if other == op.Text() || !m.has(other, op.Text()) || class(other) == computing && m.kindOf(n) == text ||
+			m.againstStep(n, other) {
 			continue
 		}
 		m.put(cost, op, other)
 		// A chain of one operator is often wrong as a whole.
 		var edits patch.Patch
-		for link := n; m.operator(link).Text() == op.Text() && m.operator(n.Parent).Text() != op.Text(); link = link.Part(0) {
+		outermost := m.operator(n.Parent).Text() != op.Text()
+		for link := n; outermost && m.operator(link).Text() == op.Text(); link = link.Part(0) {
 			edits = append(edits, m.Replace(m.operator(link), "%s", other))
 		}
 		if len(edits) > 1 {
@@ -112,8 +117,8 @@ func wrongOperator(m *mutator, n *tree.Node) {
 // from its bound. Tests that pass with that only show that they do not need the loop.
 func (m *mutator) againstStep(condition *tree.Node, op string) bool {
 	counter := condition.Part(0).Text()
-	if condition.Parent.Is("expression_statement") {
-		condition = condition.Parent // as JavaScript's grammar has it
+	if condition.Parent.Is(m.Nodes.Effect) {
+		condition = condition.Parent
 	}
 	step := condition.Parent.Child("update", "increment")
 	if condition.Field != "condition" || len(m.Uses(counter, step)) == 0 {
@@ -130,7 +135,8 @@ func (m *mutator) againstStep(condition *tree.Node, op string) bool {
 
 // swappedOperands lets the two sides of an operator change places.
 func swappedOperands(m *mutator, n *tree.Node) {
-	if op := m.operator(n).Text(); slices.Contains([]string{"-", "/", "//", "%", "**", "<<", ">>", "in"}, op) || op == "+" && m.kindOf(n) != number {
+	op := m.operator(n).Text()
+	if slices.Contains([]string{"-", "/", "//", "%", "**", "<<", ">>", "in"}, op) || op == "+" && m.kindOf(n) != number {
 		m.swap(2.2, n.Part(0), n.Part(-1))
 	}
 }
@@ -151,7 +157,8 @@ func surplusTerm(m *mutator, n *tree.Node) {
 	left, right := n.Part(0), n.Part(-1)
 	for i, kept := range []*tree.Node{left, right} {
 		if len(kept.Children) > 0 || !kept.Is(m.kinds.Number...) {
-			if n.Parent.Is(m.kinds.Parens...) && n.Parent.Field != "condition" && !kept.Is(m.kinds.Binary...) && !kept.Is("type_cast_expression") {
+			if n.Parent.Is(m.kinds.Parens...) && n.Parent.Field != "condition" &&
+				!kept.Is(m.kinds.Binary...) && !kept.Is(m.Nodes.Cast...) {
 				m.put(2+0.4*float64(i), n.Parent, kept.Text())
 			} else {
 				m.put(2+0.4*float64(i), n, m.bare(kept, n))
@@ -160,28 +167,31 @@ func surplusTerm(m *mutator, n *tree.Node) {
 	}
 	// So may an operand and the operator after it, which belong to different nodes.
 	if left.Is(m.kinds.Binary...) && m.operator(left).Text() != m.operator(n).Text() {
-		m.add(3.5, "`"+brief(left.Part(-1).Text())+"` left out", patch.Edit{File: m.Path, Start: left.Part(-1).Start, End: right.Start})
+		term := left.Part(-1)
+		m.add(3.5, "`"+brief(term.Text())+"` left out", patch.Edit{File: m.Path, Start: term.Start, End: right.Start})
 	}
 }
 
 // isCondition reports whether a node is the whole of one.
 func (m *mutator) isCondition(n *tree.Node) bool {
-	if n.Is("parenthesized_expression", "condition_clause") && n.Field == "condition" && !m.Pack.Syntax.BareConditions || n.First("let_condition") != nil {
+	if n.Is(m.Nodes.Header...) && n.Field == "condition" || len(m.Nodes.Pattern) > 0 && n.First(m.Nodes.Pattern...) != nil {
 		return false
 	}
-	wrapped := n.Up().Is("parenthesized_expression", "condition_clause") && n.Parent.Field == "condition" && !m.Pack.Syntax.BareConditions
-	return n.Field == "condition" || wrapped || n.Up().Is("if_clause") || n.Up().Is("conditional_expression") && n.Sibling(-1).Is("if") ||
+	wrapped := n.Up().Is(m.Nodes.Header...) && n.Parent.Field == "condition"
+	filters := n.Sibling(-1).Is("if") && !n.Parent.Is(m.kinds.If...)
+	return n.Field == "condition" || wrapped || filters ||
 		m.kindOf(n) == truth && n.Is(m.kinds.Binary...) && !n.Parent.Is(m.kinds.Binary...) && !n.Parent.Is(m.kinds.Parens...)
 }
 
 // wrongSign negates a condition or a value, or takes a negation away.
 func wrongSign(m *mutator, n *tree.Node) {
 	switch term := class(m.operator(n.Parent).Text()) == joining; {
-	case n.Is("unary_expression", "unary_operator", "not_operator") && n.Children[0].Is("!", "not", "-"):
+	case n.Is(m.Nodes.Unary...) && n.Children[0].Is("!", "not", "-"):
 		m.put(1.6, n, m.bare(n.Part(0), n))
 	case (m.isCondition(n) || term) && class(m.operator(n).Text()) == joining:
 		m.put(4, n, m.Not+"("+n.Text()+")")
-	case (m.isCondition(n) || term || m.kindOf(n) == truth && m.isVariable(n) && m.isValue(n)) && !n.Is(m.kinds.Binary...) && !n.Is("true", "false", "boolean_literal"):
+	case (m.isCondition(n) || term || m.kindOf(n) == truth && m.isVariable(n) && m.isValue(n)) &&
+		!n.Is(m.kinds.Binary...) && !n.Is(m.Nodes.Boolean...):
 		m.put(2, n, m.Not+n.Text())
 	case m.isValue(n) && m.isCounted(n) && !n.Is(m.kinds.Binary...) && !n.Parent.Is(m.kinds.Binary...) && !n.Is(m.kinds.Number...):
 		m.put(5, n, "-"+n.Text())
@@ -191,19 +201,21 @@ func wrongSign(m *mutator, n *tree.Node) {
 // isCounted reports whether a value may be a number.
 func (m *mutator) isCounted(n *tree.Node) bool {
 	k := m.kindOf(n)
-	return (k == number || k == "") && n.Field != m.kinds.Object && !m.isCondition(n) && (!n.Parent.Is(m.kinds.Index...) || n != n.Parent.Part(0)) &&
-		class(m.operator(n.Parent).Text()) != joining && !n.Parent.Is("reference_expression", "range_clause", "for_in_statement", "enhanced_for_statement", "for_range_loop") &&
-		(n.Field != "right" || !n.Parent.Is("for_statement", "for_in_clause"))
+	indexed := n.Parent.Is(m.kinds.Index...) && n == n.Parent.Part(0)
+	borrowed := n.Parent.Children[0].Is("&")
+	return (k == number || k == "") && n.Field != m.kinds.Object && !m.isCondition(n) && !indexed && !borrowed &&
+		class(m.operator(n.Parent).Text()) != joining && !n.Parent.Is(m.Nodes.ForEach...)
 }
 
 // summed returns a sum that takes a node's place, in brackets where it needs them.
 func (m *mutator) summed(n *tree.Node, op, term string) string {
 	sum := n.Text() + " " + op + " " + term
-	if !strings.Contains(m.Statement(n).Text(), " + ") && !strings.Contains(m.Statement(n).Text(), " - ") && strings.ContainsAny(m.Statement(n).Text(), "+-") {
+	if line := m.Statement(n).Text(); !strings.Contains(line, " + ") && !strings.Contains(line, " - ") && strings.ContainsAny(line, "+-") {
 		sum = n.Text() + op + term
 	}
 	outer := m.operator(n.Parent).Text()
-	if class(outer) == computing && (outer != "+" || op != "+" && op != "-") && (outer != "-" || n != n.Parent.Part(0)) || n.Parent.Is("unary_expression", "unary_operator", "type_cast_expression", "cast_expression") {
+	if class(outer) == computing && (outer != "+" || op != "+" && op != "-") && (outer != "-" || n != n.Parent.Part(0)) ||
+		n.Parent.Is(m.Nodes.Unary...) && !n.Sibling(-1).Is("not") || n.Parent.Is(m.Nodes.Cast...) {
 		return "(" + sum + ")"
 	}
 	return sum
@@ -212,12 +224,13 @@ func (m *mutator) summed(n *tree.Node, op, term string) string {
 // offByOne adds or takes 1 where counting often slips: in a bound, an index or a result.
 func offByOne(m *mutator, n *tree.Node) {
 	outer := m.operator(n.Parent).Text()
-	if !m.isValue(n) || !m.isCounted(n) || n.Is(m.kinds.Number...) || n.Parent.Is(m.kinds.Parens...) || (outer == "+" || outer == "-") && n.Sibling(2).Is(m.kinds.Number...) {
+	if !m.isValue(n) || !m.isCounted(n) || n.Is(m.kinds.Number...) || n.Parent.Is(m.kinds.Parens...) ||
+		(outer == "+" || outer == "-") && n.Sibling(2).Is(m.kinds.Number...) {
 		return
 	}
-	cost := 4.2
+	cost, counts := 4.2, m.Range != "" && n.Up().Up().Child("function").Text() == m.Range
 	switch {
-	case n.Parent.Is(m.kinds.Index...) || n.Parent.Is("slice", "slice_expression", "range_expression", "subscript_argument_list") || n.Up().Up().Child("function").Text() == "range":
+	case n.Parent.Is(m.kinds.Index...) || n.Parent.Is(m.Nodes.Slice...) || counts:
 		cost = 2.3
 	case class(outer) == comparing && n.Enclosing(m.kinds.Block...).Contains(n.Enclosing(m.kinds.Loop...)):
 		cost = 2.8
@@ -235,8 +248,10 @@ func offByOne(m *mutator, n *tree.Node) {
 
 // missingOperand brings a variable into a result.
 func missingOperand(m *mutator, n *tree.Node) {
-	whole := n.Field == "right" && !n.Parent.Is(m.kinds.Binary...) || n.Field == "value" || n.Parent.Is(m.kinds.Return...) || n.Up().Is("expression_list") || n.Parent.Is(m.kinds.Index...)
-	if !m.isValue(n) || !whole || n.Is(m.kinds.Number...) || n.Field == m.kinds.Object || n.Parent.Is(m.kinds.Index...) && n == n.Parent.Part(0) {
+	whole := n.Field == "right" && !n.Parent.Is(m.kinds.Binary...) || n.Field == "value" ||
+		n.Parent.Is(m.kinds.Return...) || n.Up().Is(m.Nodes.Values...) || n.Parent.Is(m.kinds.Index...)
+	if !m.isValue(n) || !whole || n.Is(m.kinds.Number...) || n.Field == m.kinds.Object ||
+		n.Parent.Is(m.kinds.Index...) && n == n.Parent.Part(0) {
 		return
 	}
 	for _, name := range m.visible(n) {

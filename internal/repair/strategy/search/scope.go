@@ -34,7 +34,8 @@ func (m *mutator) scopeOf(n *tree.Node) *scope {
 	}
 	s := &scope{root: root, reads: map[string]int{}, likes: map[string][]*tree.Node{}}
 	for _, d := range m.Declarations() {
-		if name := d.Name.Text(); root.Contains(d.Name) && d.Scope != m.Root && lang.ParamList(d.By) == nil && !strings.HasPrefix(name, "_") && d.Name.Is("identifier") && name != "self" && name != "Some" {
+		name, local := d.Name.Text(), root.Contains(d.Name) && d.Scope != m.Root && lang.ParamList(d.By) == nil
+		if local && d.Name.Is(m.Nodes.Variable) && !strings.HasPrefix(name, "_") && !slices.Contains(m.Reserved, name) {
 			s.variables, s.reads[name] = append(s.variables, d), 0
 		}
 	}
@@ -76,11 +77,12 @@ func (m *mutator) visible(at *tree.Node) (names []string) {
 }
 
 func (m *mutator) knows(d lang.Declaration, at *tree.Node) bool {
-	if d.By.Is("for_in_clause") {
+	if d.By.Is(m.Nodes.Generator...) {
 		return d.By.Parent.Contains(at) && !d.By.Contains(at)
 	}
 	within := d.Scope
-	if block := d.By.Enclosing(slices.Concat(m.kinds.Block, m.kinds.Loop, []string{"match_arm"})...); !m.Pack.Names.FunctionScope && within.Contains(block) && !d.By.Up().Is("variable_declaration") {
+	block := d.By.Enclosing(slices.Concat(m.kinds.Block, m.kinds.Loop, m.Pack.Flow.Case)...)
+	if !m.Pack.Names.FunctionScope && within.Contains(block) && !d.By.Up().Is(m.Nodes.Hoisted...) {
 		within = block
 	}
 	own := d.By.Child("value", "right", "declarator").Contains(at)
@@ -89,9 +91,9 @@ func (m *mutator) knows(d lang.Declaration, at *tree.Node) bool {
 
 // closed reports whether each variable of an ingredient is known at another node.
 func (m *mutator) closed(ingredient, at *tree.Node) bool {
-	for name := range ingredient.All("identifier") {
-		if _, local := m.scope.reads[name.Text()]; local && !lang.IsMember(name) &&
-			!slices.ContainsFunc(m.scope.variables, func(d lang.Declaration) bool { return d.Name.Text() == name.Text() && m.knows(d, at) }) {
+	for name := range ingredient.All(m.Nodes.Variable) {
+		known := func(d lang.Declaration) bool { return d.Name.Text() == name.Text() && m.knows(d, at) }
+		if _, local := m.scope.reads[name.Text()]; local && !lang.IsMember(name) && !slices.ContainsFunc(m.scope.variables, known) {
 			return false
 		}
 	}
@@ -99,40 +101,40 @@ func (m *mutator) closed(ingredient, at *tree.Node) bool {
 }
 
 func (m *mutator) isDeclared(n *tree.Node) bool {
-	return m.Declared(n.Text(), n).Name == n && (!m.Pack.Names.FunctionScope || !slices.ContainsFunc(m.Declarations(), func(d lang.Declaration) bool {
+	earlier := func(d lang.Declaration) bool {
 		return d.Name.Start < n.Start && d.Name.Text() == n.Text() && d.Scope.Contains(n)
-	}))
+	}
+	return m.Declared(n.Text(), n).Name == n && (!m.Pack.Names.FunctionScope || !slices.ContainsFunc(m.Declarations(), earlier))
 }
 
 // isVariable reports whether a node is the use of a variable or a constant.
 func (m *mutator) isVariable(n *tree.Node) bool {
-	return n.Is("identifier") && lang.Qualifier(n) == nil && !n.Sibling(1).Is("::", "!") && n.Field != "name" && n.Field != "label" && m.CallOf(n) == nil && !m.isDeclared(n)
+	return n.Is(m.Nodes.Variable) && lang.Qualifier(n) == nil && !n.Sibling(1).Is("::", "!") &&
+		n.Field != "name" && n.Field != "label" && m.CallOf(n) == nil && !m.isDeclared(n)
 }
-
-// inferred matches the calls of Rust that take their type from their place, and so cannot be built upon.
-var inferred = regexp.MustCompile(`\.(collect|product|into|parse\(\)\.unwrap|sum)\(\)$`)
 
 // isValue reports whether a node is an expression whose value is used.
 func (m *mutator) isValue(n *tree.Node) bool {
 	k := m.kinds
-	if inferred.MatchString(n.Text()) {
+	assigned := n.Field == "left" && !n.Parent.Is(k.Binary...) || n.Up().Field == "left" && n.Parent.Is(m.Nodes.Values...)
+	if assigned || n.Field == "function" || n.Up().Is(m.Nodes.Effect) || m.Inferred != nil && m.Inferred.MatchString(n.Text()) {
 		return false
 	}
-	if n.Field == "function" || n.Field == "left" && !n.Parent.Is(k.Binary...) || n.Up().Is("expression_statement") && !m.Pack.Search.Trials.Match || n.Up().Field == "left" && n.Parent.Is("expression_list") {
-		return false
-	}
-	return m.isVariable(n) || n.Is(slices.Concat(k.Call, k.Member, k.Index, k.Binary, k.Parens, k.Number, k.String, []string{"type_cast_expression", "list_comprehension"})...) && n.Field != "condition" && !n.Parent.Is("expression_statement")
+	values := slices.Concat(k.Call, k.Member, k.Index, k.Binary, k.Parens, k.Number, k.String, m.Nodes.Cast, m.Nodes.Comprehension)
+	return m.isVariable(n) || n.Is(values...) && n.Field != "condition"
 }
 
 // isStatement reports whether a node stands by itself in a function's block.
 func (m *mutator) isStatement(n *tree.Node) bool {
-	return n.Named && !n.IsComment() && n.Up().Is(m.kinds.Block...) && m.Function(n) != nil && n.Part(0).First(m.kinds.String...) != cmp.Or(n.Part(0), n)
+	return n.Named && !n.IsComment() && n.Up().Is(m.kinds.Block...) && m.Function(n) != nil &&
+		n.Part(0).First(m.kinds.String...) != cmp.Or(n.Part(0), n)
 }
 
 // isStep reports whether a node is a simple statement that declares nothing.
 func (m *mutator) isStep(n *tree.Node) bool {
-	return m.isStatement(n) && n.First(m.kinds.Block...) == nil && !strings.HasSuffix(n.Kind, "declaration") && !n.Is(m.kinds.If...) && !n.Is(m.kinds.Loop...) &&
-		strings.HasSuffix(n.Text(), m.End) || m.isStatement(n) && n.Is("expression_statement") && m.Pack.Names.Dynamic && !strings.Contains(n.Text(), "\n")
+	simple := n.First(m.kinds.Block...) == nil && !n.Is(m.Nodes.Declaration...) && !n.Is(m.kinds.If...) && !n.Is(m.kinds.Loop...)
+	oneLine := n.Is(m.Nodes.Effect) && m.Pack.Names.Dynamic && !strings.Contains(n.Text(), "\n")
+	return m.isStatement(n) && (simple && strings.HasSuffix(n.Text(), m.End) || oneLine)
 }
 
 // A kind is roughly what sort of value something is, or "" if that is not plain.
@@ -145,21 +147,23 @@ const (
 	list   kind = "list"
 )
 
-var kindPatterns = []struct {
-	kind    kind
-	pattern *regexp.Regexp
-}{
-	{list, regexp.MustCompile(`^&?(mut)?(\[|\{|vec!|Vec|(std::)?(vector|map|set)|(new )?(Array|Hash|Linked|Tree)?(List|Map|Set)\b|list|dict|set|map\[|make\(|sorted\()|\[\]$`)},
-	{text, regexp.MustCompile(`^&?("|'..+'$|''|str\b|[sS]tring|std::string)`)},
-	{truth, regexp.MustCompile(`(?i)^(bool|true$|false$)`)},
-	{number, regexp.MustCompile(`^(-?[\d.]+$|u?int\d*\b|Integer|long|char$|rune|byte|[iuf]\d+$|[iu]size|size_t|float|double|number|len\(\w+\)$|range\()|\.(length|(len|size|length)\(\))$`)},
-}
+var (
+	textLiteral   = regexp.MustCompile(`^&?("|'..+'$|'')`)
+	truthLiteral  = regexp.MustCompile(`(?i)^(bool|true$|false$)`)
+	numberLiteral = regexp.MustCompile(`^-?[\d.]+$`)
+)
 
-func kindOfText(written string) kind {
-	for _, k := range kindPatterns {
-		if k.pattern.MatchString(written) {
-			return k.kind
-		}
+// kindOfText tells the kind of a type or an expression by how it is written.
+func (m *mutator) kindOfText(written string) kind {
+	switch {
+	case strings.HasPrefix(written, "[") || strings.HasPrefix(written, "{") || m.Lists.MatchString(written):
+		return list
+	case textLiteral.MatchString(written) || m.Texts.MatchString(written):
+		return text
+	case truthLiteral.MatchString(written):
+		return truth
+	case numberLiteral.MatchString(written) || m.Numbers.MatchString(written):
+		return number
 	}
 	return ""
 }
@@ -168,17 +172,19 @@ func kindOfText(written string) kind {
 func (m *mutator) kindOfName(name string, at *tree.Node) kind {
 	d := m.Declared(name, at)
 	value := cmp.Or(d.Name.Up().Child("value"), d.By.Child("value", "right"))
-	if loops := d.By.Is(m.kinds.Loop...) || d.By.Is("for_in_clause", "range_clause"); loops && (value.Is("range_expression") || strings.HasPrefix(value.Text(), "range(")) {
+	loops := d.By.Is(m.kinds.Loop...) || d.By.Is(m.Nodes.ForEach...)
+	if loops && (value.Is(m.Nodes.Range...) || m.Range != "" && value.Child("function").Text() == m.Range) {
 		return number
-	} else if loops || len(d.By.Child("left").Parts()) > 1 {
+	}
+	if loops || len(d.By.Child("left").Parts()) > 1 {
 		value = nil
 	}
-	return cmp.Or(kindOfText(d.Type()), kindOfText(value.Text()))
+	return cmp.Or(m.kindOfText(d.Type()), m.kindOfText(value.Text()))
 }
 
 func (m *mutator) kindOf(n *tree.Node) kind {
 	switch op := m.operator(n).Text(); {
-	case n.Is("identifier"):
+	case n.Is(m.Nodes.Variable):
 		return m.kindOfName(n.Text(), n)
 	case n.Is(m.kinds.Parens...):
 		return m.kindOf(n.Part(0))
@@ -191,18 +197,13 @@ func (m *mutator) kindOf(n *tree.Node) kind {
 	case n.Is(m.kinds.Index...) || n.Is(m.kinds.Call...) && n.Child("function", "object").First(m.kinds.String...) != nil:
 		return ""
 	}
-	return kindOfText(n.Text())
+	return m.kindOfText(n.Text())
 }
 
 // lengthOf returns the length of a variable, written as the function already writes it.
 func (m *mutator) lengthOf(name string, at *tree.Node) string {
-	if own := regexp.MustCompile(`\b` + regexp.QuoteMeta(name) + `\.(size|length)\b(\(\))?`).FindString(m.scope.root.Text()); own != "" {
-		return own
-	}
-	if written := m.Declared(name, at).Type(); m.Pack.Name == "java" && (written == "String" || strings.HasSuffix(written, "]")) {
-		return name + ".length" + strings.Repeat("()", strings.Count(written, "String")-strings.Count(written, "String["))
-	}
-	return fmt.Sprintf(m.Length, name)
+	member := regexp.MustCompile(`\b` + regexp.QuoteMeta(name) + `\.(size|length)\b(\(\))?`)
+	return cmp.Or(member.FindString(m.scope.root.Text()), fmt.Sprintf(m.Length(m.Declared(name, at).Type()), name))
 }
 
 // misfit is what it costs to put a value of one kind where another was. A compiler would refuse it.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/repair/trial"
@@ -48,6 +49,9 @@ func (s *search) screen(edits []*edit, p pass) {
 	if s.Report.Duration > slowRun && large {
 		p.plain = 1
 	}
+	if s.First().Kind == diag.Unknown && !s.Report.TimedOut && !s.works {
+		p.plain = 0 // it may be a linter that fails
+	}
 	left, limit := slices.Clone(edits), edits[0].cost+farFetched
 	for plain, batches := 0, 0; len(left) > 0 && left[0].cost <= limit && !s.spent(); {
 		batch := left[:1]
@@ -56,12 +60,13 @@ func (s *search) screen(edits []*edit, p pass) {
 			if left = left[1:]; (plain < p.plain || s.defeated && plain < p.plain*plainInstead) && first.parses() {
 				plain++
 				first.result = s.plainly(first)
-				first.further = trial.Compare(first.result, trial.Result{Status: trial.Failed, Failures: len(s.Report.Diagnostics), Reached: s.First().Line}) < 0
+				unedited := trial.Result{Status: trial.Failed, Failures: len(s.Report.Diagnostics), Reached: s.First().Line}
+				first.further = trial.Compare(first.result, unedited) < 0
 			}
 		case batches == p.batches:
 			return
 		default:
-			batch, left = take(left, p.size)
+			batch, left = s.take(left, p.size)
 			if batches++; len(batch) > p.size/2 {
 				p.size += p.size / 2
 			}
@@ -105,10 +110,13 @@ func (s *search) fast(batch []*edit, patience int, last bool) bool {
 }
 
 // take returns the next batch, which edits the file that the first candidate does, and the rest.
-func take(edits []*edit, most int) (batch, rest []*edit) {
+func (s *search) take(edits []*edit, most int) (batch, rest []*edit) {
 	// The likely edits of other files go before the unlikely ones of this.
 	file, size, dearest := edits[0].file, 0, min(edits[0].cost+farFetched/2, edits[min(lookAhead*most, len(edits)-1)].cost)
 	for _, e := range edits {
+		if s.ctx.Err() != nil {
+			return nil, nil
+		}
 		if e.file != file || len(batch) >= most || size > file.Pack.Search.Trials.MaxSize || e.cost > dearest {
 			rest = append(rest, e)
 		} else if own := trial.Size(file, e.patch); own == 0 {
@@ -123,7 +131,8 @@ func take(edits []*edit, most int) (batch, rest []*edit) {
 // parses reports whether the grammar has no more to say against the edited function than before.
 func (e *edit) parses() bool {
 	around := e.file.Function(e.file.Root.At(e.patch[0].Start))
-	for around != nil && slices.ContainsFunc(e.patch, func(p patch.Edit) bool { return p.Start < around.Start || around.End < p.End }) {
+	outside := func(p patch.Edit) bool { return p.Start < around.Start || around.End < p.End }
+	for around != nil && slices.ContainsFunc(e.patch, outside) {
 		around = e.file.Function(around.Parent)
 	}
 	if around == nil {
@@ -187,7 +196,8 @@ const fewPassing, maxCovered = 2, 60
 
 // cover runs edits that pass the failing test against every test that reaches their code.
 func (s *search) cover(passing []*edit) {
-	if len(passing) == 0 || s.defeated || s.tests.Line(true) == s.tests.Line(false) || len(s.Report.Tests)+s.Report.Unnamed < 2 || trial.Size(passing[0].file, passing[0].patch) == 0 {
+	others := s.tests.Line(true) != s.tests.Line(false) && len(s.Report.Tests)+s.Report.Unnamed > 1
+	if len(passing) == 0 || s.defeated || !others || trial.Size(passing[0].file, passing[0].patch) == 0 {
 		return
 	}
 	// One of so few will need a plain run anyway.

@@ -42,7 +42,7 @@ type search struct {
 func Propose(ctx context.Context, p *strategy.Problem) iter.Seq[strategy.Candidate] {
 	return strategy.Stages(maxOffers, func() []strategy.Candidate {
 		tests, ok := locate.Tests(p.Site, p.Packs, p.Report, p.First())
-		if !ok || p.First().Stage() < 4 {
+		if !ok || !isWrongAnswer(tests) {
 			return nil
 		}
 		suspects := p.Suspects()
@@ -61,6 +61,20 @@ func Propose(ctx context.Context, p *strategy.Problem) iter.Seq[strategy.Candida
 		}
 		return s.decide(s.find(suspects))
 	})
+}
+
+// isWrongAnswer reports whether the code has run and miscounted: a check of its result fails, it never ends, or it oversteps
+// a bound. For a name, key, file or service that is missing, or a value of the wrong type, an edit would only hide the cause.
+func isWrongAnswer(t lang.TestRun) bool {
+	switch d := t.Failure; {
+	case t.Report.Environment != nil:
+		return false
+	case d.Kind == diag.Crash:
+		return t.Pack.Search.Miscount.MatchString(d.Type + ": " + d.Message)
+	default:
+		// What no reader understands is searched only if fast trials show that the code runs.
+		return d.Kind == diag.Assertion || d.Kind == diag.Unknown
+	}
 }
 
 // find returns the edits with which the test passes. Failing one, it follows those that get further.
@@ -103,8 +117,11 @@ func (s *search) follow(lead *edit, suspects []locate.Suspect) (pairs []*edit) {
 		if err != nil {
 			continue
 		}
-		pair := &edit{patch: patch.From(both.Since(s.Project)), why: lead.why + ", and " + second.why, cost: lead.cost + second.cost, result: second.result}
-		pair.rule = lead.rule + "+" + second.rule
+		pair := &edit{
+			patch: patch.From(both.Since(s.Project)), why: lead.why + ", and " + second.why,
+			rule: lead.rule + "+" + second.rule,
+			cost: lead.cost + second.cost, result: second.result,
+		}
 		if second.file.Path == lead.file.Path {
 			pair.file = lead.file
 		}
@@ -124,7 +141,7 @@ func (s *search) spent() bool { return s.ctx.Err() != nil || time.Now().After(s.
 // plainly runs the whole command with an edit, and tells it as a fast trial would.
 func (s *search) plainly(e *edit) trial.Result {
 	project, err := s.Project.Apply(e.patch)
-	if err != nil {
+	if err != nil || s.ctx.Err() != nil {
 		return trial.Result{Status: trial.Invalid}
 	}
 	report, err := s.Run(s.ctx, project)

@@ -11,21 +11,29 @@ import (
 	"github.com/darn/darn/internal/base/tree"
 )
 
+// leaves reports whether a statement returns, or ends a loop or its turn.
 func (m *mutator) leaves(n *tree.Node) bool {
-	return n.Is("break_statement", "continue_statement") || n.Is(m.kinds.Return...) || n.Part(0).Is("return_expression", "break_expression", "continue_expression")
+	if n.Is(m.Nodes.Effect) {
+		n = n.Part(0)
+	}
+	return n.Is(m.kinds.Return...) || n.Is(m.Pack.Flow.Break...) || n.Is(m.Pack.Flow.Jump...)
 }
 
 // asserts reports whether a statement holds an assertion.
 func (m *mutator) asserts(n *tree.Node) bool {
-	return slices.ContainsFunc(strings.Split(n.Text(), "\n"), func(line string) bool { return m.Pack.Tests.Assertion.MatchString(strings.TrimSpace(line)) })
+	return slices.ContainsFunc(strings.Split(n.Text(), "\n"), func(line string) bool {
+		return m.Pack.Tests.Assertion.MatchString(strings.TrimSpace(line))
+	})
 }
 
 // surplusStatement takes out a statement, or the condition around one. A deletion ranks low: it often only pleases the tests.
 func surplusStatement(m *mutator, n *tree.Node) {
-	if n.Is(m.kinds.If...) && n.Child("alternative") == nil && !n.Up().Is("else_clause") && n.Field != "alternative" && len(n.Child("consequence").Parts()) == 1 {
+	chained := n.Child("alternative") != nil || n.Field == "alternative" || n.Sibling(-1).Is("else")
+	if n.Is(m.kinds.If...) && !chained && len(n.Child("consequence").Parts()) == 1 {
 		m.put(5, n, m.reindented(n.Child("consequence").Part(0), n))
 	}
-	if !m.isStatement(n) || m.asserts(n) || strings.HasSuffix(n.Kind, "declaration") || n.Is(m.kinds.Function...) || m.leaves(n) && n.Parent.Parent.Is(m.kinds.Function...) || m.Pack.Syntax.Offside && len(n.Parent.Parts()) == 1 {
+	if !m.isStatement(n) || m.asserts(n) || n.Is(m.Nodes.Declaration...) || n.Is(m.kinds.Function...) ||
+		m.leaves(n) && n.Parent.Parent.Is(m.kinds.Function...) || m.Pack.Syntax.Offside && len(n.Parent.Parts()) == 1 {
 		return
 	}
 	m.add(4+min(float64(strings.Count(n.Text(), "\n"))/4, 2), "`"+brief(n.Text())+"` taken out", m.Remove(n))
@@ -47,12 +55,12 @@ func (m *mutator) after(n *tree.Node, text string) patch.Edit {
 
 // misplacedStatement moves a statement past the next, out of its block, or into the block before it.
 func misplacedStatement(m *mutator, n *tree.Node) {
-	if !m.isStatement(n) || strings.HasSuffix(n.Kind, "declaration") {
+	if !m.isStatement(n) || n.Is(m.Nodes.Declaration...) {
 		return
 	}
 	siblings := n.Parent.Parts()
 	i, why := slices.Index(siblings, n), "`"+brief(n.Text())+"` moved"
-	if i+1 < len(siblings) && !m.leaves(siblings[i+1]) && !strings.HasSuffix(siblings[i+1].Kind, "declaration") {
+	if i+1 < len(siblings) && !m.leaves(siblings[i+1]) && !siblings[i+1].Is(m.Nodes.Declaration...) {
 		m.swap(4.2, n, siblings[i+1])
 	}
 	if outer := m.Statement(n.Parent.Parent); len(siblings) > 1 && m.isStatement(outer) && !n.Parent.Parent.Is(m.kinds.Function...) {
@@ -101,7 +109,8 @@ func missingStatement(m *mutator, n *tree.Node) {
 		takes, format, _ := strings.Cut(step, " ")
 		for _, name := range names {
 			k := m.kindOfName(name, n)
-			if !strings.Contains(takes, string(k)) || k == "" && !m.Pack.Names.Dynamic || !m.imports(format) || !last && !strings.Contains(n.Text(), name) {
+			if !strings.Contains(takes, string(k)) || k == "" && !m.Pack.Names.Dynamic ||
+				!m.imports(format) || !last && !strings.Contains(n.Text(), name) {
 				continue
 			}
 			if !strings.Contains(format, "[2]") {
@@ -128,18 +137,19 @@ func (m *mutator) operands(at *tree.Node, names []string) []string {
 	return operands[:min(len(operands), 8)]
 }
 
+// guard returns a statement under a condition, indented for another's place.
+func (m *mutator) guard(place *tree.Node, test, statement string) string {
+	indent, unit := source.Indent(m.Src, place.Start), "    "
+	if outer := source.Indent(m.Src, place.Parent.Parent.Start); len(outer) < len(indent) {
+		unit = indent[len(outer):]
+	}
+	return fmt.Sprintf(strings.NewReplacer("\n", "\n"+indent, "\t", unit).Replace(m.If), test, statement)
+}
+
 // missingGuard puts a condition around a step, or leaves early at the start of a function or a loop.
 func missingGuard(m *mutator, n *tree.Node) {
 	if !m.isStatement(n) {
 		return
-	}
-	indent := source.Indent(m.Src, n.Start)
-	unit := "    "
-	if outer := source.Indent(m.Src, n.Parent.Parent.Start); len(outer) < len(indent) {
-		unit = indent[len(outer):]
-	}
-	guard := func(test, statement string) string {
-		return fmt.Sprintf(strings.NewReplacer("\n", "\n"+indent, "\t", unit).Replace(m.If), test, statement)
 	}
 	var exits []string
 	if n == n.Parent.Part(0) && n.Parent.Parent.Is(m.kinds.Loop...) {
@@ -154,10 +164,11 @@ func missingGuard(m *mutator, n *tree.Node) {
 	}
 	for _, t := range m.testsAt(n) {
 		if m.isStep(n) && !n.Parent.Parent.Is(m.kinds.Function...) {
-			m.add(5.2+t.cost, "`"+brief(n.Text())+"` only if `"+brief(t.text)+"`", m.Replace(n, "%s", guard(t.text, n.Text())))
+			why := "`" + brief(n.Text()) + "` only if `" + brief(t.text) + "`"
+			m.add(5.2+t.cost, why, m.Replace(n, "%s", m.guard(n, t.text, n.Text())))
 		}
 		for _, exit := range exits {
-			m.add(6+t.cost, "`"+exit+"` if `"+brief(t.text)+"`", m.before(n, guard(t.text, exit)))
+			m.add(6+t.cost, "`"+exit+"` if `"+brief(t.text)+"`", m.before(n, m.guard(n, t.text, exit)))
 		}
 	}
 }
@@ -165,10 +176,8 @@ func missingGuard(m *mutator, n *tree.Node) {
 // swappedBranches lets the two outcomes of a condition change places, also where they are two returns.
 func swappedBranches(m *mutator, n *tree.Node) {
 	switch {
-	case n.Is(m.kinds.Ternary...) && n.Child("consequence") == nil:
-		m.swap(2.8, n.Part(0), n.Part(-1))
 	case n.Is(m.kinds.Ternary...):
-		m.swap(2.8, n.Child("consequence"), n.Child("alternative"))
+		m.swap(2.8, cmp.Or(n.Child("consequence"), n.Part(0)), n.Part(-1))
 	case n.Is(m.kinds.Return...) && n.Part(0) != nil:
 		for _, other := range nearest(slices.Collect(m.Function(n).All(n.Kind)), n) {
 			if other.Part(0).Text() != n.Part(0).Text() && m.closed(other, n) && m.closed(n, other) {
