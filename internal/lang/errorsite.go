@@ -69,10 +69,11 @@ func (s *ErrorSite) Node() *tree.Node {
 func (s *ErrorSite) OnLine(kinds ...string) []*tree.Node {
 	start, end := source.Line(s.Src, s.Error.Line)
 	var at, rest []*tree.Node
+	pointed := s.Node()
 	for n := range s.Root.All(kinds...) {
 		switch {
 		case n.Start > end || n.End <= start:
-		case s.Error.Column > 0 && n.Contains(s.Node()):
+		case s.Error.Column > 0 && n.Contains(pointed):
 			at = append([]*tree.Node{n}, at...)
 		default:
 			rest = append(rest, n)

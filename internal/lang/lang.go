@@ -48,7 +48,7 @@ type Kinds struct {
 	Class      []string // whatever declares a type or holds methods
 	Block      []string
 	Import     []string
-	Identifier []string
+	Identifier []string // that of a variable first
 	String     []string
 	Number     []string
 	Call       []string // field "arguments"

@@ -22,6 +22,13 @@ type Names struct {
 	Builtins []string // everyday names of the language and its library
 	Members  []string // everyday fields and methods
 	Modules  []string // words in the names of the library's modules
+	// Namespace is the library's, if a name is missing from that until its header is included.
+	Namespace string
+	// Manifests holds the files that list dependencies.
+	Manifests []string
+	// Specifier returns the path by which an import names a file, given the text of one that leads to the path wanted.
+	// It returns "" if such an import cannot name the file. It is nil where modules are not named by paths.
+	Specifier func(text, wanted, file string) string
 	// Foreign maps other languages' names to this one's.
 	Foreign map[string]string
 	// MembersOf asks the toolchain what the error's Owner has.
@@ -42,6 +49,8 @@ type Names struct {
 	Installed Repair
 	// Export lets other files see a name that is declared.
 	Export Repair
+	// Blank does away with an unused variable that the syntax asks for.
+	Blank Repair
 	// Declare declares an unknown variable.
 	Declare Repair
 }

@@ -52,8 +52,16 @@ func (f *File) TopLevel(name string) Declaration {
 
 // Uses returns the identifiers under a node that spell a name.
 func (f *File) Uses(name string, under *tree.Node) []*tree.Node {
-	return slices.DeleteFunc(slices.Collect(under.All(f.Pack.Kinds.Identifier...)), func(n *tree.Node) bool { return n.Text() != name })
+	return slices.Clone(under.Spelling(name, f.Pack.Kinds.Identifier))
 }
+
+// CountUses returns how many Uses there are.
+func (f *File) CountUses(name string, under *tree.Node) int {
+	return len(under.Spelling(name, f.Pack.Kinds.Identifier))
+}
+
+// Declares reports whether an identifier is the name of a declaration.
+func (f *File) Declares(name *tree.Node) bool { return f.declarer(name) != nil }
 
 // IsMember reports whether an identifier follows a dot, or an arrow.
 func IsMember(n *tree.Node) bool { return n.Sibling(-1).Is(".", "->", "?.", "optional_chain") }

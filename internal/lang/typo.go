@@ -3,6 +3,7 @@ package lang
 import (
 	"bytes"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -17,16 +18,17 @@ const maxWordBytes = 4 << 20
 
 // Typo says whether an unknown name in a file is a slip for another name. Every patch that replaces an unknown name,
 // path or key must meet this test. The answer is the witness Typo, or the objection RealWords if the part that differs
-// is a word of English, of the project or of its language's library.
-func (packs Packs) Typo(project *source.Project, file, typed, meant string) evidence.Evidence {
+// is a word of English, of the project, of its language's library, or of the names that a dependency is known to have.
+func (packs Packs) Typo(project *source.Project, file, typed, meant string, library ...string) evidence.Evidence {
 	return spell.Typo(typed, meant, func(word string) bool {
 		files := slices.DeleteFunc(slices.Clone(project.Files()), func(other string) bool { return path.Ext(other) != path.Ext(file) })
+		known := library
 		if pack := packs.For(file); pack != nil {
-			library := slices.Concat(pack.Names.Builtins, pack.Names.Members, pack.Names.Modules)
-			if hasWord([]byte(strings.Join(library, " ")), word, "") {
-				return true
-			}
+			known = slices.Concat(library, pack.Names.Builtins, pack.Names.Members, pack.Names.Modules)
 			files = append([]string{file}, pack.Neighbours(project, file)...)
+		}
+		if hasWord([]byte(strings.Join(known, " ")), word, typed) {
+			return true
 		}
 		size := 0
 		for _, other := range files {
@@ -43,9 +45,19 @@ func (packs Packs) Typo(project *source.Project, file, typed, meant string) evid
 }
 
 // Typo says whether an unknown name in the error's file is a slip for another.
-func (s *ErrorSite) Typo(typed, meant string) evidence.Evidence {
-	return Packs{s.Pack}.Typo(s.Project, s.Path, typed, meant)
+func (s *ErrorSite) Typo(typed, meant string, library ...string) evidence.Evidence {
+	return Packs{s.Pack}.Typo(s.Project, s.Path, typed, meant, library...)
 }
+
+// Neighbours returns the known names that an unknown one in the error's file may be a slip for, the nearest first.
+func (s *ErrorSite) Neighbours(typed string, known []string) []spell.Neighbour {
+	return spell.Neighbours(typed, known, func(typed, meant string) evidence.Evidence { return s.Typo(typed, meant) })
+}
+
+var withdrawn = regexp.MustCompile(`(?i)\b(is|are|was|were|been) (now )?(an? )?(deprecated|renamed|removed|replaced|moved)\b`)
+
+// Withdrawn reports whether the error says that a dependency has dropped what the code asks for. That is no slip.
+func (s *ErrorSite) Withdrawn() bool { return withdrawn.MatchString(s.Error.Message) }
 
 // hasWord reports whether a word is part of a name in a text, other than the name in doubt.
 func hasWord(text []byte, word, doubted string) bool {
@@ -54,14 +66,12 @@ func hasWord(text []byte, word, doubted string) bool {
 	if !bytes.Contains(lower, []byte(word)) {
 		return false
 	}
-	doubted = strings.ToLower(doubted)
-	for name := range strings.FieldsFuncSeq(string(text), func(c rune) bool { return !lex.IsWord(c) }) {
+	isMark := func(c rune) bool { return !lex.IsWord(c) }
+	// A path is several names, and a mention of the name in doubt vouches for nothing.
+	inDoubt := strings.FieldsFunc(strings.ToLower(doubted), isMark)
+	for name := range strings.FieldsFuncSeq(string(text), isMark) {
 		folded := strings.ToLower(name)
-		if len(name) > longestName || !strings.Contains(folded, word) {
-			continue
-		}
-		// A path is several names, and a mention of the name in doubt vouches for nothing.
-		if !slices.Contains(strings.FieldsFunc(doubted, func(c rune) bool { return !lex.IsWord(c) }), folded) &&
+		if len(name) <= longestName && strings.Contains(folded, word) && !slices.Contains(inDoubt, folded) &&
 			slices.Contains(spell.Words(name), word) {
 			return true
 		}

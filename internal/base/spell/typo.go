@@ -98,15 +98,9 @@ func nonWord(words []string, meant string, own func(string) bool) string {
 
 // nearerWord reports whether one slip leads from a word of the dictionary to what was typed.
 func nearerWord(typed string) bool {
-	for i := range len(typed) + 1 {
-		head, tail := typed[:i], typed[i:]
-		if len(tail) > 0 && IsWord(head+tail[1:]) || len(tail) > 1 && IsWord(head+tail[1:2]+tail[:1]+tail[2:]) {
+	for other := range oneSlip(typed) {
+		if IsWord(string(other)) {
 			return true
-		}
-		for c := 'a'; c <= 'z'; c++ {
-			if IsWord(head+string(c)+tail) || len(tail) > 0 && IsWord(head+string(c)+tail[1:]) {
-				return true
-			}
 		}
 	}
 	return false

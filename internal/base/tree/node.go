@@ -3,7 +3,7 @@ package tree
 import (
 	"iter"
 	"slices"
-	"strings"
+	"sync"
 )
 
 // A Node is a piece of syntax. Its methods accept a nil node, so that a path
@@ -25,6 +25,10 @@ type file struct {
 	src    string
 	nodes  []*Node // parents first, in source order
 	errors []int   // indexes into nodes
+
+	findLines, findNames sync.Once
+	lineEnds             []int
+	names                map[string][]*Node // by their text, in source order
 }
 
 // Text returns the node's source.
@@ -40,7 +44,37 @@ func (n *Node) Line() int {
 	if n == nil {
 		return 0
 	}
-	return strings.Count(n.file.src[:n.Start], "\n") + 1
+	f := n.file
+	f.findLines.Do(func() {
+		for i := range len(f.src) {
+			if f.src[i] == '\n' {
+				f.lineEnds = append(f.lineEnds, i)
+			}
+		}
+	})
+	above, _ := slices.BinarySearch(f.lineEnds, n.Start)
+	return above + 1
+}
+
+// Spelling returns the identifiers under n that spell a name, in source order. kinds holds the grammar's kinds of
+// identifier, and must be the same in every call. The caller must not change the list.
+func (n *Node) Spelling(name string, kinds []string) []*Node {
+	if n == nil {
+		return nil
+	}
+	f := n.file
+	f.findNames.Do(func() {
+		f.names = map[string][]*Node{}
+		for _, m := range f.nodes {
+			if m.Is(kinds...) {
+				f.names[m.Text()] = append(f.names[m.Text()], m)
+			}
+		}
+	})
+	byIndex := func(m *Node, index int) int { return m.first - index }
+	from, _ := slices.BinarySearchFunc(f.names[name], n.first, byIndex)
+	to, _ := slices.BinarySearchFunc(f.names[name], n.last, byIndex)
+	return f.names[name][from:to]
 }
 
 // Is reports whether the node is of one of the kinds.
@@ -105,10 +139,9 @@ func (n *Node) At(offset int) *Node {
 	if n == nil {
 		return nil
 	}
-	for _, child := range n.Children {
-		if child.Start <= offset && offset < child.End {
-			return child.At(offset)
-		}
+	i, _ := slices.BinarySearchFunc(n.Children, offset+1, func(child *Node, end int) int { return child.End - end })
+	if i < len(n.Children) && n.Children[i].Start <= offset {
+		return n.Children[i].At(offset)
 	}
 	return n
 }
@@ -157,14 +190,22 @@ func (n *Node) Sibling(places int) *Node {
 
 // Part returns one of Parts, counted from the end if i is negative, or nil.
 func (n *Node) Part(i int) *Node {
-	parts := n.Parts()
-	if i < 0 {
-		i += len(parts)
-	}
-	if i < 0 || i >= len(parts) {
+	if n == nil {
 		return nil
 	}
-	return parts[i]
+	children := slices.All(n.Children)
+	if i < 0 {
+		children, i = slices.Backward(n.Children), -i-1
+	}
+	for _, child := range children {
+		if !child.Named || child.IsComment() {
+			continue
+		}
+		if i--; i < 0 {
+			return child
+		}
+	}
+	return nil
 }
 
 // Up returns the node's parent, or nil.

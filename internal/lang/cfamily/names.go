@@ -32,6 +32,13 @@ var namesPart = lang.Names{
 		}
 		return ""
 	},
+	Namespace: "std",
+	Specifier: func(_, wanted, file string) string {
+		if path.Ext(file) != path.Ext(wanted) {
+			return ""
+		}
+		return file
+	},
 	Import:  addInclude,
 	Declare: declare,
 }
@@ -88,7 +95,8 @@ func addInclude(_ context.Context, s *lang.ErrorSite) (proposals []lang.Proposal
 	}
 	var headers []string
 	for other := range s.Mentioning(name) {
-		if way, err := filepath.Rel(path.Dir(s.Path), other.Path); err == nil && isHeader(other.Path) && other.TopLevel(name).Name != nil {
+		way, err := filepath.Rel(path.Dir(s.Path), other.Path)
+		if err == nil && isHeader(other.Path) && other.TopLevel(name).Name != nil {
 			headers = append(headers, `"`+way+`"`)
 		}
 	}
@@ -99,12 +107,15 @@ func addInclude(_ context.Context, s *lang.ErrorSite) (proposals []lang.Proposal
 	for _, header := range library {
 		headers = append(headers, "<"+header+">")
 	}
+	var sources []lang.Source
 	for _, header := range headers {
 		if !strings.Contains(string(s.Src), header) {
-			proposals = append(proposals, lang.Propose(name+" needs #include "+header+".", s.AddImport("#include "+header)))
+			sources = append(sources, lang.Source{Module: header, Edit: s.AddImport("#include " + header)})
 		}
 	}
-	if cppHeaders[name] != nil && path.Ext(s.Path) != ".c" && use != nil && s.Error.Name == name && !use.Sibling(-1).Is("::") && !strings.Contains(string(s.Src), "using namespace std") {
+	proposals = s.ImportFrom(sources)
+	unqualified := use != nil && s.Error.Name == name && !use.Sibling(-1).Is("::") && !strings.Contains(string(s.Src), "using namespace std")
+	if cppHeaders[name] != nil && path.Ext(s.Path) != ".c" && unqualified {
 		proposals = append(proposals, lang.Propose(name+" is in the namespace std.", s.Before(use, "std::")))
 	}
 	return proposals

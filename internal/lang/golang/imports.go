@@ -37,21 +37,21 @@ func addImport(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
 	if !s.Named().Sibling(1).Is(".") {
 		return nil
 	}
-	var specs []string
+	var sources []lang.Source
 	for other := range s.Mentioning(name) {
 		if spec := specOf(other, name); spec != nil {
-			specs = append(specs, spec.Text())
+			sources = append(sources, sourceOf(s, spec.Text(), other))
 		} else if other.Root.First("package_clause").Part(0).Text() == name && path.Dir(other.Path) != path.Dir(s.Path) {
 			below := strings.TrimPrefix(path.Dir(other.Path), s.Project.Above(other.Path, "go.mod"))
-			specs = append(specs, strconv.Quote(path.Join(modulePath(s.Project, other.Path), below)))
+			sources = append(sources, sourceOf(s, strconv.Quote(path.Join(modulePath(s.Project, other.Path), below)), nil))
 		}
 	}
 	for _, pkg := range stdPackages {
 		if path.Base(pkg) == name {
-			specs = append(specs, strconv.Quote(pkg))
+			sources = append(sources, sourceOf(s, strconv.Quote(pkg), nil))
 		}
 	}
-	return imported(s, specs)
+	return s.ImportFrom(sources)
 }
 
 // addInstalled asks go list which package of the library or of a dependency has the name.
@@ -59,22 +59,21 @@ func addInstalled(ctx context.Context, s *lang.ErrorSite) []lang.Proposal {
 	if !s.Named().Sibling(1).Is(".") {
 		return nil
 	}
-	var specs []string
+	var sources []lang.Source
 	for _, entry := range s.Words(ctx, "go", "list", "-e", "-f", "{{.Name}}={{.ImportPath}}", "std", "all") {
-		if pkg, ok := strings.CutPrefix(entry, s.Error.Name+"="); ok && !strings.Contains(pkg, "internal") && !strings.HasPrefix(pkg, "vendor/") {
-			specs = append(specs, strconv.Quote(pkg))
+		pkg, ok := strings.CutPrefix(entry, s.Error.Name+"=")
+		if ok && !strings.Contains(pkg, "internal") && !strings.HasPrefix(pkg, "vendor/") {
+			sources = append(sources, sourceOf(s, strconv.Quote(pkg), nil))
 		}
 	}
-	return imported(s, specs)
+	return s.ImportFrom(sources)
 }
 
-func imported(s *lang.ErrorSite, specs []string) []lang.Proposal {
-	var proposals []lang.Proposal
-	for _, spec := range specs {
-		proposals = append(proposals, lang.Propose(s.Error.Name+" needs the import "+spec+".", addSpec(s, spec)))
-	}
-	return proposals
+func sourceOf(s *lang.ErrorSite, spec string, user *lang.File) lang.Source {
+	return lang.Source{Module: quotedPath(spec), Edit: addSpec(s, spec), User: user}
 }
+
+func quotedPath(spec string) string { return strings.Trim(spec[strings.IndexAny(spec, "\"`"):], "\"`") }
 
 // addSpec puts an import where gofmt would sort it, among the library's or among the others.
 func addSpec(f *lang.ErrorSite, spec string) patch.Edit {
@@ -85,7 +84,7 @@ func addSpec(f *lang.ErrorSite, spec string) patch.Edit {
 	if list == nil {
 		return f.AddImport("import " + spec)
 	}
-	pkg := strings.Trim(spec[strings.IndexByte(spec, '"'):], `"`)
+	pkg := quotedPath(spec)
 	var last *tree.Node
 	for _, other := range list.Parts() {
 		if isLibrary(pathOf(other)) != isLibrary(pkg) {

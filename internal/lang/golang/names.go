@@ -27,6 +27,8 @@ var namesPart = lang.Names{
 	Needs:     needs,
 	Import:    addImport,
 	Installed: addInstalled,
+	Manifests: []string{"go.mod"},
+	Blank:     blank,
 	Declare: func(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
 		use := s.Named()
 		if assignment := use.Up().Up(); assignment.Is("assignment_statement", "range_clause") && use.Parent.Field == "left" && use.Parent.Sibling(1).Is("=") {

@@ -2,6 +2,7 @@ package golang
 
 import (
 	"cmp"
+	"context"
 	"path"
 	"slices"
 	"strings"
@@ -21,7 +22,7 @@ func importsOf(f *lang.File) (found []lang.Import) {
 		}
 		if !spec.Parent.Is("import_spec_list") {
 			i.Node = spec.Parent
-		} else if len(spec.Parent.Parts()) == 1 {
+		} else if spec.Parent.Part(1) == nil {
 			i.Node = spec.Parent.Parent
 		}
 		found = append(found, i)
@@ -46,6 +47,18 @@ func loads(s *lang.ErrorSite, i lang.Import) (files []string) {
 		}
 	}
 	return files
+}
+
+// blank does away with an unused variable of a loop that has two.
+func blank(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
+	switch at := s.Node(); {
+	case !at.Up().Up().Is("range_clause"):
+	case at.Sibling(1).Is(","):
+		return []lang.Proposal{lang.Propose(at.Text()+" is not used.", s.Replace(at, "_"))}
+	case at.Sibling(-1).Is(","):
+		return []lang.Proposal{lang.Propose(at.Text()+" is not used.", s.Remove(at))}
+	}
+	return nil
 }
 
 // inert holds the functions that only make a value.

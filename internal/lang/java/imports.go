@@ -35,21 +35,25 @@ func imports(f *lang.File) (found []lang.Import) {
 // addImport follows the project's other files first, then its own classes, then the library.
 func addImport(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
 	name := s.Error.Name
-	var imports []string
+	var sources []lang.Source
 	for other := range s.Mentioning(name) {
-		for n := range other.Root.All("import_declaration") {
-			if strings.HasSuffix(n.Text(), "."+name+";") {
-				imports = append(imports, n.Text())
+		for _, i := range imports(other) {
+			if i.Name == name {
+				sources = append(sources, lang.Source{Module: i.Module, Edit: s.AddImport(i.Node.Text()), User: other})
 			}
 		}
 		if pkg := other.Root.First("package_declaration"); pkg != nil && path.Base(other.Path) == name+".java" {
-			imports = append(imports, "import "+pkg.Part(-1).Text()+"."+name+";")
+			sources = append(sources, sourceOf(s, pkg.Part(-1).Text()))
 		}
 	}
 	for _, pkg := range homes[name] {
-		imports = append(imports, "import "+pkg+"."+name+";")
+		sources = append(sources, sourceOf(s, pkg))
 	}
-	return imported(s, imports)
+	return s.ImportFrom(sources)
+}
+
+func sourceOf(s *lang.ErrorSite, pkg string) lang.Source {
+	return lang.Source{Module: pkg, Edit: s.AddImport("import " + pkg + "." + s.Error.Name + ";")}
 }
 
 var (
@@ -69,16 +73,9 @@ func addInstalled(ctx context.Context, s *lang.ErrorSite) []lang.Proposal {
 		argv = append(argv, pkg+"."+s.Error.Name)
 	}
 	answer, _ := s.Ask(ctx, lang.ToolCall{Argv: argv}) // no answer, no class
-	var imports []string
+	var sources []lang.Source
 	for _, m := range publicType.FindAllStringSubmatch(string(answer.Stdout), -1) {
-		imports = append(imports, "import "+m[1]+";")
+		sources = append(sources, sourceOf(s, strings.TrimSuffix(m[1], "."+s.Error.Name)))
 	}
-	return imported(s, imports)
-}
-
-func imported(s *lang.ErrorSite, imports []string) (proposals []lang.Proposal) {
-	for _, line := range imports {
-		proposals = append(proposals, lang.Propose(s.Error.Name+" needs `"+line+"`.", s.AddImport(line)))
-	}
-	return proposals
+	return s.ImportFrom(sources)
 }

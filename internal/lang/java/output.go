@@ -35,6 +35,7 @@ var meanings = lang.Meanings{
 	lang.Means(diag.Member, `(?s)cannot find symbol.*symbol: +\w+ (?P<name>[\w$]+).*location: +(?:variable \S+ of type|package) (?P<owner>[\w.$\[\]]+)`),
 	lang.Means(diag.Undefined, `(?s)cannot find symbol.*symbol: +\w+ (?P<name>[\w$]+)(?:.*location: +\w+ (?P<owner>[\w.$\[\]]+))?`),
 	lang.Means(diag.Undefined, `^CompileError: package (?P<name>\w+) does not exist`),
+	lang.Means(diag.Undefined, `(?s)reference to (?P<name>\w+) is ambiguous.*both (?:class|interface|enum|record) `),
 	lang.Means(diag.Module, `^CompileError: package (?P<name>\S+) does not exist`),
 	lang.Means(diag.Export, `^CompileError: (?P<name>\w+)\S* (?:has private access|is not public) in (?P<owner>[\w.]+)`),
 	lang.Means(diag.Path, `^(?:NoSuchFileException|FileNotFoundException): (?P<name>\S+)`),

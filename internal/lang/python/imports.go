@@ -1,12 +1,14 @@
 package python
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/darn/darn/internal/base/spell"
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
 )
@@ -36,58 +38,91 @@ var homes = lang.Homes(`
 	fractions Fraction
 	copy deepcopy
 	io BytesIO StringIO
-	time sleep
+	time sleep time
+	asyncio sleep
 	random choice randint shuffle
+	secrets choice
 	unittest.mock MagicMock Mock patch`)
 
 var nicknames = map[string]string{"np": "numpy", "pd": "pandas", "plt": "matplotlib.pyplot"}
 
+// values holds the names in lower case among homes that are used without being called.
+var values = strings.Fields(`date datetime inf pi timedelta timezone defaultdict deque`)
+
 // addImport follows the project's other files first, then the library, then the project's own modules.
-func addImport(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
-	name := s.Error.Name
-	var lines, own []string
+func addImport(ctx context.Context, s *lang.ErrorSite) []lang.Proposal {
+	name, use := s.Error.Name, s.Named()
+	variable := name + " may be a variable that is not written yet."
+	var sources, own []lang.Source
 	for other := range s.Mentioning(name) {
-		if line := importOf(other, name); line != "" && (!strings.HasPrefix(line, "from .") || path.Dir(other.Path) == path.Dir(s.Path)) {
-			lines = append(lines, line)
-		} else if other.TopLevel(name).Name != nil && (!isTest(other.Path) || isTest(s.Path)) {
-			own = append(own, "from "+moduleName(s, other.Path)+" import "+name)
+		line := importOf(other, name)
+		if line != "" && (!strings.HasPrefix(line, "from .") || path.Dir(other.Path) == path.Dir(s.Path)) {
+			sources = append(sources, sourceOf(s, line, other))
+		} else if d := other.TopLevel(name); d.Name != nil && (!isTest(other.Path) || isTest(s.Path)) {
+			source := sourceOf(s, "from "+moduleName(s, other.Path)+" import "+name, nil)
+			if !d.By.Is("function_definition", "class_definition") && name == strings.ToLower(name) {
+				source.Doubt = variable
+			}
+			own = append(own, source)
 		}
 	}
-	if s.Named().Up().Is("attribute") && (slices.Contains(stdModules, name) || s.Project.Read(path.Join(path.Dir(s.Path), name+".py")) != nil) {
-		lines = append(lines, "import "+name)
+	isModule := slices.Contains(stdModules, name) || s.Project.Read(path.Join(path.Dir(s.Path), name+".py")) != nil
+	if use.Up().Is("attribute") && isModule && hasMembers(ctx, s) {
+		sources = append(sources, sourceOf(s, "import "+name, nil))
 	}
-	lines = append(lines, own...)
+	sources = append(sources, own...)
+	called := s.CallOf(use) != nil || use.Up().Is("decorator")
 	for _, module := range homes[name] {
-		lines = append(lines, "from "+module+" import "+name)
+		source := sourceOf(s, "from "+module+" import "+name, nil)
+		if !called && name == strings.ToLower(name) && spell.IsWord(name) && !slices.Contains(values, name) {
+			source.Doubt = variable
+		}
+		sources = append(sources, source)
 	}
 	if module := nicknames[name]; module != "" {
-		lines = append(lines, "import "+module+" as "+name)
+		sources = append(sources, sourceOf(s, "import "+module+" as "+name, nil))
 	}
-	var proposals []lang.Proposal
-	for _, line := range lines {
-		proposals = append(proposals, imported(s, line))
+	return s.ImportFrom(sources)
+}
+
+// hasMembers reports whether the module of the unknown name has all that the file takes of it. Under a linter, any
+// module would do for a variable named queue or string. A run that gets to the line tells by itself.
+func hasMembers(ctx context.Context, s *lang.ErrorSite) bool {
+	if s.Error.AtRunTime {
+		return true
 	}
-	return proposals
+	members := lookUp(ctx, s, "members", s.Error.Name)
+	for member := range s.MembersTaken(s.Error.Name) {
+		if len(members) > 0 && !slices.Contains(members, member) {
+			return false
+		}
+	}
+	return true
 }
 
 // addInstalled imports an installed module of the name, where an attribute is taken of it.
 func addInstalled(ctx context.Context, s *lang.ErrorSite) []lang.Proposal {
-	if !s.Named().Up().Is("attribute") || len(lookUp(ctx, s, "installed", s.Error.Name)) == 0 {
+	if !s.Named().Up().Is("attribute") || len(lookUp(ctx, s, "installed", s.Error.Name)) == 0 || !hasMembers(ctx, s) {
 		return nil
 	}
-	return []lang.Proposal{imported(s, "import "+s.Error.Name)}
+	return s.ImportFrom([]lang.Source{sourceOf(s, "import "+s.Error.Name, nil)})
 }
 
-// imported adds an import, to one from the same module if there is one.
-func imported(s *lang.ErrorSite, line string) lang.Proposal {
-	why := s.Error.Name + " needs `" + line + "`."
+// sourceOf adds an import, to one from the same module if there is one.
+func sourceOf(s *lang.ErrorSite, line string, user *lang.File) lang.Source {
+	words := strings.Fields(line)
+	source := lang.Source{Module: cmp.Or(find(s.Project, s, s.Path, words[1]), words[1]), Edit: s.AddImport(line), User: user}
+	if words[0] == "from" && words[1] == s.Error.Name {
+		source.Module += "." + s.Error.Name // the class datetime is not its module
+	}
 	for _, n := range s.Root.Children {
-		from := "from " + n.Child("module_name").Text() + " import "
-		if name, ok := strings.CutPrefix(line, from); ok && !n.Part(-1).Is("wildcard_import") {
-			return lang.Propose(why, s.After(n.Part(-1), ", "+name))
+		name, ok := strings.CutPrefix(line, "from "+n.Child("module_name").Text()+" import ")
+		if ok && !n.Part(-1).Is("wildcard_import") {
+			source.Edit = s.After(n.Part(-1), ", "+name)
+			break
 		}
 	}
-	return lang.Propose(why, s.AddImport(line))
+	return source
 }
 
 // importOf returns the import by which a file knows a name, or "".

@@ -6,7 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/darn/darn/internal/base/spell"
+	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
 )
 
@@ -25,11 +26,23 @@ func wrongKey(_ context.Context, s *lang.ErrorSite) (proposals []lang.Proposal) 
 				src = append(src, s.Project.Read(file)...)
 			}
 		}
-		for _, m := range quoted.FindAllStringSubmatch(string(src), -1) {
-			if spell.Slips(typed, m[1]) <= 1 && len(typed) > 2 {
-				proposals = append(proposals, lang.Propose("The key "+typed+" should be "+m[1]+".", s.Replace(key, "%s", m[1])))
-			}
+		var keys []string
+		for _, m := range quoted.FindAllSubmatch(src, -1) {
+			keys = append(keys, string(m[1]))
 		}
+		// A key that the project has twice is one that the data lacks.
+		if first := slices.Index(keys, typed); first >= 0 && slices.Contains(keys[first+1:], typed) {
+			return nil
+		}
+		proposals = append(proposals, respelledAs(s, key, "key", keys)...)
+	}
+	return proposals
+}
+
+func respelledAs(s *lang.ErrorSite, n *tree.Node, what string, known []string) (proposals []lang.Proposal) {
+	for _, meant := range s.Neighbours(n.Text(), known) {
+		why := "The " + what + " " + n.Text() + " should be " + meant.Name + "."
+		proposals = append(proposals, lang.Proposal{Patch: patch.Patch{s.Replace(n, "%s", meant.Name)}, Why: why, Evidence: meant.Evidence})
 	}
 	return proposals
 }
@@ -37,20 +50,20 @@ func wrongKey(_ context.Context, s *lang.ErrorSite) (proposals []lang.Proposal) 
 // wrongKeyword respells a keyword argument as one of the function's parameters.
 func wrongKeyword(_ context.Context, s *lang.ErrorSite) (proposals []lang.Proposal) {
 	m := s.Says(`(?i)unexpected keyword argument ["'](\w+)|'(\w+)' is an invalid keyword`)
-	if m == nil {
+	if m == nil || s.Withdrawn() {
 		return nil
 	}
 	typed, known := m[1]+m[2], append(strings.Fields("key reverse default encoding start sep end"), s.Error.Hints...)
 	for _, f := range s.WithMentioning("def ") {
 		for _, d := range f.Declarations() {
-			known = append(known, d.Name.Text())
+			if lang.ParamList(d.Scope).Contains(d.Name) || d.Scope.Is(kinds.Class...) {
+				known = append(known, d.Name.Text())
+			}
 		}
 	}
 	for _, argument := range s.Uses(typed, s.Statement(s.Node())) {
-		for _, meant := range known {
-			if argument.Parent.Is("keyword_argument") && argument.Field == "name" && spell.Near(typed, meant) {
-				proposals = append(proposals, lang.Propose("The argument "+typed+" should be "+meant+".", s.Replace(argument, "%s", meant)))
-			}
+		if argument.Parent.Is("keyword_argument") && argument.Field == "name" {
+			proposals = append(proposals, respelledAs(s, argument, "argument", known)...)
 		}
 	}
 	return proposals

@@ -37,6 +37,7 @@ var namesPart = lang.Names{
 	Needs:     needs,
 	Import:    addImport,
 	Installed: addInstalled,
+	Manifests: []string{"pyproject.toml", "requirements.txt", "setup.py"},
 	Declare: func(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
 		use := s.Named()
 		if use == nil || !use.Parent.Is("augmented_assignment") || use.Field != "left" {

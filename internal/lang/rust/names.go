@@ -3,6 +3,7 @@ package rust
 import (
 	"context"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -21,21 +22,12 @@ var namesPart = lang.Names{
 		contains_key entry or_insert or_default clone cloned copied collect map filter fold sum count enumerate rev zip skip take next
 		any all find position last first min max abs pow sqrt sort sort_by dedup reverse join split trim chars bytes parse replace to_string
 		to_owned to_vec as_str as_bytes unwrap unwrap_or expect is_some is_none ok starts_with ends_with to_lowercase to_uppercase`),
-	Modules: strings.Fields(`std collections cmp fmt fs io iter mem path rc cell sync thread time`),
-	Foreign: map[string]string{"null": "None", "this": "self", "length": "len", "size": "len", "append": "push", "int": "i32", "double": "f64", "boolean": "bool"},
-	Imports: imports,
-	Needs:   needs,
-	Import: func(_ context.Context, s *lang.ErrorSite) (proposals []lang.Proposal) {
-		// Within a module, and for the crate's own names, rustc knows better.
-		if s.Named().Enclosing("mod_item") != nil {
-			return nil
-		}
-		for _, module := range homes[s.Error.Name] {
-			line := "use " + module + "::" + s.Error.Name + ";"
-			proposals = append(proposals, lang.Propose(s.Error.Name+" needs `"+line+"`.", s.AddImport(line)))
-		}
-		return proposals
-	},
+	Modules:   strings.Fields(`std atomic collections cmp fmt fs io iter mem path rc cell sync thread time`),
+	Foreign:   map[string]string{"null": "None", "this": "self", "length": "len", "size": "len", "append": "push", "int": "i32", "double": "f64", "boolean": "bool"},
+	Imports:   imports,
+	Needs:     needs,
+	Import:    addImport,
+	Manifests: []string{"Cargo.toml"},
 	Export: func(_ context.Context, s *lang.ErrorSite) (proposals []lang.Proposal) {
 		for _, f := range s.WithMentioning(s.Error.Name) {
 			for _, d := range f.Declarations() {
@@ -55,6 +47,37 @@ var namesPart = lang.Names{
 	},
 }
 
+var fromHere = regexp.MustCompile(`^(self|super)\b`)
+
+// addImport follows the crate's other files first, then its own items, then the library.
+func addImport(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
+	// Within a module, rustc knows better.
+	if s.Named().Enclosing("mod_item") != nil {
+		return nil
+	}
+	var sources []lang.Source
+	for other := range s.Mentioning(s.Error.Name) {
+		for _, i := range imports(other) {
+			// Only a path from a crate's root means the same in every file.
+			if i.Name == s.Error.Name && i.Item == i.Name && i.Module != "" && !fromHere.MatchString(i.Module) &&
+				s.Project.Above(other.Path, "Cargo.toml") == s.Project.Above(s.Path, "Cargo.toml") {
+				sources = append(sources, sourceOf(s, i.Module, other))
+			}
+		}
+		if other.TopLevel(s.Error.Name).By.Part(0).Is("visibility_modifier") {
+			sources = append(sources, sourceOf(s, spelled(s, nil, moduleOf(other.Path)), nil))
+		}
+	}
+	for _, module := range homes[s.Error.Name] {
+		sources = append(sources, sourceOf(s, module, nil))
+	}
+	return s.ImportFrom(sources)
+}
+
+func sourceOf(s *lang.ErrorSite, module string, user *lang.File) lang.Source {
+	return lang.Source{Module: module, Edit: s.AddImport("use " + module + "::" + s.Error.Name + ";"), User: user}
+}
+
 var homes = lang.Homes(`
 	std::collections BTreeMap BTreeSet BinaryHeap HashMap HashSet VecDeque
 	std::cmp Ordering Reverse
@@ -62,6 +85,7 @@ var homes = lang.Homes(`
 	std::rc Rc
 	std::cell RefCell
 	std::sync Arc Mutex
+	std::sync::atomic AtomicBool AtomicUsize Ordering
 	std::time Duration Instant
 	std::fs File
 	std env fmt fs io mem thread`)

@@ -37,6 +37,8 @@ var namesPart = lang.Names{
 	Import:    addImport,
 	Installed: addInstalled,
 	Export:    addExport,
+	Manifests: []string{"package.json"},
+	Specifier: asImported,
 	Declare: func(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
 		use := s.Named()
 		if use == nil || lang.IsMember(use) || use.Sibling(1).Is(".", "arguments", "[") || !use.Is("identifier") {

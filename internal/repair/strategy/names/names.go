@@ -2,12 +2,14 @@
 package names
 
 import (
+	"bytes"
 	"context"
 	"iter"
 	"slices"
 	"strings"
 
 	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/evidence"
 	"github.com/darn/darn/internal/lang"
 	"github.com/darn/darn/internal/repair/strategy"
 )
@@ -19,9 +21,12 @@ type stage = func() []strategy.Candidate
 
 // Propose yields the repairs of a name that is unknown, unused or leads nowhere.
 func Propose(ctx context.Context, p *strategy.Problem) iter.Seq[strategy.Candidate] {
-	s := spotOf(p)
+	s := errorSite(ctx, p)
 	if s == nil {
-		return strategy.Stages(most, func() []strategy.Candidate { return strays(p) })
+		return strategy.Stages(most, func() []strategy.Candidate { return strays(ctx, p) })
+	}
+	if s.Withdrawn() {
+		return strategy.Stages(most) // what the dependency names in its place is for the change strategy
 	}
 	names := s.Pack.Names
 	by := func(rule string, repair lang.Repair) stage {
@@ -32,15 +37,18 @@ func Propose(ctx context.Context, p *strategy.Problem) iter.Seq[strategy.Candida
 			return strategy.By(rule, strategy.From(repair(ctx, s), strategy.Tie/2))
 		}
 	}
-	respelled := func() []strategy.Candidate { return respell(s, nil) }
+	respelled := func() []strategy.Candidate { return respell(ctx, p, s, nil) }
 	asked := func() []strategy.Candidate {
 		if names.MembersOf == nil || s.Error.Owner == "" {
 			return nil
 		}
-		return respell(s, names.MembersOf(ctx, s))
+		if members := names.MembersOf(ctx, s); len(members) > 0 {
+			return respell(ctx, p, s, members)
+		}
+		return nil
 	}
 	imports := func() []strategy.Candidate { return withOtherImports(ctx, p, s, by("missing-import", names.Import)()) }
-	stray := func() []strategy.Candidate { return strays(p) }
+	stray := func() []strategy.Candidate { return strays(ctx, p) }
 	return strategy.Stages(most, map[diag.Kind][]stage{
 		diag.Undefined: {imports, respelled, by("missing-import", names.Installed), stray},
 		diag.Link:      {respelled},
@@ -58,9 +66,9 @@ func Propose(ctx context.Context, p *strategy.Problem) iter.Seq[strategy.Candida
 func Doubtful(ctx context.Context, p *strategy.Problem) iter.Seq[strategy.Candidate] {
 	return strategy.Stages(most, func() []strategy.Candidate {
 		if p.First().Kind == diag.Crash {
-			return strays(p)
+			return strays(ctx, p)
 		}
-		s := spotOf(p)
+		s := errorSite(ctx, p)
 		if s == nil || p.First().Kind != diag.Undefined || s.Pack.IsTest(s.Path) {
 			return nil
 		}
@@ -68,20 +76,21 @@ func Doubtful(ctx context.Context, p *strategy.Problem) iter.Seq[strategy.Candid
 	})
 }
 
-// spotOf returns the place of a problem's name. In C, an unknown type leads to
+// errorSite returns the place of a problem's name. In C, an unknown type leads to
 // parse errors, and the linker knows no place.
-func spotOf(p *strategy.Problem) *lang.ErrorSite {
+func errorSite(ctx context.Context, p *strategy.Problem) *lang.ErrorSite {
 	d := p.First()
-	if i := slices.IndexFunc(p.Diagnostics, func(other diag.Diagnostic) bool { return other.Name != "" && other.Line <= d.Line }); i >= 0 {
+	hasName := func(other diag.Diagnostic) bool { return other.Name != "" && other.Line <= d.Line }
+	if i := slices.IndexFunc(p.Diagnostics, hasName); i >= 0 {
 		d = p.Diagnostics[i]
 	}
-	if d.Kind == diag.Link && d.Line == 0 {
-		for _, file := range p.Project.Files() {
-			if pack := p.Packs.For(file); pack != nil && pack.Includers != nil && mentions(p.Project.Read(file), d.Name) {
-				if f := p.Parse(file); len(f.Uses(d.Name, f.Root)) > 0 {
-					d.File, d.Line = file, f.Uses(d.Name, f.Root)[0].Line()
-					break
-				}
+	for _, file := range p.Project.Files() {
+		if d.Kind != diag.Link || d.Line > 0 || ctx.Err() != nil {
+			break
+		}
+		if pack := p.Packs.For(file); pack != nil && pack.Includers != nil && bytes.Contains(p.Project.Read(file), []byte(d.Name)) {
+			if f := p.Parse(file); f.CountUses(d.Name, f.Root) > 0 {
+				d.File, d.Line = file, f.Uses(d.Name, f.Root)[0].Line()
 			}
 		}
 	}
@@ -91,27 +100,32 @@ func spotOf(p *strategy.Problem) *lang.ErrorSite {
 // qualifiedImports applies where a namespace lacks a name because its header is not included.
 func qualifiedImports(s *lang.ErrorSite, imports stage) stage {
 	return func() []strategy.Candidate {
-		if s.Error.Owner != "std" {
+		if s.Error.Owner == "" || s.Error.Owner != s.Pack.Names.Namespace {
 			return nil
 		}
 		return imports()
 	}
 }
 
+// isPlain reports whether the first of some imports is the only one with a witness.
+func isPlain(imports []strategy.Candidate) bool {
+	return len(imports) > 0 && imports[0].Grade() > evidence.Guess && (len(imports) == 1 || imports[1].Grade() == evidence.Guess)
+}
+
 // withOtherImports puts first the patch that also imports the file's other
 // unknown names: one lost line may have brought them all.
 func withOtherImports(ctx context.Context, p *strategy.Problem, s *lang.ErrorSite, imports []strategy.Candidate) []strategy.Candidate {
-	if len(imports) != 1 {
+	if !isPlain(imports) {
 		return imports
 	}
 	all, edits, seen := imports[0], slices.Clone(imports[0].Patch), []string{s.Error.Name}
 	for _, d := range p.Report.Diagnostics {
-		if d.Kind != diag.Undefined || d.File != s.Path || slices.Contains(seen, d.Name) || len(seen) > 20 {
+		if d.Kind != diag.Undefined || d.File != s.Path || slices.Contains(seen, d.Name) || len(seen) > 20 || ctx.Err() != nil {
 			continue
 		}
 		seen = append(seen, d.Name)
 		other := strategy.From(s.Pack.Names.Import(ctx, &lang.ErrorSite{Site: s.Site, File: s.File, Error: d}), 0)
-		if len(other) != 1 || slices.Contains(edits, other[0].Patch[0]) {
+		if !isPlain(other) || slices.Contains(edits, other[0].Patch[0]) {
 			continue
 		}
 		edits = append(edits, other[0].Patch[0])
@@ -124,6 +138,9 @@ func withOtherImports(ctx context.Context, p *strategy.Problem, s *lang.ErrorSit
 				last.Text = last.Text[1:]
 			}
 		}
+	}
+	if len(edits) == len(imports[0].Patch) {
+		return imports
 	}
 	imports[0].Cost++
 	return append(imports, all)

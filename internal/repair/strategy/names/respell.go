@@ -3,6 +3,7 @@ package names
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"math"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/evidence"
+	"github.com/darn/darn/internal/base/lex"
 	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/base/spell"
@@ -30,55 +32,88 @@ const (
 // A respelling is the search for what was meant by one unknown name.
 type respelling struct {
 	*lang.ErrorSite
-	name  string
-	use   *tree.Node // nil if the name is not an identifier of the tree, as within a format
-	words *vocabulary
-	costs map[string]float64 // of the names that may have been meant
+	base    *source.Project // the user's last revision
+	name    string
+	use     *tree.Node // nil if the name is not an identifier of the tree, as within a format
+	listed  []string   // by the toolchain, as all that may stand there
+	words   vocabulary
+	costs   map[string]float64 // of the names that may have been meant
+	visible []string           // those of them that are sure to be known at the use
 }
 
 // respell replaces a name by the nearest ones that may stand in its place.
-// known holds those that the toolchain has just listed.
-func respell(s *lang.ErrorSite, known []string) (candidates []strategy.Candidate) {
+// listed holds those that the toolchain has just given, if it was asked.
+func respell(ctx context.Context, p *strategy.Problem, s *lang.ErrorSite, listed []string) (candidates []strategy.Candidate) {
 	if s.Error.Name == "" {
 		return nil
 	}
-	r := &respelling{ErrorSite: s, name: s.Error.Name, use: s.Named(), words: newVocabulary(s.Site, s.File), costs: map[string]float64{}}
-	r.consider(inScope, known...)
-	if known == nil {
-		r.considerAll()
+	r := &respelling{
+		ErrorSite: s, base: p.Work.Base(p.Project), name: s.Error.Name, use: s.Named(), listed: listed,
+		words: newVocabulary(ctx, s.Site, s.File), costs: map[string]float64{},
 	}
-	for _, meant := range slices.Sorted(maps.Keys(r.costs)) {
-		c := strategy.Candidate{Patch: r.atUses(meant), Why: fmt.Sprintf("%s should be %s.", r.name, meant), Cost: r.costs[meant], Evidence: typo(r.name, meant)}
-		if edit, odd := r.atDeclaration(meant); odd {
-			// Either edit gives the same program, so the two are no rivals.
-			candidates = append(candidates, strategy.Candidate{Patch: patch.Patch{edit}, Why: fmt.Sprintf("%s is declared as %s.", r.name, meant), Cost: c.Cost, Evidence: c.Evidence})
-			c.Cost += 2
+	if r.consider(inScope, listed...); listed == nil {
+		r.considerAll(ctx)
+	}
+	near := slices.SortedFunc(maps.Keys(r.costs), func(a, b string) int {
+		return cmp.Or(cmp.Compare(r.costs[a], r.costs[b]), cmp.Compare(a, b))
+	})
+	for i, meant := range near[:min(len(near), most)] {
+		// Whatever is no further than an earlier name is its rival, and so must be tried if that one works.
+		if first := slices.IndexFunc(near[:i], func(other string) bool { return r.noFurther(meant, other) }); first >= 0 {
+			r.costs[meant] = r.costs[near[first]]
 		}
-		if len(c.Patch) > 0 {
+		if c := r.candidate(meant); len(c.Patch) > 0 && ctx.Err() == nil {
 			candidates = append(candidates, c)
 		}
 	}
 	return strategy.By("misspelled-name", candidates)
 }
 
-// typo calls it a guess to take one short or numbered name for another.
-func typo(typed, meant string) evidence.Evidence {
-	letters := func(name string) string { return strings.TrimRight(name, "0123456789") }
-	if !strings.EqualFold(typed, meant) && (max(len(typed), len(meant)) < 3 || letters(typed) == letters(meant)) {
-		return evidence.Evidence{}
+func (r *respelling) noFurther(a, b string) bool {
+	return spell.Distance(r.name, a) <= spell.Distance(r.name, b)
+}
+
+// candidate returns the edit that makes the unknown name and a known one agree. Its patch is empty if none may be made.
+func (r *respelling) candidate(meant string) strategy.Candidate {
+	c := strategy.Candidate{Patch: r.atUses(meant), Why: fmt.Sprintf("%s should be %s.", r.name, meant), Cost: r.costs[meant]}
+	c.Evidence = r.Typo(r.name, meant, r.listed...)
+	if r.Pack.Names.Foreign[r.name] == meant && !r.isOwn(r.Error.Owner) {
+		c.Evidence = evidence.For(evidence.Rule, "%s is other languages' word for %s.", r.name, meant)
 	}
-	return evidence.For(evidence.Typo, "%s is near to %s.", typed, meant)
+	if edit, e, ok := r.atDeclaration(meant); ok {
+		c.Patch, c.Why, c.Evidence = patch.Patch{edit}, fmt.Sprintf("%s is declared as %s.", r.name, meant), e
+	}
+	if c.Has(evidence.RealWords) && r.inTest() {
+		return strategy.Candidate{} // the test asks for something that is not written yet
+	}
+	if at := slices.IndexFunc(r.visible, func(other string) bool { return other != meant && r.noFurther(other, meant) }); at >= 0 {
+		c.Evidence = spell.Ambiguous(c.Evidence, r.name, r.visible[at])
+	}
+	return c
+}
+
+func (r *respelling) inTest() bool {
+	return r.Pack.IsTest(r.Path) || slices.ContainsFunc(r.Tests(), func(test *tree.Node) bool { return test.Contains(r.use) })
+}
+
+// isOwn reports whether the project declares a type, whose missing members are then not the library's.
+func (r *respelling) isOwn(owner string) bool {
+	return owner != "" && r.Error.Kind == diag.Member && slices.ContainsFunc(r.WithMentioning(owner), func(f *lang.File) bool {
+		return f.TopLevel(owner).By.Is(f.Pack.Kinds.Class...)
+	})
 }
 
 func (r *respelling) consider(extra float64, names ...string) {
 	for _, name := range names {
 		if cost := spell.Slips(r.name, name) + extra; cost < cmp.Or(r.costs[name], math.Inf(1)) {
-			r.costs[name] = cost
+			if r.costs[name] = cost; extra == inScope {
+				r.visible = append(r.visible, name)
+			}
 		}
 	}
 }
 
-func (r *respelling) considerAll() {
+func (r *respelling) considerAll(ctx context.Context) {
 	names, isMember, assigned := r.Pack.Names, r.Error.Kind == diag.Member, r.isAssigned()
 	r.consider(inLibrary, r.Error.Hints...)
 	if meant := names.Foreign[r.name]; meant != "" {
@@ -93,45 +128,55 @@ func (r *respelling) considerAll() {
 		r.consider(inLibrary, names.Builtins...)
 		r.consider(2*inLibrary, r.Pack.Syntax.Keywords...)
 		for n := range r.Root.All(r.Pack.Kinds.Import...) {
-			r.consider(inLibrary, strings.FieldsFunc(n.Text(), func(c rune) bool { return strings.ContainsRune(" \t\r\n\"'/.,;:(){}<>", c) })...)
+			r.consider(inLibrary, wordsOf(n.Text())...)
 		}
 	}
+	at := r.Node()
 	for _, d := range r.Declarations() {
 		switch {
+		case ctx.Err() != nil:
+			return
+		case !spell.Near(r.name, d.Name.Text()):
 		case d.Scope.Is(r.Pack.Kinds.Class...) && isMember:
-			r.consider(inScope, d.Name.Text())
-		case !isMember && d.Scope.Contains(r.Node()):
-			r.consider(inScope+r.misfit(d), d.Name.Text())
+			r.consider(inLibrary/2, d.Name.Text()) // of some class, and perhaps not this one
+		case !isMember && d.Scope.Contains(at):
+			r.consider(inScope+r.misfit(d, at), d.Name.Text())
 		}
 	}
-	for word := range r.words.code {
+	for word, m := range r.words {
 		switch {
+		case ctx.Err() != nil:
+			return
 		case assigned && (slices.Contains(names.Builtins, word) || slices.Contains(r.Pack.Syntax.Keywords, word)):
-		case isMember && r.words.members[word]:
+		case isMember && m.member:
 			r.consider(inLibrary, word)
-		case r.words.homes[word] == r.Path && !r.words.members[word]:
+		case m.home == r.Path && !m.member:
 			r.consider(inFile, word)
-		case isMember || !r.words.members[word] || r.words.homes[word] != r.Path:
+		case isMember || !m.member || m.home != r.Path:
 			r.consider(inProject, word)
 		}
 	}
 }
 
+func wordsOf(text string) []string {
+	return strings.FieldsFunc(text, func(c rune) bool { return !lex.IsWord(c) })
+}
+
 func (r *respelling) isAssigned() bool {
-	return r.use.Sibling(1).Is("=") || r.use.Up().Sibling(1).Is("=") && r.use.Parent.Is("expression_list")
+	return r.use.Sibling(1).Is("=") || r.use.Up().Sibling(1).Is("=") && r.use.Parent.Is(r.Pack.Names.Patterns...)
 }
 
 // misfit is the cost of a declaration that comes too late, in a block that has
 // ended, or is a function where none is called.
-func (r *respelling) misfit(d lang.Declaration) (cost float64) {
-	at := r.Node()
-	if d.Scope.Is(r.Pack.Kinds.Function...) && (r.Statement(d.Name).Start > at.Start || r.Statement(d.Name).Contains(at) && d.Name.Field == "left") {
+func (r *respelling) misfit(d lang.Declaration, at *tree.Node) (cost float64) {
+	kinds, statement := r.Pack.Kinds, r.Statement(d.Name)
+	if d.Scope.Is(kinds.Function...) && (statement.Start > at.Start || statement.Contains(at) && d.Name.Field == "left") {
 		cost += 0.4
 	}
-	if block := d.Name.Enclosing(r.Pack.Kinds.Block...); block != nil && !block.Contains(at) && !r.Pack.Names.FunctionScope {
+	if block := d.Name.Enclosing(kinds.Block...); block != nil && !block.Contains(at) && !r.Pack.Names.FunctionScope {
 		cost += 0.4
 	}
-	if d.By.Is(r.Pack.Kinds.Function...) && d.Name.Field == "name" != strings.HasPrefix(r.use.Sibling(1).Text(), "(") {
+	if d.By.Is(kinds.Function...) && d.Name.Field == "name" != strings.HasPrefix(r.use.Sibling(1).Text(), "(") {
 		cost += 0.3
 	}
 	return cost
@@ -150,7 +195,7 @@ func (r *respelling) uses() []*tree.Node {
 	uses := slices.DeleteFunc(r.Uses(r.name, scope), func(n *tree.Node) bool {
 		return lang.IsMember(n) != lang.IsMember(r.use) || lang.IsMember(n) && n.Sibling(-2).Text() != r.use.Sibling(-2).Text()
 	})
-	if r.Error.Kind != diag.Export && slices.ContainsFunc(r.Declarations(), func(d lang.Declaration) bool { return slices.Contains(uses, d.Name) }) {
+	if r.Error.Kind != diag.Export && slices.ContainsFunc(uses, r.Declares) {
 		return []*tree.Node{r.use}
 	}
 	return uses
@@ -165,28 +210,4 @@ func (r *respelling) atUses(meant string) (edits patch.Patch) {
 		edits = patch.Patch{{File: r.Path, Start: start + at, End: start + at + len(r.name), Text: meant}}
 	}
 	return edits
-}
-
-// atDeclaration returns the edit that gives a declaration the unknown name. It
-// reports whether that is the likelier slip: nothing uses the declared name,
-// and it is the rarer or the odder of the two.
-func (r *respelling) atDeclaration(declared string) (patch.Edit, bool) {
-	f, d := r.File, r.Declared(declared, r.Node())
-	if home := r.words.homes[declared]; d.Name == nil && r.words.code[declared] == 1 {
-		f = r.Pack.Parse(home, r.Project.Read(home))
-		for _, n := range f.Uses(declared, f.Root) {
-			if n.Sibling(1).Is("=", ":") || n.Up().Sibling(1).Is("=") || slices.ContainsFunc(f.Declarations(), func(d lang.Declaration) bool { return d.Name == n }) {
-				d = lang.Declaration{Name: n, Scope: f.Root}
-			}
-		}
-	}
-	local := d.Scope.Is(r.Pack.Kinds.Function...)
-	if d.Name == nil || len(f.Uses(declared, d.Scope)) > 1 || !local && r.words.code[declared] > 1 || d.Name.Enclosing(r.Pack.Kinds.Import...) != nil {
-		return patch.Edit{}, false
-	}
-	uses := r.words.code[r.name]
-	if local {
-		uses = len(r.Uses(r.name, d.Scope))
-	}
-	return f.Replace(d.Name, "%s", r.name), uses > 1 || r.Pack.IsTest(r.Path) && !r.Pack.IsTest(f.Path) || r.words.oddness(declared, 1) > r.words.oddness(r.name, 1)
 }

@@ -1,15 +1,14 @@
 package names
 
 import (
+	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/evidence"
 	"github.com/darn/darn/internal/base/patch"
-	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/base/spell"
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
@@ -17,40 +16,57 @@ import (
 	"github.com/darn/darn/internal/repair/strategy"
 )
 
-// maxStrayFiles is how many files are searched for a slip that gave no error.
-const maxStrayFiles = 40
+// Bounds on the search for a slip that gave no error.
+const (
+	maxStrayFiles = 40
+	maxStrays     = 200 // each is looked up in all the project's words
+)
+
+// A stray is a name that stands only once, and the known names that are near it.
+type stray struct {
+	at   *tree.Node
+	near []string
+}
 
 // strays finds the slips that a dynamic language lets pass: a property that
 // nothing has, or a variable that nothing reads beside one that is much like it.
-func strays(p *strategy.Problem) (candidates []strategy.Candidate) {
+func strays(ctx context.Context, p *strategy.Problem) (candidates []strategy.Candidate) {
 	d := p.First()
 	if d.File == "" && p.Report.TimedOut { // a loop without end names no place
 		if i := slices.IndexFunc(p.Project.Files(), func(file string) bool { return p.Packs.For(file) != nil }); i >= 0 {
 			d.File, d.AtRunTime = p.Project.Files()[i], true
 		}
 	}
-	pack := p.Packs.For(d.File)
-	if pack == nil || !pack.Names.Dynamic || !d.AtRunTime {
+	first := p.ErrorSite(d)
+	if first == nil || !first.Pack.Names.Dynamic || !d.AtRunTime || first.Withdrawn() {
 		return nil
 	}
-	files := []string{d.File}
+	pack, files := first.Pack, []string{d.File}
 	for _, frame := range d.Stack {
 		files = append(files, frame.File)
 	}
 	onStack := len(files)
-	files = append(files, pack.Neighbours(p.Project, d.File)...)
-	words, seen := newVocabulary(p.Site, p.Parse(d.File)), map[string]bool{}
-	for i, file := range files {
-		if seen[file] || pack.Grammar(file) == "" || pack.IsTest(file) || len(seen) >= maxStrayFiles {
+	words, known := newVocabulary(ctx, p.Site, first.File), spell.Index{}
+	known.Add(pack.Names.Members...)
+	for word := range words {
+		known.Add(word)
+	}
+	seen, judged := map[string]bool{}, 0
+	for i, file := range append(files, pack.Neighbours(p.Project, d.File)...) {
+		if seen[file] || pack.Grammar(file) == "" || pack.IsTest(file) || len(seen) >= maxStrayFiles || ctx.Err() != nil {
 			continue
 		}
 		seen[file] = true
-		f := p.Parse(file)
-		for _, c := range append(strayMembers(f, words), strayVariables(f)...) {
-			if i >= onStack {
-				c.Cost += 0.3
+		s := &lang.ErrorSite{Site: p.Site, File: pack.Parse(file, p.Project.Read(file))}
+		for _, found := range append(strayMembers(ctx, s.File, words, known), strayVariables(ctx, s.File)...) {
+			if ctx.Err() != nil || judged >= maxStrays || !found.isSlip() || !isSuspect(p, file, found.at) {
+				continue
 			}
-			if isSuspect(p, f, c.Patch[0]) {
+			judged++
+			for _, c := range found.candidates(s) {
+				if i >= onStack {
+					c.Cost += 0.3
+				}
 				candidates = append(candidates, c)
 			}
 		}
@@ -58,65 +74,80 @@ func strays(p *strategy.Problem) (candidates []strategy.Candidate) {
 	return strategy.By("silent-misspelling", candidates)
 }
 
-// isSuspect reports whether an edit is worth a run. Where many tests pass, most odd names are in order, and coverage tells which may not be.
-func isSuspect(p *strategy.Problem, f *lang.File, e patch.Edit) bool {
+// isSuspect reports whether an edit is worth a run. Where many tests pass, most odd names are in order, and coverage
+// tells which may not be.
+func isSuspect(p *strategy.Problem, file string, n *tree.Node) bool {
 	const manyTests, likeliest = 20, 40
 	if p.Report.Count(diag.Passed) < manyTests || len(p.Suspects()) == 0 {
 		return true
 	}
-	line, _ := source.Position(f.Src, e.Start)
-	return slices.ContainsFunc(p.Suspects()[:min(len(p.Suspects()), likeliest)], func(s locate.Suspect) bool { return s.Line == locate.Line{File: f.Path, Line: line} })
+	line := locate.Line{File: file, Line: n.Line()}
+	return slices.ContainsFunc(p.Suspects()[:min(len(p.Suspects()), likeliest)], func(s locate.Suspect) bool { return s.Line == line })
 }
 
-// rename returns the candidate for a slip, if it is of the everyday sort.
-func rename(f *lang.File, n *tree.Node, meant string) []strategy.Candidate {
-	slips := spell.Slips(n.Text(), meant)
-	if slips > 1 || len(meant) < 3 || strings.Trim(n.Text(), "_") == strings.Trim(meant, "_") || typo(n.Text(), meant).Grade() == evidence.Guess {
-		return nil
-	}
-	why := fmt.Sprintf("%s, which stands only on line %d of %s, should be %s.", n.Text(), n.Line(), f.Path, meant)
-	return []strategy.Candidate{{Patch: patch.Patch{f.Replace(n, "%s", meant)}, Why: why, Cost: slips, Evidence: typo(n.Text(), meant), Tentative: true}}
+// everyday reports whether a stray is the commonest sort of slip for a name. No error points at it, so no other counts.
+func (s stray) everyday(meant string) bool {
+	return spell.Slips(s.at.Text(), meant) <= 1 && len(meant) > 2 && spell.IsTypo(s.at.Text(), meant)
 }
 
-func strayMembers(f *lang.File, words *vocabulary) (candidates []strategy.Candidate) {
-	known := slices.Clone(f.Pack.Names.Members)
-	for _, word := range slices.Sorted(maps.Keys(words.code)) {
-		if !slices.Contains(f.Pack.Names.Members, word) {
-			known = append(known, word)
-		}
-	}
-	for n := range f.Root.All(f.Pack.Kinds.Identifier...) {
-		silent := lang.IsMember(n) && (f.Pack.Names.Lenient || n.Parent.Field == "left") || n.Field == "key"
-		if silent && words.code[n.Text()] == 1 && !slices.Contains(f.Pack.Names.Members, n.Text()) {
-			for _, meant := range known {
-				// A class of a library is often named as a variable is.
-				if words.members[meant] || !strings.EqualFold(n.Text(), meant) || slices.Contains(f.Pack.Names.Members, meant) {
-					candidates = append(candidates, rename(f, n, meant)...)
-				}
-			}
+func (s stray) isSlip() bool { return slices.ContainsFunc(s.near, s.everyday) }
+
+func (s stray) candidates(site *lang.ErrorSite) (candidates []strategy.Candidate) {
+	typed := s.at.Text()
+	for _, meant := range site.Neighbours(typed, s.near) {
+		if s.everyday(meant.Name) && !meant.Has(evidence.RealWords) {
+			candidates = append(candidates, strategy.Candidate{
+				Patch: patch.Patch{site.Replace(s.at, "%s", meant.Name)}, Evidence: meant.Evidence,
+				Why:  fmt.Sprintf("%s, which stands only on line %d of %s, should be %s.", typed, s.at.Line(), site.Path, meant.Name),
+				Cost: spell.Slips(typed, meant.Name), Tentative: true,
+			})
 		}
 	}
 	return candidates
 }
 
-func strayVariables(f *lang.File) (candidates []strategy.Candidate) {
-	for n := range f.Root.All("identifier") {
+func strayMembers(ctx context.Context, f *lang.File, words vocabulary, known spell.Index) (found []stray) {
+	names := f.Pack.Names
+	for n := range f.Root.All(f.Pack.Kinds.Identifier...) {
+		silent := lang.IsMember(n) && (names.Lenient || n.Parent.Field == "left") || n.Field == "key"
+		if !silent || words[n.Text()].count != 1 || slices.Contains(names.Members, n.Text()) || ctx.Err() != nil {
+			continue
+		}
+		near := known.Near(n.Text())
+		members := slices.DeleteFunc(slices.Clone(near), func(meant string) bool {
+			return !words[meant].member && !slices.Contains(names.Members, meant)
+		})
+		if len(members) == 0 {
+			// A class of a library is often named as a variable is.
+			members = slices.DeleteFunc(near, func(meant string) bool { return strings.EqualFold(n.Text(), meant) })
+		}
+		found = append(found, stray{n, members})
+	}
+	return found
+}
+
+func strayVariables(ctx context.Context, f *lang.File) (found []stray) {
+	declared := spell.Index{}
+	for _, d := range f.Declarations() {
+		declared.Add(d.Name.Text())
+	}
+	for n := range f.Root.All(f.Pack.Kinds.Identifier[0]) {
 		scope := f.Function(n)
 		for outer := scope; outer != nil; outer = f.Function(outer.Parent) {
 			scope = outer
 		}
-		if scope == nil || lang.IsMember(n) || n.Parent == scope && n.Field == "name" || len(f.Uses(n.Text(), scope)) > 1 || n.Enclosing("parameters", "formal_parameters", "type") != nil {
+		typed := n.Text()
+		if ctx.Err() != nil || !scope.Child("body").Contains(n) || lang.IsMember(n) || lang.ParamList(f.Function(n)).Contains(n) ||
+			f.CountUses(typed, scope) > 1 {
 			continue
 		}
 		// A name from outside the function is in order, unless it leaves a variable unread.
-		outside := !scope.Contains(f.Declared(n.Text(), n).Name) && (f.Declared(n.Text(), n).Name != nil || slices.Contains(f.Pack.Names.Builtins, n.Text()))
-		var seen []string
-		for _, d := range f.Declarations() {
-			meant := d.Name.Text()
-			if d.Scope.Contains(n) && !slices.Contains(seen, meant) && spell.Near(n.Text(), meant) && (!outside || len(f.Uses(meant, d.Scope)) == 1 || spell.Slips(n.Text(), meant) < 0.7 && !strings.EqualFold(n.Text(), meant)) {
-				seen, candidates = append(seen, meant), append(candidates, rename(f, n, meant)...)
-			}
-		}
+		own := f.Declared(typed, n).Name
+		outside := !scope.Contains(own) && (own != nil || slices.Contains(f.Pack.Names.Builtins, typed))
+		found = append(found, stray{n, slices.DeleteFunc(declared.Near(typed), func(meant string) bool {
+			d := f.Declared(meant, n)
+			return d.Name == nil || outside && f.CountUses(meant, d.Scope) > 1
+		})})
 	}
-	return candidates
+	return found
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/evidence"
@@ -54,14 +55,17 @@ func From(m Memory) func(context.Context, *strategy.Problem) iter.Seq[strategy.C
 			seen := map[string]bool{"": true}
 			for _, fix := range Nearest(ctx, m, p) {
 				var pattern memory.Pattern
-				if seen[fix.Pattern] || slices.Contains(fromEvidence, fix.Strategy) || json.Unmarshal([]byte(fix.Pattern), &pattern) != nil {
+				if ctx.Err() != nil || seen[fix.Pattern] || slices.Contains(fromEvidence, fix.Strategy) ||
+					json.Unmarshal([]byte(fix.Pattern), &pattern) != nil {
 					continue
 				}
 				seen[fix.Pattern] = true
 				stayed, undone, err := m.Standing(ctx, fix.Pattern)
-				c := strategy.Candidate{Patch: apply(p, &pattern), Why: "The same edit cured a like failure in run " + fix.Run + ".", Cost: float64(len(candidates))}
-				if fix.Confidence > evidence.Guess {
-					c.Evidence = evidence.For(evidence.Precedent, "You have kept the same edit from run %s.", fix.Run)
+				edits, atError := apply(p, &pattern)
+				why := "The same edit cured a like failure in run " + fix.Run + "."
+				c := strategy.Candidate{Patch: edits, Why: why, Cost: float64(len(candidates))}
+				if atError && isPrecedent(p, fix) {
+					c.Evidence = evidence.For(evidence.Precedent, "You have kept the same edit, for the same sort of error, from run %s.", fix.Run)
 				}
 				if undone > 0 {
 					c.Evidence = c.But(evidence.Refused, "You have undone or rejected this edit before.")
@@ -75,8 +79,17 @@ func From(m Memory) func(context.Context, *strategy.Problem) iter.Seq[strategy.C
 	}
 }
 
-// apply makes a pattern on the lines at which the bug's errors are, or else on the first further up the stack or among the suspects that has it.
-func apply(p *strategy.Problem, pattern *memory.Pattern) (edits patch.Patch) {
+// isPrecedent reports whether a fix had a witness itself, and was for the same sort of error.
+// Wrong answers all read alike, so one says nothing of another's cause.
+func isPrecedent(p *strategy.Problem, fix memory.Fix) bool {
+	failure, _ := Subject(p)
+	sort := strings.TrimSuffix(failure, diag.Valueless(p.First().Message))
+	return fix.Confidence > evidence.Guess && p.First().Kind != diag.Assertion && strings.HasPrefix(fix.Failure, sort)
+}
+
+// apply makes a pattern on the lines at which the bug's errors are, or else on the first further up
+// the stack that has it. Last it looks among the suspects, and atError is then false.
+func apply(p *strategy.Problem, pattern *memory.Pattern) (edits patch.Patch, atError bool) {
 	at := func(place diag.Place) {
 		if s := p.ErrorSite(diag.Diagnostic{Place: diag.Place{File: place.File, Line: place.Line}}); s != nil {
 			for _, n := range s.OnLine() {
@@ -92,12 +105,13 @@ func apply(p *strategy.Problem, pattern *memory.Pattern) (edits patch.Patch) {
 			at(frame.Place)
 		}
 	}
-	if edits == nil {
-		for _, s := range p.Suspects()[:min(len(p.Suspects()), 10)] {
-			if edits == nil {
-				at(diag.Place{File: s.File, Line: s.Line.Line})
-			}
+	if edits != nil {
+		return edits, true
+	}
+	for _, s := range p.Suspects()[:min(len(p.Suspects()), 10)] {
+		if edits == nil {
+			at(diag.Place{File: s.File, Line: s.Line.Line})
 		}
 	}
-	return edits
+	return edits, false
 }

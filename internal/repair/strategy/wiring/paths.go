@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn/darn/internal/base/evidence"
 	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/spell"
 	"github.com/darn/darn/internal/repair/strategy"
 )
 
@@ -15,7 +17,8 @@ var (
 	address = regexp.MustCompile("[\"'`(=]([\\w${}.:@~%<>-]*(?:/[\\w${}.:@~%<>-]*)+|[\\w@~-]+\\.\\w{2,5})[\"'`)?#\\s>]")
 	segment = regexp.MustCompile(`[^/]+`)
 	// route matches where a server or a router declares one.
-	route = regexp.MustCompile("(?m)(?:\\b(?:app|router|server|mux|r)\\.(?:get|post|put|patch|delete|all|use|GET|POST)\\(|(?i:route|\\bpath|HandleFunc|Mapping)\\s*[(:=]\\s*|===?\\s*|\\bcase\\s+)" +
+	route = regexp.MustCompile("(?m)(?:\\b(?:app|router|server|mux|r)\\.(?:get|post|put|patch|delete|all|use|GET|POST)\\(|" +
+		"(?i:route|\\bpath|HandleFunc|Mapping)\\s*[(:=]\\s*|===?\\s*|\\bcase\\s+)" +
 		"[\"'`](?:[A-Z]+ )?([^\"'`\\s]+)[\"'`]|[\"'](/[^\"'\\s]*)[\"']\\s*:")
 )
 
@@ -36,21 +39,23 @@ func (s *site) paths(wanted string) (candidates []strategy.Candidate) {
 		if len(here[typed]) == 0 {
 			continue
 		}
-		for _, meant := range files.names() {
-			if near(typed, meant) {
-				candidates = append(candidates, respell(here[typed], typed, meant))
-			} else if stem := strings.TrimSuffix(typed, path.Ext(typed)); stem != typed && meant != typed && meant == stem+path.Ext(meant) && isImage(typed) && isImage(meant) {
-				candidates = append(candidates, respell(here[typed], typed, meant))
-			}
-		}
-		for _, meant := range routes.names() {
-			if here[meant] = uses[meant]; near(typed, meant) {
+		for _, meant := range s.neighbours(here[typed], typed, append(files.names(), routes.names()...)) {
+			if here[meant.Name] = uses[meant.Name]; !isImage(typed) || stem(typed) != stem(meant.Name) {
 				candidates = append(candidates, s.agree(here, routes, typed, meant))
 			}
+		}
+		formats := slices.DeleteFunc(files.names(), func(name string) bool {
+			return name == typed || !isImage(typed) || !isImage(name) || stem(name) != stem(typed)
+		})
+		for _, name := range formats {
+			e := evidence.For(evidence.Rule, "%s is the picture of that name, in another format.", name)
+			candidates = append(candidates, respell(here[typed], typed, spell.Neighbour{Name: name, Evidence: e}))
 		}
 	}
 	return append(candidates, s.moved(wanted)...)
 }
+
+func stem(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
 
 var isImage = regexp.MustCompile(`\.(png|jpe?g|gif|svg|webp|avif|ico)$`).MatchString
 
@@ -72,9 +77,14 @@ func (s *site) moved(wanted string) (candidates []strategy.Candidate) {
 	for _, name := range at.names() {
 		edits = append(edits, at[name]...)
 	}
+	// Another picture does no harm. Other scripts or data may be the wrong ones.
+	e := evidence.For(evidence.Rule, "%s is the app's only picture of that name.", files[0])
+	if !isImage(wanted) {
+		e = evidence.Against(evidence.RealWords, "%s is a proper path, so it may be missing, and %s another file.", wanted, files[0])
+	}
 	for rest, ok := files[0], true; ok; _, rest, ok = strings.Cut(rest, "/") {
 		if "/"+rest != wanted {
-			c := respell(edits, wanted, "/"+rest)
+			c := respell(edits, wanted, spell.Neighbour{Name: "/" + rest, Evidence: e})
 			c.Cost = 3 + float64(len(candidates))
 			candidates = append(candidates, c)
 		}

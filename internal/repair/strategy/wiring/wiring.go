@@ -9,13 +9,13 @@ import (
 	"maps"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/evidence"
 	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/base/spell"
+	"github.com/darn/darn/internal/lang"
 	"github.com/darn/darn/internal/repair/strategy"
 )
 
@@ -24,12 +24,12 @@ const most = 6
 
 // From returns the strategy. text gives a file if it is one in which people write the app.
 func From(text func(*source.Project, string) []byte) func(context.Context, *strategy.Problem) iter.Seq[strategy.Candidate] {
-	return func(_ context.Context, p *strategy.Problem) iter.Seq[strategy.Candidate] {
+	return func(ctx context.Context, p *strategy.Problem) iter.Seq[strategy.Candidate] {
 		return strategy.Stages(most, func() []strategy.Candidate {
-			s, d := &site{Project: p.Project, texts: map[string]string{}, pieces: map[string]int{}}, p.First()
+			s, d := &site{Project: p.Project, packs: p.Packs, texts: map[string]string{}}, p.First()
 			for _, file := range p.Project.Files() {
-				if pack := p.Packs.For(file); text(p.Project, file) != nil && (pack == nil || !pack.IsTest(file)) {
-					s.add(file)
+				if pack := p.Packs.For(file); ctx.Err() == nil && text(p.Project, file) != nil && (pack == nil || !pack.IsTest(file)) {
+					s.texts[file] = string(p.Project.Read(file))
 				}
 			}
 			switch {
@@ -48,24 +48,13 @@ func From(text func(*source.Project, string) []byte) func(context.Context, *stra
 	}
 }
 
-var (
-	absent = regexp.MustCompile(`of null|is not a DOM element|is not of type '(Node|Element)'`)
-	piece  = regexp.MustCompile(`[A-Z]?[a-z]+`)
-	digit  = regexp.MustCompile(`\d+`)
-)
+var absent = regexp.MustCompile(`of null|is not a DOM element|is not of type '(Node|Element)'`)
 
 // A site is the texts of an app.
 type site struct {
 	*source.Project
-	texts  map[string]string
-	pieces map[string]int // how often each word stands in them, in lower case
-}
-
-func (s *site) add(file string) {
-	s.texts[file] = string(s.Read(file))
-	for _, word := range piece.FindAllString(s.texts[file], -1) {
-		s.pieces[strings.ToLower(word)]++
-	}
+	packs lang.Packs
+	texts map[string]string
 }
 
 // A places holds where each of some names stands.
@@ -90,38 +79,34 @@ func (s *site) find(pattern, part *regexp.Regexp) places {
 	return found
 }
 
-// near reports whether a name may be a slip for another. Names that differ in a number are different things.
-func near(typed, meant string) bool {
-	return spell.Near(typed, meant) && min(len(typed), len(meant)) > 2 && slices.Equal(digit.FindAllString(typed, -1), digit.FindAllString(meant, -1))
-}
-
-// rarer reports whether the rarest word that only one name has is rarer in the app than that of the other.
-func (s *site) rarer(a, b string) bool {
-	least := func(name, other string) int {
-		count := 1 << 30
-		for _, word := range piece.FindAllString(name, -1) {
-			if !slices.Contains(piece.FindAllString(other, -1), word) {
-				count = min(count, s.pieces[strings.ToLower(word)])
-			}
-		}
-		return count
+// neighbours returns the known names that one at some places may be a slip for.
+func (s *site) neighbours(at patch.Patch, typed string, known []string) []spell.Neighbour {
+	if len(at) == 0 || len(typed) < 3 {
+		return nil
 	}
-	return least(a, b) < least(b, a)
+	return spell.Neighbours(typed, known, func(typed, meant string) evidence.Evidence {
+		return s.packs.Typo(s.Project, at[0].File, typed, meant, domWords...)
+	})
 }
 
 // respell returns the candidate that writes another name at some places.
-func respell(at patch.Patch, typed, meant string) strategy.Candidate {
+func respell(at patch.Patch, typed string, meant spell.Neighbour) strategy.Candidate {
 	edits := slices.Clone(at)
 	for i := range edits {
-		edits[i].Text = meant
+		edits[i].Text = meant.Name
 	}
-	return strategy.Candidate{Patch: edits, Why: fmt.Sprintf("%s should be %s.", typed, meant), Evidence: evidence.For(evidence.Typo, "%s is near to %s.", typed, meant), Cost: min(spell.Slips(typed, meant), 3)}
+	why := fmt.Sprintf("%s should be %s.", typed, meant.Name)
+	return strategy.Candidate{Patch: edits, Why: why, Evidence: meant.Evidence, Cost: min(spell.Slips(typed, meant.Name), 3)}
 }
 
-// agree returns the candidate that makes a use and a declaration one name: the one that is more like the app's other words.
-func (s *site) agree(uses, declarations places, used, declared string) strategy.Candidate {
-	if len(declarations[declared]) > 0 && len(uses[declared]) == 0 && s.rarer(declared, used) {
-		return respell(declarations[declared], declared, used)
+// agree returns the candidate that makes a use and a declaration one name. It changes the
+// declaration only if nothing uses that, and it alone of the two is a slip.
+func (s *site) agree(uses, declarations places, used string, declared spell.Neighbour) strategy.Candidate {
+	at := declarations[declared.Name]
+	if len(uses[declared.Name]) == 0 && declared.Has(evidence.RealWords) && !declared.Has(evidence.Rival) {
+		if back := s.neighbours(at, declared.Name, []string{used}); len(back) > 0 && back[0].Grade() > evidence.Guess {
+			return respell(at, declared.Name, back[0])
+		}
 	}
 	return respell(uses[used], used, declared)
 }
