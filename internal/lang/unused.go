@@ -2,11 +2,13 @@ package lang
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/darn/darn/internal/base/lex"
 	"github.com/darn/darn/internal/base/source"
+	"github.com/darn/darn/internal/base/spell"
 	"github.com/darn/darn/internal/base/tree"
 )
 
@@ -29,6 +31,11 @@ func (i Import) String() string {
 	return i.Module
 }
 
+// isReplacedBy reports whether another import is this one with its name or its path corrected.
+func (i Import) isReplacedBy(other Import) bool {
+	return i.Name != "" && i.Name == other.Name || path.Base(i.Module) == path.Base(other.Module) || spell.Near(i.Module, other.Module)
+}
+
 // Imports returns all that a file imports, in order.
 func (f *File) Imports() []Import {
 	if f.Pack.Names.Imports == nil {
@@ -47,12 +54,11 @@ func (packs Packs) NeededImport(base, before, after *source.Project) string {
 			continue
 		}
 		had, has := old.Imports(), now.Imports()
-		lost := without(had, has)
-		if len(lost) <= len(without(has, had)) {
-			continue // they are replaced
-		}
-		s := &ErrorSite{Site: Site{Project: after, Dir: "."}, File: now}
-		for _, i := range lost {
+		s, gained := &ErrorSite{Site: Site{Project: after, Dir: "."}, File: now}, without(has, had)
+		for _, i := range without(had, has) {
+			if slices.ContainsFunc(gained, i.isReplacedBy) {
+				continue
+			}
 			if why := s.needs(i, base); why != "" {
 				return fmt.Sprintf("The import of %s may still be needed: %s.", i, why)
 			}

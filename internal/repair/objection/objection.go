@@ -31,6 +31,12 @@ type test func(*Case, edit) string
 
 // Raise returns a patch's evidence with the objections to it.
 func Raise(c Case, e evidence.Evidence) evidence.Evidence {
+	// A linter sees one build and no side effect, so its own fixes are held to this too.
+	if kind := e.Witness.Kind; kind != evidence.UserDiff && kind != evidence.Dependency && c.Failure.Kind != diag.Syntax {
+		if why := c.Packs.NeededImport(c.Work.Base(c.Before), c.Before, c.After); why != "" {
+			e = e.But(evidence.Unsafe, "%s", why)
+		}
+	}
 	switch e.Witness.Kind {
 	case evidence.Tool, evidence.OnlyParse, evidence.BestParse, evidence.UserDiff, evidence.Dependency:
 		return e // these say what was meant, whatever the edit looks like

@@ -48,11 +48,14 @@ func upgrades(ctx context.Context, p *strategy.Problem) (candidates []strategy.C
 	return candidates
 }
 
-// nameTheCallee is for a function that is still there, and throws an error that says it is gone.
+// nameTheCallee is for a function or a member that throws an error of its own to say that it is gone.
+// The message names it before its successor.
 func nameTheCallee(s *lang.ErrorSite) {
+	text := s.Error.Message
 	for _, n := range s.OnLine(s.Pack.Kinds.Identifier...) {
-		if s.CallOf(n) != nil && hasWord(s.Error.Message, n.Text()) && saysGone.MatchString(s.Error.Message) {
+		if (s.CallOf(n) != nil || lang.IsMember(n)) && hasWord(text, n.Text()) && saysGone.MatchString(s.Error.Message) {
 			s.Error.Name, s.Error.Owner = n.Text(), lang.Qualifier(n).Text()
+			text, _, _ = strings.Cut(text, n.Text())
 		}
 	}
 }
