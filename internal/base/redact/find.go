@@ -3,12 +3,14 @@ package redact
 import (
 	"encoding/base64"
 	"hash/maphash"
+	"iter"
 	"net/url"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/darn/darn/internal/base/spell"
@@ -28,15 +30,14 @@ var (
 	describing = regexp.MustCompile(`(?i)^(old)?pwd$|askpass|tokeniz|(max|min|num)_|` +
 		`_(file|path|dir|name|type|host|port|domain|header|ttl|age|timeout|seconds|ms|length|size|limit|expir\w+)$`)
 
-	// assignment matches a secret's name with a value, in most languages and formats. Its groups are what stands before
-	// the name, the name, the operator, and the value: in double quotes, in single quotes, or bare.
-	assignment = regexp.MustCompile(`(?i)([?&;]|--)?([\w.]*(?:` + passwordName + `|` + tokenName + `)\d*)\\?["']?\]?` +
+	// assignment matches a secret's name with a value, in most languages and formats. Its groups are the name,
+	// the operator, and the value: in double quotes, in single quotes, or bare.
+	assignment = regexp.MustCompile(`(?i)^([\w-]*(?:` + passwordName + `|` + tokenName + `)\d*)\\?["']?\]?` +
 		`((?:\[\]|: *&?[\w.]+| string)? *(?:=>|:=|={1,3})|:|\s+value:|[,(> ])[ \t]*` +
-		`(?:[brf]?\\?"((?:\\[^"\n]|[^"\\\n])*)|[br]?'([^'\n]*)|([^\s"'&;,<]+))`)
-	inURL    = regexp.MustCompile(`(://[^\s/:@]*:)([^\s/"']+)@`)
-	inHeader = regexp.MustCompile(`(?i)\b(?:bearer|basic) +([\w+/.~-]{8,})`)
+		`(?:[brf]?\\?"((?:\\[^"\n]|[^"\\\n])*)|[br]?'([^'\n]*)|([^\s"'\x60\\&;,<]+))`)
+	inURL    = regexp.MustCompile(`^(://[^\s/:@]*:)([^\s/"']+)@`)
+	inHeader = regexp.MustCompile(`^\w+ +([\w+/.~-]{8,})`)
 	urlPart  = regexp.MustCompile(`[\w+-]{12,}`)
-	encoded  = regexp.MustCompile(`[\w+/-]{24,}`)
 	escaped  = regexp.MustCompile(`(%[0-9A-Fa-f]{2})+`)
 
 	// placeholder matches what stands for no value, or for one that is kept elsewhere.
@@ -47,6 +48,8 @@ var (
 	// expression matches a bare value that is code, and identifier one that may be.
 	expression = regexp.MustCompile(`[(\[{]|^[*!$@]?\w+((\??\.|->|::)\w+)+\W*$`)
 	identifier = regexp.MustCompile(`^[*!$@]?[\pL_]+\d?\W*$`)
+	// label matches a message or a constant's name, which may be about a secret without being one.
+	label = regexp.MustCompile(` |^[A-Z\d]+(_[A-Z\d]+)+$`)
 	// stock matches the passwords of examples, which are also the names of other things.
 	stock = regexp.MustCompile(`(?i)^(postgres|localhost|default|example|testing)$`)
 )
@@ -68,8 +71,11 @@ func (r *Redactor) find(text string) {
 
 // decodings returns what a text has in base64 or with a URL's escapes.
 func decodings(text string) (texts []string) {
-	for _, run := range encoded.FindAllString(text, -1) {
-		run = strings.NewReplacer("-", "+", "_", "/").Replace(run)
+	for run := range strings.FieldsFuncSeq(text, outsideBase64) {
+		if len(run) < 2*minPhrase {
+			continue
+		}
+		run = strings.ReplaceAll(strings.ReplaceAll(run, "-", "+"), "_", "/")
 		for skip := range 4 {
 			// What comes before an error is decoded, and the first bytes may be of something else.
 			plain, _ := base64.RawStdEncoding.DecodeString(run[skip:])
@@ -89,7 +95,7 @@ func decodings(text string) (texts []string) {
 
 // findInVariable learns the secret of an environment variable, if it has one.
 func (r *Redactor) findInVariable(name, value string) {
-	r.findInURLs(value)
+	r.findNamed(value, false)
 	if !secretVariable.MatchString(name) || describing.MatchString(name) || placeholder.MatchString(value) {
 		return
 	}
@@ -108,48 +114,49 @@ func (r *Redactor) findInVariable(name, value string) {
 	}
 }
 
-func (r *Redactor) findInURLs(text string) {
-	for _, m := range inURL.FindAllStringSubmatch(text, -1) {
-		if !notLiteral.MatchString(m[2]) {
+// findNamed learns the values that a text gives to secret names. In a file of settings, a bare value is no code.
+// Patterns are slow, so each is tried only where one of its words stands.
+func (r *Redactor) findNamed(text string, settings bool) {
+	const maxName, maxValue = 100, 1000
+	lower := lowerASCII(text)
+	from := func(start int) string { return text[start:min(start+maxValue, len(text))] }
+	for at := range occurrences(lower, "://") {
+		if m := inURL.FindStringSubmatch(from(at)); m != nil && !notLiteral.MatchString(m[2]) {
 			r.learn(m[1], m[2])
 		}
 	}
-}
-
-// findNamed learns the values that a text gives to secret names. In a file of settings, a bare value is no code.
-func (r *Redactor) findNamed(text string, settings bool) {
-	for _, part := range telling(text) {
-		r.findInURLs(part)
-		for _, m := range inHeader.FindAllStringSubmatch(part, -1) {
-			if isRandom(m[1]) {
-				r.index.add(m[1])
-			}
+	for at := range occurrences(lower, "bearer ", "basic ") {
+		if m := inHeader.FindStringSubmatch(from(at)); m != nil && isRandom(m[1]) {
+			r.index.add(m[1])
 		}
-		for _, m := range assignment.FindAllStringSubmatch(part, -1) {
-			r.findAssigned(m, settings)
+	}
+	for at := range occurrences(lower, "pass", "pwd", "secret", "token", "key") {
+		near := max(at-maxName, 0)
+		before := strings.TrimRightFunc(text[near:at], func(r rune) bool { return inName(r) || r == '-' })
+		if m := assignment.FindStringSubmatch(from(near + len(before))); m != nil {
+			r.findAssigned(m, settings, strings.TrimRight(before, "?&;") != before)
 		}
 	}
 }
 
-// findAssigned judges a match of assignment.
-func (r *Redactor) findAssigned(m []string, settings bool) {
-	inArgument, name, operator, bare := m[1] != "", strings.ToLower(m[2]), m[3], m[6] != ""
-	value := m[4] + m[5] + m[6]
-	context := strings.TrimSuffix(m[0], value)[len(m[1]):]
+// findAssigned judges a match of assignment. inQuery is true if it follows a separator of URLs or connection strings.
+func (r *Redactor) findAssigned(m []string, settings, inQuery bool) {
+	name, operator, value, bare := strings.ToLower(m[1]), m[2], m[3]+m[4]+m[5], m[5] != ""
+	context, isFlag := strings.TrimSuffix(m[0], value), strings.HasPrefix(name, "--")
 	// After a comma, a bracket or a blank, a string is as often the next of a list of names.
-	assigns := strings.ContainsAny(operator, "=:") || operator == ">" && settings || operator == " " && m[1] == "--"
+	assigns := strings.ContainsAny(operator, "=:") || operator == ">" && settings || operator == " " && isFlag
 	hasDigit := strings.ContainsAny(value, "0123456789")
 	switch {
 	case len(value) < gram || notLiteral.MatchString(value) || isPath(value) || strings.Contains(value, "://"):
 	case strings.HasSuffix(name, "pwd") && value[0] == '/':
 	case !assigns && (bare || !hasDigit || strings.Contains(value, " ")):
-	case strings.Contains(value, " ") && secretVariable.MatchString(value): // a label, or a message
+	case label.MatchString(value) && secretVariable.MatchString(value):
 	case bare && !settings && (name == "pass" || expression.MatchString(value)):
 	case !isPassword.MatchString(name):
 		if isRandom(value) {
 			r.index.add(value)
 		}
-	case !bare || settings || isRandom(value) || inArgument && operator != " ":
+	case !bare || settings || isRandom(value) || (inQuery || isFlag) && operator == "=":
 		r.learn(context, value)
 	case !identifier.MatchString(value) || operator == ":" && hasDigit:
 		r.index.addAfter(context, value)
@@ -193,22 +200,36 @@ func isPath(value string) bool {
 	return err == nil || noise(value) < minFragment
 }
 
-var hints = []string{"pass", "pwd", "secret", "token", "key", "://", "bearer ", "basic "}
-
-// telling returns the lines of a text that may name a secret, so that the patterns need not read the others.
-// A line comes with the next one if that gives its value, as in a list of variables in YAML.
-func telling(text string) (parts []string) {
-	const maxLine = 1 << 16
-	lines := strings.SplitAfter(text, "\n")
-	for i, line := range lines {
-		lower := strings.ToLower(line[:min(len(line), maxLine)])
-		if !slices.ContainsFunc(hints, func(hint string) bool { return strings.Contains(lower, hint) }) {
-			continue
+// occurrences yields the offsets in a text at which one of some words begins.
+func occurrences(text string, words ...string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for _, word := range words {
+			for at := 0; ; at += len(word) {
+				i := strings.Index(text[at:], word)
+				if i < 0 {
+					break
+				}
+				if at += i; !yield(at) {
+					return
+				}
+			}
 		}
-		if i+1 < len(lines) && strings.HasPrefix(strings.TrimSpace(lines[i+1]), "value:") {
-			line += lines[i+1]
-		}
-		parts = append(parts, line[:min(len(line), maxLine)])
 	}
-	return parts
 }
+
+// lowerASCII keeps offsets, which strings.ToLower does not.
+func lowerASCII(text string) string {
+	lower := []byte(text)
+	for i, c := range lower {
+		if 'A' <= c && c <= 'Z' {
+			lower[i] += 'a' - 'A'
+		}
+	}
+	return string(lower)
+}
+
+func inName(r rune) bool {
+	return r == '_' || r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r))
+}
+
+func outsideBase64(r rune) bool { return !inName(r) && r != '+' && r != '/' && r != '-' }

@@ -13,11 +13,12 @@ import (
 
 // knownShapes returns the tokens and keys in a text that gitleaks' rules know.
 func knownShapes(text string) (secrets []string) {
-	lower := strings.ToLower(text)
-	has := func(word string) bool { return strings.Contains(lower, word) }
+	lower := lowerASCII(text)
 	for _, rule := range rules() {
-		if rule.Path == "" && slices.ContainsFunc(rule.Keywords, has) {
-			secrets = append(secrets, rule.find(text)...)
+		if rule.Path == "" {
+			for _, part := range rule.near(text, lower) {
+				secrets = append(secrets, rule.find(part)...)
+			}
 		}
 	}
 	return secrets
@@ -42,6 +43,25 @@ var rules = sync.OnceValue(func() []rule {
 	}
 	return file.Rules
 })
+
+// near returns the parts of a text that a rule must read: the lines with one of its keywords, each with the next.
+// A key in PEM has any number of lines.
+func (r rule) near(text, lower string) (parts []string) {
+	done := 0
+	for _, at := range slices.Sorted(occurrences(lower, r.Keywords...)) {
+		if strings.HasPrefix(lower[at:], "-----begin") {
+			return []string{text}
+		}
+		if at < done {
+			continue
+		}
+		start := strings.LastIndexByte(text[:at], '\n') + 1
+		line, rest, _ := strings.Cut(text[start:], "\n")
+		next, _, _ := strings.Cut(rest, "\n")
+		parts, done = append(parts, line+"\n"+next), start+len(line)
+	}
+	return parts
+}
 
 var onlyWords = regexp.MustCompile(`^[A-Za-z_.-]+\d{0,3}$`)
 
