@@ -42,22 +42,35 @@ func (d Diagnostic) cause() string {
 	return d.Identity()
 }
 
-// Stage says how far the code got before the error: 0 if it did not parse, then
-// names, types, running, and at last a wrong answer or a linter's taste.
-func (d Diagnostic) Stage() int {
+// A Stage is how far the code got before an error. Greater is further.
+type Stage int
+
+// The stages.
+const (
+	StageParse  Stage = iota // the file does not parse
+	StageNames               // a name, a module or a setting is missing
+	StageTypes               // the types do not fit
+	StageLink                // it does not link, or has something unused
+	StageRun                 // it crashes
+	StageAnswer              // it gives a wrong answer, a linter objects, or the failure is not understood
+	StagePassed              // there is no error
+)
+
+// Stage says how far the code got before the error.
+func (d Diagnostic) Stage() Stage {
 	switch {
 	case d.Kind == Syntax:
-		return 0
+		return StageParse
 	case d.Kind == Assertion || d.Kind == Lint || d.Kind == Unknown:
-		return 5
+		return StageAnswer
 	case d.AtRunTime:
-		return 4
+		return StageRun
 	case d.Kind == Unused || d.Kind == Link:
-		return 3
+		return StageLink
 	case d.Kind == Type:
-		return 2
+		return StageTypes
 	}
-	return 1
+	return StageNames
 }
 
 // Severity ranks a fault from 1 to 5: a linter's finding, a failed test, a crash, a build error, a file that does not parse.
@@ -67,7 +80,7 @@ func (d Diagnostic) Severity() int {
 		return 5
 	case d.Kind == Lint:
 		return 1
-	case d.Stage() == 5:
+	case d.Stage() == StageAnswer:
 		return 2
 	case d.AtRunTime:
 		return 3

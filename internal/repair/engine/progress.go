@@ -76,11 +76,11 @@ func (v *Version) beats(other *Version) bool {
 
 // distance orders versions: green, then by the stage reached and the errors left.
 func (v *Version) distance() []int {
-	stage := 9
+	stage := diag.StagePassed
 	for _, d := range v.Report.Diagnostics {
 		stage = min(stage, d.Stage())
 	}
-	return []int{-stage, len(v.Report.Diagnostics)}
+	return []int{-int(stage), len(v.Report.Diagnostics)}
 }
 
 // sound returns the version less its last patches, as far as those only traded

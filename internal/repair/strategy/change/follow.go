@@ -68,7 +68,7 @@ func carry(ctx context.Context, p *strategy.Problem, d *delta.Delta) (found, han
 		found = append(found, c)
 	}
 	first := p.First()
-	if len(f.left) > 0 && (first.Stage() < 5 || edits == nil) && slices.ContainsFunc(f.left, func(n diag.Note) bool { return passesThrough(first, n) }) {
+	if len(f.left) > 0 && (first.Stage() < diag.StageAnswer || edits == nil) && slices.ContainsFunc(f.left, func(n diag.Note) bool { return passesThrough(first, n) }) {
 		return found, []strategy.Candidate{strategy.HandOver("Your change needs a person at "+places(f.left)+".", f.left, edits)}
 	}
 	for _, r := range d.Renames {
@@ -137,7 +137,7 @@ func (f *follower) survey(changes []patch.Change) []diag.Diagnostic {
 		return nil
 	}
 	found := slices.Clone(report.Diagnostics)
-	if slices.ContainsFunc(found, func(d diag.Diagnostic) bool { return d.Stage() < 4 && f.explains(d) }) || !f.unsettled() {
+	if slices.ContainsFunc(found, func(d diag.Diagnostic) bool { return d.Stage() < diag.StageRun && f.explains(d) }) || !f.unsettled() {
 		return found
 	}
 	for _, task := range f.Packs.Builds(f.Project, slices.Concat(changes, f.Changes), true) {

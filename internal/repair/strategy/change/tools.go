@@ -32,7 +32,7 @@ func edited(changes []patch.Change) []patch.Change {
 // runFixers runs the fixing form of each formatter and linter in the command:
 // each by itself, and then all in turn, since one silent check reads like the next.
 func runFixers(ctx context.Context, p *strategy.Problem) (candidates []strategy.Candidate) {
-	if d := p.First(); d.AtRunTime || d.Stage() < 2 {
+	if d := p.First(); d.AtRunTime || d.Stage() < diag.StageTypes {
 		return nil
 	}
 	together, layout := p.Project, true

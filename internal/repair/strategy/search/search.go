@@ -154,7 +154,7 @@ func (s *search) plainly(e *edit) trial.Result {
 	r := trial.Result{Status: trial.Passed, Failures: len(report.Diagnostics)}
 	for _, d := range report.Diagnostics {
 		r.Broke = r.Broke || s.Report.Tests[d.Test] == diag.Passed
-		if d.Stage() < 4 {
+		if d.Stage() < diag.StageRun {
 			return trial.Result{Status: trial.Invalid}
 		}
 		if d.Test == s.First().Test || s.First().Test == "" {
