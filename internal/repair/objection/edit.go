@@ -77,7 +77,9 @@ func count(tokens []lex.Token, texts ...string) (n int) {
 }
 
 // gains returns how many more of some tokens the code has with the edit.
-func (e edit) gains(texts ...string) int { return count(e.added, texts...) - count(e.removed, texts...) }
+func (e edit) gains(texts ...string) int {
+	return count(e.added, texts...) - count(e.removed, texts...)
+}
 
 // turns reports whether the edit puts one token in the place of another.
 func (e edit) turns(from, to string) bool { return e.gains(from) < 0 && e.gains(to) > 0 }
