@@ -3,16 +3,12 @@ package app
 import (
 	"cmp"
 	"os"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/host/sandbox"
-	"github.com/darn/darn/internal/host/workspace"
-	"github.com/darn/darn/internal/lang/all"
 	"github.com/darn/darn/internal/repair/automaton"
 )
 
@@ -65,16 +61,3 @@ var runID = regexp.MustCompile(`^(r-[0-9a-f]{12})?$`)
 
 // confidences is in rising order.
 var confidences = []Confidence{Guess, Likely, Certain}
-
-// usualCommand returns the command that tests a project with the manifest that
-// is nearest to the current folder, or "" if there is none.
-func usualCommand(place *workspace.Workspace) string {
-	project := source.Open(place.Root)
-	for dir, up := place.Dir, ""; ; dir, up = path.Dir(dir), up+"../" {
-		if command := all.Packs.Usual(project, dir); command != "" && up != "" {
-			return "cd " + up + " && " + command
-		} else if command != "" || dir == "." {
-			return command
-		}
-	}
-}

@@ -4,11 +4,15 @@ import (
 	"context"
 	"errors"
 	"os/exec"
+	"slices"
 	"strings"
 
 	"github.com/darn/darn/internal/base/shell"
+	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/host/sandbox"
 	"github.com/darn/darn/internal/host/store"
+	"github.com/darn/darn/internal/lang"
+	"github.com/darn/darn/internal/lang/all"
 )
 
 // A Checkup says what darn can use on this machine.
@@ -38,13 +42,6 @@ var tools = []Tool{
 	{Name: "bwrap", For: "quick, tight views on Linux", Install: "apt install bubblewrap"},
 	{Name: "git", For: "snapshots, verify --since", Install: "apt install git"},
 	{Name: "chromium", For: "darn walk", Install: "apt install chromium"},
-	{Name: "node", For: "TypeScript, JavaScript", Install: "apt install nodejs npm"},
-	{Name: "python3", For: "Python", Install: "apt install python3"},
-	{Name: "go", For: "Go", Install: "see https://go.dev/doc/install"},
-	{Name: "cargo", For: "Rust", Install: "see https://rustup.rs"},
-	{Name: "javac", For: "Java", Install: "apt install default-jdk"},
-	{Name: "cc", For: "C", Install: "apt install build-essential"},
-	{Name: "c++", For: "C++", Install: "apt install build-essential"},
 }
 
 // Doctor finds the best sandbox that works for the project around dir, and the
@@ -59,9 +56,14 @@ func Doctor(ctx context.Context, dir, home string) (*Checkup, error) {
 		return nil, err
 	}
 	defer box.Close()
-	c := &Checkup{Project: place.Root, Home: place.Home, Command: usualCommand(place), Sandbox: box.Kind, Isolation: box.Describe()}
+	c := &Checkup{Project: place.Root, Home: place.Home, Sandbox: box.Kind, Isolation: box.Describe()}
+	c.Command = all.Packs.UsualCommand(source.Open(place.Root), place.Dir)
 	c.Store = checkStore(ctx, place.Home)
-	for _, tool := range tools {
+	wanted := slices.Clone(tools)
+	for _, c := range lang.Gather(all.Packs, func(p *lang.Pack) []lang.Compiler { return p.Ecosystem.Compilers }) {
+		wanted = append(wanted, Tool{Name: c.Name, For: c.For, Install: c.Install})
+	}
+	for _, tool := range wanted {
 		if path, err := exec.LookPath(tool.Name); err == nil {
 			tool.Path, tool.Install = path, ""
 		}

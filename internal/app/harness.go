@@ -15,6 +15,7 @@ import (
 	"github.com/darn/darn/internal/host/check"
 	"github.com/darn/darn/internal/host/sandbox"
 	"github.com/darn/darn/internal/host/workspace"
+	"github.com/darn/darn/internal/lang"
 	"github.com/darn/darn/internal/lang/all"
 	"github.com/darn/darn/internal/repair/gate"
 )
@@ -52,7 +53,7 @@ func openHarness(ctx context.Context, o Options) (*harness, error) {
 		return nil, err
 	}
 	if o.Command == "" {
-		if o.Command = usualCommand(place); o.Command == "" {
+		if o.Command = all.Packs.UsualCommand(source.Open(place.Root), place.Dir); o.Command == "" {
 			return nil, refuse("usage", `Name one, as in: darn fix "npm test". Or put command = "…" in darn.toml.`, "No command was given, and no manifest here names a usual one.")
 		}
 	}
@@ -89,7 +90,10 @@ func (l *harness) close() { l.command.Sandbox.Close() }
 
 // allow holds the command and its guards to the allowlist.
 func (l *harness) allow() error {
-	policy := shell.Policy{Project: l.place.Root, Dir: filepath.Join(l.place.Root, l.place.Dir), Extra: l.Allow}
+	policy := shell.Policy{
+		Project: l.place.Root, Dir: filepath.Join(l.place.Root, l.place.Dir), Extra: l.Allow,
+		Toolchain: lang.Gather(all.Packs, func(p *lang.Pack) []string { return p.Ecosystem.Programs }),
+	}
 	for _, line := range append([]string{l.Command}, l.Guards...) {
 		err := policy.Allow(line)
 		if refused, ok := errors.AsType[*shell.Refused](err); ok {

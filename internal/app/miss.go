@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/lang"
+	"github.com/darn/darn/internal/lang/all"
 	"github.com/darn/darn/internal/repair/automaton"
 	"github.com/darn/darn/internal/repair/engine"
 )
@@ -50,13 +52,11 @@ func (r *run) explainMiss(result *Result, o *engine.Outcome) {
 	}
 }
 
-var (
-	manifests = []string{"package.json", "go.mod", "Cargo.toml", "requirements.txt", "pyproject.toml", "build.gradle", "build.gradle.kts"}
-	versioned = regexp.MustCompile(`([@\w./:-]*[A-Za-z][\w-]*)["']?\s*[:=~^<> ]+[{ ]*(?:version = )?["']?[~^=<>]*(v?\d+\.[\w.-]+)`)
-)
+var versioned = regexp.MustCompile(`([@\w./:-]*[A-Za-z][\w-]*)["']?\s*[:=~^<> ]+[{ ]*(?:version = )?["']?[~^=<>]*(v?\d+\.[\w.-]+)`)
 
 // upgradeStep names a dependency that the user has upgraded and that the failing file uses, or returns "".
 func (r *run) upgradeStep(d diag.Diagnostic) string {
+	manifests := lang.Gather(all.Packs, func(p *lang.Pack) []string { return p.Ecosystem.Manifests })
 	for work := range r.work.All {
 		for _, c := range work.Changes {
 			if !slices.Contains(manifests, path.Base(c.File)) {

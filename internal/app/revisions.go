@@ -13,6 +13,7 @@ import (
 	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/host/check"
+	"github.com/darn/darn/internal/lang"
 	"github.com/darn/darn/internal/lang/all"
 	"github.com/darn/darn/internal/lang/delta"
 	"github.com/darn/darn/internal/repair/automaton"
@@ -26,9 +27,6 @@ type revisions struct {
 	base    func() *source.Project
 	onlyNew func() check.OnlyNew
 }
-
-// installedFrom names the files whose packages are installed outside version control, one version at a time.
-var installedFrom = []string{"package-lock.json", "pnpm-lock.yaml", "yarn.lock", "requirements.txt", "uv.lock", "poetry.lock"}
 
 // openRevisions refuses a --since that names no revision, and an --only-new that has none to go by.
 func (l *harness) openRevisions(ctx context.Context, disk *source.Project) error {
@@ -51,7 +49,8 @@ func (l *harness) openRevisions(ctx context.Context, disk *source.Project) error
 	l.revisions = revisions{base: sync.OnceValue(func() *source.Project { return cmp.Or(fork(), head()) })}
 	l.onlyNew = sync.OnceValue(func() check.OnlyNew {
 		// What is installed is not the base's own, so an upgrade's failures would seem to be there too.
-		upgraded := slices.ContainsFunc(disk.Since(l.base()), func(c patch.Change) bool { return slices.Contains(installedFrom, path.Base(c.File)) })
+		installed := lang.Gather(all.Packs, func(p *lang.Pack) []string { return p.Ecosystem.Installed })
+		upgraded := slices.ContainsFunc(disk.Since(l.base()), func(c patch.Change) bool { return slices.Contains(installed, path.Base(c.File)) })
 		if upgraded {
 			l.Progress(Event{Step: "run", Message: "Dependencies have changed since the base revision, so no failure counts as inherited"})
 			return l.command.Since(nil)

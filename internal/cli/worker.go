@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/darn/darn/internal/app"
 	"github.com/darn/darn/internal/host/sandbox"
 	"github.com/darn/darn/internal/host/store"
 	"github.com/darn/darn/internal/server/fleet"
-	"github.com/darn/darn/internal/server/job"
 	"github.com/darn/darn/internal/server/ops"
 )
 
@@ -46,7 +46,7 @@ func (a *program) workerCommand() *cobra.Command {
 	var temporal fleetFlags
 	var toolchains []string
 	cmd := a.serviceCommand("worker", "Take jobs from a fleet's queue", &serviceFlags{}, true, func(ctx context.Context, s *ops.Service) error {
-		installed := job.Installed()
+		installed := app.InstalledToolchains()
 		if toolchains == nil {
 			toolchains = installed
 		}
@@ -64,6 +64,6 @@ func (a *program) workerCommand() *cobra.Command {
 		return f.Work(ctx, s, slices.Compact(slices.Sorted(slices.Values(toolchains))))
 	})
 	temporal.addTo(cmd)
-	cmd.Flags().StringSliceVar(&toolchains, "toolchains", nil, "take only jobs for these `names`: "+strings.Join(job.Toolchains(), ", ")+" (default: those on PATH)")
+	cmd.Flags().StringSliceVar(&toolchains, "toolchains", nil, "take only jobs for these `names`: "+strings.Join(app.Toolchains(), ", ")+" (default: those on PATH)")
 	return cmd
 }

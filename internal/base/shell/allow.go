@@ -9,16 +9,9 @@ import (
 	"strings"
 )
 
-// Allowlist holds the programs that may run without being named by the user.
-// A version or a target may be added to a name, as in python3.12 or gcc-14.
-var Allowlist = strings.Fields(`
-	npm npx node tsc vitest tsx jest mocha eslint prettier biome oxlint vite esbuild ts-node yarn pnpm bun deno turbo
-	python pytest py.test mypy pyright ruff black flake8 pylint isort tox nox uv poetry pdm hatch pipenv coverage
-	go gofmt goimports golangci-lint staticcheck
-	cargo rustc rustfmt
-	java javac mvn gradle ant
-	gcc g++ cc c++ clang clang++ clang-tidy clang-format make gmake cmake ctest ninja meson just
-	git
+// common holds the programs of no one language that may run without being named by the user.
+var common = strings.Fields(`
+	git make gmake just
 	cd test [ true false : echo printf pwd exit export set unset read wait pushd popd source .
 	cat grep head tail diff sort wc tee ls mkdir sleep`)
 
@@ -38,6 +31,8 @@ type Policy struct {
 	Project string   // its own files may be run
 	Dir     string   // the absolute folder in which the line starts
 	Extra   []string // names that the user allows
+	// Toolchain holds the languages' programs. A version or a target may be added to a name, as in python3.12 or gcc-14.
+	Toolchain []string
 }
 
 // A Refused error names a program that is not allowed.
@@ -82,10 +77,14 @@ func (p Policy) allowCall(args []string) error {
 		if !slices.Contains(gitReaders, gitCommand(args[1:])) {
 			return &Refused{"git"}
 		}
-	case !slices.Contains(Allowlist, name) && !slices.Contains(Allowlist, versioned.ReplaceAllString(name, "$1")):
+	case !p.lists(name) && !p.lists(versioned.ReplaceAllString(name, "$1")):
 		return &Refused{program}
 	}
 	return nil
+}
+
+func (p Policy) lists(name string) bool {
+	return slices.Contains(common, name) || slices.Contains(p.Toolchain, name)
 }
 
 func gitCommand(args []string) string {

@@ -31,6 +31,7 @@ func Pack() *lang.Pack {
 		Tests:     testsPart,
 		Cheats:    cheatsPart,
 		Runtime:   runtimePart,
+		Ecosystem: ecosystemPart,
 		Flow:      flowPart,
 	}
 }

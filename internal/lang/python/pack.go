@@ -28,6 +28,7 @@ func Pack() *lang.Pack {
 		Tests:     testsPart,
 		Cheats:    cheatsPart,
 		Runtime:   runtimePart,
+		Ecosystem: ecosystemPart,
 		Flow:      flowPart,
 	}
 }

@@ -60,7 +60,7 @@ func (s *Service) handOver(ctx context.Context, t store.Task) error {
 	if err := json.Unmarshal([]byte(t.Input), &in); err != nil {
 		return err
 	}
-	needs := job.Needs(string(in.Setup), string(in.Command))
+	needs := app.NeededToolchains(string(in.Setup), string(in.Command))
 	for _, name := range in.Needs {
 		needs = append(needs, string(name))
 	}

@@ -9,7 +9,6 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/darn/darn/internal/app"
-	"github.com/darn/darn/internal/server/job"
 )
 
 // An argument's type gives it its limits.
@@ -67,7 +66,7 @@ var types = sync.OnceValue(func() map[reflect.Type]*jsonschema.Schema {
 		reflect.TypeFor[deliveryMode](): oneOf("local", "local-vm", "github-pr", "provider-redeploy"),
 		reflect.TypeFor[resolution]():   oneOf("fixed", "wont_fix", "duplicate", "not_a_bug"),
 		reflect.TypeFor[reviewStatus](): oneOf("pending", "approved", "rejected"),
-		reflect.TypeFor[toolchain]():    oneOf(job.Toolchains()...),
+		reflect.TypeFor[toolchain]():    oneOf(app.Toolchains()...),
 		reflect.TypeFor[attempts]():     between(1, 5),
 		reflect.TypeFor[retries]():      between(0, 10),
 		reflect.TypeFor[milliseconds](): between(1, float64(time.Hour.Milliseconds())),

@@ -1,0 +1,43 @@
+package app
+
+import (
+	"os/exec"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/darn/darn/internal/base/shell"
+	"github.com/darn/darn/internal/lang"
+	"github.com/darn/darn/internal/lang/all"
+)
+
+// Toolchains returns the names of all, in order.
+func Toolchains() []string { return toolchains(func(lang.Ecosystem) bool { return true }) }
+
+// InstalledToolchains returns those that are on PATH.
+func InstalledToolchains() []string {
+	return toolchains(func(e lang.Ecosystem) bool {
+		_, err := exec.LookPath(e.Compilers[0].Name)
+		return err == nil
+	})
+}
+
+// NeededToolchains returns those whose programs some shell lines run.
+func NeededToolchains(lines ...string) []string {
+	calls, _ := shell.Calls(strings.Join(lines, "\n")) // a line that does not parse is refused when it is run
+	return toolchains(func(e lang.Ecosystem) bool {
+		return slices.ContainsFunc(calls, func(c shell.Call) bool {
+			return slices.Contains(slices.Concat(e.Programs, e.Installers), strings.TrimRight(path.Base(c.Args[0]), "0123456789.-"))
+		})
+	})
+}
+
+func toolchains(keep func(lang.Ecosystem) bool) (names []string) {
+	for _, pack := range all.Packs {
+		if len(pack.Ecosystem.Compilers) > 0 && keep(pack.Ecosystem) {
+			names = append(names, pack.Ecosystem.Name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}

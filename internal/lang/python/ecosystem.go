@@ -1,0 +1,23 @@
+package python
+
+import (
+	"strings"
+
+	"github.com/darn/darn/internal/lang"
+)
+
+var ecosystemPart = lang.Ecosystem{
+	Name:      "python",
+	Compilers: []lang.Compiler{{Name: "python3", For: "Python", Install: "apt install python3"}},
+	Programs: strings.Fields(`python pytest py.test mypy pyright ruff black flake8 pylint isort
+		tox nox uv poetry pdm hatch pipenv coverage`),
+	Installers: []string{"pip"},
+	Manifests:  []string{"requirements.txt", "pyproject.toml"},
+	Installed:  []string{"requirements.txt", "uv.lock", "poetry.lock"},
+	Usual: lang.ByManifest(
+		lang.Usual{File: "uv.lock", Command: "uv run pytest", Rank: lang.Convention},
+		lang.Usual{File: "pyproject.toml", Command: "python3 -m pytest", Rank: lang.Convention},
+		lang.Usual{File: "pytest.ini", Command: "python3 -m pytest", Rank: lang.Convention},
+		lang.Usual{File: "setup.py", Command: "python3 -m pytest", Rank: lang.Convention},
+	),
+}

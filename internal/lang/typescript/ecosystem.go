@@ -1,0 +1,36 @@
+package typescript
+
+import (
+	"path"
+	"strings"
+
+	"github.com/darn/darn/internal/base/script"
+	"github.com/darn/darn/internal/base/source"
+	"github.com/darn/darn/internal/lang"
+)
+
+var ecosystemPart = lang.Ecosystem{
+	Name:      "node",
+	Compilers: []lang.Compiler{{Name: "node", For: "TypeScript, JavaScript", Install: "apt install nodejs npm"}},
+	Programs: strings.Fields(`npm npx node tsc vitest tsx jest mocha eslint prettier biome oxlint
+		vite esbuild ts-node yarn pnpm bun deno turbo`),
+	Manifests: []string{"package.json"},
+	Installed: []string{"package-lock.json", "pnpm-lock.yaml", "yarn.lock"},
+	Usual:     usualCommands,
+}
+
+func usualCommands(project *source.Project, dir string) []lang.Usual {
+	scripts, manager := script.OfPackage(project, dir), "npm"
+	for lock, tool := range map[string]string{"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn"} {
+		if project.Above(path.Join(dir, "package.json"), lock) != "" {
+			manager = tool
+		}
+	}
+	if test := scripts["test"]; test != "" && !strings.Contains(test, "no test specified") {
+		return []lang.Usual{{Command: manager + " test", Rank: lang.OwnScript}}
+	}
+	if scripts["build"] != "" {
+		return []lang.Usual{{Command: manager + " run build", Rank: lang.OwnScript}}
+	}
+	return lang.ByManifest(lang.Usual{File: "tsconfig.json", Command: "npx tsc --noEmit", Rank: lang.Fallback})(project, dir)
+}
