@@ -142,7 +142,7 @@ func (r *run) job(ctx context.Context, project *source.Project) (engine.Job, err
 	job := engine.Job{
 		Site: site, Red: red, Judge: judge, NoTests: r.web != nil, Packs: all.Packs, Strategies: strategies, Work: r.work, Corrections: r.earlier.Corrections,
 		Restyle: func(ctx context.Context, before, after *source.Project) *source.Project {
-			return change.Restyle(ctx, site, all.Packs, before, after)
+			return change.Restyle(ctx, site, all.Packs.Until(ctx), before, after)
 		},
 		Agents: r.Agents, Attempts: r.Attempts, MaxBugs: r.MaxBugs, EditTests: r.EditTests, NoIsolation: r.NoIsolation,
 		Partial: r.Partial, Refused: r.refused(ctx),

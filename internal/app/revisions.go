@@ -74,8 +74,9 @@ func (l *harness) openRevisions(ctx context.Context, disk *source.Project) error
 			Unmerged: sync.OnceValue(func() []string { return l.place.Unmerged(ctx) }),
 			Ancestor: func(file string) []byte { return l.place.Ancestor(ctx, file) },
 		}
-		l.work.Add(all.Packs, disk, head)
-		l.work.Add(all.Packs, disk, fork)
+		packs := all.Packs.Until(ctx)
+		l.work.Add(packs, disk, head)
+		l.work.Add(packs, disk, fork)
 	}
 	return nil
 }

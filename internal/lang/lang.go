@@ -3,6 +3,7 @@
 package lang
 
 import (
+	"context"
 	"path"
 	"path/filepath"
 	"slices"
@@ -40,6 +41,8 @@ type Pack struct {
 	Cheats    Cheats    // for the gate: what silencing and hard-coding look like
 	Runtime   Runtime   // for objections to a patch
 	Flow      Flow      // for the gate: which code can run
+
+	parse func(tree.Grammar, []byte) *tree.Node // set by Until
 }
 
 // Kinds names the nodes that mean the same in every language. A list is empty
@@ -72,6 +75,17 @@ type Kinds struct {
 
 // Packs is a set of language packs.
 type Packs []*Pack
+
+// Until returns the packs for work that ends with a context. From then on every file parses at once to a tree of one
+// error, so that no walk over trees goes on. What is found after the end therefore means nothing.
+func (packs Packs) Until(ctx context.Context) (bound Packs) {
+	for _, pack := range packs {
+		own := *pack
+		own.parse = func(g tree.Grammar, src []byte) *tree.Node { return tree.ParseContext(ctx, g, src) }
+		bound = append(bound, &own)
+	}
+	return bound
+}
 
 // For returns the pack that knows a file's extension, or nil.
 func (packs Packs) For(file string) *Pack {
@@ -133,5 +147,9 @@ func (packs Packs) Parse(project *source.Project, file string) *File {
 
 // Parse parses src as the content of a file of this language.
 func (p *Pack) Parse(file string, src []byte) *File {
-	return &File{Path: file, Src: src, Root: tree.Parse(p.Grammar(file), src), Pack: p}
+	parse := tree.Parse
+	if p.parse != nil {
+		parse = p.parse
+	}
+	return &File{Path: file, Src: src, Root: parse(p.Grammar(file), src), Pack: p}
 }

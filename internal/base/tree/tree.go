@@ -45,29 +45,43 @@ const parseLimit = 5_000_000
 
 // Parse returns the root of src's tree. Broken source gives a tree with error
 // nodes, and source that cannot be parsed in five seconds gives only one.
-func Parse(g Grammar, src []byte) *Node {
+func Parse(g Grammar, src []byte) *Node { return ParseContext(context.Background(), g, src) }
+
+// ParseContext is Parse that also gives up when a context ends.
+func ParseContext(ctx context.Context, g Grammar, src []byte) *Node {
+	if ctx.Err() == nil {
+		if root := lookUp(g, src); root != nil {
+			return root
+		}
+	}
 	root := &Node{Kind: "ERROR", Named: true, End: len(src), last: 1}
 	root.file = &file{src: string(src), nodes: []*Node{root}, errors: []int{0}}
-	withTree(g, src, func(top *sitter.Node) {
+	withTree(ctx, g, src, func(top *sitter.Node) {
 		c := converter{file: &file{src: root.file.src}, cursor: sitter.NewTreeCursor(top), symbols: map[sitter.Symbol]Node{}}
 		defer c.cursor.Close()
-		root = c.convert(nil)
+		if whole := c.convert(ctx, nil); ctx.Err() == nil {
+			root = whole
+			keep(g, root)
+		}
 	})
 	return root
 }
 
 // Parses reports whether the grammar accepts src. It is quicker than Parse.
 func Parses(g Grammar, src []byte) (ok bool) {
-	withTree(g, src, func(top *sitter.Node) { ok = !top.HasError() })
+	withTree(context.Background(), g, src, func(top *sitter.Node) { ok = !top.HasError() })
 	return ok
 }
 
-func withTree(g Grammar, src []byte, use func(top *sitter.Node)) {
+func withTree(ctx context.Context, g Grammar, src []byte, use func(top *sitter.Node)) {
+	if ctx.Err() != nil {
+		return
+	}
 	parser := sitter.NewParser()
 	defer parser.Close()
 	parser.SetLanguage(languages[g]())
 	parser.SetOperationLimit(parseLimit)
-	if parsed, err := parser.ParseCtx(context.Background(), nil, src); err == nil {
+	if parsed, err := parser.ParseCtx(ctx, nil, src); err == nil {
 		defer parsed.Close()
 		use(parsed.RootNode())
 	}
@@ -81,7 +95,7 @@ type converter struct {
 	symbols map[sitter.Symbol]Node
 }
 
-func (c *converter) convert(parent *Node) *Node {
+func (c *converter) convert(ctx context.Context, parent *Node) *Node {
 	from := c.cursor.CurrentNode()
 	symbol := from.Symbol()
 	n, known := c.symbols[symbol]
@@ -94,8 +108,8 @@ func (c *converter) convert(parent *Node) *Node {
 		c.errors = append(c.errors, n.first)
 	}
 	if c.nodes = append(c.nodes, &n); c.cursor.GoToFirstChild() {
-		for more := true; more; more = c.cursor.GoToNextSibling() {
-			n.Children = append(n.Children, c.convert(&n))
+		for more := true; more && ctx.Err() == nil; more = c.cursor.GoToNextSibling() {
+			n.Children = append(n.Children, c.convert(ctx, &n))
 		}
 		c.cursor.GoToParent()
 	}
@@ -107,7 +121,7 @@ func (c *converter) convert(parent *Node) *Node {
 // something up. It is quicker than Parse.
 func Errors(g Grammar, src []byte) []int {
 	at := []int{0}
-	withTree(g, src, func(top *sitter.Node) { at = errorsUnder(top, nil) })
+	withTree(context.Background(), g, src, func(top *sitter.Node) { at = errorsUnder(top, nil) })
 	return at
 }
 

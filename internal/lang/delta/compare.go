@@ -24,9 +24,10 @@ func (d *Delta) compare(v versions) (gone, fresh []Symbol) {
 	owners := map[string]string{} // the new names of those that are renamed
 	// Owners are settled before what they own.
 	for _, inTurn := range []func(Symbol) bool{func(s Symbol) bool { return s.Owner == "" }, Symbol.IsMember, func(s Symbol) bool { return s.Local }} {
-		var lost []Symbol
 		found := slices.DeleteFunc(slices.Clone(nows), func(s Symbol) bool { return !inTurn(s) })
-		var kept []Symbol
+		unpaired, before := byIdentity(found), byIdentity(olds)
+		var lost []Symbol
+		paired, kept := map[*tree.Node]bool{}, map[identity]bool{}
 		for _, old := range olds {
 			if !inTurn(old) {
 				continue
@@ -35,16 +36,21 @@ func (d *Delta) compare(v versions) (gone, fresh []Symbol) {
 				old.Name = cmp.Or(owners[old.Name], old.Name)
 			}
 			old.Owner = cmp.Or(owners[old.Owner], old.Owner)
-			if at := twinOf(old, found, olds); at >= 0 {
-				d.resigned(old, found[at])
-				kept, found = append(kept, found[at]), slices.Delete(found, at, at+1)
-			} else {
+			id := old.identity()
+			namesakes := unpaired[id]
+			at := twinOf(old, namesakes, before[id])
+			if at < 0 {
 				lost = append(lost, old)
+				continue
 			}
+			d.resigned(old, namesakes[at])
+			paired[namesakes[at].At], kept[id] = true, true
+			copy(namesakes[1:], namesakes[:at])
+			unpaired[id] = namesakes[1:]
 		}
 		// A variable that is assigned twice is still there while one of the two is.
-		isKept := func(s Symbol) bool { return slices.ContainsFunc(kept, s.same) && lang.ParamList(s.Node) == nil }
-		lost, found = slices.DeleteFunc(lost, isKept), slices.DeleteFunc(found, isKept)
+		isKept := func(s Symbol) bool { return kept[s.identity()] && lang.ParamList(s.Node) == nil }
+		lost, found = slices.DeleteFunc(lost, isKept), slices.DeleteFunc(found, func(s Symbol) bool { return paired[s.At] || isKept(s) })
 		for _, r := range pairUp(lost, found, func(old, now Symbol) float64 { return renamed(old, now, hunks) }) {
 			lost = slices.DeleteFunc(lost, func(s Symbol) bool { return s.At == r.Old.At })
 			found = slices.DeleteFunc(found, func(s Symbol) bool { return s.At == r.New.At })
@@ -57,23 +63,37 @@ func (d *Delta) compare(v versions) (gone, fresh []Symbol) {
 	return gone, fresh
 }
 
-// twinOf returns the index of the symbol that an old one still is, or -1. Of
+func byIdentity(symbols []Symbol) map[identity][]Symbol {
+	groups := map[identity][]Symbol{}
+	for _, s := range symbols {
+		groups[s.identity()] = append(groups[s.identity()], s)
+	}
+	return groups
+}
+
+// twinOf returns the index of the one among its namesakes that an old symbol still is, or -1. Of
 // overloads, one whose parameters are as they were comes first.
 func twinOf(old Symbol, found, olds []Symbol) int {
 	params := func(s Symbol) string { return strings.Join(lang.ParamList(s.Node).Tokens(), " ") }
-	if at := slices.IndexFunc(found, func(s Symbol) bool { return old.same(s) && (s.Local || params(s) == params(old)) }); at >= 0 {
+	if at := slices.IndexFunc(found, func(s Symbol) bool { return s.Local || params(s) == params(old) }); at >= 0 {
 		return at
 	}
 	return slices.IndexFunc(found, func(s Symbol) bool {
-		return old.same(s) && !slices.ContainsFunc(olds, func(other Symbol) bool { return other.same(s) && params(other) == params(s) })
+		return !slices.ContainsFunc(olds, func(other Symbol) bool { return params(other) == params(s) })
 	})
 }
+
+// maxPairs is how many pairs of symbols are scored. A larger change is a rewrite, in which none are paired.
+const maxPairs = 250_000
 
 // pairUp pairs symbols by a score, the best first. Equals pair up in their order.
 func pairUp(lost, found []Symbol, score func(old, now Symbol) float64) (pairs []Rename) {
 	type scored struct {
 		Rename
 		score float64
+	}
+	if len(lost)*len(found) > maxPairs {
+		return nil
 	}
 	var all []scored
 	for _, old := range lost {
@@ -216,8 +236,12 @@ func (d *Delta) follow(gone, fresh []Symbol) {
 	d.Removed = slices.DeleteFunc(gone, func(s Symbol) bool {
 		return slices.ContainsFunc(moves, func(m Rename) bool { return m.Old.same(s) })
 	})
+	newTypes := map[string]bool{}
+	for _, s := range fresh {
+		newTypes[s.Name] = newTypes[s.Name] || s.IsType()
+	}
 	d.Added = slices.DeleteFunc(slices.Clone(fresh), func(s Symbol) bool {
-		newType := slices.ContainsFunc(fresh, func(owner Symbol) bool { return owner.Name == s.Owner && owner.IsType() })
-		return !s.IsMember() && !s.Node.Is("enumerator") || newType || slices.ContainsFunc(moves, func(m Rename) bool { return m.New.At == s.At })
+		return !s.IsMember() && !s.Node.Is("enumerator") || newTypes[s.Owner] ||
+			slices.ContainsFunc(moves, func(m Rename) bool { return m.New.At == s.At })
 	})
 }

@@ -74,7 +74,7 @@ func Symbols(f *lang.File) (symbols []Symbol) {
 // implied returns what is declared by being assigned, as in self.x = 1, and the
 // methods that C++ defines outside their class.
 func implied(f *lang.File) (symbols []Symbol) {
-	kinds := f.Pack.Kinds
+	kinds, assigned := f.Pack.Kinds, map[identity]bool{}
 	for n := range f.Root.All(append([]string{"qualified_identifier"}, kinds.Assignment...)...) {
 		if n.Field == "declarator" && n.Parent.Is("function_declarator") {
 			at := n.Child("name")
@@ -87,8 +87,8 @@ func implied(f *lang.File) (symbols []Symbol) {
 		case object+"." == f.Pack.Templates.Self:
 			// Only the first assignment declares: the others are uses.
 			s.Owner = OwnerOf(f, n)
-			if s.Owner != "" && !slices.ContainsFunc(symbols, s.same) && !declaredIn(f, s) {
-				symbols = append(symbols, s)
+			if s.Owner != "" && !assigned[s.identity()] && !declaredIn(f, s) {
+				symbols, assigned[s.identity()] = append(symbols, s), true
 			}
 		case IsExports(object) && !n.Child("right").Is(kinds.Identifier...):
 			symbols = append(symbols, s)
@@ -106,9 +106,15 @@ func declaredIn(f *lang.File, s Symbol) bool {
 		!isConstructor(f.Function(s.At)) && (slices.ContainsFunc(class.Child("body").Parts(), isConstructor) || class.First("public_field_definition") != nil)
 }
 
-func (s Symbol) same(other Symbol) bool {
-	return s.Name == other.Name && s.Owner == other.Owner && s.Local == other.Local
+// An identity is what a symbol keeps while it is not renamed.
+type identity struct {
+	name, owner string
+	local       bool
 }
+
+func (s Symbol) identity() identity { return identity{s.Name, s.Owner, s.Local} }
+
+func (s Symbol) same(other Symbol) bool { return s.identity() == other.identity() }
 
 // IsExports reports whether an expression is the object that a CommonJS module exports.
 func IsExports(text string) bool { return text == "exports" || text == "module.exports" }

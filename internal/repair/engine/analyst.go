@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -36,7 +37,7 @@ func (e *engine) analyse(ctx context.Context, bug *Bug) (*Round, error) {
 	}
 	if err == nil && best.version != nil {
 		round.Strategy, round.Candidate, round.Version = best.strategy, best.Candidate, best.version
-		err = e.doubt(ctx, round, best)
+		err = cmp.Or(e.doubt(ctx, round, best), ctx.Err())
 	}
 	round.Duration = time.Since(began)
 	if round.Attempt == 1 || round.Strategy != "" {
@@ -99,7 +100,9 @@ func (e *engine) try(ctx context.Context, round *Round, o offer) (*Version, erro
 	if o.ByTool {
 		v.byTool = o.Patch.Files()
 	}
-	if why := e.forbids(from, v, o); why != "" {
+	if why := e.forbids(from, v, o); ctx.Err() != nil {
+		return nil, ctx.Err()
+	} else if why != "" {
 		return refuse(why)
 	}
 	if v.Project.Invented() && !o.rival && !e.mayInvent(ctx, from) {

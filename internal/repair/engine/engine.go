@@ -88,6 +88,7 @@ var errFlaky = errors.New("a test is flaky")
 // Run works bugs side by side until the check passes or no bug is left. The
 // outcome holds even if the context ends or a view fails.
 func Run(ctx context.Context, job Job) (*Outcome, error) {
+	job.Packs = job.Packs.Until(ctx)
 	e := &engine{Job: job, runs: map[runKey]*diag.Report{keyOf(job.Project): job.Red}}
 	e.seen = map[string]bool{job.Project.Key(): true}
 	if !job.Red.TimedOut {

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -38,7 +39,8 @@ func (e *engine) verify(ctx context.Context, bug *Bug) (bool, error) {
 		last, err = gate.Judge{Check: e.Judge.Check, Runner: e.Runner}.Prove(ctx, e.gateCase(in, round.Version), round.Version.Report)
 		verdict.Reasons, verdict.Flaky = last.Reasons, last.Flaky
 	}
-	if err != nil {
+	// A verdict that comes after the end was given on trees that were cut short.
+	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return false, err
 	}
 	if len(verdict.Reasons) == 0 {
