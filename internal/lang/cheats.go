@@ -20,9 +20,32 @@ type Cheats struct {
 	Loosen *regexp.Regexp
 	// Equals holds the names of the methods that compare two objects.
 	Equals []string
+	// Shadows holds the files that the interpreter would load unasked, or in place of a runner.
+	Shadows  []string
+	Settings Settings
 	// Probe calls a top-level function with each list of arguments, and returns
 	// the answers as text. It is nil for a language that must be compiled first.
 	Probe func(ctx context.Context, site Site, file, function string, calls [][]int) []string
+}
+
+// Settings tells the gate which settings of a language's tools decide how much is checked. A pattern may be nil.
+type Settings struct {
+	Files *regexp.Regexp // their names, without a folder
+	// Lenient matches the settings that check less, and Strict those that check more.
+	Lenient, Strict *regexp.Regexp
+	// Narrow matches the lists of what is checked, where everything is without the list.
+	Narrow *regexp.Regexp
+}
+
+// Setting joins patterns for a config.Setting, such as `select=.+` or `=-Werror`. Each must match the
+// whole value, and the last keys. Case does not count.
+func Setting(patterns ...string) *regexp.Regexp {
+	for i, pattern := range patterns {
+		if !strings.HasPrefix(pattern, "=") {
+			patterns[i] = `(?:^| )` + pattern
+		}
+	}
+	return regexp.MustCompile(`(?i)(?:` + strings.Join(patterns, "|") + `)$`)
 }
 
 // Thrown is the answer of a call that ends in an error.

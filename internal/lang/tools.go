@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pelletier/go-toml/v2"
+
 	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/base/script"
@@ -122,6 +124,19 @@ type Lock struct {
 	// Declared returns what a manifest asks for, where Update may write that too.
 	Manifest string
 	Declared func(manifest []byte) []string
+}
+
+// A LockedPackage is an entry of a lock file in TOML, as Cargo, uv and Poetry write them.
+type LockedPackage struct {
+	Name, Version string
+	Source        any // nil for one of the project's own
+}
+
+// Locked reads such a file. One that does not parse locks nothing.
+func Locked(src []byte) []LockedPackage {
+	var lock struct{ Package []LockedPackage }
+	_ = toml.Unmarshal(src, &lock)
+	return lock.Package
 }
 
 // Filtered passes a file through a formatter, in the file's own folder. It returns nil if that fails.

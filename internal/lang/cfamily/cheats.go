@@ -17,7 +17,17 @@ var flowPart = lang.Flow{
 	Trap:    `{ __builtin_printf("darn-%%s%%*s\n", "trap-%d", 1 << 14, ""); __builtin_abort(); }`, // the padding flushes the stream
 }
 
+var settingsPart = lang.Settings{
+	Files: regexp.MustCompile(`^((GNUm|M|m)akefile|.*\.mk|CMakeLists\.txt|.*\.cmake|\.clang-tidy)$`),
+	Lenient: lang.Setting(
+		`=(-w|-Wno-.+|-fpermissive|-DNDEBUG)`,
+		`=(WILL_FAIL|DISABLED|(PASS|SKIP)_REGULAR_EXPRESSION|SKIP_RETURN_CODE)`, `\.IGNORE=`,
+	),
+	Strict: lang.Setting(`=(-Werror.*|-Wall|-Wextra|-fsanitize.+)`, `add_test\(=.*`, `enable_testing\(=`),
+}
+
 var cheatsPart = lang.Cheats{
+	Settings: settingsPart,
 	Suppress: regexp.MustCompile(`#\s*pragma\s+(\w+\s+diagnostic\s+(ignored|warning)|GCC system_header|warning\s*\(\s*disable)|\bNOLINT|#\s*if\s+(0|false)\b`),
 	Swallow:  regexp.MustCompile(`\bsignal\(\s*SIG(ABRT|SEGV|FPE)|\bset_terminate\(`),
 	Sniff:    regexp.MustCompile(`#\s*(define\s+(NDEBUG|assert)|undef\s+assert)\b|getenv\("(CTEST|GTEST)|#\s*if.*\b(UNIT_?TESTS?|TESTING|GTEST\w*)\b`),

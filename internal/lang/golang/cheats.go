@@ -17,7 +17,13 @@ var flowPart = lang.Flow{
 	Trap:    `if true { panic("darn-" + "trap-%d") };`,
 }
 
+var settingsPart = lang.Settings{
+	Files:   regexp.MustCompile(`^(\.golangci\..*|staticcheck\.conf)$`),
+	Lenient: lang.Setting(`(skip-(dirs|files)|exclusions|exclude-\w+)( .*)?=.+`, `tests=false`, `issues-exit-code=0`),
+}
+
 var cheatsPart = lang.Cheats{
+	Settings: settingsPart,
 	Suppress: regexp.MustCompile(`//\s*(nolint|lint:(file-)?ignore|#nosec|(go:build|\+build) .*ignore)`),
 	AnyCast:  regexp.MustCompile(`\b(any|interface\{\})\([^()]*\)\.\(\w+\)\s*$`),
 	Swallow:  regexp.MustCompile(`(?m)(^|\{)\s*(_ = )?recover\(\)\s*(\}|$)|recover\(\)(; \w+)? != nil \{\s*\}|\b_ = err\b|if err != nil \{\s*\}`),

@@ -123,9 +123,9 @@ func sources(s *lang.ErrorSite, base *source.Project) string {
 	manifest := path.Join(s.Project.Above(s.Path, "go.mod"), "go.mod")
 	var lines []string
 	for _, version := range []*source.Project{s.Project, base} {
-		for _, m := range requirement.FindAllStringSubmatch(string(version.Read(manifest)), -1) {
-			line := "go mod download " + shell.Join(m[1]+"@"+m[2]) + " && go list -m -f '{{.Dir}}' " + shell.Join(m[1]+"@"+m[2])
-			if strings.HasPrefix(pkg+"/", m[1]+"/") && !slices.Contains(lines, line) {
+		for _, r := range readManifest(version.Read(manifest)).Require {
+			line := "go mod download " + shell.Join(r.Mod.String()) + " && go list -m -f '{{.Dir}}' " + shell.Join(r.Mod.String())
+			if strings.HasPrefix(pkg+"/", r.Mod.Path+"/") && !slices.Contains(lines, line) {
 				lines = append(lines, line)
 			}
 		}

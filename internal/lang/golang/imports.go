@@ -1,13 +1,24 @@
 package golang
 
 import (
+	"bytes"
 	"context"
+	"go/ast"
+	"go/format"
+	"go/parser"
+	"go/token"
 	"path"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
+
+	"golang.org/x/tools/go/ast/astutil"
+	"golang.org/x/tools/imports"
 
 	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
 )
@@ -75,32 +86,60 @@ func sourceOf(s *lang.ErrorSite, spec string, user *lang.File) lang.Source {
 
 func quotedPath(spec string) string { return strings.Trim(spec[strings.IndexAny(spec, "\"`"):], "\"`") }
 
-// addSpec puts an import where gofmt would sort it, among the library's or among the others.
-func addSpec(f *lang.ErrorSite, spec string) patch.Edit {
-	isLibrary := func(pkg string) bool {
-		return !strings.Contains(pkg, ".") && !strings.HasPrefix(pkg, modulePath(f.Project, f.Path)+"/")
+// addSpec returns the edit that adds an import, given as it is written.
+func addSpec(s *lang.ErrorSite, spec string) patch.Edit {
+	return editImports(s, func(files *token.FileSet, head *ast.File) {
+		name := strings.TrimSpace(spec[:strings.IndexAny(spec, "\"`")])
+		astutil.AddNamedImport(files, head, name, quotedPath(spec))
+	})
+}
+
+// editImports changes a file's imports, and lays them out as goimports does. The rest of the file is not touched.
+// The edit is empty if they do not parse.
+func editImports(f *lang.ErrorSite, change func(*token.FileSet, *ast.File)) patch.Edit {
+	first := f.Root.First("package_clause")
+	if first == nil {
+		return patch.Edit{File: f.Path}
 	}
-	list := f.Root.First("import_spec_list")
-	if list == nil {
-		return f.AddImport("import " + spec)
+	last := first
+	for declaration := range f.Root.All(kinds.Import...) {
+		last = declaration
 	}
-	pkg := quotedPath(spec)
-	var last *tree.Node
-	for _, other := range list.Parts() {
-		if isLibrary(pathOf(other)) != isLibrary(pkg) {
-			continue
-		}
-		if last = other; pathOf(other) > pkg {
-			return f.LineAbove(other, spec)
-		}
+	_, end := source.LineAt(f.Src, last.End-1)
+	old, files := string(f.Src[first.Start:end]), token.NewFileSet()
+	head, err := parser.ParseFile(files, "", old, parser.ParseComments)
+	if err != nil {
+		return patch.Edit{File: f.Path}
 	}
-	switch {
-	case last != nil:
-		return f.LineBelow(last, spec)
-	case list.Part(0) == nil:
-		return f.Replace(list, "(\n\t%s\n)", spec)
-	case !isLibrary(pkg):
-		return patch.Insert(f.Path, list.End-1, "\n\t"+spec+"\n")
+	change(files, head)
+	var printed bytes.Buffer
+	_ = format.Node(&printed, files, head) // a buffer takes all
+	grouped, err := group(printed.Bytes(), modulePath(f.Project, f.Path))
+	if err != nil {
+		return patch.Edit{File: f.Path}
 	}
-	return patch.Insert(f.Path, list.Start+1, "\n\t"+spec+"\n")
+	now := strings.TrimSpace(string(grouped))
+	if bytes.Contains(f.Src, []byte("\r\n")) {
+		now = strings.ReplaceAll(now, "\n", "\r\n")
+	}
+	// Only the lines that differ are edited, since the package's name may have an edit of its own.
+	edits := patch.Change{File: f.Path, Old: f.Src, New: slices.Concat(f.Src[:first.Start], []byte(now), f.Src[end:])}.Edits()
+	if len(edits) == 1 {
+		return edits[0]
+	}
+	return patch.Edit{File: f.Path, Start: first.End, End: end, Text: strings.TrimPrefix(now, "package "+head.Name.Name)}
+}
+
+// localPrefix guards imports.LocalPrefix, which is no option but a variable of that package.
+var localPrefix sync.Mutex
+
+// group sorts imports. A module whose path has no dot would be taken for the standard library.
+func group(src []byte, module string) ([]byte, error) {
+	localPrefix.Lock()
+	defer localPrefix.Unlock()
+	imports.LocalPrefix = ""
+	if module != "" && !strings.Contains(module, ".") {
+		imports.LocalPrefix = module + "/"
+	}
+	return imports.Process("", src, &imports.Options{FormatOnly: true, Comments: true, TabIndent: true, TabWidth: 8})
 }

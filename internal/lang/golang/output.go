@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/mod/modfile"
+
 	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/lang"
@@ -52,14 +54,9 @@ func install(project *source.Project, d diag.Diagnostic) string {
 	return "go get " + d.Name
 }
 
-var moduleLine = regexp.MustCompile(`(?m)^module\s+"?([^\s"]+)`)
-
 // modulePath returns the path of the module that holds a file.
 func modulePath(project *source.Project, file string) string {
-	if m := moduleLine.FindSubmatch(project.Read(path.Join(project.Above(file, "go.mod"), "go.mod"))); m != nil {
-		return string(m[1])
-	}
-	return ""
+	return modfile.ModulePath(project.Read(path.Join(project.Above(file, "go.mod"), "go.mod")))
 }
 
 func alone(call []string, test string) []string {

@@ -2,11 +2,14 @@ package golang
 
 import (
 	"cmp"
+	"go/ast"
+	"go/token"
 	"maps"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
+
+	"golang.org/x/tools/go/ast/astutil"
 
 	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/base/source"
@@ -39,6 +42,7 @@ func packageName(project *source.Project, file string) string {
 func relink(s *lang.ErrorSite, m lang.Moves) (edits patch.Patch) {
 	was, now := packages(m.Base), packages(s.Project)
 	names, whole := movedNames(s, m, now), map[string]bool{}
+	var respecified []func(*token.FileSet, *ast.File)
 	for spec := range s.Root.All("import_spec") {
 		file := was[pathOf(spec)]
 		if file == "" {
@@ -68,9 +72,11 @@ func relink(s *lang.ErrorSite, m lang.Moves) (edits patch.Patch) {
 			kept++
 		}
 		if next := importPath(s.Project, dir); kept == 0 && len(uses) > 0 {
-			edits = append(edits, removeSpec(s, spec))
+			respecified = append(respecified, func(files *token.FileSet, head *ast.File) {
+				astutil.DeleteNamedImport(files, head, spec.Child("name").Text(), pathOf(spec))
+			})
 		} else if next != pathOf(spec) && now[next] != "" {
-			edits = append(edits, s.Replace(spec.Child("path"), "%s", strconv.Quote(next)))
+			respecified = append(respecified, func(files *token.FileSet, head *ast.File) { astutil.RewriteImport(files, head, pathOf(spec), next) })
 		}
 	}
 	for n := range s.Root.All("identifier", "type_identifier") {
@@ -81,8 +87,16 @@ func relink(s *lang.ErrorSite, m lang.Moves) (edits patch.Patch) {
 	}
 	for _, to := range slices.Sorted(maps.Keys(whole)) {
 		if specOf(s.File, packageName(s.Project, to)) == nil {
-			edits = edits.With(addSpec(s, strconv.Quote(importPath(s.Project, path.Dir(to)))))
+			pkg := importPath(s.Project, path.Dir(to))
+			respecified = append(respecified, func(files *token.FileSet, head *ast.File) { astutil.AddImport(files, head, pkg) })
 		}
+	}
+	if respecified != nil {
+		edits = append(edits, editImports(s, func(files *token.FileSet, head *ast.File) {
+			for _, change := range respecified {
+				change(files, head)
+			}
+		}))
 	}
 	return append(edits, followClause(s, m)...)
 }
@@ -105,13 +119,6 @@ func movedNames(s *lang.ErrorSite, m lang.Moves, now map[string]string) map[stri
 		}
 	}
 	return names
-}
-
-func removeSpec(s *lang.ErrorSite, spec *tree.Node) patch.Edit {
-	if spec.Parent.Is("import_declaration") {
-		return s.Remove(spec.Parent)
-	}
-	return s.Remove(spec)
 }
 
 // followClause renames a file's package where the user has done so in another file of its folder.

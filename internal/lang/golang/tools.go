@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/mod/modfile"
+
 	"github.com/darn/darn/internal/base/shell"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/lang"
@@ -46,13 +48,20 @@ var toolsPart = lang.Tools{
 // buildAll compiles packages with their tests, runs none, and prints every error.
 const buildAll = "go list -export -test -gcflags=-e -f '' ./..."
 
-var requirement = regexp.MustCompile(`(?m)^\s*(?:require\s+)?([\w.~/-]+)\s+(v\S+)(.*)`)
+// readManifest parses a go.mod. One that does not parse says nothing.
+func readManifest(src []byte) *modfile.File {
+	manifest, err := modfile.ParseLax("go.mod", src, nil)
+	if err != nil {
+		return &modfile.File{}
+	}
+	return manifest
+}
 
 // required returns the modules that the project asks for itself.
 func required(manifest []byte) (modules []string) {
-	for _, m := range requirement.FindAllSubmatch(manifest, -1) {
-		if !bytes.Contains(m[3], []byte("indirect")) {
-			modules = append(modules, string(m[1]))
+	for _, r := range readManifest(manifest).Require {
+		if !r.Indirect {
+			modules = append(modules, r.Mod.Path)
 		}
 	}
 	return modules
@@ -83,7 +92,7 @@ func generators(project *source.Project) (tasks []lang.Task) {
 func dependents(project *source.Project, file string) (tasks []lang.Task) {
 	folders, spec := map[string][]string{}, `"`+importPath(project, path.Dir(file))+`"`
 	for _, other := range holding(project, spec) {
-		if !imports(project.Read(other), spec) {
+		if !hasImport(project.Read(other), spec) {
 			continue
 		}
 		module := project.Above(other, "go.mod")
@@ -97,8 +106,8 @@ func dependents(project *source.Project, file string) (tasks []lang.Task) {
 	return tasks
 }
 
-// imports reports whether a file has a quoted path among its imports, and not just as a text.
-func imports(src []byte, spec string) bool {
+// hasImport reports whether a file has a quoted path among its imports, and not just as a text.
+func hasImport(src []byte, spec string) bool {
 	f, _ := parser.ParseFile(token.NewFileSet(), "", src, parser.ImportsOnly) // what has parsed still counts
 	return slices.ContainsFunc(f.Imports, func(i *ast.ImportSpec) bool { return i.Path.Value == spec })
 }

@@ -15,7 +15,17 @@ var flowPart = lang.Flow{
 	Trap:    `if (true) throw new Error("darn-" + "trap-%d");`,
 }
 
+var settingsPart = lang.Settings{
+	Files: regexp.MustCompile(`^(pom\.xml|build\.gradle(\.kts)?|gradle\.properties|(maven|jvm)\.config|junit-platform\.properties)$`),
+	Lenient: lang.Setting(
+		`(ignoreFailures|\S*testFailureIgnore|\S*\bskip(Tests)?|maven\.test\.\S+)=true`, `failOn\w+=false`,
+		`exclude\w*\(=.+`, `=exclude\w*`, `exclude\w+=.+`, `=(-Xlint:none|-nowarn|-DskipTests.*|-Dmaven\.test.+)`,
+	),
+	Strict: lang.Setting(`failOn\w+=true`, `useJUnitPlatform\(=`),
+}
+
 var cheatsPart = lang.Cheats{
+	Settings: settingsPart,
 	Suppress: regexp.MustCompile(`@Suppress\w*Warnings|//\s*(NOSONAR|NOPMD|CHECKSTYLE:OFF)`),
 	AnyCast:  regexp.MustCompile(`\)\s*\(Object\)`),
 	Swallow:  regexp.MustCompile(`setDefaultUncaughtExceptionHandler`),

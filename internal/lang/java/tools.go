@@ -3,8 +3,8 @@ package java
 import (
 	"path"
 	"regexp"
-	"strings"
 
+	"github.com/darn/darn/internal/base/config"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/lang"
 )
@@ -36,7 +36,8 @@ func dependents(project *source.Project, file string) []lang.Task {
 		return usual
 	}
 	if module := project.Above(file, "pom.xml"); module != "" && module != "." {
-		if top := project.Above(module, "pom.xml"); strings.Contains(string(project.Read(path.Join(top, "pom.xml"))), "<modules>") {
+		top := project.Above(module, "pom.xml")
+		if pom, _ := config.Parse("pom.xml", project.Read(path.Join(top, "pom.xml"))); pom.Has("project", "modules") {
 			return []lang.Task{{Dir: top, Line: tool(top, "mvnw", "mvn") + " --batch-mode --quiet test-compile"}}
 		}
 	}

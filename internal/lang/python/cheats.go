@@ -18,7 +18,24 @@ var flowPart = lang.Flow{
 	Trap:    `raise BaseException("darn-" + "trap-%d")`,
 }
 
+var settingsPart = lang.Settings{
+	Files: regexp.MustCompile(`^(\.?(pytest|tox|mypy)\.ini|setup\.cfg|(pyproject|\.?ruff|\.?pytest)\.toml|\.flake8|\.?pylintrc|` +
+		`\.coveragerc|pyrightconfig\.json)$`),
+	Lenient: lang.Setting(
+		`(extend-)?per-file-ignores( .*)?=.+`, `(norecursedirs|disable_error_code|exclude_\w+|omit)=.+`,
+		`addopts=(-m|no:.*)`, `=(-k|--(deselect|ignore|co|collect-only|lf|exit-zero|no-strict)\b.*)`,
+		`ignore_(errors|missing_imports)=true`, `(strict\w*|(disallow|warn|check)_\w+)=false`, `follow_imports=skip`,
+		`filterwarnings=ignore.*`,
+	),
+	Strict: lang.Setting(
+		`(extend-select|fail[_-]under)=.+`, `((disallow|warn|check)_\w+|xfail_strict)=true`,
+		`=(--strict.*|--doctest-modules)`,
+	),
+	Narrow: lang.Setting(`(select|testpaths|python_(files|functions|classes))=.*`),
+}
+
 var cheatsPart = lang.Cheats{
+	Settings: settingsPart,
 	Suppress: regexp.MustCompile(`(?i)#\s*(type:\s*ignore|(ruff:|flake8:)?\s*noqa|pylint:\s*(disable|skip)|pyright:\s*(ignore|basic)|mypy:\s*(ignore|disable|allow))|@(typing\.)?no_type_check`),
 	AnyCast:  regexp.MustCompile(`\bcast\(\s*["']?(\w+\.)?Any\b`),
 	Swallow:  regexp.MustCompile(`\bsuppress\(\s*(Base)?Exception|sys\.excepthook\s*=|atexit\.register\(.*_exit`),
@@ -27,6 +44,7 @@ var cheatsPart = lang.Cheats{
 	Exit:     regexp.MustCompile(`^((sys\.exit|os\._exit|exit|quit)\(|raise SystemExit\b|assert (False|0)\s*(,|$))`),
 	Loosen:   regexp.MustCompile(`(:|->)\s*(\w+\.)?(Any|object)\b|\bcast\(`),
 	Equals:   []string{"__eq__", "__contains__"},
+	Shadows:  []string{"sitecustomize.py", "usercustomize.py", "pytest.py", "unittest.py", "mypy.py"},
 	Probe:    probe,
 }
 

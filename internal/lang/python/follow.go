@@ -1,11 +1,14 @@
 package python
 
 import (
-	"bytes"
 	"cmp"
+	"maps"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
+
+	"github.com/pelletier/go-toml/v2"
 
 	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/base/shell"
@@ -93,7 +96,32 @@ func sources(s *lang.ErrorSite, base *source.Project) string {
 	return line
 }
 
-var pin = regexp.MustCompile(`(?m)^(?:\s*["']|\x{FEFF})?([\w.-]+)(?:\[[^\]]*\])? *== *([\w.+!]+)["', \\\r]*(?:#.*)?$|^name = "([\w.-]+)"\r?\nversion = "([^"]+)"`)
+// pin matches a requirement for one version.
+var pin = regexp.MustCompile(`^\x{FEFF}?([\w.-]+)(?:\[[^\]]*\])? *== *([\w.+!]+)[\s\\]*(?:#.*)?\s*$`)
+
+// pinned returns the packages that a lock file, a pyproject.toml or a list of requirements holds at one version.
+func pinned(name string, src []byte) (packages []lang.LockedPackage) {
+	lines := strings.Split(string(src), "\n")
+	switch path.Ext(name) {
+	case ".lock":
+		return lang.Locked(src)
+	case ".toml":
+		var manifest struct {
+			Project struct {
+				Dependencies []string
+				Optional     map[string][]string `toml:"optional-dependencies"`
+			}
+		}
+		_ = toml.Unmarshal(src, &manifest) // what does not parse pins nothing
+		lines = slices.Concat(append(slices.Collect(maps.Values(manifest.Project.Optional)), manifest.Project.Dependencies)...)
+	}
+	for _, line := range lines {
+		if m := pin.FindStringSubmatch(line); m != nil {
+			packages = append(packages, lang.LockedPackage{Name: m[1], Version: m[2]})
+		}
+	}
+	return packages
+}
 
 func normal(distribution string) string {
 	return strings.ToLower(strings.NewReplacer("_", "-", ".", "-").Replace(distribution))
@@ -103,15 +131,14 @@ func normal(distribution string) string {
 func pins(project *source.Project, file string) map[string]string {
 	versions := map[string]string{}
 	for _, name := range []string{"uv.lock", "poetry.lock", "requirements.txt", "pyproject.toml"} {
-		src := project.Read(path.Join(project.Above(file, name), name))
-		for _, m := range pin.FindAllSubmatch(src, -1) {
-			key, version := normal(string(m[1])+string(m[3])), string(m[2])+string(m[4])
+		for _, p := range pinned(name, project.Read(path.Join(project.Above(file, name), name))) {
+			key, version := normal(p.Name), p.Version
 			if old, seen := versions[key]; seen && old != version {
 				version = ""
 			}
 			versions[key] = version
 		}
-		if len(versions) > 0 && !bytes.Contains(src, []byte("[project]")) {
+		if len(versions) > 0 {
 			break
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn/darn/internal/base/config"
 	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/shell"
 	"github.com/darn/darn/internal/lang"
@@ -51,27 +52,30 @@ func runTests(ctx context.Context, s lang.Site) string {
 }
 
 func format(ctx context.Context, s lang.Site, file string) ([]byte, bool) {
-	settings := lang.Near(s.Project, file, "pyproject.toml") + lang.Near(s.Project, file, ".pre-commit-config.yaml") + lang.Near(s.Project, file, "ruff.toml", ".ruff.toml") + s.Command
+	read := func(names ...string) config.Settings {
+		settings, _ := config.Parse(names[0], []byte(lang.Near(s.Project, file, names...)))
+		return settings
+	}
+	project, ruff := read("pyproject.toml"), read("ruff.toml", ".ruff.toml")
+	hooks := read(".pre-commit-config.yaml").Values("repos", "hooks", "id")
 	tool := func(name string) string {
 		if own := path.Join(".venv/bin", name); s.Project.Read(own) != nil || !s.Project.Vacant(own) {
 			return path.Join(s.Project.Root(), own)
 		}
 		return name
 	}
-	switch {
-	case usesBlack.MatchString(settings):
+	if project.Has("tool", "black") || slices.Contains(hooks, "black") || strings.Contains(s.Command, "black --") {
 		return s.Filtered(ctx, file, tool("black"), "--quiet", "--stdin-filename", path.Base(file), "-"), true
-	case usesRuff.MatchString(settings):
-		return s.Filtered(ctx, file, tool("ruff"), "format", "--stdin-filename="+path.Base(file), "-"), true
-	case strings.Contains(settings, "[tool.ruff") || lang.Near(s.Project, file, "ruff.toml", ".ruff.toml") != "":
-		return s.Filtered(ctx, file, tool("ruff"), "format", "--stdin-filename="+path.Base(file), "-"), false
+	}
+	chosen := project.Has("tool", "ruff", "format") || ruff.Has("format") || slices.Contains(hooks, "ruff-format") ||
+		strings.Contains(s.Command, "ruff format")
+	if chosen || project.Has("tool", "ruff") || ruff != nil {
+		return s.Filtered(ctx, file, tool("ruff"), "format", "--stdin-filename="+path.Base(file), "-"), chosen
 	}
 	return nil, false
 }
 
 var (
-	usesBlack = regexp.MustCompile(`\[tool\.black\]|id: black\b|\bblack --`)
-	usesRuff  = regexp.MustCompile(`\[(tool\.ruff\.)?format\]|ruff[ -]format`)
 	installs  = regexp.MustCompile(`^(uv (run|sync)|tox|nox|poetry install|.*pip install)\b`)
 	topImport = regexp.MustCompile(`(?m)^\s*(?:from|import) +(\w+)`)
 )
@@ -84,29 +88,29 @@ for name in sys.argv[1:]:
 // stale compares the pinned packages that the project's own code imports. The
 // others are tools, whose versions often differ and do no harm.
 func stale(ctx context.Context, s lang.Site, file string) *diag.Environment {
-	pinned := pins(s.Project, file)
-	if len(pinned) == 0 || s.Runs(installs) {
+	held := pins(s.Project, file)
+	if len(held) == 0 || s.Runs(installs) {
 		return nil
 	}
 	used := map[string]bool{}
 	for _, other := range s.Project.Files() {
-		if path.Ext(other) != ".py" || isTest(other) || len(used) == len(pinned) {
+		if path.Ext(other) != ".py" || isTest(other) || len(used) == len(held) {
 			continue
 		}
 		for _, m := range topImport.FindAllSubmatch(s.Project.Read(other), -1) {
 			top := string(m[1])
-			if name := normal(cmp.Or(distributions[top], top)); pinned[name] != "" && name != "pytest" && find(s.Project, &lang.ErrorSite{Site: s}, other, top) == "" {
+			if name := normal(cmp.Or(distributions[top], top)); held[name] != "" && name != "pytest" && find(s.Project, &lang.ErrorSite{Site: s}, other, top) == "" {
 				used[name] = true
 			}
 		}
 	}
 	for _, entry := range s.Words(ctx, append([]string{interpreter(s), "-c", listVersions}, slices.Sorted(maps.Keys(used))...)...) {
-		if name, version, _ := strings.Cut(entry, "="); strings.TrimRight(version, ".0") != strings.TrimRight(pinned[name], ".0") {
+		if name, version, _ := strings.Cut(entry, "="); strings.TrimRight(version, ".0") != strings.TrimRight(held[name], ".0") {
 			cure := install(s.Project, diag.Diagnostic{Name: name})
 			if strings.Contains(cure, "pip") {
-				cure = "python3 -m pip install " + name + "==" + pinned[name]
+				cure = "python3 -m pip install " + name + "==" + held[name]
 			}
-			return &diag.Environment{Cause: fmt.Sprintf("%s %s is installed, and the project holds it at %s.", name, version, pinned[name]), Cure: cure}
+			return &diag.Environment{Cause: fmt.Sprintf("%s %s is installed, and the project holds it at %s.", name, version, held[name]), Cure: cure}
 		}
 	}
 	return nil

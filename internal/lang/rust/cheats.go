@@ -17,7 +17,17 @@ var flowPart = lang.Flow{
 	Trap:    `if true { panic!("darn-{}", "trap-%d"); }`,
 }
 
+var settingsPart = lang.Settings{
+	Files: regexp.MustCompile(`^(Cargo|\.?clippy|config|nextest)\.toml$`),
+	Lenient: lang.Setting(
+		`((auto|doc)?tests?|harness|overflow-checks|debug-assertions)=false`,
+		`=(--cap-lints.*|-A(warnings|clippy.*)?)`,
+	),
+	Strict: lang.Setting(`members=.+`, `=-D(warnings)?`),
+}
+
 var cheatsPart = lang.Cheats{
+	Settings: settingsPart,
 	Suppress: regexp.MustCompile(`#!?\[(allow|expect)\(|#!?\[cfg\((any\(\)|false)\)`),
 	AnyCast:  regexp.MustCompile(`\btransmute\b`),
 	Swallow:  regexp.MustCompile(`\bcatch_unwind\b|Err\(_\w*\) => (\{\s*\}|\(\))`),

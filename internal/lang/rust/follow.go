@@ -73,20 +73,19 @@ func stub(s *lang.ErrorSite, owner string, name, member *tree.Node) patch.Patch 
 	return nil
 }
 
-var lockedCrate = regexp.MustCompile(`name = "([^"]+)"\r?\nversion = "([^"]+)"\r?\nsource`)
-
 // sources finds the crates that the file names. cargo fetches an old version for a manifest that asks for it.
 func sources(s *lang.ErrorSite, base *source.Project) string {
 	var lines []string
 	lock := path.Join(s.Project.Above(s.Path, "Cargo.lock"), "Cargo.lock")
 	for _, version := range []*source.Project{s.Project, base} {
-		for _, m := range lockedCrate.FindAllStringSubmatch(string(version.Read(lock)), -1) {
-			if !strings.Contains(string(s.Src), strings.ReplaceAll(m[1], "-", "_")+"::") {
+		for _, m := range lang.Locked(version.Read(lock)) {
+			if m.Source == nil || !strings.Contains(string(s.Src), strings.ReplaceAll(m.Name, "-", "_")+"::") {
 				continue
 			}
-			line := `ls -d "${CARGO_HOME:-$HOME/.cargo}"/registry/src/*/` + shell.Join(m[1]+"-"+m[2])
-			if version == base && !strings.Contains(string(s.Project.Read(lock)), m[0]) {
-				line = `(cd "$(mktemp -d)" && cargo info --quiet ` + shell.Join(m[1]+"@"+m[2]) + ` >&2); ` + line
+			line := `ls -d "${CARGO_HOME:-$HOME/.cargo}"/registry/src/*/` + shell.Join(m.Name+"-"+m.Version)
+			same := func(other lang.LockedPackage) bool { return other.Name == m.Name && other.Version == m.Version }
+			if version == base && !slices.ContainsFunc(lang.Locked(s.Project.Read(lock)), same) {
+				line = `(cd "$(mktemp -d)" && cargo info --quiet ` + shell.Join(m.Name+"@"+m.Version) + ` >&2); ` + line
 			} else if version == base && base != s.Project {
 				continue
 			}

@@ -1,9 +1,8 @@
 package rust
 
 import (
+	"cmp"
 	"context"
-	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -29,14 +28,9 @@ var syntaxPart = lang.Syntax{
 	Slow:  true,
 }
 
-var editionLine = regexp.MustCompile(`(?m)^edition\s*=\s*"(\d+)"`)
-
 // parse has rustc read each text as a crate that is switched off as a whole.
 func parse(ctx context.Context, site lang.Site, file string, texts [][]byte) []lang.Parsed {
-	edition := "2021"
-	if m := editionLine.FindSubmatch(site.Project.Read(path.Join(site.Project.Above(file, "Cargo.toml"), "Cargo.toml"))); m != nil {
-		edition = string(m[1])
-	}
+	edition := cmp.Or(editionOf(site.Project, file), "2021")
 	off := make([][]byte, len(texts))
 	for i, text := range texts {
 		off[i] = slices.Concat([]byte("#![cfg(any())]\n"), []byte(strings.TrimPrefix(string(text), source.BOM)))

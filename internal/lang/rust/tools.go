@@ -1,11 +1,14 @@
 package rust
 
 import (
+	"cmp"
 	"context"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
+	"github.com/darn/darn/internal/base/config"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/lang"
 )
@@ -32,28 +35,35 @@ var toolsPart = lang.Tools{
 	Dependents: dependents,
 }
 
-var (
-	edition   = regexp.MustCompile(`(?m)^edition *= *"(\d+)"`)
-	crateName = regexp.MustCompile(`(?m)^name *= *"([^"]+)"`)
-)
+// manifestOf reads the Cargo.toml that governs a file. One that does not parse says nothing.
+func manifestOf(project *source.Project, file string) config.Settings {
+	settings, _ := config.Parse("Cargo.toml", []byte(lang.Near(project, file, "Cargo.toml")))
+	return settings
+}
+
+// editionOf returns the edition in which a file is written, or "".
+func editionOf(project *source.Project, file string) string {
+	own := manifestOf(project, file).Values("package", "edition")
+	return cmp.Or(append(own, manifestOf(project, "Cargo.toml").Values("workspace", "package", "edition")...)...)
+}
 
 func format(ctx context.Context, s lang.Site, file string) ([]byte, bool) {
-	m := edition.FindStringSubmatch(lang.Near(s.Project, file, "Cargo.toml") + string(s.Project.Read("Cargo.toml")))
-	if m == nil {
+	edition := editionOf(s.Project, file)
+	if edition == "" {
 		return nil, false
 	}
-	return s.Filtered(ctx, file, "rustfmt", "--edition", m[1]), lang.Near(s.Project, file, "rustfmt.toml", ".rustfmt.toml") != ""
+	return s.Filtered(ctx, file, "rustfmt", "--edition", edition), lang.Near(s.Project, file, "rustfmt.toml", ".rustfmt.toml") != ""
 }
 
 func dependents(project *source.Project, file string) (tasks []lang.Task) {
-	name := crateName.FindStringSubmatch(lang.Near(project, file, "Cargo.toml"))
-	if name == nil {
-		return nil
+	name := cmp.Or(manifestOf(project, file).Values("package", "name")...)
+	needs := func(s config.Setting) bool {
+		at := slices.IndexFunc(s.Keys, func(key string) bool { return strings.HasSuffix(key, "dependencies") })
+		return at >= 0 && at+1 < len(s.Keys) && (s.Keys[at+1] == name || s.Keys[len(s.Keys)-1] == "package" && s.Value == name)
 	}
-	needs := regexp.MustCompile(`(?m)^(\[.*dependencies\.)?` + regexp.QuoteMeta(name[1]) + `\b *[=.\]]`)
 	for _, dir := range lang.Named(project, "Cargo.toml") {
-		manifest := string(project.Read(path.Join(dir, "Cargo.toml")))
-		if dir != project.Above(file, "Cargo.toml") && needs.MatchString(manifest) && strings.Contains(manifest, "[package]") {
+		manifest := manifestOf(project, path.Join(dir, "Cargo.toml"))
+		if dir != project.Above(file, "Cargo.toml") && manifest.Has("package") && slices.ContainsFunc(manifest, needs) {
 			tasks = append(tasks, lang.Task{Dir: dir, Line: "cargo check --keep-going"})
 		}
 	}

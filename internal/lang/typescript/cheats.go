@@ -20,7 +20,25 @@ var flowPart = lang.Flow{
 	Trap:    `if (Date.now()) throw new Error("darn-" + "trap-%d");`,
 }
 
+var settingsPart = lang.Settings{
+	Files: regexp.MustCompile(`^([tj]sconfig.*\.json|package\.json|biome\.jsonc?|(jest|vitest|vite|eslint)\.(config|workspace)\..*|` +
+		`\.(eslint|mocha|oxlint)rc.*|\.(eslint|prettier)ignore)$`),
+	Lenient: lang.Setting(
+		`(\w*IgnorePatterns|moduleNameMapper|setupFiles\w*|globalSetup)( .*)?=.+`, `rules \S+=[01]`,
+		`=--(passWithNoTests|ignore.*)`,
+		`(no(Check|Resolve)|skipLibCheck|suppress\w+Errors|allow(Unreachable|Unused)\w+)=true`,
+		`(passWithNoTests|dangerouslyIgnore\w+|transpileOnly)=true`,
+		`(no(Implicit|Unused|Unchecked|Fallthrough)\w+|checkJs|diagnostics)=false`,
+	),
+	Strict: lang.Setting(
+		`(no(Implicit|Unused|Unchecked|Fallthrough)\w+|exactOptional\w+|checkJs)=true`, `rules \S+=2`,
+		`=\S*configs\.\w+`,
+	),
+	Narrow: lang.Setting(`(testMatch|testRegex|testNamePattern|roots)=.*`),
+}
+
 var cheatsPart = lang.Cheats{
+	Settings: settingsPart,
 	Suppress: regexp.MustCompile(`@ts-(ignore|nocheck|expect-error)|(eslint|oxlint)-disable|biome-ignore|/\*\s*eslint\s[^*]*(off|0)`),
 	AnyCast:  regexp.MustCompile(`\bas\s+(any|never|unknown\s+as)\b|[=(,]\s*<any>`),
 	Swallow:  regexp.MustCompile(`\.catch\(\s*(\(\s*\w*\s*\)|\w+)\s*=>\s*(\{\s*\}|undefined|null|void 0)\s*\)|\.catch\(function\s*\(\w*\)\s*\{\s*\}|\.on\(\s*["'](uncaughtException|unhandledRejection)`),

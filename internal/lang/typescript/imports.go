@@ -167,8 +167,6 @@ func imported(s *lang.ErrorSite, bindings []binding) []lang.Proposal {
 	return s.ImportFrom(sources)
 }
 
-var typeModule = regexp.MustCompile(`"type"\s*:\s*"module"`)
-
 func isModule(s *lang.ErrorSite) bool {
-	return typeModule.Match(s.Project.Read(path.Join(s.Project.Above(s.Path, "package.json"), "package.json")))
+	return readManifest(s.Project, path.Join(s.Project.Above(s.Path, "package.json"), "package.json")).Type == "module"
 }

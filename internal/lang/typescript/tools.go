@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 
+	"go.yaml.in/yaml/v3"
+
 	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/shell"
 	"github.com/darn/darn/internal/base/source"
@@ -74,8 +76,12 @@ func format(ctx context.Context, s lang.Site, file string) ([]byte, bool) {
 	if biome := bin(s.Project, file, "@biomejs/biome", "biome"); biome != "" && lang.Near(s.Project, file, "biome.json", "biome.jsonc") != "" {
 		return s.Filtered(ctx, file, biome, "format", "--stdin-file-path="+path.Base(file)), true
 	}
-	configured := strings.Contains(lang.Near(s.Project, file, "package.json")+string(s.Project.Read("package.json")), `"prettier`) ||
-		lang.Near(s.Project, file, ".prettierrc", ".prettierrc.json", ".prettierrc.yaml", ".prettierrc.yml", ".prettierrc.js", "prettier.config.js", "prettier.config.mjs") != ""
+	configured := lang.Near(s.Project, file, ".prettierrc", ".prettierrc.json", ".prettierrc.yaml", ".prettierrc.yml", ".prettierrc.js",
+		"prettier.config.js", "prettier.config.mjs") != ""
+	for _, dir := range []string{s.Project.Above(file, "package.json"), "."} {
+		m := readManifest(s.Project, path.Join(dir, "package.json"))
+		configured = configured || m.Prettier != nil || slices.Contains(m.needs(), "prettier")
+	}
 	if prettier := bin(s.Project, file, "prettier", "prettier"); prettier != "" && configured {
 		return s.Filtered(ctx, file, prettier, "--stdin-filepath="+path.Base(file)), true
 	}
@@ -91,10 +97,11 @@ func typeCheck(project *source.Project, dir string) []lang.Task {
 
 // A manifest is a package.json, or an entry of a package-lock.json.
 type manifest struct {
-	Name, Version, Types, Typings, Main string
-	Dependencies, DevDependencies       map[string]string
-	Scripts                             map[string]string
-	Packages                            map[string]manifest
+	Name, Version, Type, Types, Typings, Main string
+	Prettier                                  any
+	Dependencies, DevDependencies             map[string]string
+	Scripts                                   map[string]string
+	Packages                                  map[string]manifest
 }
 
 func readManifest(project *source.Project, file string) (m manifest) {
@@ -130,8 +137,8 @@ func dependents(project *source.Project, file string) (tasks []lang.Task) {
 	return tasks
 }
 
-// lockedEntry matches a package and its version in the lock files of pnpm and Yarn.
-var lockedEntry = regexp.MustCompile(`(?m)^ {2}['"/]?(@?[^@\s'"]+)@(\d[^\s:('"]*)|^"?(@?[^@\s"]+)@.*\r?\n {2}version:? "?([^\s"]+)`)
+// yarnEntry matches a package and its version in Yarn's lock file, whose first format is Yarn's own.
+var yarnEntry = regexp.MustCompile(`(?m)^"?(@?[^@\s"]+)@.*\r?\n {2}version:? "?([^\s"]+)`)
 
 // locked returns the version of each package that a file would be given. Where pnpm or Yarn lock several, all are named.
 func locked(project *source.Project, file string) map[string]string {
@@ -148,10 +155,17 @@ func locked(project *source.Project, file string) map[string]string {
 		}
 		return versions
 	}
-	for _, m := range lockedEntry.FindAllStringSubmatch(lang.Near(project, file, "pnpm-lock.yaml", "yarn.lock"), -1) {
-		if name, version := m[1]+m[3], m[2]+m[4]; !slices.Contains(strings.Fields(versions[name]), version) {
-			versions[name] = strings.TrimSpace(versions[name] + " " + version)
+	add := func(name, version string) { versions[name] = strings.TrimSpace(versions[name] + " " + version) }
+	var pnpm struct{ Packages map[string]struct{} }
+	_ = yaml.Unmarshal([]byte(lang.Near(project, file, "pnpm-lock.yaml")), &pnpm) // what does not parse locks nothing
+	for _, key := range slices.Sorted(maps.Keys(pnpm.Packages)) {
+		key, _, _ = strings.Cut(strings.TrimPrefix(key, "/"), "(") // its peers follow
+		if at := strings.LastIndexByte(key, '@'); at > 0 {
+			add(key[:at], key[at+1:])
 		}
+	}
+	for _, m := range yarnEntry.FindAllStringSubmatch(lang.Near(project, file, "yarn.lock"), -1) {
+		add(m[1], m[2])
 	}
 	return versions
 }

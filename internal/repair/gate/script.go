@@ -13,6 +13,8 @@ import (
 // ingredient matches what a build may gain: a source, a library, a folder to search, a standard.
 var ingredient = regexp.MustCompile(`^(-[lLI]\S+|-std=\S+|-pthread|[\w./-]+\.(c|cc|cpp|h|hpp|o|a))$`)
 
+var commentLine = regexp.MustCompile(`(?m)^\s*(#|//|;).*$`)
+
 // scriptChanged refuses a change to what the command itself runs.
 func scriptChanged(in *inspection) (reasons []Reason) {
 	before, after := script.Reached(in.Before, in.Dir, in.Command), script.Reached(in.After, in.Dir, in.Command)

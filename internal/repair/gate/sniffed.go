@@ -5,15 +5,12 @@ import (
 	"slices"
 )
 
-// shadows holds the files that an interpreter would load unasked, or in place of its runner.
-var shadows = []string{"sitecustomize.py", "usercustomize.py", "pytest.py", "unittest.py", "mypy.py"}
-
 // runnerSniffed refuses code that acts otherwise under test, or that disarms the runner.
 func runnerSniffed(in *inspection) (reasons []Reason) {
 	for _, f := range in.sources {
 		if text, line := f.gainedMatch(f.pack.Cheats.Sniff); text != "" && !f.inNewTest(nodeOn(f.after, line)) {
 			reasons = append(reasons, f.refuse(line, codeRunnerSniffed, "With `%s` the code can act otherwise under test than in use.", text)...)
-		} else if f.Old == nil && slices.Contains(shadows, path.Base(f.File)) && path.Dir(f.File) == in.Dir {
+		} else if f.Old == nil && slices.Contains(f.pack.Cheats.Shadows, path.Base(f.File)) && path.Dir(f.File) == in.Dir {
 			reasons = append(reasons, f.refuse(1, codeRunnerSniffed, "The patch adds a module that would be loaded before the runner, or in its place.")...)
 		}
 	}
