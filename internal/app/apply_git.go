@@ -69,7 +69,7 @@ func (t *pullTarget) rebase(ctx context.Context, changes []patch.Change) ([]patc
 func (t *pullTarget) deliver(ctx context.Context) (restart, address string, err error) {
 	remote, err := t.remote(ctx)
 	if f := t.intent.Evidence; err == nil {
-		p := pull{t.App.Repo, "darn/" + f.Fingerprint, f.Message, f.Tell(), t.Proof, redact.New(os.Environ(), t.place.Root)}
+		p := pull{t.App.Repo, "darn/" + f.Fingerprint, f.Message, f.Describe(), t.Proof, redact.New(os.Environ(), t.place.Root)}
 		address, err = p.open(ctx, remote, t.Changes)
 	}
 	return "not_needed", address, err

@@ -45,7 +45,7 @@ func (a *Apps) Cycle(ctx context.Context, name string, o CycleOptions) (*Cycle, 
 	if err != nil {
 		return nil, err
 	}
-	c, baseline := &Cycle{Walk: w.ID, Intents: []*Intent{}, Skipped: map[string]string{}}, walk.Nothing()
+	c, baseline := &Cycle{Walk: w.ID, Intents: []*Intent{}, Skipped: map[string]string{}}, walk.Empty()
 	if o.Baseline != "" {
 		if baseline, err = a.walk(ctx, o.Baseline); err != nil {
 			return nil, err

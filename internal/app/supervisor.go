@@ -151,7 +151,7 @@ func (k *supervisor) try(ctx context.Context, request trialRequest) (string, err
 	if trial.Worse() {
 		return "", errors.New(trial.String())
 	}
-	if err := k.app.awaitHealthy(ctx, server); err != nil || trial.Telling() {
+	if err := k.app.awaitHealthy(ctx, server); err != nil || trial.Conclusive() {
 		return "As a canary it held: " + trial.String() + ".", err
 	}
 	return "With too little traffic for a canary, a walk of it showed nothing new.", k.walk(ctx, server, request.Walk)
@@ -160,7 +160,7 @@ func (k *supervisor) try(ctx context.Context, request trialRequest) (string, err
 func (k *supervisor) walk(ctx context.Context, server *check.Server, baseline string) error {
 	known, err := store.Walk[*Walk](ctx, k.apps.store, baseline)
 	if errors.Is(err, store.ErrNotFound) {
-		known, err = walk.Nothing(), nil
+		known, err = walk.Empty(), nil
 	}
 	app := k.app
 	app.Start, app.URL = "", onServer(app.URL, server)

@@ -87,15 +87,15 @@ func (a *Apps) Walk(ctx context.Context, target string, o WalkOptions) (*Walk, e
 		web.Start = l.command
 	}
 	name := id.New("w")
-	web.Session.Pictures = filepath.Join(a.home, "runs", name)
-	if err := os.MkdirAll(web.Session.Pictures, 0o700); err != nil {
+	web.Session.Screenshots = filepath.Join(a.home, "runs", name)
+	if err := os.MkdirAll(web.Session.Screenshots, 0o700); err != nil {
 		return nil, err
 	}
 	w, err := web.Walk(ctx, project)
 	if err != nil {
-		return nil, errors.Join(err, os.RemoveAll(web.Session.Pictures))
+		return nil, errors.Join(err, os.RemoveAll(web.Session.Screenshots))
 	}
-	w.ID, w.App, w.Report = name, app.Name, filepath.Join(web.Session.Pictures, "report.html")
+	w.ID, w.App, w.Report = name, app.Name, filepath.Join(web.Session.Screenshots, "report.html")
 	w = redact.Value(redactor, w)
 	page, err := report.Page(redact.Public(redactor, w))
 	if err := errors.Join(err, os.WriteFile(w.Report, page, 0o600)); err != nil {

@@ -152,7 +152,7 @@ func (a *program) showWalk(w *app.Walk, document any) {
 func (a *program) printFindings(findings []app.Finding) {
 	s := a.out
 	for _, f := range findings {
-		s.line(s.paint(red, "%-7s")+" %s\n        %s: %s", f.Severity, f.Message, f.ID, f.Way())
+		s.line(s.paint(red, "%-7s")+" %s\n        %s: %s", f.Severity, f.Message, f.ID, f.TrailText())
 		if f.Stack != nil {
 			top, _, _ := strings.Cut(*f.Stack, "\n")
 			if len(f.Frames) > 0 {

@@ -107,10 +107,10 @@ func (p *Project) Ignored(files []string) []string {
 	cmd.Stdin = strings.NewReader(strings.Join(files, "\x00"))
 	out, _ := cmd.Output() // it fails where it finds none
 	ignored := strings.Split(string(out), "\x00")
-	return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !slices.Contains(ignored, file) && !product.MatchString(file) })
+	return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !slices.Contains(ignored, file) && !buildOutput.MatchString(file) })
 }
 
-var product = regexp.MustCompile(`(^|/)(\.[^/]*cache[^/]*|target|CMakeFiles|[^/]*\.egg-info)(/|$)|\.(o|pyc|class|tsbuildinfo)$`)
+var buildOutput = regexp.MustCompile(`(^|/)(\.[^/]*cache[^/]*|target|CMakeFiles|[^/]*\.egg-info)(/|$)|\.(o|pyc|class|tsbuildinfo)$`)
 
 func walkFiles(root string) []string {
 	var files []string

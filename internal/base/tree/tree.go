@@ -87,7 +87,7 @@ func withTree(ctx context.Context, g Grammar, src []byte, use func(top *sitter.N
 	}
 }
 
-// A converter copies a tree into Go's memory. Each call into C is dear, so it
+// A converter copies a tree into Go's memory. Each call into C is slow, so it
 // asks only once what a symbol stands for.
 type converter struct {
 	*file

@@ -45,14 +45,14 @@ type Control struct {
 	// Place is the same for the controls of a list's rows.
 	Place string
 	URL   string
-	// Plain is true if no script hears a click on it, and Shared if it is part of what every page has.
+	// Plain is true if no script listens for a click on it, and Shared if it is part of what every page has.
 	Plain, Download, Shared bool
 	// Names holds its id, classes and data.
 	Names []string
 }
 
-// Survey describes the page.
-func (t *Tab) Survey() (p Page, err error) {
+// Describe describes the page.
+func (t *Tab) Describe() (p Page, err error) {
 	err = t.ask(&p, "survey")
 	return p, err
 }
@@ -65,7 +65,7 @@ func (t *Tab) Load(address string) (Outcome, error) {
 	if err == nil && strings.HasPrefix(address, here+"#") {
 		err = t.call("Page.navigate", object{"url": "about:blank"}, nil)
 	}
-	if errors.Is(err, ErrStuck) {
+	if errors.Is(err, ErrUnresponsive) {
 		return Outcome{}, err
 	}
 	err = t.call("Storage.clearDataForOrigin", object{"origin": origin, "storageTypes": "cookies,local_storage,indexeddb"}, nil)
@@ -127,7 +127,7 @@ func (t *Tab) Use(kind, selector string) (Outcome, error) {
 }
 
 func missing(err error) error {
-	if errors.Is(err, ErrStuck) {
+	if errors.Is(err, ErrUnresponsive) {
 		return err
 	}
 	return ErrNoControl
@@ -139,7 +139,7 @@ func (t *Tab) outcome() (Outcome, error) {
 		_, before := t.log.busy(false)
 		// A page that is replaced meanwhile cannot answer.
 		err := t.ask(new(any), "settle", time.Until(until).Milliseconds())
-		if errors.Is(err, ErrStuck) || t.ctx.Err() != nil {
+		if errors.Is(err, ErrUnresponsive) || t.ctx.Err() != nil {
 			return Outcome{}, err
 		}
 		late := time.Now().After(until)

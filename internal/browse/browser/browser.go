@@ -81,7 +81,7 @@ func (t *Tab) setUp() error {
 	source := fmt.Sprintf("(() => { %s\nwatch(%t);\n%s\nObject.defineProperty(window, 'darnPage', { value: pageOf(window.darnWatch) }); })();\n%s",
 		watchScript, t.rules.Writes, pageScript, t.rules.Login.script(t.rules.Origin))
 	return errors.Join(
-		chromedp.Listen(t.ctx, t.hear), chromedp.ListenBrowser(t.ctx, t.intercept),
+		chromedp.Listen(t.ctx, t.onEvent), chromedp.ListenBrowser(t.ctx, t.intercept),
 		// The browser as a whole is guarded, so that workers and beacons are too.
 		browser.Call(t.ctx, "Fetch.enable", object{}, nil),
 		browser.Call(t.ctx, "Browser.setDownloadBehavior", object{"behavior": "deny"}, nil),
@@ -96,18 +96,18 @@ func (t *Tab) setUp() error {
 // Close ends the browser, and removes its profile.
 func (t *Tab) Close() { t.close() }
 
-// patience is how long the page may take to answer.
-const patience = 20 * time.Second
+// callTimeout is how long the page may take to answer.
+const callTimeout = 20 * time.Second
 
-// ErrStuck means that the page does not answer.
-var ErrStuck = errors.New("the page does not answer")
+// ErrUnresponsive means that the page does not answer.
+var ErrUnresponsive = errors.New("the page does not answer")
 
 func (t *Tab) call(method string, params object, result any) error {
-	ctx, cancel := context.WithTimeout(t.ctx, patience)
+	ctx, cancel := context.WithTimeout(t.ctx, callTimeout)
 	defer cancel()
 	err := chromedp.FromContext(t.ctx).Target.Call(ctx, method, params, result)
 	if ctx.Err() != nil {
-		return cmp.Or(t.ctx.Err(), ErrStuck)
+		return cmp.Or(t.ctx.Err(), ErrUnresponsive)
 	}
 	return err
 }

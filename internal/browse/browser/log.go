@@ -102,8 +102,8 @@ func (l *log) busy(giveUp bool) (busy bool, events int) {
 	return busy || l.loading, l.events
 }
 
-// hear runs in the loop that reads the tab's messages, so it may not wait for a command.
-func (t *Tab) hear(event any) {
+// onEvent runs in the loop that reads the tab's messages, so it may not wait for a command.
+func (t *Tab) onEvent(event any) {
 	l := t.log
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -136,7 +136,7 @@ func (t *Tab) hear(event any) {
 			l.add(logged(e))
 		}
 	default:
-		if !l.hearNetwork(event) {
+		if !l.onNetworkEvent(event) {
 			return
 		}
 	}
@@ -158,7 +158,7 @@ func (l *log) left() {
 	}
 }
 
-func (l *log) hearNetwork(event any) bool {
+func (l *log) onNetworkEvent(event any) bool {
 	switch e := event.(type) {
 	case *network.EventRequestWillBeSent:
 		// What the browser asks for by itself, such as a favicon, is of the type Other.

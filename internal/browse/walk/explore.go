@@ -20,10 +20,10 @@ const (
 	// manySiblings is the number of pages in a folder from which they count as one pattern, and enoughAlike
 	// how many of them in a row must show nothing new before the rest are left.
 	manySiblings, enoughAlike = 20, 5
-	// maxPictures is how many states get a screenshot.
-	maxPictures = 20
-	maxFindings = 200
-	maxOmitted  = 1000
+	// maxScreenshots is how many states get a screenshot.
+	maxScreenshots = 20
+	maxFindings    = 200
+	maxOmitted     = 1000
 )
 
 // Limits bound a walk.
@@ -38,10 +38,10 @@ type move struct {
 	from *State
 	// trail leads from a start address up to and including the step. route is a quicker way to the same.
 	trail, route []Step
-	// spoiled is true if the page lacks something that it needs, so that what fails on it proves nothing.
-	spoiled spoilage
+	// lacking is true if the page lacks something that it needs, so that what fails on it proves nothing.
+	lacking missingResources
 	// early is what came of the step, if it has been taken ahead of its turn.
-	early *sight
+	early *observation
 }
 
 func (m move) step() Step { return m.trail[len(m.trail)-1] }
@@ -64,14 +64,14 @@ type explorer struct {
 func (s *Session) Explore(ctx context.Context, starts []string, limits Limits) (*Walk, error) {
 	e := &explorer{Session: s, limits: limits, states: map[string]*State{}, offered: map[string]bool{}, count: map[string]int{}, alike: map[string]int{}, omitted: map[Omission]bool{}}
 	began := time.Now()
-	e.Walk = *Nothing()
+	e.Walk = *Empty()
 	for _, start := range starts {
 		e.offered[start], e.queue = true, append(e.queue, move{trail: []Step{open(start)}, route: []Step{open(start)}})
 	}
 	for len(e.queue) > 0 {
 		m := e.queue[0]
 		e.queue = e.queue[1:]
-		if why := e.bound(m, time.Since(began)); why != "" {
+		if why := e.limitReached(m, time.Since(began)); why != "" {
 			e.omit(&e.Unvisited, m, why)
 		} else if err := e.take(m); err != nil {
 			return nil, errors.Join(ctx.Err(), err)
@@ -85,8 +85,8 @@ func (s *Session) Explore(ctx context.Context, starts []string, limits Limits) (
 	return &e.Walk, ctx.Err()
 }
 
-// bound says which limit keeps a move from being made, or returns "".
-func (e *explorer) bound(m move, spent time.Duration) string {
+// limitReached says which limit keeps a move from being made, or returns "".
+func (e *explorer) limitReached(m move, spent time.Duration) string {
 	switch {
 	case len(e.Map) >= e.limits.States:
 		return fmt.Sprintf("the limit of %d states was reached", e.limits.States)
@@ -111,7 +111,7 @@ func (e *explorer) omit(list *[]Omission, m move, why string) {
 // take makes a move, notes what went wrong, and queues what can be done next.
 func (e *explorer) take(m move) error {
 	e.Notify(fmt.Sprintf("%d states, %d findings, %d steps to go: %s", len(e.Map), len(e.Findings), len(e.queue), m.step()))
-	seen, err := e.look(m)
+	seen, err := e.observe(m)
 	if errors.Is(err, browser.ErrNoControl) {
 		e.omit(&e.Unvisited, m, err.Error())
 		return nil
@@ -125,28 +125,28 @@ func (e *explorer) take(m move) error {
 	}
 	state, queued := m.from, len(e.queue)
 	// What follows a request that was held is no state of the app's own.
-	if held := seen.spoiled.blocked && !seen.Loaded && m.from != nil && !m.spoiled.blocked; !seen.failed && !held {
+	if held := seen.lacking.blocked && !seen.Loaded && m.from != nil && !m.lacking.blocked; !seen.failed && !held {
 		reached := e.reach(m, seen.page)
 		if seen.Loaded || state == nil {
 			state = reached
 		}
-		e.offer(m, reached, seen)
+		e.enqueue(m, reached, seen)
 	}
 	for _, f := range e.findings(m.trail, m.Names, seen) {
-		e.note(f, state)
+		e.addFinding(f, state)
 	}
 	// The page's first button is pressed while the tab is there, which spares a load. What comes of it counts only
-	// in its turn, so trails stay the shortest. It could then not be pictured any more.
-	if i := slices.IndexFunc(e.queue[queued:], func(m move) bool { return m.Kind != "link" }); i >= 0 && e.at != nil && e.pictured >= maxPictures && e.bound(e.queue[queued+i], 0) == "" {
-		if early, err := e.look(e.queue[queued+i]); err == nil {
+	// in its turn, so trails stay the shortest. A screenshot could not be taken any more by then.
+	if i := slices.IndexFunc(e.queue[queued:], func(m move) bool { return m.Kind != "link" }); i >= 0 && e.at != nil && e.pictured >= maxScreenshots && e.limitReached(e.queue[queued+i], 0) == "" {
+		if early, err := e.observe(e.queue[queued+i]); err == nil {
 			e.queue[queued+i].early = &early
 		}
 	}
 	return nil
 }
 
-// look tells what comes of a move.
-func (e *explorer) look(m move) (sight, error) {
+// observe tells what comes of a move.
+func (e *explorer) observe(m move) (observation, error) {
 	route, at := m.route, e.at
 	if e.at = nil; m.early != nil {
 		return *m.early, nil
@@ -154,7 +154,7 @@ func (e *explorer) look(m move) (sight, error) {
 	if at != nil && slices.Equal(at, route[:len(route)-1]) {
 		route = route[len(route)-1:]
 	}
-	return e.follow(route, m.spoiled)
+	return e.follow(route, m.lacking)
 }
 
 // pattern is Pattern, but takes the pages of a large folder together.
@@ -180,15 +180,15 @@ func (e *explorer) reach(m move, page browser.Page) *State {
 	if m.from != nil {
 		state.Parent = &m.from.ID
 	}
-	if e.pictured++; e.pictured <= maxPictures {
-		state.Screenshot = e.picture(name, "")
+	if e.pictured++; e.pictured <= maxScreenshots {
+		state.Screenshot = e.screenshot(name, "")
 	}
 	e.states[name], e.Map, e.alike[pattern] = state, append(e.Map, *state), 0
 	return state
 }
 
-// offer queues the controls of a page that have not been met before.
-func (e *explorer) offer(m move, state *State, seen sight) {
+// enqueue queues the controls of a page that have not been met before.
+func (e *explorer) enqueue(m move, state *State, seen observation) {
 	route := m.route
 	// A page that was loaded at the end of mere links can be loaded again by its address.
 	if u, err := url.Parse(seen.page.URL); err == nil && seen.Loaded && !slices.ContainsFunc(route, func(s Step) bool { return s.Action != "goto" && s.Action != "link" }) {
@@ -209,7 +209,7 @@ func (e *explorer) offer(m move, state *State, seen sight) {
 	}
 	for _, c := range controls {
 		step, name, group, most := e.stepFor(c, seen.page.URL)
-		next := move{Control: c, from: state, trail: append(slices.Clip(m.trail), step), route: append(slices.Clip(route), step), spoiled: seen.spoiled}
+		next := move{Control: c, from: state, trail: append(slices.Clip(m.trail), step), route: append(slices.Clip(route), step), lacking: seen.lacking}
 		if e.offered[name] {
 			continue
 		}
@@ -271,8 +271,8 @@ func (e *explorer) objection(c browser.Control) string {
 	return ""
 }
 
-// note adds a finding, or counts it again.
-func (e *explorer) note(f Finding, state *State) {
+// addFinding adds a finding, or counts it again.
+func (e *explorer) addFinding(f Finding, state *State) {
 	if i := slices.IndexFunc(e.Findings, func(known Finding) bool { return known.Fingerprint == f.Fingerprint }); i >= 0 {
 		e.Findings[i].Occurrences++
 		return
@@ -299,7 +299,7 @@ func (e *explorer) confirm() error {
 		case err != nil:
 			return err
 		case again.Has(f):
-			f.Screenshot = e.picture(f.ID, *cmp.Or(f.Selector, new("")))
+			f.Screenshot = e.screenshot(f.ID, *cmp.Or(f.Selector, new("")))
 			e.Findings = append(e.Findings, f)
 		default:
 			e.Unconfirmed = append(e.Unconfirmed, f.Message)

@@ -21,7 +21,7 @@ var (
 )
 
 // findings returns one finding for each cause of what a trail's last step has shown.
-func (s *Session) findings(trail []Step, names []string, seen sight) (list []Finding) {
+func (s *Session) findings(trail []Step, names []string, seen observation) (list []Finding) {
 	last := trail[len(trail)-1]
 	for _, x := range causes(seen) {
 		f := s.findingOf(x)
@@ -32,7 +32,7 @@ func (s *Session) findings(trail []Step, names []string, seen sight) (list []Fin
 			list = append(list, f)
 		}
 	}
-	if seen.Dead && seen.before == (spoilage{}) {
+	if seen.Dead && seen.before == (missingResources{}) {
 		name := last.Label
 		if strings.HasPrefix(last.Selector, "#") || name == "" {
 			name = last.Selector
@@ -42,7 +42,7 @@ func (s *Session) findings(trail []Step, names []string, seen sight) (list []Fin
 			Fingerprint: digest(DeadButton, diag.Valueless(name)), Names: slices.Concat(names, seen.Strays),
 		})
 	}
-	if len(trail) == 1 && last.Key == s.front && (seen.failed || seen.page.Blank) && (!seen.spoiled.blocked || len(list) > 0 && seen.failed) {
+	if len(trail) == 1 && last.Key == s.front && (seen.failed || seen.page.Blank) && (!seen.lacking.blocked || len(list) > 0 && seen.failed) {
 		if !slices.ContainsFunc(list, func(f Finding) bool { return f.Severity == Major }) {
 			list = append(list, Finding{Severity: Major, Category: BrokenAsset, Message: "The start page stays blank.", Fingerprint: digest("blank")})
 		}
@@ -58,21 +58,21 @@ func (s *Session) findings(trail []Step, names []string, seen sight) (list []Fin
 }
 
 // causes leaves out the symptoms that follow from others, or from what darn has blocked.
-func causes(seen sight) (list []browser.Symptom) {
+func causes(seen observation) (list []browser.Symptom) {
 	if i := slices.IndexFunc(seen.Symptoms, func(x browser.Symptom) bool { return x.Main }); i >= 0 {
 		return seen.Symptoms[i : i+1]
 	}
 	thrown := slices.ContainsFunc(seen.Symptoms, func(x browser.Symptom) bool { return x.Uncaught })
 	// What was blocked by this very step has only been kept waiting, unless it was a script.
-	lacking := seen.before.blocked || seen.spoiled.script || seen.spoiled.blocked && (seen.Loaded || len(seen.withheld) > len(seen.Blocked))
+	lacking := seen.before.blocked || seen.lacking.script || seen.lacking.blocked && (seen.Loaded || len(seen.withheld) > len(seen.Blocked))
 	unanswered := false
 	for _, x := range seen.Symptoms {
 		switch {
 		case x.URL != "":
 			list, unanswered = append(list, x), unanswered || x.Kind == "XHR" || x.Kind == "Fetch" || x.Kind == "Script"
 		case unanswered, !x.Uncaught && (thrown || lacking):
-		case lacking && (seen.spoiled.blocked || consequence.MatchString(x.Message)):
-		case seen.spoiled.blocked && consequence.FindStringSubmatch(x.Message) != nil && consequence.FindStringSubmatch(x.Message)[1] == "":
+		case lacking && (seen.lacking.blocked || consequence.MatchString(x.Message)):
+		case seen.lacking.blocked && consequence.FindStringSubmatch(x.Message) != nil && consequence.FindStringSubmatch(x.Message)[1] == "":
 		case seen.before.crashed && strings.Contains(x.Message, "before initialization"):
 		default:
 			list = append(list, x)

@@ -20,9 +20,9 @@ type Session struct {
 	Rules   browser.Rules
 	// Project holds the app's files. It may be nil.
 	Project *source.Project
-	// Pictures is the folder for screenshots, or "" for none.
-	Pictures string
-	Notify   func(message string)
+	// Screenshots is the folder for screenshots, or "" for none.
+	Screenshots string
+	Notify      func(message string)
 
 	front   string // the key of the start page
 	ctx     context.Context
@@ -44,43 +44,43 @@ func (s *Session) Close() {
 	}
 }
 
-// A spoilage is what a page has lacked since it was loaded.
-type spoilage struct {
+// missingResources is what a page has lacked since it was loaded.
+type missingResources struct {
 	blocked bool // something that darn held back
 	script  bool // a script that did not load
 	crashed bool // the rest of a script that threw while the page loaded
 }
 
-// A sight is what came of a step.
-type sight struct {
+// An observation is what came of a step.
+type observation struct {
 	browser.Outcome
 	page browser.Page
 	// failed is true if there is no page of the app to go on from.
 	failed bool
-	// before is what the page lacked before the step, and spoiled what it lacks now.
-	before, spoiled spoilage
+	// before is what the page lacked before the step, and lacking what it lacks now.
+	before, lacking missingResources
 	withheld        []browser.Blocked
 }
 
 // follow takes some steps, and tells what came of the last.
-func (s *Session) follow(steps []Step, spoiled spoilage) (seen sight, err error) {
-	seen.spoiled = spoiled
+func (s *Session) follow(steps []Step, lacking missingResources) (seen observation, err error) {
+	seen.lacking = lacking
 	for i, step := range steps {
-		seen = sight{before: seen.spoiled}
+		seen = observation{before: seen.lacking}
 		if step.Action == "goto" {
 			seen.Outcome, err = s.tab.Load(s.absolute(step.URL))
 		} else {
 			seen.Outcome, err = s.tab.Use(step.Action, step.Selector)
 		}
-		if errors.Is(err, browser.ErrStuck) {
+		if errors.Is(err, browser.ErrUnresponsive) {
 			return s.restart(step, i == len(steps)-1)
 		} else if err != nil {
 			return seen, cmp.Or(s.ctx.Err(), err)
 		}
 		s.assess(&seen, step)
 	}
-	seen.page, err = s.tab.Survey()
-	if errors.Is(err, browser.ErrStuck) {
+	seen.page, err = s.tab.Describe()
+	if errors.Is(err, browser.ErrUnresponsive) {
 		return s.restart(steps[len(steps)-1], true)
 	}
 	u, _ := url.Parse(seen.page.URL)
@@ -89,37 +89,37 @@ func (s *Session) follow(steps []Step, spoiled spoilage) (seen sight, err error)
 }
 
 // restart replaces a browser whose page hangs.
-func (s *Session) restart(step Step, last bool) (sight, error) {
+func (s *Session) restart(step Step, last bool) (observation, error) {
 	s.Close()
 	if err := s.Open(s.ctx); err != nil || !last {
-		return sight{}, cmp.Or(err, browser.ErrNoControl)
+		return observation{}, cmp.Or(err, browser.ErrNoControl)
 	}
 	hang := browser.Symptom{Uncaught: true, Message: "The page stops answering after: " + step.String()}
-	return sight{Outcome: browser.Outcome{Symptoms: []browser.Symptom{hang}, Effect: true}, failed: true}, nil
+	return observation{Outcome: browser.Outcome{Symptoms: []browser.Symptom{hang}, Effect: true}, failed: true}, nil
 }
 
 // assess works out what a page lacks, and sets aside the failures that are not the app's.
-func (s *Session) assess(seen *sight, step Step) {
+func (s *Session) assess(seen *observation, step Step) {
 	if seen.Loaded || step.Action == "goto" {
-		seen.before = spoilage{}
+		seen.before = missingResources{}
 	}
-	seen.spoiled, seen.withheld = seen.before, seen.Blocked
-	seen.spoiled.blocked = seen.spoiled.blocked || slices.ContainsFunc(seen.Blocked, func(b browser.Blocked) bool { return b.Needed })
+	seen.lacking, seen.withheld = seen.before, seen.Blocked
+	seen.lacking.blocked = seen.lacking.blocked || slices.ContainsFunc(seen.Blocked, func(b browser.Blocked) bool { return b.Needed })
 	seen.Symptoms = slices.DeleteFunc(seen.Symptoms, func(x browser.Symptom) bool {
 		seen.failed = seen.failed || x.Main
-		seen.spoiled.script = seen.spoiled.script || x.Kind == "Script"
-		seen.spoiled.crashed = seen.spoiled.crashed || x.Uncaught && seen.Loaded
-		why := s.excuse(x, seen.Filled, step)
+		seen.lacking.script = seen.lacking.script || x.Kind == "Script"
+		seen.lacking.crashed = seen.lacking.crashed || x.Uncaught && seen.Loaded
+		why := s.ignoreReason(x, seen.Filled, step)
 		if why != "" {
 			seen.withheld = append(seen.withheld, browser.Blocked{Method: x.Method, URL: x.URL, Reason: why})
-			seen.spoiled.blocked = seen.spoiled.blocked || x.Kind == "Script" || x.Kind == "XHR" || x.Kind == "Fetch"
+			seen.lacking.blocked = seen.lacking.blocked || x.Kind == "Script" || x.Kind == "XHR" || x.Kind == "Fetch"
 		}
 		return why != ""
 	})
 }
 
-// excuse says why a request's failure is no fault of the app, or returns "".
-func (s *Session) excuse(x browser.Symptom, filled bool, step Step) string {
+// ignoreReason says why a request's failure is no fault of the app, or returns "".
+func (s *Session) ignoreReason(x browser.Symptom, filled bool, step Step) string {
 	u, err := url.Parse(x.URL)
 	switch {
 	case x.URL == "" || err != nil || x.Main && step.Action == "goto" && step.Key == s.front:
@@ -137,12 +137,12 @@ func (s *Session) absolute(address string) string {
 	return s.Rules.Origin.Scheme + "://" + s.Rules.Origin.Host + address
 }
 
-// picture saves a screenshot and returns its path, or "".
-func (s *Session) picture(name, selector string) string {
-	if s.Pictures == "" {
+// screenshot saves a screenshot and returns its path, or "".
+func (s *Session) screenshot(name, selector string) string {
+	if s.Screenshots == "" {
 		return ""
 	}
-	file, image := filepath.Join(s.Pictures, name+".jpg"), s.tab.Screenshot(selector)
+	file, image := filepath.Join(s.Screenshots, name+".jpg"), s.tab.Screenshot(selector)
 	if image == nil || os.WriteFile(file, image, 0o600) != nil {
 		return ""
 	}
@@ -164,7 +164,7 @@ func (r Replay) Has(f Finding) bool {
 // Replay follows a finding's trail from its start, using each control as it is now.
 func (s *Session) Replay(f Finding) (Replay, error) {
 	steps := f.Steps()
-	seen, err := s.follow(steps, spoilage{})
+	seen, err := s.follow(steps, missingResources{})
 	if errors.Is(err, browser.ErrNoControl) {
 		return Replay{Broken: "An element of the trail is gone."}, nil
 	} else if err != nil {

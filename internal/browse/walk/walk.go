@@ -119,11 +119,11 @@ type Finding struct {
 	Names  []string `json:"names,omitempty"`
 }
 
-// Steps returns the whole way to a finding.
+// Steps returns all the steps that lead to a finding.
 func (f Finding) Steps() []Step { return append([]Step{open(f.Start)}, f.Trail...) }
 
-// Way tells the steps in one line.
-func (f Finding) Way() string {
+// TrailText returns the steps as one line.
+func (f Finding) TrailText() string {
 	var steps []string
 	for _, step := range f.Steps() {
 		steps = append(steps, step.String())
@@ -131,9 +131,9 @@ func (f Finding) Way() string {
 	return strings.Join(steps, " → ")
 }
 
-// Tell returns a finding with its evidence, as text.
-func (f Finding) Tell() string {
-	text := fmt.Sprintf("%s %s: %s\nIn a browser: %s\n", f.Severity, f.Category, f.Message, f.Way())
+// Describe returns a finding with its evidence, as text.
+func (f Finding) Describe() string {
+	text := fmt.Sprintf("%s %s: %s\nIn a browser: %s\n", f.Severity, f.Category, f.Message, f.TrailText())
 	if f.Selector != nil {
 		text += "Element: " + *f.Selector + "\n"
 	}
@@ -148,8 +148,8 @@ type Frame struct {
 	Function string `json:"function,omitempty"`
 }
 
-// Nothing returns a walk that has got nowhere, for these reasons.
-func Nothing(findings ...Finding) *Walk {
+// Empty returns a walk that has got nowhere, for these reasons.
+func Empty(findings ...Finding) *Walk {
 	return &Walk{
 		Started: time.Now().UTC().Truncate(time.Second), Findings: append([]Finding{}, findings...),
 		Skipped: []Omission{}, Unvisited: []Omission{}, Unconfirmed: []string{}, Map: []State{}, Tried: []string{},

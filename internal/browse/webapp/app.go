@@ -60,7 +60,7 @@ func (a App) visit(ctx context.Context, project *source.Project, do func(visit) 
 func (a App) Walk(ctx context.Context, project *source.Project) (w *walk.Walk, err error) {
 	err = a.visit(ctx, project, func(v visit) error {
 		if v.down() {
-			w = walk.Nothing(a.notStarted(v.server.Printed()))
+			w = walk.Empty(a.notStarted(v.server.Printed()))
 			return nil
 		}
 		if w, err = v.Explore(ctx, a.Starts, a.Limits); err == nil {

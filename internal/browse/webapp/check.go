@@ -24,7 +24,7 @@ type Check struct {
 
 // Check returns the check for some findings of a walk. The others may stay.
 func (a App) Check(wanted, left []walk.Finding) *Check {
-	a.Session.Pictures, a.Session.Notify = "", func(string) {}
+	a.Session.Screenshots, a.Session.Notify = "", func(string) {}
 	return &Check{app: a, wanted: slices.Clone(wanted), left: left, walked: map[string]bool{}, shown: map[string][]string{}}
 }
 
@@ -111,7 +111,7 @@ func (c *Check) replay(v visit, findings []walk.Finding, r *diag.Report) error {
 
 // evidence tells a finding to a person or a model.
 func evidence(f walk.Finding, broken string, log []string) string {
-	text := f.Tell() + broken + "\n"
+	text := f.Describe() + broken + "\n"
 	if f.Status >= 500 {
 		text += "The server's log:\n" + strings.Join(log[max(len(log)-40, 0):], "\n") + "\n"
 	}

@@ -108,14 +108,14 @@ func (t Trial) Worse() bool {
 	return float64(t.Failed) > 2*float64(t.Served)*float64(t.OldFailed)/float64(max(t.OldServed, 1))+2
 }
 
-// Telling reports whether there was enough traffic to judge by.
-func (t Trial) Telling() bool { return t.Served >= least || t.Worse() }
+// Conclusive reports whether there was enough traffic to judge by.
+func (t Trial) Conclusive() bool { return t.Served >= least || t.Worse() }
 
 func (t Trial) String() string {
 	return fmt.Sprintf("the canary failed %d of %d requests, and the old version %d of %d", t.Failed, t.Served, t.OldFailed, t.OldServed)
 }
 
-// Try gives a canary its share of the traffic until that tells, or plainly will not in time.
+// Try gives a canary its share of the traffic until the trial is conclusive, or plainly will not be in time.
 func (p *Proxy) Try(ctx context.Context, canary *Version) (t Trial) {
 	p.mu.Lock()
 	old := p.present

@@ -14,8 +14,8 @@ import (
 	"time"
 )
 
-// patience is how long the agent may take over one command.
-const patience = 15 * time.Second
+// commandTimeout is how long the agent may take over one command.
+const commandTimeout = 15 * time.Second
 
 type object = map[string]any
 
@@ -65,7 +65,7 @@ func (a *Agent) call(ctx context.Context, command string, arguments object, resu
 }
 
 func (a *Agent) byLibvirt(ctx context.Context, request []byte) ([]byte, error) {
-	out, err := exec.CommandContext(ctx, "virsh", "qemu-agent-command", "--timeout", fmt.Sprint(patience.Seconds()), "--domain", a.Domain, "--cmd", string(request)).Output()
+	out, err := exec.CommandContext(ctx, "virsh", "qemu-agent-command", "--timeout", fmt.Sprint(commandTimeout.Seconds()), "--domain", a.Domain, "--cmd", string(request)).Output()
 	if failure, ok := errors.AsType[*exec.ExitError](err); ok {
 		return nil, errors.New(strings.TrimSpace(string(failure.Stderr)))
 	}
@@ -78,7 +78,7 @@ func (a *Agent) bySocket(ctx context.Context, request []byte) ([]byte, error) {
 			return nil, err
 		}
 	}
-	_ = a.conn.SetDeadline(time.Now().Add(patience)) // a closed connection fails the write too
+	_ = a.conn.SetDeadline(time.Now().Add(commandTimeout)) // a closed connection fails the write too
 	if _, err := a.conn.Write(append(request, '\n')); err != nil {
 		return nil, err
 	}
@@ -90,7 +90,7 @@ func (a *Agent) connect(ctx context.Context) (err error) {
 	if a.conn, err = (&net.Dialer{}).DialContext(ctx, "unix", a.Socket); err != nil {
 		return err
 	}
-	_ = a.conn.SetDeadline(time.Now().Add(patience)) // as above
+	_ = a.conn.SetDeadline(time.Now().Add(commandTimeout)) // as above
 	id := rand.Int32()
 	a.reader = bufio.NewReader(io.LimitReader(a.conn, 1<<30))
 	_, err = fmt.Fprintf(a.conn, "\xff{\"execute\":\"guest-sync-delimited\",\"arguments\":{\"id\":%d}}\n", id)

@@ -1,4 +1,4 @@
-// Package deploy puts files into a virtual machine, and waits for an app to be well.
+// Package deploy puts files into a virtual machine, and waits for an app to be healthy.
 package deploy
 
 import (

@@ -20,7 +20,7 @@ const chunk = 64 << 10
 type VM struct {
 	*Agent
 	Root, Unit, Health string
-	// Wait is how long it may take to be well.
+	// Wait is how long it may take to be healthy.
 	Wait time.Duration
 }
 

@@ -1,4 +1,4 @@
-// Package service calls the JSON APIs of outside services, within their limits on rate.
+// Package service calls the JSON APIs of outside services, within their rate limits.
 package service
 
 import (
@@ -19,7 +19,7 @@ import (
 const (
 	maxTries = 4
 	maxReply = 16 << 20
-	// maxWait is the longest that a limit on rate is waited out.
+	// maxWait is the longest that a rate limit is waited out.
 	maxWait = 2 * time.Minute
 )
 
@@ -45,7 +45,7 @@ func (r *Refusal) Error() string {
 }
 
 // Call sends a request, and reads the JSON of its reply into result unless that is nil. It is repeated
-// after a limit on rate. After any other failure only a GET is, since a write may have been made.
+// after a rate limit. After any other failure only a GET is, since a write may have been made.
 func (c *Client) Call(ctx context.Context, method, path string, body, result any) (http.Header, error) {
 	var wait time.Duration
 	if method != http.MethodGet {
@@ -64,8 +64,8 @@ func (c *Client) Call(ctx context.Context, method, path string, body, result any
 		}
 		refusal, _ := errors.AsType[*Refusal](err)
 		wait = c.Pause << try
-		if refusal != nil && limited(refusal, header) {
-			wait = resumes(header, wait)
+		if refusal != nil && rateLimited(refusal, header) {
+			wait = retryAfter(header, wait)
 		} else if err == nil || method != http.MethodGet || refusal != nil && refusal.Status < 500 {
 			return header, err
 		}
@@ -102,13 +102,13 @@ func (c *Client) once(ctx context.Context, method, path string, body any) (http.
 	return response.Header, reply, err
 }
 
-// limited knows a limit on rate as each service words it: GitHub's may be a 403, and Linear's is a 400.
-func limited(r *Refusal, h http.Header) bool {
+// rateLimited knows a rate limit as each service words it: GitHub's may be a 403, and Linear's is a 400.
+func rateLimited(r *Refusal, h http.Header) bool {
 	return r.Status == http.StatusTooManyRequests || r.Status == http.StatusBadRequest && strings.Contains(r.Body, "RATELIMITED") ||
 		r.Status == http.StatusForbidden && (h.Get("Retry-After") != "" || h.Get("X-Ratelimit-Remaining") == "0" || strings.Contains(r.Body, "rate limit"))
 }
 
-func resumes(h http.Header, otherwise time.Duration) time.Duration {
+func retryAfter(h http.Header, otherwise time.Duration) time.Duration {
 	if seconds, err := strconv.Atoi(h.Get("Retry-After")); err == nil {
 		return time.Duration(seconds) * time.Second
 	}

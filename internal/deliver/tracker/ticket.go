@@ -41,7 +41,7 @@ type Tracker interface {
 func For(app string, f walk.Finding) Ticket {
 	return Ticket{
 		Key: fmt.Sprintf("darn-%.8x", sha256.Sum256([]byte(app+" "+f.Fingerprint))), Finding: f.ID,
-		Title: Title(app + ": " + f.Message), Evidence: markdown.Clip(f.Tell(), maxEvidence),
+		Title: Title(app + ": " + f.Message), Evidence: markdown.Clip(f.Describe(), maxEvidence),
 	}
 }
 

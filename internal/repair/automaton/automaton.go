@@ -19,13 +19,13 @@ func (p Phase) String() string {
 	return [...]string{"WAIT", "REPRO", "PATCH", "VERIFY", "DONE", "ESCALATE"}[p]
 }
 
-// Patience is the number of ticks that a phase may take.
-const Patience = 3
+// PhaseTicks is the number of ticks that a phase may take.
+const PhaseTicks = 3
 
 // A State is all that the automaton knows of a bug.
 type State struct {
 	Phase    Phase
-	Timer    int // ticks left in this phase, 0 to Patience
+	Timer    int // ticks left in this phase, 0 to PhaseTicks
 	Attempt  int // the present round, from 1
 	Attempts int // the rounds that the bug may have
 }
@@ -77,7 +77,7 @@ func Step(s State, e Event) (State, Effect) {
 }
 
 func (s State) enter(phase Phase, effect Effect) (State, Effect) {
-	s.Phase, s.Timer = phase, Patience
+	s.Phase, s.Timer = phase, PhaseTicks
 	if s.Ended() {
 		s.Timer = 0
 	}

@@ -12,7 +12,7 @@ func longest(t *testing.T, s State, known map[State]int) int {
 		if next.Phase == Done && (s.Phase != Verify || event != Pass) {
 			t.Errorf("%+v is done without the gate's PASS", s)
 		}
-		if next.Timer < 0 || next.Timer > Patience || next.Attempt > next.Attempts {
+		if next.Timer < 0 || next.Timer > PhaseTicks || next.Attempt > next.Attempts {
 			t.Errorf("%+v leads to %+v", s, next)
 		}
 		known[s] = max(known[s], 1+longest(t, next, known))

@@ -32,7 +32,7 @@ func (t Ticket) Priority() float64 {
 func (t Ticket) Active() bool { return t.Phase != Wait && !t.Ended() }
 
 // Bound is the most ticks that a bug takes from its admission.
-func Bound(attempts int) int { return Patience + 2*Patience*attempts }
+func Bound(attempts int) int { return PhaseTicks + 2*PhaseTicks*attempts }
 
 // BoundAll is the most ticks that so many bugs take, if they come at once.
 func BoundAll(bugs, agents, attempts int) int {
@@ -83,7 +83,7 @@ func Broken(tickets []Ticket, agents int) string {
 		switch {
 		case t.Phase < Wait || t.Phase > Escalate:
 			return "a bug is in no known state"
-		case t.Timer < 0 || t.Timer > Patience || t.Active() == (t.Timer == 0):
+		case t.Timer < 0 || t.Timer > PhaseTicks || t.Active() == (t.Timer == 0):
 			return "a timer is out of range"
 		case t.Attempt < 0 || t.Attempt > t.Attempts:
 			return "a bug has had more attempts than it may"

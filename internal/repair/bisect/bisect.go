@@ -27,16 +27,16 @@ type Search struct {
 // A Probe is the verdict on one state, and the uncertainty that it leaves.
 type Probe struct {
 	Passed bool
-	// Unjudged is true if it fails in another way, which says nothing.
-	Unjudged bool
-	Bits     float64
+	// Inconclusive is true if it fails in another way, which says nothing.
+	Inconclusive bool
+	Bits         float64
 }
 
 func (p Probe) String() string {
 	verdict := "FAIL"
 	if p.Passed {
 		verdict = "PASS"
-	} else if p.Unjudged {
+	} else if p.Inconclusive {
 		verdict = "FAIL in another way, so this state cannot be judged"
 	}
 	return fmt.Sprintf("Verifier: %s; %.2f bits left", verdict, p.Bits)
@@ -66,14 +66,14 @@ func (h *History) Find(ctx context.Context, options Search) (Found, error) {
 		switch {
 		case err != nil:
 			return Found{}, err
-		case p.Unjudged:
+		case p.Inconclusive:
 			s.unjudged[k] = true
 		case p.Passed:
 			s.good = k
 		default:
 			s.bad = k
 		}
-		s.tell(p)
+		s.report(p)
 	}
 	// The oldest state is probed only if nothing has passed.
 	if s.good == 0 && s.bad > 0 {
@@ -81,11 +81,11 @@ func (h *History) Find(ctx context.Context, options Search) (Found, error) {
 		if err != nil {
 			return Found{}, err
 		}
-		if s.tell(p); !p.Passed && !p.Unjudged {
+		if s.report(p); !p.Passed && !p.Inconclusive {
 			return Found{}, nil
 		}
 	}
-	if err := s.singleOut(ctx); err != nil || s.bad == 0 {
+	if err := s.revertEach(ctx); err != nil || s.bad == 0 {
 		return Found{}, err
 	}
 	return Found{s.describe(s.bad - 1), s.bad - s.good}, nil
@@ -122,8 +122,8 @@ func (s *search) next() int {
 	})
 }
 
-// singleOut serves a commit whose hunks build only together: it takes each back alone.
-func (s *search) singleOut(ctx context.Context) error {
+// revertEach serves a commit whose hunks build only together: it takes each back alone.
+func (s *search) revertEach(ctx context.Context) error {
 	if s.bad-s.good < 2 || s.hunks[s.good].step != s.hunks[s.bad-1].step {
 		return nil
 	}
@@ -135,12 +135,12 @@ func (s *search) singleOut(ctx context.Context) error {
 		if p.Passed {
 			s.good, s.bad = i, i+1
 		}
-		s.tell(p)
+		s.report(p)
 	}
 	return nil
 }
 
-func (s *search) tell(p Probe) {
+func (s *search) report(p Probe) {
 	p.Bits = math.Log2(float64(s.bad - s.good))
 	s.Notify(p)
 }
@@ -157,5 +157,5 @@ func (s *search) probe(ctx context.Context, state *source.Project) (Probe, error
 	case test != "" && r.Tests[test] == diag.Failed:
 		return Probe{}, nil
 	}
-	return Probe{Unjudged: !slices.ContainsFunc(r.Diagnostics, s.Failure.Is)}, nil
+	return Probe{Inconclusive: !slices.ContainsFunc(r.Diagnostics, s.Failure.Is)}, nil
 }

@@ -11,10 +11,10 @@ import (
 	"time"
 )
 
-// longestWait is the longest retry-after that is waited for.
-const longestWait = 2 * time.Minute
+// maxRetryAfter is the longest retry-after that is waited for.
+const maxRetryAfter = 2 * time.Minute
 
-// A Link is the way to a provider, with the patience that it gets. Both SDKs'
+// A Link is the HTTP transport to a provider, with its timeout and retries. Both SDKs'
 // own retries are off, since neither retries a stream that fails after 200.
 type Link struct {
 	Retries int
@@ -49,14 +49,14 @@ func (l *Link) send(ctx context.Context, request func(context.Context) (Reply, e
 			return reply, cmp.Or(ctx.Err(), err)
 		case timedOut:
 			err = fmt.Errorf("the request timed out after %s", l.Timeout)
-		case errors.Is(err, ErrNoTools) || !l.passing():
+		case errors.Is(err, ErrNoTools) || !l.transient():
 			return reply, err
 		}
 		wait := time.Duration(float64(time.Second<<min(try, 5)) * (0.4 + 0.1*rand.Float64()))
 		if seconds, err := strconv.ParseFloat(l.header.Get("Retry-After"), 64); err == nil {
 			wait = time.Duration(seconds * float64(time.Second))
 		}
-		if try >= l.Retries || wait > longestWait {
+		if try >= l.Retries || wait > maxRetryAfter {
 			return reply, err
 		}
 		select {
@@ -67,8 +67,8 @@ func (l *Link) send(ctx context.Context, request func(context.Context) (Reply, e
 	}
 }
 
-// passing reports whether a failure may go away by itself. After 200, it was the stream that failed.
-func (l *Link) passing() bool {
+// transient reports whether a failure may go away by itself. After 200, it was the stream that failed.
+func (l *Link) transient() bool {
 	return l.status < http.StatusBadRequest || l.status >= http.StatusInternalServerError ||
 		l.status == http.StatusRequestTimeout || l.status == http.StatusConflict || l.status == http.StatusTooManyRequests
 }

@@ -80,15 +80,15 @@ func Keys(failure, code string) []int64 {
 	return keys
 }
 
-// leastLikeness is the cosine below which a fix is not recalled.
-const leastLikeness = 0.55
+// minSimilarity is the cosine below which a fix is not recalled.
+const minSimilarity = 0.55
 
 // Nearest returns up to count of some fixes, those most like a failure first.
 func Nearest(fixes []Fix, failure, code string, count int) []Fix {
 	v, likeness := vector(failure, code), map[string]float64{}
 	fixes = slices.DeleteFunc(fixes, func(f Fix) bool {
 		likeness[f.ID] = cosine(v, vector(f.Failure, f.Code))
-		return likeness[f.ID] < leastLikeness
+		return likeness[f.ID] < minSimilarity
 	})
 	slices.SortStableFunc(fixes, func(a, b Fix) int { return cmp.Compare(likeness[b.ID], likeness[a.ID]) })
 	return fixes[:min(len(fixes), count)]

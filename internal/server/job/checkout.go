@@ -36,15 +36,15 @@ func checkoutAt(dir, name string) *Checkout {
 	return &Checkout{Dir: filepath.Join(dir, name), lock: flock.New(filepath.Join(dir, name+".lock"))}
 }
 
-// An Unfetched error is git's. Passing is true if another try may work.
-type Unfetched struct {
-	Said    string
-	Passing bool
+// A FetchError is git's. Temporary is true if another try may work.
+type FetchError struct {
+	Output    string
+	Temporary bool
 }
 
-func (u *Unfetched) Error() string { return "The commit cannot be fetched: " + u.Said }
+func (e *FetchError) Error() string { return "The commit cannot be fetched: " + e.Output }
 
-var lasting = regexp.MustCompile(`(?i)not our ref|unadvertised object|not found|not appear to be a git repository|couldn't find remote ref|not a commit|could not read Username|Authentication failed|Permission denied`)
+var permanent = regexp.MustCompile(`(?i)not our ref|unadvertised object|not found|not appear to be a git repository|couldn't find remote ref|not a commit|could not read Username|Authentication failed|Permission denied`)
 
 // Fetch checks a commit out in a new folder under dir. The caller must remove it.
 func Fetch(ctx context.Context, dir, name, address, commit string) (*Checkout, error) {
@@ -73,7 +73,7 @@ func Fetch(ctx context.Context, dir, name, address, commit string) (*Checkout, e
 		if out, err := cmd.CombinedOutput(); err != nil {
 			c.Remove()
 			said, _, _ := strings.Cut(cmp.Or(string(bytes.TrimSpace(out)), err.Error()), "\n")
-			return nil, &Unfetched{Said: redact.New(os.Environ(), "").Text(said), Passing: !lasting.Match(out)}
+			return nil, &FetchError{Output: redact.New(os.Environ(), "").Text(said), Temporary: !permanent.Match(out)}
 		}
 	}
 	return c, nil

@@ -23,7 +23,7 @@ const sessionless = "2026-07-28"
 type server struct {
 	service *ops.Service
 	caller  ops.Caller
-	parked  parking
+	parked  pending
 }
 
 // NewServer returns the tools for a caller.

@@ -18,8 +18,8 @@ import (
 const (
 	// maxQuestions keeps a call within the ten rounds that the official SDKs allow it.
 	maxQuestions = 8
-	// maxParked is how long a call waits for a client that may never come back.
-	maxParked = 5 * time.Minute
+	// maxPending is how long a call waits for a client that may never come back.
+	maxPending = 5 * time.Minute
 	// question names the one request of each round.
 	question = "patch"
 )
@@ -59,15 +59,15 @@ func read(answer sdk.InputResponse) (string, error) {
 	return text.String(), nil
 }
 
-// A parking holds one caller's work that waits for an answer. The state that the client gets is only a random key to it, which is good once.
-type parking struct {
+// pending holds one caller's work that waits for an answer. The state that the client gets is only a random key to it, which is good once.
+type pending struct {
 	byState sync.Map
 }
 
-func (p *parking) ask(w *work, params *sdk.CreateMessageParams) *sdk.CallToolResult {
+func (p *pending) ask(w *work, params *sdk.CreateMessageParams) *sdk.CallToolResult {
 	state := rand.Text()
 	p.byState.Store(state, w)
-	time.AfterFunc(maxParked, func() {
+	time.AfterFunc(maxPending, func() {
 		if _, waiting := p.byState.LoadAndDelete(state); waiting {
 			w.cancel()
 		}
@@ -75,7 +75,7 @@ func (p *parking) ask(w *work, params *sdk.CreateMessageParams) *sdk.CallToolRes
 	return &sdk.CallToolResult{RequestState: state, InputRequests: sdk.InputRequestMap{question: params}}
 }
 
-func (p *parking) answer(op *ops.Op, params *sdk.CallToolParamsRaw) (*work, error) {
+func (p *pending) answer(op *ops.Op, params *sdk.CallToolParamsRaw) (*work, error) {
 	found, _ := p.byState.Load(params.RequestState)
 	w, ok := found.(*work)
 	if !ok || w.op != op || !p.byState.CompareAndDelete(params.RequestState, w) {

@@ -80,7 +80,7 @@ func (s *Service) handOver(ctx context.Context, t store.Task) error {
 func (c *call) runJob(ctx context.Context, in jobArgs) (*app.Result, error) {
 	c.Progress(app.Event{Step: "run", Message: "Fetching " + string(in.Commit)})
 	checkout, err := job.Fetch(ctx, filepath.Join(c.Home, "jobs"), c.run, string(in.URL), string(in.Commit))
-	if unfetched, ok := errors.AsType[*job.Unfetched](err); ok && !unfetched.Passing {
+	if unfetched, ok := errors.AsType[*job.FetchError](err); ok && !unfetched.Temporary {
 		return nil, Refuse("not_found", "Push the commit first, and let the workers read the repository.", "%v.", err)
 	} else if err != nil {
 		return nil, err

@@ -41,8 +41,8 @@ func (s *server) ownOrigin(next http.Handler) http.Handler {
 
 func hostname(hostPort string) string { return strings.ToLower((&url.URL{Host: hostPort}).Hostname()) }
 
-// known lets through a caller who has an identity, and is within the rate.
-func (s *server) known(next handler) http.Handler {
+// authenticated lets through a caller who has an identity, and is within the rate.
+func (s *server) authenticated(next handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		user, err := s.identify(r)
 		// Those without an identity share one allowance.

@@ -43,12 +43,12 @@ func Handler(service *ops.Service, o Options) http.Handler {
 	s := &server{Service: service, Options: o, metrics: newMetrics(service)}
 	mux := http.NewServeMux()
 	for _, op := range ops.Table {
-		mux.Handle(op.Route, s.known(s.operation(op)))
+		mux.Handle(op.Route, s.authenticated(s.operation(op)))
 	}
-	mux.Handle(eventsRoute, s.known(s.events))
-	mux.Handle(screenshotRoute, s.known(s.screenshot))
-	mux.Handle("GET /metrics", s.known(func(w http.ResponseWriter, r *http.Request, _ string) { s.metrics.ServeHTTP(w, r) }))
-	mux.Handle("/mcp", s.known(func(w http.ResponseWriter, r *http.Request, user string) { s.MCP(user).ServeHTTP(w, r) }))
+	mux.Handle(eventsRoute, s.authenticated(s.events))
+	mux.Handle(screenshotRoute, s.authenticated(s.screenshot))
+	mux.Handle("GET /metrics", s.authenticated(func(w http.ResponseWriter, r *http.Request, _ string) { s.metrics.ServeHTTP(w, r) }))
+	mux.Handle("/mcp", s.authenticated(func(w http.ResponseWriter, r *http.Request, user string) { s.MCP(user).ServeHTTP(w, r) }))
 
 	mux.HandleFunc("GET /healthz", s.health)
 	mux.Handle("GET /openapi.json", document(openAPI(o.Version)))

@@ -9,7 +9,7 @@ import (
 	"github.com/darn/darn/internal/server/ops"
 )
 
-var pictureName = regexp.MustCompile(`^[\w-]{1,64}\.jpg$`)
+var screenshotName = regexp.MustCompile(`^[\w-]{1,64}\.jpg$`)
 
 func (s *server) screenshot(w http.ResponseWriter, r *http.Request, user string) {
 	walk, name := r.PathValue("walk_id"), r.PathValue("name")
@@ -18,7 +18,7 @@ func (s *server) screenshot(w http.ResponseWriter, r *http.Request, user string)
 		return
 	}
 	var picture []byte
-	if pictureName.MatchString(name) {
+	if screenshotName.MatchString(name) {
 		picture, _ = os.ReadFile(filepath.Join(s.Home, "runs", walk, name)) // without it, it is not found
 	}
 	if picture == nil {

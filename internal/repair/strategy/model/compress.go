@@ -34,7 +34,7 @@ func (d *Workspace) compress(r *diag.Report, tokens int) string {
 	return compress(d.redactor.Text(r.Output), r.Diagnostics, tokens)
 }
 
-var telling = regexp.MustCompile(`(?i)expected|actual|received|\bwant\b|\bgot\b|\b(left|right):|^E\s|^\s*[-+] \S|error|panic|fail`)
+var informative = regexp.MustCompile(`(?i)expected|actual|received|\bwant\b|\bgot\b|\b(left|right):|^E\s|^\s*[-+] \S|error|panic|fail`)
 
 // compress cuts a log down to some tokens. It keeps the first cause with what
 // follows it, then the project's frames, then what was expected and what came, then the end.
@@ -62,7 +62,7 @@ func compress(log string, errors []diag.Diagnostic, tokens int) string {
 			worth[i] = 5
 		case slices.ContainsFunc(frames, func(file string) bool { return file != "" && strings.Contains(line, file) }):
 			worth[i] = 4
-		case telling.MatchString(line):
+		case informative.MatchString(line):
 			worth[i] = 3
 		case i >= len(lines)-15:
 			worth[i] = 2
