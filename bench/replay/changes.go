@@ -18,7 +18,8 @@ import (
 // The rule for commits: the newest whose subject speaks of such a change, that
 // edit at most maxFiles files, whose declarations bear the subject out, that pass
 // the command before and after, and that fail it with only the declarations changed.
-var subject = regexp.MustCompile(`(?i)\b(renam|mov(e|ed|es|ing)\b|signature|param(eter)?s?\b|arguments?\b|(new|better|changed?|changing) names?\b)`)
+var subject = regexp.MustCompile(`(?i)\b(renam|mov(e|ed|es|ing)\b|signature|param(eter)?s?\b|arguments?\b|(new|better|` +
+	`changed?|changing) names?\b)`)
 
 const maxFiles = 30
 

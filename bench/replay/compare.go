@@ -32,7 +32,8 @@ func differs(before, after, committed []byte) string {
 		for line := range strings.Lines(h.Text) {
 			if !importLine.MatchString(line) {
 				code = append(code, line)
-			} else if !strings.Contains(string(before), line) && slices.ContainsFunc(word.FindAllString(line, -1), func(w string) bool { return !strings.Contains(string(committed), w) }) {
+			} else if !strings.Contains(string(before), line) && slices.ContainsFunc(word.FindAllString(line, -1),
+				func(w string) bool { return !strings.Contains(string(committed), w) }) {
 				return strings.TrimSpace(line)
 			}
 		}

@@ -39,11 +39,14 @@ func (c clone) replayConflicts(count int) {
 		case bytes.Equal(before, after):
 			var result app.Result
 			_ = json.Unmarshal(out, &result) // an empty one gives no reason
-			report(commit, "left", fmt.Sprint(file, " | ", slices.DeleteFunc(result.NeedsPerson, func(n app.Note) bool { return n.File != file })))
+			report(commit, "left", fmt.Sprint(file, " | ",
+				slices.DeleteFunc(result.NeedsPerson, func(n app.Note) bool { return n.File != file })))
 		default:
-			lost := slices.Concat(lostWords(c.at(base, file), c.at(commit+"^1", file), after), lostWords(c.at(base, file), c.at(commit+"^2", file), after))
+			lost := slices.Concat(lostWords(c.at(base, file), c.at(commit+"^1", file), after),
+				lostWords(c.at(base, file), c.at(commit+"^2", file), after))
 			committed := c.at(commit, file)
-			same := slices.Equal(slices.Sorted(strings.Lines(tokens(string(after)))), slices.Sorted(strings.Lines(tokens(string(committed)))))
+			same := slices.Equal(slices.Sorted(strings.Lines(tokens(string(after)))),
+				slices.Sorted(strings.Lines(tokens(string(committed)))))
 			report(commit, "merged", fmt.Sprintf("%s | the tokens of the real merge: %t | lost: %q", file, same, lost))
 		}
 		if count--; count == 0 {

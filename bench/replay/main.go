@@ -99,7 +99,9 @@ func (c clone) disk() *source.Project { return source.Open(string(c)) }
 
 // fix runs darn, and returns its result as JSON.
 func (c clone) fix(command string, flags ...string) ([]byte, bool) {
-	return c.run(5*time.Minute, append(append([]string{cmp.Or(os.Getenv("DARN"), "darn"), "fix", "--json", "--budget=2m"}, flags...), command)...)
+	return c.run(5*time.Minute, append(append([]string{
+		cmp.Or(os.Getenv("DARN"), "darn"), "fix", "--json", "--budget=2m",
+	}, flags...), command)...)
 }
 
 func lines(out []byte) []string { return strings.Split(string(bytes.TrimSpace(out)), "\n") }

@@ -30,7 +30,8 @@ func (h *History) Offer(ctx context.Context, run, branch string) (string, error)
 	disk := source.Open(h.place.Root)
 	files, err := patch.Parse([]byte(result.Diff), ".", disk.Read)
 	if err != nil || !result.Success || result.Review != nil {
-		return "", refuse("conflict", "Run darn fix --dry-run again.", "The run %s has no patch that is proven, needs no review and still fits.", run)
+		return "", refuse("conflict", "Run darn fix --dry-run again.",
+			"The run %s has no patch that is proven, needs no review and still fits.", run)
 	}
 	remote, err := h.place.Remote(ctx, "origin", branch)
 	if err != nil {
@@ -56,8 +57,9 @@ func (h *History) offer(ctx context.Context, result *Result, changes []patch.Cha
 		return err
 	}
 	p := pull{
-		repo: os.Getenv("GITHUB_REPOSITORY"), branch: "darn/" + hash([]byte(remote.Branch + "\n" + h.place.Dir + "\n" + result.Command))[:12],
-		title: result.Command, failure: "$ " + result.Command + "\n" + result.Fixes[0].Error,
+		repo:   os.Getenv("GITHUB_REPOSITORY"),
+		branch: "darn/" + hash([]byte(remote.Branch + "\n" + h.place.Dir + "\n" + result.Command))[:12],
+		title:  result.Command, failure: "$ " + result.Command + "\n" + result.Fixes[0].Error,
 		proof: proofAndEvidence(result), redactor: redact.New(os.Environ(), h.place.Root),
 	}
 	result.PullRequest, err = p.open(ctx, remote, changes)

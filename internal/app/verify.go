@@ -18,7 +18,8 @@ func VerifyPatch(ctx context.Context, diff []byte, o Options) (*Verdict, error) 
 	return verify(ctx, o, func(l *harness, disk *source.Project) (before, after *source.Project, err error) {
 		files, err := patch.Parse(diff, l.place.Dir, disk.Read)
 		if err != nil {
-			return nil, nil, refuse("bad_patch", "Give a diff that is not yet applied, as git diff or diff -u writes it.", "The patch cannot be used: %v.", err)
+			return nil, nil, refuse("bad_patch", "Give a diff that is not yet applied, as git diff or diff -u writes it.",
+				"The patch cannot be used: %v.", err)
 		}
 		return disk, disk.With(files).Vouched(), nil
 	})
@@ -33,7 +34,10 @@ func VerifySince(ctx context.Context, revision string, o Options) (*Verdict, err
 	})
 }
 
-func verify(ctx context.Context, o Options, versions func(*harness, *source.Project) (before, after *source.Project, err error)) (*Verdict, error) {
+// versions returns the project without and with the change that is judged.
+type versions func(*harness, *source.Project) (before, after *source.Project, err error)
+
+func verify(ctx context.Context, o Options, versions versions) (*Verdict, error) {
 	l, err := openHarness(ctx, o)
 	if err != nil {
 		return nil, err

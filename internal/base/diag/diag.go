@@ -16,7 +16,7 @@ const (
 	Export    Kind = "export"    // the module Owner does not export the Name that is imported from it
 	Module    Kind = "module"    // the module or header Name, as it is written, cannot be found
 	Path      Kind = "path"      // the data file Name cannot be found
-	Wiring    Kind = "wiring"    // in a web app, the address Name leads nowhere, or without one, the element that has the names Hints does nothing
+	Wiring    Kind = "wiring"    // in a web app, the address Name leads nowhere, or the element named by Hints does nothing
 	Unused    Kind = "unused"    // the import or variable Name is not used, and that is an error
 	Type      Kind = "type"      // any other error of a compiler or type checker
 	Setting   Kind = "setting"   // the compiler is set to a version of the language that lacks something

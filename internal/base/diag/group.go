@@ -28,7 +28,8 @@ func (d Diagnostic) Identity() string {
 // Is reports whether two diagnostics have one identity.
 func (d Diagnostic) Is(other Diagnostic) bool {
 	// Most pairs differ in something that is quicker to compare.
-	return (d.File == other.File || d.Kind == Assertion || other.Kind == Assertion || d.Kind == Setting || d.Kind == Wiring) && d.Identity() == other.Identity()
+	return (d.File == other.File || d.Kind == Assertion || other.Kind == Assertion || d.Kind == Setting ||
+		d.Kind == Wiring) && d.Identity() == other.Identity()
 }
 
 // Valueless returns a text without its numbers and addresses.

@@ -39,7 +39,8 @@ func FuzzAll(f *testing.F) {
 		for _, rules := range []Rules{script, rust, c, python} {
 			done := 0
 			for _, token := range rules.All(src) {
-				if token.Text == "" || src[token.Start:token.End()] != token.Text || strings.Trim(src[done:token.Start], " \t\r\n\f\v\\\uFEFF") != "" {
+				if token.Text == "" || src[token.Start:token.End()] != token.Text ||
+					strings.Trim(src[done:token.Start], " \t\r\n\f\v\\\uFEFF") != "" {
 					t.Fatalf("%+v after offset %d", token, done)
 				}
 				done = token.End()

@@ -57,7 +57,8 @@ func (c Change) Replacements() []Replacement {
 		from, to := widen(text, start, end)
 		search := string(text[from:to])
 		replace := string(text[from:start]) + e.New + string(text[end:to])
-		if s, r := strings.TrimSpace(search), strings.TrimSpace(replace); once(text, []byte(s)) && strings.Replace(search, s, r, 1) == replace {
+		if s, r := strings.TrimSpace(search), strings.TrimSpace(replace); once(text, []byte(s)) &&
+			strings.Replace(search, s, r, 1) == replace {
 			search, replace = s, r
 		}
 		list = append(list, Replacement{File: c.File, Search: search, Replace: replace})

@@ -92,7 +92,10 @@ func (p Patch) Invert(read func(file string) []byte) Patch {
 		src, shift := read(file), 0
 		for _, e := range p.In(file) {
 			start := e.Start + shift
-			back = append(back, Edit{File: file, Start: start, End: start + len(e.Text), Text: string(src[e.Start:e.End]), Raw: true, Delete: src == nil})
+			back = append(back, Edit{
+				File: file, Start: start, End: start + len(e.Text), Text: string(src[e.Start:e.End]), Raw: true,
+				Delete: src == nil,
+			})
 			shift += e.growth()
 		}
 	}

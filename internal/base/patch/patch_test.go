@@ -14,7 +14,8 @@ func TestMain(m *testing.M) { testkit.RunSeeded(m) }
 
 // Few and alike lines make edits ambiguous.
 var text = rapid.Custom(func(t *rapid.T) []byte {
-	return []byte(strings.Join(rapid.SliceOfN(rapid.SampledFrom([]string{"a\n", "a\r\n", "b\n", "\n", "\xe9\n", "a"}), 1, 12).Draw(t, "lines"), ""))
+	return []byte(strings.Join(rapid.SliceOfN(rapid.SampledFrom([]string{"a\n", "a\r\n", "b\n", "\n", "\xe9\n", "a"}), 1, 12).
+		Draw(t, "lines"), ""))
 })
 
 func TestEachFormOfAChangeTellsTheSame(t *testing.T) {
@@ -34,7 +35,8 @@ func TestEachFormOfAChangeTellsTheSame(t *testing.T) {
 		if got != string(c.New) {
 			t.Fatalf("its replacements give %q", got)
 		}
-		if files, err := Parse([]byte(Diff([]Change{c})), ".", read); !bytes.Equal(c.Old, c.New) && (err != nil || !bytes.Equal(files[c.File], c.New)) {
+		if files, err := Parse([]byte(Diff([]Change{c})), ".", read); !bytes.Equal(c.Old, c.New) &&
+			(err != nil || !bytes.Equal(files[c.File], c.New)) {
 			t.Fatalf("its diff gives %q, %v", files, err)
 		}
 	})
@@ -49,7 +51,10 @@ func TestEditsThatOverlapAreRefused(t *testing.T) {
 const hunk = "@@ -1,2 +1,2 @@\n one\n-two\n+2\n"
 
 func project(file string) []byte {
-	return map[string][]byte{"src/a.txt": []byte("one\ntwo\n"), "grown.txt": []byte("zero\none\ntwo\n"), "twice.txt": []byte("zero\none\ntwo\none\ntwo\n")}[file]
+	return map[string][]byte{
+		"src/a.txt": []byte("one\ntwo\n"), "grown.txt": []byte("zero\none\ntwo\n"),
+		"twice.txt": []byte("zero\none\ntwo\none\ntwo\n"),
+	}[file]
 }
 
 func TestDiffsAsPeopleMakeAndSaveThem(t *testing.T) {
@@ -69,7 +74,8 @@ func TestDiffsAsPeopleMakeAndSaveThem(t *testing.T) {
 }
 
 func TestAHunkMovesOnlyToTheOnePlaceWhereItMatches(t *testing.T) {
-	if files, err := Parse([]byte("--- grown.txt\n+++ grown.txt\n"+hunk), ".", project); err != nil || string(files["grown.txt"]) != "zero\none\n2\n" {
+	if files, err := Parse([]byte("--- grown.txt\n+++ grown.txt\n"+hunk), ".", project); err != nil ||
+		string(files["grown.txt"]) != "zero\none\n2\n" {
 		t.Errorf("%q, %v", files, err)
 	}
 	for _, diff := range []string{"--- twice.txt\n+++ twice.txt\n" + hunk, "--- none.txt\n+++ none.txt\n" + hunk, "no diff"} {

@@ -20,16 +20,20 @@ const (
 func inProject(t *testing.T) *Redactor {
 	t.Helper()
 	root := testkit.Project(t, map[string]string{
-		".env":                 "\ufeffexport DB_PASSWORD=\"hunter 22\" # old\r\nNAME=production\r\nPORT=5432\r\nPOSTGRES_PASSWORD=postgres\n",
-		"svc/api/.env.local":   "MAIL_PASSWORD=correct-horse-battery\nSTRIPE=q7Hd02LmZx81KfPw\nEMPTY_TOKEN=\nHOST=api.staging.example.com\n",
+		".env": "\ufeffexport DB_PASSWORD=\"hunter 22\" # " +
+			"old\r\nNAME=production\r\nPORT=5432\r\nPOSTGRES_PASSWORD=postgres\n",
+		"svc/api/.env.local": "MAIL_PASSWORD=correct-horse-battery\nSTRIPE=q7Hd02LmZx81KfPw\n" +
+			"EMPTY_TOKEN=\nHOST=api.staging.example.com\n",
 		"config/db.yml":        "db:\n  password: swordfish\n  user: shop\nenv:\n  - name: CACHE_PASSWORD\n    value: blue-whale-77\n",
 		"app.properties":       "spring.datasource.password=tigerlily\nadmin.password=webshop1\n",
 		"settings.py":          "SMTP_PASSWORD = 'Tr0ub4dor&3'\nlogin(password='invalid')\ntoken = 'identifier'\n",
 		"webshop1/__init__.py": "",
 	})
 	return New([]string{
-		"SHOP_API_TOKEN=tok-" + "8f3kq", "AWS_SECRET_ACCESS_KEY=/K7MDENG" + "bPxRfiCYmadeUP", "BANK_PASSWORD=839201748392", "CARD_PIN=493817",
-		"SESSION_SECRET=" + random, "ODD_PASSWORD=" + odd, "VAULT_PASSWORD=success", "DATABASE_URL=postgres://shop:s3cr3tpw@localhost:5432/shop",
+		"SHOP_API_TOKEN=tok-" + "8f3kq", "AWS_SECRET_ACCESS_KEY=/K7MDENG" + "bPxRfiCYmadeUP",
+		"BANK_PASSWORD=839201748392", "CARD_PIN=493817",
+		"SESSION_SECRET=" + random, "ODD_PASSWORD=" + odd, "VAULT_PASSWORD=success",
+		"DATABASE_URL=postgres://shop:s3cr3tpw@localhost:5432/shop",
 		"HOME=/home/someone", "SSH_PRIVATE_KEY=/home/key", "PWD=/tmp/x8f3k2m9q1z7", "MAX_TOKENS=100000", "TOKEN_TTL=604800",
 		"TOKEN_URL=https://login.example.com/oauth/token", "TOKENIZERS_PARALLELISM=false", "GOPRIVATE=github.com/acme",
 	}, root)
@@ -47,8 +51,10 @@ func TestSecretsAreHidden(t *testing.T) {
 		"E   - «" + random[20:45] + "»\nE   + «" + random[45:] + "»\nexpected:<«" + random[:9] + "»[«" + random[9:] + "»]>",
 		"   password: «swordfish»\n",
 		"admin.password=«webshop1»",
-		`PASSWORD = "«letmein»"`, `db_pass: str = '«open sesame»'`, `{"password": "«abc1»", "user": "shop"}`, `{\"password\": \"«n0tThis»\"}`,
-		`const dbPassword = "«Winter2024»";`, `password := "«gopher99»"`, `#define PASSWORD "«c0ffee42»"`, `os.getenv("DB_PASSWORD", "«fallback9»")`,
+		`PASSWORD = "«letmein»"`, `db_pass: str = '«open sesame»'`, `{"password": "«abc1»", "user": "shop"}`,
+		`{\"password\": \"«n0tThis»\"}`,
+		`const dbPassword = "«Winter2024»";`, `password := "«gopher99»"`, `#define PASSWORD "«c0ffee42»"`,
+		`os.getenv("DB_PASSWORD", "«fallback9»")`,
 		"  password: «hunter2»", "mysql --password=«dolphin» shop", "Server=db;Password=«penguin»;", "GET /?user=a&password=«walrus»",
 		"redis://:«abc»@cache:6379", "amqp://guest:«p@55word»@mq/", "Authorization: Bearer «a8Fk29xLq0Zp»", "«" + github + "»",
 	} {
@@ -69,13 +75,19 @@ func TestSecretsAreHidden(t *testing.T) {
 func TestOrdinaryTextStays(t *testing.T) {
 	r := inProject(t)
 	for _, text := range []string{
-		"production /home/someone /home/key PWD=/tmp/x8f3k2m9q1z7 OLDPWD=/nowhere/a9s8d7f6g5", "localhost:5432 100000 604800 false github.com/acme",
-		"https://login.example.com/oauth/token api.staging.example.com", "postgres is down: /var/lib/postgres/data", "webshop1/__init__.py:3",
-		"SyntaxError: invalid syntax, expected identifier", "success", "successful tests/success.py on_success", "the correct horse... a battery", "14938170",
-		"api_key = settings.api_key", "password = get_password(user)", "def login(password: str, token: Token):", "password: req.body.password,",
+		"production /home/someone /home/key PWD=/tmp/x8f3k2m9q1z7 OLDPWD=/nowhere/a9s8d7f6g5",
+		"localhost:5432 100000 604800 false github.com/acme",
+		"https://login.example.com/oauth/token api.staging.example.com", "postgres is down: /var/lib/postgres/data",
+		"webshop1/__init__.py:3",
+		"SyntaxError: invalid syntax, expected identifier", "success", "successful tests/success.py on_success",
+		"the correct horse... a battery", "14938170",
+		"api_key = settings.api_key", "password = get_password(user)", "def login(password: str, token: Token):",
+		"password: req.body.password,",
 		"login(user, password=password)", "password = password2", "password: ${DB_PASSWORD}", `password = os.environ["DB_PASSWORD"]`,
-		`print("password: " + password + "!")`, `fields = ["password", "username"]`, `"password": "Enter your password"`, `token = "left_paren"`,
-		"Unexpected token 'export'", "KeyError: 'password'", "FAILED test_auth.py::test_password - assert 401 == 200", "--- PASS: TestLogin2 (0.00s)",
+		`print("password: " + password + "!")`, `fields = ["password", "username"]`, `"password": "Enter your password"`,
+		`token = "left_paren"`,
+		"Unexpected token 'export'", "KeyError: 'password'", "FAILED test_auth.py::test_password - assert 401 == 200",
+		"--- PASS: TestLogin2 (0.00s)",
 		"PASS src/cart2.test.js", "pass: 1234", "postgres://user:${PASSWORD}@db", "secret: Buffer", "the password must have 8 characters",
 	} {
 		if got := r.Text(text); got != text {

@@ -31,7 +31,10 @@ func readMakefile(project *source.Project, dir string) *makefile {
 }
 
 func parseMakefile(dir, text string) *makefile {
-	m := &makefile{dir: dir, variables: map[string]string{"MAKE": "make", "CC": "cc", "CXX": "c++"}, needs: map[string][]string{}, recipes: map[string][]string{}}
+	m := &makefile{
+		dir: dir, variables: map[string]string{"MAKE": "make", "CC": "cc", "CXX": "c++"}, needs: map[string][]string{},
+		recipes: map[string][]string{},
+	}
 	var targets []string
 	for line := range strings.SplitSeq(strings.NewReplacer("\\\r\n", " ", "\\\n", " ", "\r", "", source.BOM, "").Replace(text), "\n") {
 		recipe, inRule := strings.CutPrefix(line, "\t")

@@ -11,7 +11,8 @@ import (
 
 func TestACommandIsFollowedToItsTools(t *testing.T) {
 	project := source.Open(testkit.Project(t, map[string]string{
-		"Makefile":         "\ufeffGO ?= go\r\nall: lint\r\nlint: web\r\n\t@$(GO) vet \\\r\n\t  ./...\r\nweb:\r\n\tcd web && npm run check\r\nclean:\r\n\trm -rf out\r\n",
+		"Makefile": "\ufeffGO ?= go\r\nall: lint\r\nlint: web\r\n\t@$(GO) vet \\\r\n\t  ./...\r\nweb:\r\n\tcd " +
+			"web && npm run check\r\nclean:\r\n\trm -rf out\r\n",
 		"web/package.json": `{"scripts": {"precheck": "./fmt.sh", "check": "run-s lint:*", "lint:js": "eslint .", "other": "tsc"}}`,
 		"web/fmt.sh":       "ls *.js | xargs prettier --check\n",
 	}))
@@ -19,7 +20,8 @@ func TestACommandIsFollowedToItsTools(t *testing.T) {
 	for _, call := range Calls(project, ".", "make") {
 		got = append(got, call.Dir+": "+call.Feed+strings.Join(call.Words, " "))
 	}
-	for want, reached := range map[string]bool{".: go vet ./...": true, "web: eslint .": true, "web: ls *.js | xargs prettier --check": true, "web: tsc": false, ".: rm -rf out": false} {
+	for want, reached := range map[string]bool{".: go vet ./...": true, "web: eslint .": true,
+		"web: ls *.js | xargs prettier --check": true, "web: tsc": false, ".: rm -rf out": false} {
 		if slices.Contains(got, want) != reached {
 			t.Errorf("%q: the calls are %q", want, got)
 		}

@@ -19,7 +19,8 @@ var common = strings.Fields(`
 var launchers = []string{"env", "exec", "command", "time", "timeout", "nice", "nohup", "xargs"}
 
 // gitReaders are the commands of git that change nothing.
-var gitReaders = strings.Fields("diff status log show ls-files ls-tree grep rev-parse rev-list describe blame cat-file merge-base check-ignore diff-index diff-files")
+var gitReaders = strings.Fields("diff status log show ls-files ls-tree grep rev-parse rev-list describe blame " +
+	"cat-file merge-base check-ignore diff-index diff-files")
 
 var (
 	versioned = regexp.MustCompile(`^(?:\w+-\w+-\w+-)?(.+?)(?:-?[\d.]+)?$`)

@@ -88,7 +88,8 @@ func listFiles(root string) []string {
 }
 
 func gitFiles(root string) []string {
-	out, err := exec.CommandContext(context.Background(), "git", "-C", root, "ls-files", "-z", "-t", "--cached", "--deleted", "--others", "--exclude-standard").Output()
+	out, err := exec.CommandContext(context.Background(), "git", "-C", root, "ls-files", "-z", "-t",
+		"--cached", "--deleted", "--others", "--exclude-standard").Output()
 	if err != nil {
 		return nil
 	}
@@ -107,7 +108,9 @@ func (p *Project) Ignored(files []string) []string {
 	cmd.Stdin = strings.NewReader(strings.Join(files, "\x00"))
 	out, _ := cmd.Output() // it fails where it finds none
 	ignored := strings.Split(string(out), "\x00")
-	return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !slices.Contains(ignored, file) && !buildOutput.MatchString(file) })
+	return slices.DeleteFunc(slices.Clone(files), func(file string) bool {
+		return !slices.Contains(ignored, file) && !buildOutput.MatchString(file)
+	})
 }
 
 var buildOutput = regexp.MustCompile(`(^|/)(\.[^/]*cache[^/]*|target|CMakeFiles|[^/]*\.egg-info)(/|$)|\.(o|pyc|class|tsbuildinfo)$`)

@@ -152,7 +152,8 @@ func (n *Node) Tokens() []string {
 	if n == nil || n.IsComment() || n.Start == n.End {
 		return nil
 	}
-	if len(n.Children) == 0 || n.Is("string", "string_literal", "interpreted_string_literal", "raw_string_literal", "template_string", "char_literal") && n.Named {
+	if len(n.Children) == 0 || n.Is("string", "string_literal", "interpreted_string_literal",
+		"raw_string_literal", "template_string", "char_literal") && n.Named {
 		return []string{n.Text()}
 	}
 	var tokens []string

@@ -103,7 +103,8 @@ func (c *converter) convert(ctx context.Context, parent *Node) *Node {
 		n = Node{Kind: from.Type(), Named: from.IsNamed(), file: c.file}
 		c.symbols[symbol] = n
 	}
-	n.Field, n.Start, n.End, n.Parent, n.first = c.cursor.CurrentFieldName(), int(from.StartByte()), int(from.EndByte()), parent, len(c.nodes)
+	n.Field, n.Parent, n.first = c.cursor.CurrentFieldName(), parent, len(c.nodes)
+	n.Start, n.End = int(from.StartByte()), int(from.EndByte())
 	if n.Kind == "ERROR" || n.Start == n.End && from.IsMissing() {
 		c.errors = append(c.errors, n.first)
 	}

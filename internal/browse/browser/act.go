@@ -106,11 +106,15 @@ func (t *Tab) Use(kind, selector string) (Outcome, error) {
 	switch {
 	case left.Point != nil:
 		for _, step := range []string{"mousePressed", "mouseReleased"} {
-			err = cmp.Or(err, t.call("Input.dispatchMouseEvent", object{"type": step, "x": left.Point.X, "y": left.Point.Y, "button": "left", "clickCount": 1}, nil))
+			err = cmp.Or(err, t.call("Input.dispatchMouseEvent", object{
+				"type": step, "x": left.Point.X, "y": left.Point.Y, "button": "left", "clickCount": 1,
+			}, nil))
 		}
 	case kind == "type":
 		for _, step := range []string{"keyDown", "keyUp"} {
-			err = cmp.Or(err, t.call("Input.dispatchKeyEvent", object{"type": step, "key": "Enter", "code": "Enter", "windowsVirtualKeyCode": 13, "text": "\r"}, nil))
+			err = cmp.Or(err, t.call("Input.dispatchKeyEvent", object{
+				"type": step, "key": "Enter", "code": "Enter", "windowsVirtualKeyCode": 13, "text": "\r",
+			}, nil))
 		}
 	}
 	if err != nil {
@@ -165,7 +169,10 @@ func (t *Tab) outcome() (Outcome, error) {
 		if i := slices.IndexFunc(o.Symptoms, func(s Symptom) bool { return s.URL == failed.URL }); i >= 0 {
 			o.Symptoms[i].Selector = cmp.Or(o.Symptoms[i].Selector, failed.Selector)
 		} else if failed.Image && t.log.arrived(failed.URL) {
-			o.Symptoms = append(o.Symptoms, Symptom{URL: failed.URL, Method: "GET", Kind: "Image", Status: 200, Message: "is no image that the browser can show", Selector: failed.Selector})
+			o.Symptoms = append(o.Symptoms, Symptom{
+				URL: failed.URL, Method: "GET", Kind: "Image", Status: 200,
+				Message: "is no image that the browser can show", Selector: failed.Selector,
+			})
 		}
 	}
 	return o, nil

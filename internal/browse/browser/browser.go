@@ -29,7 +29,10 @@ var ErrMissing = errors.New("no Chromium was found")
 
 // Find returns the path of the program that is named, or else of a Chromium on PATH.
 func Find(named string) (string, error) {
-	names := []string{"chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"}
+	names := []string{
+		"chromium", "chromium-browser", "google-chrome", "google-chrome-stable",
+		"/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+	}
 	if named != "" {
 		names = []string{named}
 	}
@@ -57,10 +60,14 @@ type object = map[string]any
 
 // Open starts the program. The caller must close the tab.
 func Open(ctx context.Context, program string, rules Rules) (*Tab, error) {
-	options := append(slices.Clone(chromedp.DefaultExecAllocatorOptions[:]), chromedp.ExecPath(program), chromedp.WindowSize(width, height), chromedp.DisableGPU,
-		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true), chromedp.Flag("block-new-web-contents", true), chromedp.Flag("mute-audio", true),
-		// A page that is kept, or loaded ahead, would go unseen. A new frame for each page, or timers that wait for a paint, only take time.
-		chromedp.Flag("disable-features", "Translate,BackForwardCache,Prerender2,RenderDocument,ProactivelySwapBrowsingInstance,PaintHolding,AutofillServerCommunication,OptimizationHints,DeferRendererTasksAfterInput"))
+	options := append(slices.Clone(chromedp.DefaultExecAllocatorOptions[:]), chromedp.ExecPath(program),
+		chromedp.WindowSize(width, height), chromedp.DisableGPU,
+		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true),
+		chromedp.Flag("block-new-web-contents", true), chromedp.Flag("mute-audio", true),
+		// A page that is kept, or loaded ahead, would go unseen. A new frame for each page, or timers that wait for a
+		// paint, only take time.
+		chromedp.Flag("disable-features", "Translate,BackForwardCache,Prerender2,"+
+			"RenderDocument,ProactivelySwapBrowsingInstance,PaintHolding,AutofillServerCommunication,OptimizationHints,DeferRendererTasksAfterInput"))
 	ctx, stop := chromedp.NewExecAllocator(ctx, options...)
 	quiet := func(string, ...any) {}
 	ctx, leave := chromedp.NewContext(ctx, chromedp.WithErrorf(quiet), chromedp.WithLogf(quiet))
@@ -78,7 +85,8 @@ func (t *Tab) setUp() error {
 	}
 	t.log.frame = string(chromedp.FromContext(t.ctx).Target.TargetID)
 	browser := chromedp.FromContext(t.ctx).Browser
-	source := fmt.Sprintf("(() => { %s\nwatch(%t);\n%s\nObject.defineProperty(window, 'darnPage', { value: pageOf(window.darnWatch) }); })();\n%s",
+	source := fmt.Sprintf("(() => { %s\nwatch(%t);\n%s\nObject.defineProperty(window, 'darnPage', { value: "+
+		"pageOf(window.darnWatch) }); })();\n%s",
 		watchScript, t.rules.Writes, pageScript, t.rules.Login.script(t.rules.Origin))
 	return errors.Join(
 		chromedp.Listen(t.ctx, t.onEvent), chromedp.ListenBrowser(t.ctx, t.intercept),
@@ -145,7 +153,8 @@ func (t *Tab) Screenshot(selector string) []byte {
 	var shot struct {
 		Data []byte `json:"data"`
 	}
-	_ = t.call("Page.captureScreenshot", object{"format": "jpeg", "quality": 55, "optimizeForSpeed": true}, &shot) // a page that is stuck has none
+	// a page that is stuck has none
+	_ = t.call("Page.captureScreenshot", object{"format": "jpeg", "quality": 55, "optimizeForSpeed": true}, &shot)
 	return shot.Data
 }
 

@@ -58,7 +58,10 @@ type log struct {
 }
 
 func newLog() *log {
-	return &log{requests: map[network.RequestID]*Symptom{}, refused: map[string]bool{}, endless: map[string]bool{}, sound: map[string]bool{}, thrown: map[int64]int{}}
+	return &log{
+		requests: map[network.RequestID]*Symptom{}, refused: map[string]bool{}, endless: map[string]bool{},
+		sound: map[string]bool{}, thrown: map[int64]int{},
+	}
 }
 
 func (l *log) block(b Blocked) {
@@ -162,8 +165,12 @@ func (l *log) onNetworkEvent(event any) bool {
 	switch e := event.(type) {
 	case *network.EventRequestWillBeSent:
 		// What the browser asks for by itself, such as a favicon, is of the type Other.
-		if l.Effect = true; strings.HasPrefix(e.Request.URL, "http") && !slices.Contains([]string{"Other", "Ping", "Prefetch", "Preflight", "CSPViolationReport"}, string(e.Type)) {
-			r := &Symptom{URL: e.Request.URL, Method: e.Request.Method, Kind: string(e.Type), Main: e.Type == "Document" && string(e.FrameID) == l.frame, Stack: frames(e.Initiator.Stack)}
+		if l.Effect = true; strings.HasPrefix(e.Request.URL, "http") &&
+			!slices.Contains([]string{"Other", "Ping", "Prefetch", "Preflight", "CSPViolationReport"}, string(e.Type)) {
+			r := &Symptom{
+				URL: e.Request.URL, Method: e.Request.Method, Kind: string(e.Type),
+				Main: e.Type == "Document" && string(e.FrameID) == l.frame, Stack: frames(e.Initiator.Stack),
+			}
 			l.requests[e.RequestID] = r
 		}
 	case *network.EventResponseReceived:
@@ -171,7 +178,8 @@ func (l *log) onNetworkEvent(event any) bool {
 		if r == nil {
 			break
 		}
-		isPage := e.Response.MimeType == "text/html" && e.Response.Status < 300 && slices.Contains([]string{"Script", "Stylesheet", "Font", "Image"}, r.Kind)
+		isPage := e.Response.MimeType == "text/html" && e.Response.Status < 300 &&
+			slices.Contains([]string{"Script", "Stylesheet", "Font", "Image"}, r.Kind)
 		if r.Status = int(e.Response.Status); r.Status >= 400 {
 			r.Message = "answers with an error"
 		} else if isPage {
@@ -181,7 +189,8 @@ func (l *log) onNetworkEvent(event any) bool {
 			l.add(*r)
 		}
 		// A stream may never end, and a body that no one reads does not.
-		if r.Message != "" && !r.Main || r.Kind == "Media" || r.Kind == "EventSource" || e.Response.MimeType == "text/event-stream" || r.Status == 204 {
+		if r.Message != "" && !r.Main || r.Kind == "Media" || r.Kind == "EventSource" ||
+			e.Response.MimeType == "text/event-stream" || r.Status == 204 {
 			delete(l.requests, e.RequestID)
 		}
 	case *network.EventLoadingFailed:

@@ -48,7 +48,11 @@ func (l *Login) cookies(origin *url.URL) (list []object) {
 		return nil
 	}
 	for _, c := range l.Cookies {
-		if cookie := (object{"name": c.Name, "value": c.Value, "url": origin.Scheme + "://" + origin.Host, "path": c.Path, "httpOnly": c.HTTPOnly, "secure": c.Secure}); isFor(c.Domain, origin) {
+		if isFor(c.Domain, origin) {
+			cookie := object{
+				"name": c.Name, "value": c.Value, "url": origin.Scheme + "://" + origin.Host,
+				"path": c.Path, "httpOnly": c.HTTPOnly, "secure": c.Secure,
+			}
 			list = append(list, cookie)
 		}
 	}

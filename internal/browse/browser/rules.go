@@ -37,8 +37,10 @@ func (r Rules) Local(u *url.URL) bool {
 }
 
 var (
-	destructive = regexp.MustCompile(`(?i)\b(log ?(out|off)|sign ?(out|off)|delete|remove|destroy|erase|purge|wipe|truncate|unsubscribe|deactivate|terminate|revoke|shut ?down|` +
-		`(cancel|close|reset|drop|empty) (my |the |your |all )?(account|order|subscription|plan|database|data|table|trash)|pay( now)?$|buy|purchase|place order)\b`)
+	destructive = regexp.MustCompile(`(?i)\b(log ?(out|off)|sign ?(out|off)|delete|remove|destroy|erase|purge|wipe|` +
+		`truncate|unsubscribe|deactivate|terminate|revoke|shut ?down|` +
+		`(cancel|close|reset|drop|empty) (my |the |your |all )?(account|order|subscription|plan|database|data|table|` +
+		`trash)|pay( now)?$|buy|purchase|place order)\b`)
 	wordBreak = regexp.MustCompile(`([a-z])([A-Z])|[_./=?&-]+`)
 )
 
@@ -97,7 +99,8 @@ func (t *Tab) intercept(event any) {
 	kind, method, params := string(e.ResourceType), "Fetch.continueRequest", object{"requestId": e.RequestID}
 	why := t.rules.Objection(e.Request.Method, u, kind)
 	if why != "" {
-		needed := kind == "Script" || t.rules.Local(u) && (kind == "XHR" || kind == "Fetch") || kind == "Document" && string(e.FrameID) == t.log.frame
+		needed := kind == "Script" || t.rules.Local(u) && (kind == "XHR" || kind == "Fetch") ||
+			kind == "Document" && string(e.FrameID) == t.log.frame
 		t.log.block(Blocked{Method: e.Request.Method, URL: e.Request.URL, Reason: why, Needed: needed})
 	}
 	switch {

@@ -28,11 +28,13 @@ func TestWhatMayBeSent(t *testing.T) {
 		}
 	}
 	foreign, _ := url.Parse("https://cdn.example/a")
-	if r := (Rules{Origin: origin, Writes: true}); r.Objection("POST", foreign, "XHR") != changes || r.Objection("POST", origin, "XHR") != "" {
+	if r := (Rules{Origin: origin, Writes: true}); r.Objection("POST", foreign, "XHR") != changes ||
+		r.Objection("POST", origin, "XHR") != "" {
 		t.Error("writes are not held to the origin")
 	}
 	apart := Rules{Origin: origin, Isolated: true}
-	if apart.Objection("GET", foreign, "Fetch") != isolated || apart.Objection("GET", foreign, "Script")+apart.Objection("GET", origin, "Fetch") != "" {
+	if apart.Objection("GET", foreign, "Fetch") != isolated || apart.Objection("GET", foreign, "Script")+
+		apart.Objection("GET", origin, "Fetch") != "" {
 		t.Error("an isolated page must load its scripts, and call only its own origin")
 	}
 	if (Rules{Origin: origin, Offline: true}).Objection("GET", foreign, "Font") != offline {

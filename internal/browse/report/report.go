@@ -15,7 +15,9 @@ import (
 //go:embed report.html
 var source string
 
-var page = template.Must(template.New("report").Funcs(template.FuncMap{"picture": picture, "seconds": func(ms int64) float64 { return float64(ms) / 1000 }}).Parse(source))
+var page = template.Must(template.New("report").Funcs(template.FuncMap{
+	"picture": picture, "seconds": func(ms int64) float64 { return float64(ms) / 1000 },
+}).Parse(source))
 
 // picture returns a JPEG as an address, or "" if its file is gone.
 func picture(file string) template.URL {
@@ -41,7 +43,10 @@ func Page(w *walk.Walk) ([]byte, error) {
 		if s.Parent != nil {
 			parent = nodes[*s.Parent] // it was reached first
 		}
-		nodes[s.ID] = &node{State: s, Findings: slices.DeleteFunc(slices.Clone(w.Findings), func(f walk.Finding) bool { return f.State != s.ID })}
+		nodes[s.ID] = &node{
+			State:    s,
+			Findings: slices.DeleteFunc(slices.Clone(w.Findings), func(f walk.Finding) bool { return f.State != s.ID }),
+		}
 		parent.Next = append(parent.Next, nodes[s.ID])
 	}
 	var out bytes.Buffer

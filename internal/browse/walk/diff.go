@@ -59,7 +59,8 @@ func (w *Walk) Resolves(f Finding) bool {
 	// A page that now fails in a worse way hides what was wrong with it.
 	hidden := slices.ContainsFunc(w.Findings, func(other Finding) bool {
 		way := other.Steps()
-		return (other.Severity == Blocker || other.isBrokenLink()) && slices.ContainsFunc(steps, func(s Step) bool { return s.Key == way[len(way)-1].Key })
+		return (other.Severity == Blocker || other.isBrokenLink()) &&
+			slices.ContainsFunc(steps, func(s Step) bool { return s.Key == way[len(way)-1].Key })
 	})
 	if w.Find(f) != nil || hidden || slices.Contains(w.Unconfirmed, f.Message) {
 		return false
@@ -71,5 +72,6 @@ func (w *Walk) Resolves(f Finding) bool {
 }
 
 func (f Finding) isBrokenLink() bool {
-	return f.NetworkURL != nil && len(f.Trail) > 0 && f.Trail[len(f.Trail)-1].Action == "link" && Pattern(*f.NetworkURL) == Pattern(f.Trail[len(f.Trail)-1].URL)
+	return f.NetworkURL != nil && len(f.Trail) > 0 && f.Trail[len(f.Trail)-1].Action == "link" &&
+		Pattern(*f.NetworkURL) == Pattern(f.Trail[len(f.Trail)-1].URL)
 }

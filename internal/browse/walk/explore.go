@@ -62,7 +62,10 @@ type explorer struct {
 
 // Explore visits the states that can be reached from some addresses, the nearest first. It fails only if the browser does, or ctx ends.
 func (s *Session) Explore(ctx context.Context, starts []string, limits Limits) (*Walk, error) {
-	e := &explorer{Session: s, limits: limits, states: map[string]*State{}, offered: map[string]bool{}, count: map[string]int{}, alike: map[string]int{}, omitted: map[Omission]bool{}}
+	e := &explorer{
+		Session: s, limits: limits, states: map[string]*State{}, offered: map[string]bool{}, count: map[string]int{},
+		alike: map[string]int{}, omitted: map[Omission]bool{},
+	}
 	began := time.Now()
 	e.Walk = *Empty()
 	for _, start := range starts {
@@ -120,7 +123,14 @@ func (e *explorer) take(m move) error {
 	}
 	e.Tried = append(e.Tried, m.step().Key)
 	for _, b := range seen.withheld {
-		request := move{trail: []Step{{Selector: m.Selector, Label: strings.TrimSpace(m.Label + " " + b.Method), URL: strings.TrimPrefix(b.URL, e.absolute("")), Key: digest(b.Method, Pattern(b.URL))}}}
+		request := move{
+			trail: []Step{
+				{
+					Selector: m.Selector, Label: strings.TrimSpace(m.Label + " " + b.Method),
+					URL: strings.TrimPrefix(b.URL, e.absolute("")), Key: digest(b.Method, Pattern(b.URL)),
+				},
+			},
+		}
 		e.omit(&e.Skipped, request, b.Reason)
 	}
 	state, queued := m.from, len(e.queue)
@@ -137,7 +147,8 @@ func (e *explorer) take(m move) error {
 	}
 	// The page's first button is pressed while the tab is there, which spares a load. What comes of it counts only
 	// in its turn, so trails stay the shortest. A screenshot could not be taken any more by then.
-	if i := slices.IndexFunc(e.queue[queued:], func(m move) bool { return m.Kind != "link" }); i >= 0 && e.at != nil && e.pictured >= maxScreenshots && e.limitReached(e.queue[queued+i], 0) == "" {
+	if i := slices.IndexFunc(e.queue[queued:], func(m move) bool { return m.Kind != "link" }); i >= 0 &&
+		e.at != nil && e.pictured >= maxScreenshots && e.limitReached(e.queue[queued+i], 0) == "" {
 		if early, err := e.observe(e.queue[queued+i]); err == nil {
 			e.queue[queued+i].early = &early
 		}
@@ -191,7 +202,8 @@ func (e *explorer) reach(m move, page browser.Page) *State {
 func (e *explorer) enqueue(m move, state *State, seen observation) {
 	route := m.route
 	// A page that was loaded at the end of mere links can be loaded again by its address.
-	if u, err := url.Parse(seen.page.URL); err == nil && seen.Loaded && !slices.ContainsFunc(route, func(s Step) bool { return s.Action != "goto" && s.Action != "link" }) {
+	if u, err := url.Parse(seen.page.URL); err == nil && seen.Loaded &&
+		!slices.ContainsFunc(route, func(s Step) bool { return s.Action != "goto" && s.Action != "link" }) {
 		route = []Step{open(Relative(u))}
 	}
 	if m.early == nil {
@@ -209,7 +221,10 @@ func (e *explorer) enqueue(m move, state *State, seen observation) {
 	}
 	for _, c := range controls {
 		step, name, group, most := e.stepFor(c, seen.page.URL)
-		next := move{Control: c, from: state, trail: append(slices.Clip(m.trail), step), route: append(slices.Clip(route), step), lacking: seen.lacking}
+		next := move{
+			Control: c, from: state, trail: append(slices.Clip(m.trail), step), route: append(slices.Clip(route), step),
+			lacking: seen.lacking,
+		}
 		if e.offered[name] {
 			continue
 		}

@@ -38,13 +38,18 @@ func (s *Session) findings(trail []Step, names []string, seen observation) (list
 			name = last.Selector
 		}
 		list = append(list, Finding{
-			Severity: Major, Category: DeadButton, Message: fmt.Sprintf("The button %q (%s) does nothing.", last.Label, last.Selector), Selector: &last.Selector,
+			Severity: Major, Category: DeadButton,
+			Message: fmt.Sprintf("The button %q (%s) does nothing.", last.Label, last.Selector), Selector: &last.Selector,
 			Fingerprint: digest(DeadButton, diag.Valueless(name)), Names: slices.Concat(names, seen.Strays),
 		})
 	}
-	if len(trail) == 1 && last.Key == s.front && (seen.failed || seen.page.Blank) && (!seen.lacking.blocked || len(list) > 0 && seen.failed) {
+	if len(trail) == 1 && last.Key == s.front && (seen.failed || seen.page.Blank) &&
+		(!seen.lacking.blocked || len(list) > 0 && seen.failed) {
 		if !slices.ContainsFunc(list, func(f Finding) bool { return f.Severity == Major }) {
-			list = append(list, Finding{Severity: Major, Category: BrokenAsset, Message: "The start page stays blank.", Fingerprint: digest("blank")})
+			list = append(list, Finding{
+				Severity: Major, Category: BrokenAsset, Message: "The start page stays blank.",
+				Fingerprint: digest("blank"),
+			})
 		}
 		list[slices.IndexFunc(list, func(f Finding) bool { return f.Severity == Major })].Severity = Blocker
 	}
@@ -83,7 +88,10 @@ func causes(seen observation) (list []browser.Symptom) {
 
 func (s *Session) findingOf(x browser.Symptom) Finding {
 	stack := s.mapStack(x.Stack)
-	f := Finding{Severity: Major, Category: ConsoleError, Message: x.Message, Selector: optional(x.Selector), Stack: optional(stack.text), Frames: stack.frames, Status: x.Status}
+	f := Finding{
+		Severity: Major, Category: ConsoleError, Message: x.Message, Selector: optional(x.Selector),
+		Stack: optional(stack.text), Frames: stack.frames, Status: x.Status,
+	}
 	u, err := url.Parse(x.URL)
 	if x.URL == "" || err != nil {
 		if !x.Uncaught {

@@ -18,7 +18,8 @@ func TestPatterns(t *testing.T) {
 			t.Errorf("%s is %s, want %s", address, got, want)
 		}
 	}
-	for file, want := range map[string]string{"/a/index-B7x_q2Lm.js?v=1": "/a/index.js", "/main.0a1b2c3d.chunk.css": "/main.chunk.css", "/jquery-calendar.js": "/jquery-calendar.js"} {
+	for file, want := range map[string]string{"/a/index-B7x_q2Lm.js?v=1": "/a/index.js",
+		"/main.0a1b2c3d.chunk.css": "/main.chunk.css", "/jquery-calendar.js": "/jquery-calendar.js"} {
 		if got := resource(file); got != want {
 			t.Errorf("%s is %s, want %s", file, got, want)
 		}

@@ -116,8 +116,9 @@ func (s *Session) locate(name string, line int, code string) (file string, at in
 }
 
 var (
-	webSource = regexp.MustCompile(`\.([cm]?[jt]sx?|html?|vue|svelte|astro|s?css|ejs|hbs|njk|pug|j2|jinja2?|tmpl|gohtml|erb|php|py|go|rs|java|rb)$`)
-	built     = regexp.MustCompile(`(^|/)(dist|build|out|\.next|\.nuxt|\.svelte-kit)/|\.min\.`)
+	webSource = regexp.MustCompile(`\.([cm]?[jt]sx?|html?|vue|svelte|astro|s?css|ejs|hbs|njk|pug|j2|jinja2?|tmpl|` +
+		`gohtml|erb|php|py|go|rs|java|rb)$`)
+	built = regexp.MustCompile(`(^|/)(dist|build|out|\.next|\.nuxt|\.svelte-kit)/|\.min\.`)
 )
 
 // Text returns a file if it is one in which people write a web app, or else nil.

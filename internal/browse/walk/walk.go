@@ -78,7 +78,9 @@ func (s Step) String() string {
 	case s.Label == "":
 		return s.Action + " " + s.Selector
 	}
-	return fmt.Sprintf("%s %q", map[string]string{"link": "follow", "click": "click", "type": "type into", "choose": "choose in"}[s.Action], s.Label)
+	return fmt.Sprintf("%s %q", map[string]string{
+		"link": "follow", "click": "click", "type": "type into", "choose": "choose in",
+	}[s.Action], s.Label)
 }
 
 // An Omission is a control or a request, and why it was left out.

@@ -26,7 +26,8 @@ func FuzzAProjectsTextStaysText(f *testing.F) {
 			t.Fatal(err)
 		}
 		line := report.Marks[0].Annotation()
-		if properties := strings.Split(line, "::")[1]; strings.ContainsAny(line, "\r\n") || strings.Count(properties, ",") != 2 || !strings.HasSuffix(properties, ",line=1") {
+		if properties := strings.Split(line, "::")[1]; strings.ContainsAny(line, "\r\n") ||
+			strings.Count(properties, ",") != 2 || !strings.HasSuffix(properties, ",line=1") {
 			t.Error(line)
 		}
 		fence := ""

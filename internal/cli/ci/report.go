@@ -44,13 +44,17 @@ func Read(document []byte, redactor *redact.Redactor) (Report, error) {
 	}
 	var verdict app.Verdict
 	var result app.Result
-	if err := errors.Join(json.Unmarshal(document, &kind), json.Unmarshal(document, &verdict), json.Unmarshal(document, &result)); err != nil {
+	if err := errors.Join(json.Unmarshal(document, &kind), json.Unmarshal(document, &verdict),
+		json.Unmarshal(document, &result)); err != nil {
 		return Report{}, err
 	}
 	switch {
 	case kind.Error != nil:
 		text := redactor.Text(kind.Error.Message + "\n" + kind.Error.Hint)
-		return Report{Status: "error", Summary: "## darn could not run\n" + part("Why", text), Marks: []Mark{{Title: kind.Error.Code, Text: text}}}, nil
+		return Report{
+			Status: "error", Summary: "## darn could not run\n" + part("Why", text),
+			Marks: []Mark{{Title: kind.Error.Code, Text: text}},
+		}, nil
 	case kind.Verdict != "":
 		return ofVerdict(redact.Public(redactor, verdict)), nil
 	case result.Run != "":
@@ -130,8 +134,9 @@ func (r Report) CodeQuality() []byte {
 	for _, m := range r.Marks {
 		if m.File != "" {
 			issues = append(issues, object{
-				"check_name": m.Title, "description": m.Text, "severity": "critical", "fingerprint": fmt.Sprintf("%.16x", sha256.Sum256(fmt.Append(nil, m))),
-				"location": object{"path": m.File, "lines": object{"begin": max(m.Line, 1)}},
+				"check_name": m.Title, "description": m.Text, "severity": "critical",
+				"fingerprint": fmt.Sprintf("%.16x", sha256.Sum256(fmt.Append(nil, m))),
+				"location":    object{"path": m.File, "lines": object{"begin": max(m.Line, 1)}},
 			})
 		}
 	}

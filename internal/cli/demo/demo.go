@@ -45,7 +45,10 @@ type Report struct {
 
 // Run makes both back-tests as one run, of which only runtime.log is kept.
 func Run(ctx context.Context, o Options) (*Report, error) {
-	r := &Report{Run: id.New("r"), TickBound: automaton.BoundAll(o.Bugs, agents, attempts), BugBound: automaton.Bound(attempts), ProbeBound: bisect.Bound(o.Modules)}
+	r := &Report{
+		Run: id.New("r"), TickBound: automaton.BoundAll(o.Bugs, agents, attempts), BugBound: automaton.Bound(attempts),
+		ProbeBound: bisect.Bound(o.Modules),
+	}
 	runDir := filepath.Join(o.Home, "runs", r.Run)
 	top, err := os.MkdirTemp("", "darn-demo-")
 	if err != nil {
@@ -61,10 +64,11 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 	}
 	defer file.Close()
 	logger, random := log.New(file, "", 0), rand.New(rand.NewPCG(o.Seed, 0))
-	options := app.Options{Home: filepath.Join(top, "home"), Attempts: attempts, Agents: agents, MaxBugs: o.Bugs + 1, Budget: time.Hour, Progress: func(e app.Event) {
-		logger.Println(time.Now().UTC().Format(time.RFC3339Nano), e)
-		o.Progress(e)
-	}}
+	options := app.Options{Home: filepath.Join(top, "home"), Attempts: attempts, Agents: agents, MaxBugs: o.Bugs + 1,
+		Budget: time.Hour, Progress: func(e app.Event) {
+			logger.Println(time.Now().UTC().Format(time.RFC3339Nano), e)
+			o.Progress(e)
+		}}
 	if err := r.repair(ctx, options, filepath.Join(top, "bugs"), Faulty(o.Bugs, true, random)); err != nil {
 		return nil, err
 	}
@@ -72,7 +76,8 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 		return nil, err
 	}
 	culprit := r.Bisection.Culprit
-	r.Held = len(r.Bugs) == o.Bugs && r.Ticks <= r.TickBound && r.Bisection.Probes <= r.ProbeBound && culprit != nil && culprit.File == r.Planted
+	r.Held = len(r.Bugs) == o.Bugs && r.Ticks <= r.TickBound && r.Bisection.Probes <= r.ProbeBound &&
+		culprit != nil && culprit.File == r.Planted
 	for _, bug := range r.Bugs {
 		r.Held = r.Held && bug.Ticks <= r.BugBound && (bug.State == "DONE" || bug.State == "ESCALATE")
 	}
@@ -92,7 +97,8 @@ func Faulty(bugs int, hopeless bool, random *rand.Rand) map[string]string {
 		}
 		files[fmt.Sprintf("part%d.py", i)] = fmt.Sprintf("def scale(%s):\n    %s\n", name, body)
 		files[fmt.Sprintf("test_part%d.py", i)] = fmt.Sprintf(
-			"import unittest\n\nfrom part%d import scale\n\n\nclass Scale(unittest.TestCase):\n    def test_scale(self):\n        self.assertEqual(scale(3), %d)\n", i, 3*(i+2))
+			"import unittest\n\nfrom part%d import scale\n\n\nclass Scale(unittest.TestCase):\n    def "+
+				"test_scale(self):\n        self.assertEqual(scale(3), %d)\n", i, 3*(i+2))
 	}
 	return files
 }
@@ -121,7 +127,8 @@ func (r *Report) bisect(ctx context.Context, o app.Options, dir string, modules,
 	if err := write(dir, before); err != nil {
 		return err
 	}
-	cmd := exec.CommandContext(ctx, "sh", "-c", "git init -q && git add -A && git -c user.name=darn -c user.email=darn@localhost commit -qm start")
+	cmd := exec.CommandContext(ctx, "sh", "-c",
+		"git init -q && git add -A && git -c user.name=darn -c user.email=darn@localhost commit -qm start")
 	cmd.Dir, cmd.Env = dir, []string{"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1"}
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("git: %w: %s", err, out)

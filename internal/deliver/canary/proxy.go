@@ -1,4 +1,5 @@
-// Package canary is a reverse proxy that tries a new version of an app on a small part of the traffic, and switches without dropping a request.
+// Package canary is a reverse proxy that tries a new version of an app on a small part of the traffic, and switches
+// without dropping a request.
 package canary
 
 import (
@@ -80,7 +81,8 @@ func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	p.mu.Lock()
 	v := p.present
 	// What a canary writes to files is thrown away, so it gets only what changes nothing.
-	if p.owed++; p.canary != nil && p.owed >= every && (r.Method == http.MethodGet || r.Method == http.MethodHead) && r.Header.Get("Upgrade") == "" {
+	if p.owed++; p.canary != nil && p.owed >= every && (r.Method == http.MethodGet || r.Method == http.MethodHead) &&
+		r.Header.Get("Upgrade") == "" {
 		v, p.owed = p.canary, 0
 	}
 	v.open.Add(1)

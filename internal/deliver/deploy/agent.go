@@ -65,7 +65,8 @@ func (a *Agent) call(ctx context.Context, command string, arguments object, resu
 }
 
 func (a *Agent) byLibvirt(ctx context.Context, request []byte) ([]byte, error) {
-	out, err := exec.CommandContext(ctx, "virsh", "qemu-agent-command", "--timeout", fmt.Sprint(commandTimeout.Seconds()), "--domain", a.Domain, "--cmd", string(request)).Output()
+	out, err := exec.CommandContext(ctx, "virsh", "qemu-agent-command", "--timeout", fmt.Sprint(commandTimeout.Seconds()),
+		"--domain", a.Domain, "--cmd", string(request)).Output()
 	if failure, ok := errors.AsType[*exec.ExitError](err); ok {
 		return nil, errors.New(strings.TrimSpace(string(failure.Stderr)))
 	}

@@ -81,7 +81,8 @@ func (v VM) Write(ctx context.Context, file string, content []byte) error {
 	err := v.open(ctx, temporary, "w", func(handle int) error {
 		for part := range slices.Chunk(content, chunk) {
 			var wrote struct{ Count int }
-			if err := v.call(ctx, "guest-file-write", object{"handle": handle, "buf-b64": part}, &wrote); err != nil || wrote.Count != len(part) {
+			if err := v.call(ctx, "guest-file-write", object{"handle": handle, "buf-b64": part}, &wrote); err != nil ||
+				wrote.Count != len(part) {
 				return cmp.Or(err, errors.New("the guest has taken only a part of "+file))
 			}
 		}

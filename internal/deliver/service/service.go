@@ -105,7 +105,8 @@ func (c *Client) once(ctx context.Context, method, path string, body any) (http.
 // rateLimited knows a rate limit as each service words it: GitHub's may be a 403, and Linear's is a 400.
 func rateLimited(r *Refusal, h http.Header) bool {
 	return r.Status == http.StatusTooManyRequests || r.Status == http.StatusBadRequest && strings.Contains(r.Body, "RATELIMITED") ||
-		r.Status == http.StatusForbidden && (h.Get("Retry-After") != "" || h.Get("X-Ratelimit-Remaining") == "0" || strings.Contains(r.Body, "rate limit"))
+		r.Status == http.StatusForbidden && (h.Get("Retry-After") != "" || h.Get("X-Ratelimit-Remaining") == "0" ||
+			strings.Contains(r.Body, "rate limit"))
 }
 
 func retryAfter(h http.Header, otherwise time.Duration) time.Duration {

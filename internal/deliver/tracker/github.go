@@ -35,7 +35,8 @@ func (g GitHub) Existing(ctx context.Context, _ []string) (map[string]string, er
 	found := map[string]string{}
 	for page := 1; page <= maxPages; page++ {
 		var issues []issue
-		header, err := g.Call(ctx, http.MethodGet, fmt.Sprintf("/repos/%s/issues?labels=darn&state=all&per_page=100&page=%d", g.Repo, page), nil, &issues)
+		header, err := g.Call(ctx, http.MethodGet,
+			fmt.Sprintf("/repos/%s/issues?labels=darn&state=all&per_page=100&page=%d", g.Repo, page), nil, &issues)
 		for _, i := range issues {
 			// An earlier key may be the app's own words.
 			if keys := key.FindAllString(i.Body, -1); keys != nil {
@@ -52,7 +53,9 @@ func (g GitHub) Existing(ctx context.Context, _ []string) (map[string]string, er
 // File implements Tracker.
 func (g GitHub) File(ctx context.Context, t Ticket) (string, error) {
 	var made issue
-	_, err := g.Call(ctx, http.MethodPost, "/repos/"+g.Repo+"/issues", object{"title": t.Title, "body": t.markdown(), "labels": []string{"darn"}}, &made)
+	_, err := g.Call(ctx, http.MethodPost, "/repos/"+g.Repo+"/issues", object{
+		"title": t.Title, "body": t.markdown(), "labels": []string{"darn"},
+	}, &made)
 	if refusal, ok := errors.AsType[*service.Refusal](err); ok && refusal.Status == http.StatusGone {
 		return "", errors.New("issues are turned off in " + g.Repo)
 	}

@@ -53,7 +53,8 @@ func (l Linear) Existing(ctx context.Context, keys []string) (map[string]string,
 		for _, key := range some {
 			ids = append(ids, l.id(key))
 		}
-		data, err := l.ask(ctx, `query($ids: [ID!]) { issues(first: 50, includeArchived: true, filter: {id: {in: $ids}}) { nodes { id url } } }`, object{"ids": ids})
+		data, err := l.ask(ctx, `query($ids: [ID!]) { issues(first: 50, includeArchived: true, filter: {id: {in: `+
+			`$ids}}) { nodes { id url } } }`, object{"ids": ids})
 		if err != nil {
 			return nil, err
 		}

@@ -23,7 +23,10 @@ var (
 )
 
 func client(name, base, authorization string) *service.Client {
-	return &service.Client{Name: name, Base: strings.TrimSuffix(base, "/"), Header: http.Header{"Authorization": {strings.TrimSpace(authorization)}}, Pause: pause}
+	return &service.Client{
+		Name: name, Base: strings.TrimSuffix(base, "/"),
+		Header: http.Header{"Authorization": {strings.TrimSpace(authorization)}}, Pause: pause,
+	}
 }
 
 // OpenGitHub returns a repository, with the token of the environment.
@@ -50,7 +53,10 @@ func Open(name, where string) (Tracker, error) {
 		if os.Getenv("LINEAR_API_KEY") == "" || !project.MatchString(where) {
 			return nil, errors.New("for Linear, set LINEAR_API_KEY, and name the team's id")
 		}
-		return Linear{client("Linear", cmp.Or(os.Getenv("LINEAR_API_URL"), "https://api.linear.app"), os.Getenv("LINEAR_API_KEY")), where}, nil
+		return Linear{
+			client("Linear", cmp.Or(os.Getenv("LINEAR_API_URL"), "https://api.linear.app"), os.Getenv("LINEAR_API_KEY")),
+			where,
+		}, nil
 	}
 	return nil, fmt.Errorf("%q is none of github, jira and linear", name)
 }

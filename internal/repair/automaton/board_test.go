@@ -42,7 +42,8 @@ func TestABugThatHasWaitedGoesBeforeAnyThatComesLater(t *testing.T) {
 		tickets := []Ticket{{State: State{Attempts: 2}, Severity: rapid.IntRange(-9, 9).Draw(t, "severity")}}
 		for tickets[0].Phase == Wait {
 			// A worse one comes whenever it alone would wait.
-			if !slices.ContainsFunc(tickets[1:], func(t Ticket) bool { return t.Phase == Wait }) && !slices.ContainsFunc(tickets, Ticket.Active) {
+			if !slices.ContainsFunc(tickets[1:], func(t Ticket) bool { return t.Phase == Wait }) &&
+				!slices.ContainsFunc(tickets, Ticket.Active) {
 				tickets = append(tickets, Ticket{State: State{Attempts: 2}, Severity: 1000})
 			}
 			if tickets, _ = Advance(tickets, events(t, len(tickets)), Crew); tickets[0].Age > MaxAge+1+Bound(2) {
@@ -65,7 +66,8 @@ func TestTheWorstBugGoesFirst(t *testing.T) {
 func TestEachInvariantCanBreak(t *testing.T) {
 	sound := Ticket{State: State{Phase: Patch, Timer: 1, Attempt: 1, Attempts: 1}}
 	for i, harm := range []func(*Ticket){
-		func(t *Ticket) { t.Phase = 9 }, func(t *Ticket) { t.Timer = 0 }, func(t *Ticket) { t.Timer = 4 }, func(t *Ticket) { t.Attempt = 2 }, func(t *Ticket) { t.Ticks = 10 },
+		func(t *Ticket) { t.Phase = 9 }, func(t *Ticket) { t.Timer = 0 }, func(t *Ticket) { t.Timer = 4 },
+		func(t *Ticket) { t.Attempt = 2 }, func(t *Ticket) { t.Ticks = 10 },
 	} {
 		harmed := sound
 		if harm(&harmed); Broken([]Ticket{harmed}, Crew) == "" {

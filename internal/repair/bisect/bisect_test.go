@@ -48,15 +48,16 @@ func history(root string, sizes []int) *History {
 // find counts the first probe too, which has shown the failure.
 func find(h *History, culprit int, builds func(has func(int) bool) bool) (Found, int) {
 	probes := 1
-	found, _ := h.Find(context.Background(), Search{Failure: failure, MaxProbes: 500, Notify: func(Probe) { probes++ }, Run: func(_ context.Context, p *source.Project) (*diag.Report, error) {
-		has := func(n int) bool {
-			return n < 0 || bytes.Contains(slices.Concat(p.Read("a"), p.Read("b")), fmt.Appendf(nil, "<%d>", n))
-		}
-		if !builds(has) {
-			return &diag.Report{Diagnostics: []diag.Diagnostic{{Message: "does not build"}}}, nil
-		}
-		return &diag.Report{Passed: !has(culprit), Diagnostics: []diag.Diagnostic{failure}}, nil
-	}})
+	found, _ := h.Find(context.Background(), Search{Failure: failure, MaxProbes: 500, Notify: func(Probe) { probes++ },
+		Run: func(_ context.Context, p *source.Project) (*diag.Report, error) {
+			has := func(n int) bool {
+				return n < 0 || bytes.Contains(slices.Concat(p.Read("a"), p.Read("b")), fmt.Appendf(nil, "<%d>", n))
+			}
+			if !builds(has) {
+				return &diag.Report{Diagnostics: []diag.Diagnostic{{Message: "does not build"}}}, nil
+			}
+			return &diag.Report{Passed: !has(culprit), Diagnostics: []diag.Diagnostic{failure}}, nil
+		}})
 	return found, probes
 }
 
@@ -70,7 +71,8 @@ func TestTheCulpritIsFoundWithinTheBound(t *testing.T) {
 		found, probes := find(h, culprit, always)
 		step := h.steps[h.hunks[culprit].step]
 		lines := strings.Split(string(h.hunks[culprit].change.New), "\n")
-		if found.Left != 1 || found.Commit != step.Commit || lines[found.Line-1] != fmt.Sprintf("<%d>", culprit) || probes > Bound(h.Len()) {
+		if found.Left != 1 || found.Commit != step.Commit || lines[found.Line-1] != fmt.Sprintf("<%d>", culprit) ||
+			probes > Bound(h.Len()) {
 			t.Fatalf("%+v after %d probes for %d", found, probes, h.Len())
 		}
 	})

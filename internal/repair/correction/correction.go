@@ -121,7 +121,8 @@ func (l List) Object(failure string, changes []patch.Change) string {
 		// Only what is written as code can be looked for in code.
 		if code.MatchString(c.Not) && c.concerns(failure) {
 			word := regexp.MustCompile(`(^|[^\w$])` + regexp.QuoteMeta(strings.TrimSuffix(c.Not, "()")) + `($|[^\w$])`)
-			if slices.ContainsFunc(changes, func(f patch.Change) bool { return len(word.FindAll(f.New, -1)) > len(word.FindAll(f.Old, -1)) }) {
+			adds := func(f patch.Change) bool { return len(word.FindAll(f.New, -1)) > len(word.FindAll(f.Old, -1)) }
+			if slices.ContainsFunc(changes, adds) {
 				return "You have said not to use " + c.Not + "."
 			}
 		}

@@ -43,7 +43,8 @@ func FuzzParse(f *testing.F) {
 	f.Add("Wrong file! Use rates.py, not my app/größe.py")
 	f.Fuzz(func(t *testing.T, text string) {
 		c := Parse(text, files)
-		if slices.ContainsFunc(slices.Concat(c.Right, c.Wrong), func(file string) bool { return !slices.Contains(files, file) }) || c.Type == Generic && c.Questions == nil {
+		if slices.ContainsFunc(slices.Concat(c.Right, c.Wrong),
+			func(file string) bool { return !slices.Contains(files, file) }) || c.Type == Generic && c.Questions == nil {
 			t.Errorf("%+v", c)
 		}
 	})

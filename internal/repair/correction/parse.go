@@ -15,11 +15,13 @@ var (
 	pathLike  = regexp.MustCompile(`[\pL\pN_./@+-]*[\pL\pN_]`)
 	extension = regexp.MustCompile(`\w\w\.(py|[cm]?[jt]sx?|go|rs|java|[ch](pp)?|cc|json|toml|ya?ml|html|css)$`)
 	// denial ends the words before a file that is not meant, and deniedAfter begins those after one.
-	denial      = regexp.MustCompile(`(?i)(\bnot|n't|\bnever|\binstead of|\brather than|\bleave|\bstop|\bwrong (file|one)(:| is| was))( +(to|in|be|edit\w*|touch\w*|chang\w+|modify\w*|the|file))*\W*$`)
+	denial = regexp.MustCompile(`(?i)(\bnot|n't|\bnever|\binstead of|\brather than|\bleave|\bstop|\bwrong (file|` +
+		`one)(:| is| was))( +(to|in|be|edit\w*|touch\w*|chang\w+|modify\w*|the|file))*\W*$`)
 	deniedAfter = regexp.MustCompile(`(?i)^\W* (is|was)( the wrong| wrong file| fine| correct as|n't| not)`)
 	listed      = regexp.MustCompile(`(?i)^\W*(or|nor|and)\W*$`)
-	aboutFiles  = regexp.MustCompile(`(?i)\b(wrong|incorrect|other|another|different|not (that|this|the right)) (file|module)\b|\b(belongs?|lives?|is|are|be|it's|defined) in \W?\S+\.\w|\b(edit|change|modify|fix|meant|touch) \W?\S+\.\w`)
-	approaches  = []*regexp.Regexp{
+	aboutFiles  = regexp.MustCompile(`(?i)\b(wrong|incorrect|other|another|different|not (that|this|the right)) (file|` +
+		`module)\b|\b(belongs?|lives?|is|are|be|it's|defined) in \W?\S+\.\w|\b(edit|change|modify|fix|meant|touch) \W?\S+\.\w`)
+	approaches = []*regexp.Regexp{
 		regexp.MustCompile(`(?i)\b(?:don't|do not|never|stop) us(?:e|ing) (?P<not>[^,;.!]+(?:\.\w+)*)(?:.*?\b(?:use|try) (?P<use>.+))?`),
 		regexp.MustCompile(`(?i)\b(?:instead of|rather than) (?P<not>[^,;]+)[,;] (?:use |try )?(?P<use>.+)`),
 		regexp.MustCompile(`(?i)\b(?:use|try|prefer) (?P<use>.+?)[,;]? (?:and |but )?(?:not|instead of|rather than) (?P<not>.+)`),
@@ -27,7 +29,8 @@ var (
 		regexp.MustCompile(`(?i)\b(?:use|try) (?P<use>.+?) instead\b|\b(?:wrong|different) (?:approach|way)\W+(?P<use>\w+ .+)`),
 	}
 	assumption = regexp.MustCompile(`(?i)\b(?:actually|in fact|in reality|wrong assumption|you(?:'re| are)? assum\w+)\b\W*`)
-	filler     = regexp.MustCompile(`(?i)\b(no|not|that|this|it|s|is|was|wrong|right|the|a|an|something|else|another|different|way|one|thing|never|mind|t|isn|quite|correct)\b|[^\pL\pN]+`)
+	filler     = regexp.MustCompile(`(?i)\b(no|not|that|this|it|s|is|was|wrong|right|the|a|an|something|else|another|` +
+		`different|way|one|thing|never|mind|t|isn|quite|correct)\b|[^\pL\pN]+`)
 )
 
 // Parse tells what kind of correction a text is, given the project's files. It has Questions if it is too vague to act on.
@@ -83,7 +86,9 @@ func (c *Correction) readFiles(text string, files []string) {
 	spans := pathLike.FindAllStringIndex(text, -1)
 	for _, file := range files {
 		if at := strings.Index(text, file); at >= 0 && pathLike.FindString(file) != file {
-			spans = append(slices.DeleteFunc(spans, func(s []int) bool { return s[1] > at && s[0] < at+len(file) }), []int{at, at + len(file)})
+			spans = append(slices.DeleteFunc(spans, func(s []int) bool {
+				return s[1] > at && s[0] < at+len(file)
+			}), []int{at, at + len(file)})
 		}
 	}
 	slices.SortFunc(spans, func(a, b []int) int { return a[0] - b[0] })
@@ -91,18 +96,21 @@ func (c *Correction) readFiles(text string, files []string) {
 	for _, span := range spans {
 		name := path.Clean(text[span[0]:span[1]])
 		matches := slices.DeleteFunc(slices.Clone(files), func(file string) bool {
-			return !strings.ContainsAny(name, "./") && file != name || !strings.HasSuffix("/"+file, "/"+name) && (name[0] != '/' || !strings.HasSuffix(name, "/"+file))
+			return !strings.ContainsAny(name, "./") && file != name || !strings.HasSuffix("/"+file, "/"+name) &&
+				(name[0] != '/' || !strings.HasSuffix(name, "/"+file))
 		})
 		if slices.Contains(matches, name) {
 			matches = []string{name}
 		}
 		switch {
 		case len(matches) > 1:
-			c.Questions = append(c.Questions, fmt.Sprintf("Which %s is meant: %s?", name, strings.Join(matches[:min(len(matches), 5)], ", ")))
+			c.Questions = append(c.Questions,
+				fmt.Sprintf("Which %s is meant: %s?", name, strings.Join(matches[:min(len(matches), 5)], ", ")))
 		case len(matches) == 0 && extension.MatchString(name):
 			c.Questions = append(c.Questions, fmt.Sprintf("The project has no file %s. Which one is meant?", name))
 		case len(matches) == 0:
-		case denial.MatchString(text[:span[0]]) || deniedAfter.MatchString(text[span[1]:]) || lastWrong >= 0 && listed.MatchString(text[lastWrong:span[0]]):
+		case denial.MatchString(text[:span[0]]) || deniedAfter.MatchString(text[span[1]:]) ||
+			lastWrong >= 0 && listed.MatchString(text[lastWrong:span[0]]):
 			c.Wrong, lastWrong = append(c.Wrong, matches[0]), span[1]
 		default:
 			c.Right = append(c.Right, matches[0])

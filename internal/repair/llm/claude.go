@@ -34,7 +34,9 @@ func (c Claude) Begin(system string, tools []Tool) Chat {
 	}}
 	for _, t := range tools {
 		chat.params.Tools = append(chat.params.Tools, anthropic.ToolUnionParam{OfTool: &anthropic.ToolParam{
-			Name: t.Name, Description: anthropic.String(t.Description), InputSchema: anthropic.ToolInputSchemaParam{Properties: t.Parameters, Required: t.Required},
+			Name: t.Name, Description: anthropic.String(t.Description), InputSchema: anthropic.ToolInputSchemaParam{
+				Properties: t.Parameters, Required: t.Required,
+			},
 		}})
 	}
 	return chat
@@ -46,7 +48,9 @@ func (c *claudeChat) Send(ctx context.Context, turn Turn, maxTokens int) (Reply,
 		blocks = append(blocks, anthropic.NewToolResultBlock(r.ID, r.Text, r.Failed))
 	}
 	if turn.Text != "" {
-		blocks = append(blocks, anthropic.ContentBlockParamUnion{OfText: &anthropic.TextBlockParam{Text: turn.Text, CacheControl: anthropic.NewCacheControlEphemeralParam()}})
+		blocks = append(blocks, anthropic.ContentBlockParamUnion{
+			OfText: &anthropic.TextBlockParam{Text: turn.Text, CacheControl: anthropic.NewCacheControlEphemeralParam()},
+		})
 	}
 	params := c.params
 	params.MaxTokens, params.Messages = int64(maxTokens), append(slices.Clip(params.Messages), anthropic.NewUserMessage(blocks...))

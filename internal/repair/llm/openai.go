@@ -32,13 +32,18 @@ type openAIChat struct {
 func (o OpenAI) Begin(system string, tools []Tool) Chat {
 	config := openai.DefaultConfig(os.Getenv("OPENAI_API_KEY"))
 	usual := config.BaseURL
-	config.BaseURL, config.HTTPClient = strings.TrimSuffix(cmp.Or(os.Getenv("OPENAI_BASE_URL"), usual), "/"), &http.Client{Transport: o.Link}
-	chat := &openAIChat{Link: o.Link, client: openai.NewClientWithConfig(config), own: config.BaseURL == usual, request: openai.ChatCompletionRequest{
-		Model: o.Model, Messages: []openai.ChatCompletionMessage{{Role: openai.ChatMessageRoleSystem, Content: system}},
-	}}
+	config.BaseURL = strings.TrimSuffix(cmp.Or(os.Getenv("OPENAI_BASE_URL"), usual), "/")
+	config.HTTPClient = &http.Client{Transport: o.Link}
+	chat := &openAIChat{Link: o.Link, client: openai.NewClientWithConfig(config), own: config.BaseURL == usual,
+		request: openai.ChatCompletionRequest{
+			Model: o.Model, Messages: []openai.ChatCompletionMessage{{Role: openai.ChatMessageRoleSystem, Content: system}},
+		}}
 	for _, t := range tools {
 		schema := map[string]any{"type": "object", "properties": t.Parameters, "required": append([]string{}, t.Required...)}
-		chat.request.Tools = append(chat.request.Tools, openai.Tool{Type: openai.ToolTypeFunction, Function: &openai.FunctionDefinition{Name: t.Name, Description: t.Description, Parameters: schema}})
+		chat.request.Tools = append(chat.request.Tools, openai.Tool{
+			Type:     openai.ToolTypeFunction,
+			Function: &openai.FunctionDefinition{Name: t.Name, Description: t.Description, Parameters: schema},
+		})
 	}
 	return chat
 }
@@ -53,7 +58,9 @@ func (c *openAIChat) Send(ctx context.Context, turn Turn, maxTokens int) (Reply,
 	request := c.request
 	request.Messages = slices.Clip(request.Messages)
 	for _, r := range turn.Results {
-		request.Messages = append(request.Messages, openai.ChatCompletionMessage{Role: openai.ChatMessageRoleTool, ToolCallID: r.ID, Content: r.Text})
+		request.Messages = append(request.Messages, openai.ChatCompletionMessage{
+			Role: openai.ChatMessageRoleTool, ToolCallID: r.ID, Content: r.Text,
+		})
 	}
 	if turn.Text != "" {
 		request.Messages = append(request.Messages, openai.ChatCompletionMessage{Role: openai.ChatMessageRoleUser, Content: turn.Text})

@@ -12,11 +12,22 @@ import (
 
 func TestAPatternKeepsTheKindAndLeavesTheRest(t *testing.T) {
 	for _, c := range []struct{ file, old, now, other, want string }{
-		{"a.py", "import net\nnet.fetch('/a')\n", "import net\nnet.Client().get('/a', timeout=30)\n", "import net\nlen(net.fetch(base + p))\n", "import net\nlen(net.Client().get(base + p, timeout=30))\n"},
+		{
+			"a.py", "import net\nnet.fetch('/a')\n", "import net\nnet.Client().get('/a', timeout=30)\n",
+			"import net\nlen(net.fetch(base + p))\n", "import net\nlen(net.Client().get(base + p, timeout=30))\n",
+		},
 		{"a.py", "import net\nnet.fetch('/a')\n", "import net\nnet.get('/a')\n", "import net\nother.fetch('/a')\n", ""},
-		{"a.py", "import os\n\n\ndef f(s):\n    return s.decode()\n", "import os\nimport codecs\n\n\ndef f(s):\n    return codecs.decode(s)\n", "import os\nraw = 1\nraw.decode()\n", "import os\nimport codecs\nraw = 1\ncodecs.decode(raw)\n"},
+		{
+			"a.py", "import os\n\n\ndef f(s):\n    return s.decode()\n",
+			"import os\nimport codecs\n\n\ndef f(s):\n    return codecs.decode(s)\n",
+			"import os\nraw = 1\nraw.decode()\n", "import os\nimport codecs\nraw = 1\ncodecs.decode(raw)\n",
+		},
 		{"a.js", "const n = 1;\nBuffer(n);\n", "const n = 1;\nBuffer.alloc(n * 2);\n", "Buffer(a + b);\n", "Buffer.alloc((a + b) * 2);\n"},
-		{"a.go", "package a\nfunc f(p string) { ioutil.ReadFile(p) }\n", "package a\nfunc f(p string) { os.ReadFile(p) }\n", "package b\nvar x, _ = ioutil.ReadFile(\"a\")\n", "package b\nvar x, _ = os.ReadFile(\"a\")\n"},
+		{
+			"a.go", "package a\nfunc f(p string) { ioutil.ReadFile(p) }\n",
+			"package a\nfunc f(p string) { os.ReadFile(p) }\n", "package b\nvar x, _ = ioutil.ReadFile(\"a\")\n",
+			"package b\nvar x, _ = os.ReadFile(\"a\")\n",
+		},
 	} {
 		pattern := memory.Generalise(all.Packs, []patch.Change{{File: c.file, Old: []byte(c.old), New: []byte(c.now)}})
 		f := all.Packs.For(c.file).Parse(c.file, []byte(c.other))

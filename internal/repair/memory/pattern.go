@@ -89,7 +89,8 @@ func generalise(old, now *lang.File) *Pattern {
 	p := &Pattern{Language: old.Pack.Name, Before: g.shape(a, true)}
 	done, dedent := b.Start, strings.NewReplacer("\r", "", "\n"+source.Indent(now.Src, b.Start), "\n").Replace
 	for n := range b.All() {
-		if hole := slices.Index(g.holes, n.Text()) + 1; hole > 0 && n.Start >= done && n.Named && !lang.IsMember(n) && n.Field != "name" && !n.Up().Is(kinds.String...) {
+		if hole := slices.Index(g.holes, n.Text()) + 1; hole > 0 && n.Start >= done && n.Named &&
+			!lang.IsMember(n) && n.Field != "name" && !n.Up().Is(kinds.String...) {
 			p.After, done = append(p.After, Shape{Text: dedent(string(now.Src[done:n.Start]))}, Shape{Hole: hole}), n.End
 		}
 	}
@@ -106,8 +107,10 @@ type generaliser struct {
 // shape makes a hole of each variable, and of each argument that the new code keeps.
 func (g *generaliser) shape(n *tree.Node, top bool) Shape {
 	d := g.old.Declared(n.Text(), n)
-	variable := n.Is("identifier") && !lang.IsMember(n) && n.Field != "name" && d.Name != nil && delta.Import(g.old, d.Name) == nil && g.old.CallOf(n) == nil
-	kept := n.Named && (n.Up().Field == "arguments" && !n.Is("keyword_argument") || n.Field == "value" && n.Parent.Is("keyword_argument", "pair")) &&
+	variable := n.Is("identifier") && !lang.IsMember(n) && n.Field != "name" && d.Name != nil &&
+		delta.Import(g.old, d.Name) == nil && g.old.CallOf(n) == nil
+	kept := n.Named && (n.Up().Field == "arguments" && !n.Is("keyword_argument") || n.Field == "value" &&
+		n.Parent.Is("keyword_argument", "pair")) &&
 		slices.ContainsFunc(slices.Collect(g.now.All(n.Kind)), func(other *tree.Node) bool { return other.Text() == n.Text() })
 	if !top && (variable || kept) {
 		if !slices.Contains(g.holes, n.Text()) {
@@ -139,7 +142,8 @@ func (p *Pattern) Apply(f *lang.File, n *tree.Node) patch.Patch {
 	for i, piece := range p.After {
 		value := holes[piece.Hole]
 		// An operation needs brackets unless it is a whole argument.
-		if next := cmp.Or(p.After[min(i+1, len(p.After)-1)].Text, ")"); value.Is(slices.Concat(f.Pack.Kinds.Binary, f.Pack.Kinds.Ternary)...) && !strings.ContainsAny(next[:1], ",)]") {
+		next := cmp.Or(p.After[min(i+1, len(p.After)-1)].Text, ")")
+		if value.Is(slices.Concat(f.Pack.Kinds.Binary, f.Pack.Kinds.Ternary)...) && !strings.ContainsAny(next[:1], ",)]") {
 			text.WriteString("(" + value.Text() + ")")
 		} else {
 			text.WriteString(strings.ReplaceAll(piece.Text, "\n", "\n"+source.Indent(f.Src, n.Start)) + value.Text())
@@ -162,5 +166,6 @@ func (s Shape) matches(n *tree.Node, holes map[int]*tree.Node) bool {
 	case s.Kind == "":
 		return strings.Join(n.Tokens(), "") == s.Text
 	}
-	return n.Kind == s.Kind && slices.EqualFunc(s.Parts, significant(n), func(part Shape, child *tree.Node) bool { return part.matches(child, holes) })
+	return n.Kind == s.Kind && slices.EqualFunc(s.Parts, significant(n),
+		func(part Shape, child *tree.Node) bool { return part.matches(child, holes) })
 }

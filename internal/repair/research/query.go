@@ -57,7 +57,8 @@ func queries(p *strategy.Problem) (list []string) {
 	})
 	words := slices.DeleteFunc(word.FindAllString(message, -1), func(w string) bool {
 		// The values in an assertion, and an error that the project raises itself, are the user's data.
-		return !public[w] && (private[strings.ToLower(w)] || !plainWord.MatchString(w) || d.Kind == diag.Assertion || d.Kind == diag.Unknown)
+		return !public[w] && (private[strings.ToLower(w)] || !plainWord.MatchString(w) || d.Kind == diag.Assertion ||
+			d.Kind == diag.Unknown)
 	})
 	kind := d.Type
 	if !usualType.MatchString(kind) || private[strings.ToLower(kind)] && !public[kind] {
@@ -65,7 +66,8 @@ func queries(p *strategy.Problem) (list []string) {
 	}
 	words = words[:min(len(words), maxWords)]
 	for _, parts := range [][]string{
-		append([]string{language, kind}, words...), append([]string{d.Tool}, words...), append([]string{language, kind}, words[:len(words)/2]...),
+		append([]string{language, kind}, words...), append([]string{d.Tool}, words...),
+		append([]string{language, kind}, words[:len(words)/2]...),
 		append([]string{kind}, words[len(words)/2:]...), {d.Tool, kind, "fix"},
 	} {
 		if query := strings.Join(strings.Fields(strings.Join(parts, " ")), " "); len(words) > 1 && !slices.Contains(list, query) {

@@ -46,7 +46,10 @@ func (w *Web) search(ctx context.Context, query string) (found Findings) {
 		values           url.Values
 	}{
 		{"SearXNG", w.SearXNG, "/search", url.Values{"q": {query}, "format": {"json"}}},
-		{"Stack Overflow", w.StackExchange, "/search/excerpts", url.Values{"q": {query}, "site": {"stackoverflow"}, "sort": {"relevance"}, "pagesize": {count}}},
+		{
+			"Stack Overflow", w.StackExchange, "/search/excerpts",
+			url.Values{"q": {query}, "site": {"stackoverflow"}, "sort": {"relevance"}, "pagesize": {count}},
+		},
 		{"GitHub issues", w.GitHub, "/search/issues", url.Values{"q": {query + " is:issue"}, "per_page": {count}}},
 	} {
 		if s.base == "" || time.Now().Before(w.quiet[s.name]) {

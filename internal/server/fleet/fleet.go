@@ -33,7 +33,10 @@ type Fleet struct {
 
 // Dial connects. The caller must close the fleet.
 func Dial(ctx context.Context, o Options, logger *slog.Logger) (*Fleet, error) {
-	options := client.Options{HostPort: o.Address, Namespace: o.Namespace, Logger: log.NewStructuredLogger(slog.New(warnings{logger.Handler()}))}
+	options := client.Options{
+		HostPort: o.Address, Namespace: o.Namespace,
+		Logger: log.NewStructuredLogger(slog.New(warnings{logger.Handler()})),
+	}
 	if o.APIKey != "" {
 		options.Credentials = client.NewAPIKeyStaticCredentials(o.APIKey)
 	}
@@ -68,7 +71,8 @@ func queueFor(toolchains []string) string {
 func (f *Fleet) Start(ctx context.Context, task string, toolchains []string) error {
 	_, err := f.client.ExecuteWorkflow(ctx, client.StartWorkflowOptions{
 		ID: task, TaskQueue: anyWorker,
-		WorkflowIDConflictPolicy: enums.WORKFLOW_ID_CONFLICT_POLICY_USE_EXISTING, WorkflowIDReusePolicy: enums.WORKFLOW_ID_REUSE_POLICY_ALLOW_DUPLICATE_FAILED_ONLY,
+		WorkflowIDConflictPolicy: enums.WORKFLOW_ID_CONFLICT_POLICY_USE_EXISTING,
+		WorkflowIDReusePolicy:    enums.WORKFLOW_ID_REUSE_POLICY_ALLOW_DUPLICATE_FAILED_ONLY,
 	}, workflowName, order{Task: task, Queue: queueFor(toolchains), Silence: f.Silence})
 	return err
 }

@@ -92,5 +92,6 @@ func (a activities) giveUp(ctx context.Context, task string, cancelled bool) err
 	if cancelled {
 		return a.End(ctx, task, store.Cancelled, context.Canceled)
 	}
-	return a.End(ctx, task, store.Failed, ops.Refuse("gave_up", "The workers' logs have the causes.", "No worker has finished the job in %d tries.", maxTries))
+	return a.End(ctx, task, store.Failed, ops.Refuse("gave_up", "The workers' logs have the causes.",
+		"No worker has finished the job in %d tries.", maxTries))
 }

@@ -44,7 +44,8 @@ type FetchError struct {
 
 func (e *FetchError) Error() string { return "The commit cannot be fetched: " + e.Output }
 
-var permanent = regexp.MustCompile(`(?i)not our ref|unadvertised object|not found|not appear to be a git repository|couldn't find remote ref|not a commit|could not read Username|Authentication failed|Permission denied`)
+var permanent = regexp.MustCompile(`(?i)not our ref|unadvertised object|not found|not appear to be a git repository|` +
+	`couldn't find remote ref|not a commit|could not read Username|Authentication failed|Permission denied`)
 
 // Fetch checks a commit out in a new folder under dir. The caller must remove it.
 func Fetch(ctx context.Context, dir, name, address, commit string) (*Checkout, error) {
@@ -103,7 +104,9 @@ func (c *Checkout) Remove() {
 // SetUp runs a shell line for a guest, and keeps what it writes into the checkout. If the line fails, it returns its output.
 func (c *Checkout) SetUp(ctx context.Context, line string, guest *sandbox.Guest, limit time.Duration) (failure string, err error) {
 	// A copy would not keep anything, and would not keep the line from git's settings.
-	box, err := sandbox.Open(ctx, sandbox.Options{Project: c.Dir, GitDir: filepath.Join(c.Dir, ".git"), Writable: []string{c.Dir}, Guest: guest})
+	box, err := sandbox.Open(ctx, sandbox.Options{
+		Project: c.Dir, GitDir: filepath.Join(c.Dir, ".git"), Writable: []string{c.Dir}, Guest: guest,
+	})
 	if err != nil {
 		return "", err
 	}

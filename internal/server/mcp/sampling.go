@@ -30,7 +30,8 @@ func (w *work) sample(ctx context.Context, system, prompt string, maxTokens int)
 		return "", fmt.Errorf("one call may ask the client's model %d times", maxQuestions)
 	}
 	select {
-	case w.questions <- &sdk.CreateMessageParams{SystemPrompt: system, MaxTokens: int64(maxTokens), Messages: []*sdk.SamplingMessage{{Role: "user", Content: &sdk.TextContent{Text: prompt}}}}:
+	case w.questions <- &sdk.CreateMessageParams{SystemPrompt: system, MaxTokens: int64(maxTokens),
+		Messages: []*sdk.SamplingMessage{{Role: "user", Content: &sdk.TextContent{Text: prompt}}}}:
 	case <-ctx.Done():
 		return "", ctx.Err()
 	}

@@ -28,7 +28,8 @@ func Stdio(ctx context.Context, service *ops.Service, caller ops.Caller, version
 	return nil
 }
 
-// Endpoints returns a function that gives each user a handler of their own, so that no session and no waiting call can be reached by another.
+// Endpoints returns a function that gives each user a handler of their own, so that no session and no waiting call can
+// be reached by another.
 func Endpoints(service *ops.Service, version string) func(user string) http.Handler {
 	var byUser sync.Map
 	return func(user string) http.Handler {
@@ -43,7 +44,8 @@ func endpoint(service *ops.Service, user, version string) http.Handler {
 	handler := func(stateless bool) http.Handler {
 		// The server around it has checked the host, against the names that it was given.
 		return sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return tools }, &sdk.StreamableHTTPOptions{
-			Stateless: stateless, SessionTimeout: maxIdle, MaxRequestBodyBytes: maxMessage, PropagateRequestCancellation: true, DisableLocalhostProtection: true,
+			Stateless: stateless, SessionTimeout: maxIdle, MaxRequestBodyBytes: maxMessage,
+			PropagateRequestCancellation: true, DisableLocalhostProtection: true,
 		})
 	}
 	newer, older := handler(true), handler(false)

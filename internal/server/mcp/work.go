@@ -48,7 +48,10 @@ func (s *server) workFor(ctx context.Context, op *ops.Op, request *sdk.CallToolR
 		ctx = context.WithoutCancel(ctx)
 	}
 	ctx, cancel := context.WithCancel(ctx)
-	w := &work{op: op, cancel: cancel, progress: make(chan string, 64), questions: make(chan *sdk.CreateMessageParams), answers: make(chan sdk.InputResponse, 1), ended: make(chan struct{})}
+	w := &work{
+		op: op, cancel: cancel, progress: make(chan string, 64), questions: make(chan *sdk.CreateMessageParams),
+		answers: make(chan sdk.InputResponse, 1), ended: make(chan struct{}),
+	}
 	caller := s.caller
 	caller.Progress = func(e app.Event) {
 		select {
@@ -60,7 +63,8 @@ func (s *server) workFor(ctx context.Context, op *ops.Op, request *sdk.CallToolR
 		caller.Sample = w.sample
 	} else if args["repair_mode"] == "sampling" {
 		cancel()
-		return nil, ops.Refuse("usage", "Leave repair_mode out, make the edit yourself, and call verify.", "This client does not offer sampling.")
+		return nil, ops.Refuse("usage", "Leave repair_mode out, make the edit yourself, and call verify.",
+			"This client does not offer sampling.")
 	}
 	go func() {
 		defer close(w.ended)

@@ -29,9 +29,11 @@ func (s *server) ownOrigin(next http.Handler) http.Handler {
 		origin, err := url.Parse(cmp.Or(r.Header.Get("Origin"), "//"+r.Host))
 		switch {
 		case host != "localhost" && !net.ParseIP(host).IsLoopback() && !named(host) && (local == nil || host != hostname(local.String())):
-			s.fail(w, ops.Refuse("forbidden", "Start darn serve with --host for each of its names.", "The server is not known as %.100q.", host))
+			s.fail(w, ops.Refuse("forbidden", "Start darn serve with --host for each of its names.",
+				"The server is not known as %.100q.", host))
 		// A proxy may have put its own way to the server in Host.
-		case err != nil || !strings.EqualFold(origin.Host, r.Host) && !slices.ContainsFunc(s.Hosts, func(own string) bool { return strings.EqualFold(own, origin.Host) }):
+		case err != nil || !strings.EqualFold(origin.Host, r.Host) &&
+			!slices.ContainsFunc(s.Hosts, func(own string) bool { return strings.EqualFold(own, origin.Host) }):
 			s.fail(w, ops.Refuse("forbidden", "Call it from its own page, or from a program.", "Requests from another origin are refused."))
 		default:
 			next.ServeHTTP(w, r)
@@ -67,7 +69,8 @@ func (s *server) identify(r *http.Request) (string, error) {
 			return user, err
 		}
 	}
-	return "", ops.Refuse("unauthorized", `Send "Authorization: Bearer TOKEN", with one from darn token create USER.`, "The request has no valid token.")
+	return "", ops.Refuse("unauthorized", `Send "Authorization: Bearer TOKEN", with one from darn token create USER.`,
+		"The request has no valid token.")
 }
 
 // maxUsers is how many users' allowances are remembered.

@@ -25,15 +25,21 @@ type metrics struct {
 func newMetrics(s *ops.Service) *metrics {
 	registry := prometheus.NewRegistry()
 	m := &metrics{
-		Handler:  promhttp.HandlerFor(registry, promhttp.HandlerOpts{}),
-		requests: prometheus.NewCounterVec(prometheus.CounterOpts{Name: "darn_http_requests_total", Help: "Requests that were answered."}, []string{"route", "status"}),
+		Handler: promhttp.HandlerFor(registry, promhttp.HandlerOpts{}),
+		requests: prometheus.NewCounterVec(prometheus.CounterOpts{
+			Name: "darn_http_requests_total", Help: "Requests that were answered.",
+		}, []string{"route", "status"}),
 		seconds: prometheus.NewHistogramVec(prometheus.HistogramOpts{
-			Name: "darn_http_request_duration_seconds", Help: "How long requests took.", Buckets: prometheus.ExponentialBuckets(0.001, 4, 11),
+			Name: "darn_http_request_duration_seconds", Help: "How long requests took.",
+			Buckets: prometheus.ExponentialBuckets(0.001, 4, 11),
 		}, []string{"route"}),
 	}
-	registry.MustRegister(m.requests, m.seconds, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	registry.MustRegister(m.requests, m.seconds, collectors.NewGoCollector(),
+		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	for _, status := range []string{store.Queued, store.Running, store.Done, store.Failed, store.Cancelled} {
-		registry.MustRegister(prometheus.NewGaugeFunc(prometheus.GaugeOpts{Name: "darn_tasks", Help: "Tasks that are stored.", ConstLabels: prometheus.Labels{"status": status}}, func() float64 {
+		registry.MustRegister(prometheus.NewGaugeFunc(prometheus.GaugeOpts{
+			Name: "darn_tasks", Help: "Tasks that are stored.", ConstLabels: prometheus.Labels{"status": status},
+		}, func() float64 {
 			count, err := s.Store.CountTasks(s.Life(), status)
 			if err != nil {
 				return math.NaN()

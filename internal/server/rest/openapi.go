@@ -38,27 +38,41 @@ func openAPI(version string) object {
 		add(op.Route, describe(op))
 	}
 	for _, other := range [][4]string{
-		{eventsRoute, "follow_task", "text/event-stream", `Follow long work: an event "progress" for each step, and then "end" with the task. Last-Event-ID skips what has been seen.`},
+		{
+			eventsRoute, "follow_task", "text/event-stream",
+			`Follow long work: an event "progress" for each step, and then "end" with the task. Last-Event-ID skips what has been seen.`,
+		},
 		{screenshotRoute, "get_screenshot", "image/jpeg", "Get a screenshot, by the last part of its path."},
 		{"GET /metrics", "metrics", "text/plain", "Get the metrics, for Prometheus."},
 	} {
 		parameters, schema := []object{}, any(aText)
 		if other[0] == eventsRoute {
-			schema = object{"type": "object", "properties": object{"event": object{"enum": []string{"progress", "end"}}, "id": aText, "data": aText}}
+			schema = object{
+				"type":       "object",
+				"properties": object{"event": object{"enum": []string{"progress", "end"}}, "id": aText, "data": aText},
+			}
 		}
 		for _, name := range inPath(other[0]) {
 			parameters = append(parameters, object{"name": name, "in": "path", "required": true, "schema": aText})
 		}
-		add(other[0], object{"operationId": other[1], "description": other[3], "parameters": parameters, "responses": object{"200": content("It is found.", other[2], schema)}})
+		add(other[0], object{
+			"operationId": other[1], "description": other[3], "parameters": parameters,
+			"responses": object{"200": content("It is found.", other[2], schema)},
+		})
 	}
-	add("GET /healthz", object{"operationId": "health", "security": []object{}, "responses": object{"200": inJSON("The server reaches its database.", object{"type": "object"})}})
+	add("GET /healthz", object{
+		"operationId": "health", "security": []object{},
+		"responses": object{"200": inJSON("The server reaches its database.", object{"type": "object"})},
+	})
 	failed, _ := jsonschema.For[failure](nil) // it is plain data
 	return object{
-		"openapi": "3.1.0", "info": object{"title": "darn", "version": version}, "paths": paths, "security": []object{{"token": []string{}}},
+		"openapi": "3.1.0", "info": object{"title": "darn", "version": version}, "paths": paths,
+		"security": []object{{"token": []string{}}},
 		"components": object{
 			"securitySchemes": object{"token": object{"type": "http", "scheme": "bearer"}},
 			"schemas":         object{"Task": ops.Find("get_task").Output(), "Result": ops.ResultSchema()},
-			"responses": object{"Error": inJSON("400 or 422: bad input. 401: no identity. 403: another user's. 404: no such record. 409: a conflict. "+
+			"responses": object{"Error": inJSON("400 or 422: bad input. 401: no identity. 403: another user's. 404: "+
+				"no such record. 409: a conflict. "+
 				"413: too large. 429: too many requests, or too much work.", failed)},
 		},
 	}
@@ -81,7 +95,10 @@ func describe(op *ops.Op) object {
 			parameters = append(parameters, object{"name": name, "in": "path", "required": true, "schema": in.Properties[name]})
 			delete(in.Properties, name)
 		} else if get {
-			parameters = append(parameters, object{"name": name, "in": "query", "required": slices.Contains(in.Required, name), "schema": in.Properties[name]})
+			parameters = append(parameters, object{
+				"name": name, "in": "query", "required": slices.Contains(in.Required, name),
+				"schema": in.Properties[name],
+			})
 		}
 	}
 	in.Required = slices.DeleteFunc(slices.Clone(in.Required), func(name string) bool { return slices.Contains(path, name) })
@@ -90,7 +107,9 @@ func describe(op *ops.Op) object {
 		body["required"], operation["requestBody"] = len(in.Required) > 0, body
 	}
 	if op.Long {
-		parameters = append(parameters, object{"name": "Prefer", "in": "header", "description": "respond-async answers 202 at once.", "schema": aText})
+		parameters = append(parameters, object{
+			"name": "Prefer", "in": "header", "description": "respond-async answers 202 at once.", "schema": aText,
+		})
 		responses["202"] = inJSON("It goes on in the background. Location has the task's address.", ref("schemas", "Task"))
 	}
 	operation["parameters"] = parameters

@@ -102,7 +102,8 @@ func answer(w http.ResponseWriter, op *ops.Op, user string, reply ops.Reply) {
 	write(w, http.StatusOK, reply.Fields)
 }
 
-// long makes a task of a call. It answers 202 if the caller will not wait, or the server stops first. A caller who waits and hangs up cancels it.
+// long makes a task of a call. It answers 202 if the caller will not wait, or the server stops first. A caller who
+// waits and hangs up cancels it.
 func (s *server) long(w http.ResponseWriter, r *http.Request, op *ops.Op, user string, args map[string]any) {
 	task, err := s.Submit(r.Context(), op, user, args)
 	async, id := respondAsync.MatchString(strings.Join(r.Header.Values("Prefer"), ",")), task.ID

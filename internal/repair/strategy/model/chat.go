@@ -63,9 +63,11 @@ func (c *Chat) converse(ctx context.Context, workspace *Workspace, brief string)
 		offered, how = nil, ""
 	}
 	if workspace.Whole {
-		how += fmt.Sprintf(" If you use no tool, reply with the whole new text of %s in one fenced code block, with nothing left out.", workspace.File)
+		how += fmt.Sprintf(" If you use no tool, reply with the whole new text of %s in one fenced code block, with "+
+			"nothing left out.", workspace.File)
 	} else if c.Toolless {
-		how = fmt.Sprintf("Reply with two fenced code blocks: some lines of %s exactly as they are, without their numbers, and then those lines as they should be.", workspace.File)
+		how = fmt.Sprintf("Reply with two fenced code blocks: some lines of %s exactly as they are, without their "+
+			"numbers, and then those lines as they should be.", workspace.File)
 	}
 	chat, turn := c.Provider.Begin(rules, offered), llm.Turn{Text: brief + "\n" + strings.TrimSpace(how)}
 	size, checks := llm.Tokens(rules+turn.Text+fmt.Sprint(offered)), 0
@@ -89,7 +91,8 @@ func (c *Chat) converse(ctx context.Context, workspace *Workspace, brief string)
 			if err != nil {
 				text = err.Error()
 			}
-			turn.Results, size = append(turn.Results, llm.Result{ID: call.ID, Text: cmp.Or(text, "It is empty."), Failed: err != nil}), size+llm.Tokens(text)
+			turn.Results = append(turn.Results, llm.Result{ID: call.ID, Text: cmp.Or(text, "It is empty."), Failed: err != nil})
+			size += llm.Tokens(text)
 		}
 	}
 	return fmt.Errorf("it had not finished after %d steps", maxSteps)
@@ -110,7 +113,8 @@ func (c *Chat) send(ctx context.Context, chat llm.Chat, turn llm.Turn, size int)
 		return reply, &Fatal{"provider", err}
 	}
 	// A server that reports no usage is charged the estimate.
-	m.Input, m.Output = m.Input+cmp.Or(max(reply.Input, 0), size), m.Output+cmp.Or(max(reply.Output, 0), llm.Tokens(reply.Text+fmt.Sprint(reply.Calls)))
+	m.Input += cmp.Or(max(reply.Input, 0), size)
+	m.Output += cmp.Or(max(reply.Output, 0), llm.Tokens(reply.Text+fmt.Sprint(reply.Calls)))
 	return reply, nil
 }
 

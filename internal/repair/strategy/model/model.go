@@ -67,7 +67,8 @@ func (m *Model) Attempt(ctx context.Context, p *strategy.Problem, a strategy.Att
 			answer.Status, answer.Reason = "partial", "what it wrote does not parse"
 		}
 		if p.First().AtRunTime && p.Work.TakesBack(changes) {
-			answer.Evidence = answer.But(evidence.StaleTest, "That takes back a change of your own: is the code wrong, or is the test stale?")
+			answer.Evidence = answer.But(evidence.StaleTest,
+				"That takes back a change of your own: is the code wrong, or is the test stale?")
 		}
 	}
 	return answer

@@ -27,7 +27,9 @@ func TestALogKeepsItsCauseFramesAndValuesWithinTheLimit(t *testing.T) {
 			return text.String()
 		}
 		kept := []string{"Error: the first cause", "    at total (src/cart.js:3:1)", "Expected: 7"}
-		got := compress(noise()+strings.Join(kept, "\n"+noise())+"\n"+noise(), []diag.Diagnostic{{Message: "the first cause", Place: diag.Place{File: "src/cart.js"}}}, logTokens)
+		got := compress(noise()+strings.Join(kept, "\n"+noise())+"\n"+noise(), []diag.Diagnostic{
+			{Message: "the first cause", Place: diag.Place{File: "src/cart.js"}},
+		}, logTokens)
 		for _, line := range kept {
 			if !strings.Contains(got, line) || llm.Tokens(got) > logTokens {
 				t.Fatalf("%d tokens, for %q", llm.Tokens(got), line)
@@ -37,12 +39,16 @@ func TestALogKeepsItsCauseFramesAndValuesWithinTheLimit(t *testing.T) {
 }
 
 func TestAWriteKeepsTheBytesOfOtherLines(t *testing.T) {
-	project := source.Open(testkit.Project(t, map[string]string{"a.py": "\ufeff# caf\xe9\r\nkey = 'tok-8f3kq'\r\nx = 1\r\nend", ".env": "A=1\n", "node_modules/a.js": "1\n"}))
+	project := source.Open(testkit.Project(t, map[string]string{
+		"a.py": "\ufeff# caf\xe9\r\nkey = 'tok-8f3kq'\r\nx = 1\r\nend", ".env": "A=1\n", "node_modules/a.js": "1\n",
+	}))
 	d := &Workspace{draft: project, redactor: redact.New([]string{"A_TOKEN=tok-8f3kq"}, "")}
-	if err := d.Replace("a.py", "x = 1\n", "x = 2\ny = 3\n"); err != nil || string(d.draft.Read("a.py")) != "\ufeff# caf\xe9\r\nkey = 'tok-8f3kq'\r\nx = 2\r\ny = 3\r\nend" {
+	if err := d.Replace("a.py", "x = 1\n", "x = 2\ny = 3\n"); err != nil ||
+		string(d.draft.Read("a.py")) != "\ufeff# caf\xe9\r\nkey = 'tok-8f3kq'\r\nx = 2\r\ny = 3\r\nend" {
 		t.Errorf("got %q, %v", d.draft.Read("a.py"), err)
 	}
-	for file, text := range map[string]string{"b.py": "key = '[REDACTED-1]'\n", "../a.py": "", "/etc/passwd": "", ".env": "", ".git/config": "x", "node_modules/a.js": "2\n"} {
+	for file, text := range map[string]string{"b.py": "key = '[REDACTED-1]'\n", "../a.py": "", "/etc/passwd": "",
+		".env": "", ".git/config": "x", "node_modules/a.js": "2\n"} {
 		if err := d.Write(file, text); err == nil {
 			t.Errorf("%s was written", file)
 		}

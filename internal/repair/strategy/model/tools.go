@@ -25,14 +25,19 @@ func parameter(kind, description string) map[string]any {
 }
 
 var tools = []llm.Tool{
-	{Name: "read_file", Description: "Read a file of the project or of an installed dependency, with your edits so far.", Required: []string{"path"}, Parameters: map[string]any{
-		"path": parameter("string", "Relative to the project's root"), "from_line": parameter("integer", "The first line to show; by default 1"),
-	}},
-	{Name: "search", Description: "Find the lines of the project's files, and the paths, that match a regular expression (RE2).", Required: []string{"pattern"}, Parameters: map[string]any{
+	{Name: "read_file", Description: "Read a file of the project or of an installed dependency, with your edits so far.",
+		Required: []string{"path"}, Parameters: map[string]any{
+			"path":      parameter("string", "Relative to the project's root"),
+			"from_line": parameter("integer", "The first line to show; by default 1"),
+		}},
+	{Name: "search", Description: "Find the lines of the project's files, and the paths, that match a regular " +
+		"expression (RE2).", Required: []string{"pattern"}, Parameters: map[string]any{
 		"pattern": parameter("string", "The regular expression"),
 	}},
-	{Name: "edit_file", Description: "Replace a text that stands exactly once in a file. To create a file, search for the empty text.", Required: []string{"path", "search", "replace"}, Parameters: map[string]any{
-		"path": parameter("string", "Relative to the project's root"), "search": parameter("string", "The text as it is"), "replace": parameter("string", "The text as it should be"),
+	{Name: "edit_file", Description: "Replace a text that stands exactly once in a file. To create a file, search for " +
+		"the empty text.", Required: []string{"path", "search", "replace"}, Parameters: map[string]any{
+		"path": parameter("string", "Relative to the project's root"), "search": parameter("string", "The text as it is"),
+		"replace": parameter("string", "The text as it should be"),
 	}},
 	{Name: "run_check", Description: "Run the failing command with your edits so far, in a scratch copy.", Parameters: map[string]any{}},
 }
@@ -51,7 +56,8 @@ func (d *Workspace) use(ctx context.Context, call llm.Call, checks *int) (string
 		text, err := d.Read(args.Path)
 		lines := strings.SplitAfter(text, "\n")
 		from := min(max(args.FromLine, 1), len(lines))
-		return data(fmt.Sprintf("%s, from line %d of %d", args.Path, from, len(lines)), clip(strings.Join(lines[from-1:], ""), fileTokens)), err
+		return data(fmt.Sprintf("%s, from line %d of %d", args.Path, from, len(lines)),
+			clip(strings.Join(lines[from-1:], ""), fileTokens)), err
 	case "search":
 		return d.search(args.Pattern)
 	case "edit_file":

@@ -34,7 +34,9 @@ type Workspace struct {
 func (d *Workspace) Read(file string) (string, error) {
 	resolved, ok := d.draft.Resolve(".", file)
 	_, own := slices.BinarySearch(d.draft.Files(), resolved)
-	hidden := slices.ContainsFunc(strings.Split(resolved, "/"), func(part string) bool { return part == ".git" || strings.HasPrefix(part, ".env") })
+	hidden := slices.ContainsFunc(strings.Split(resolved, "/"), func(part string) bool {
+		return part == ".git" || strings.HasPrefix(part, ".env")
+	})
 	if src := d.draft.Read(resolved); ok && (own || source.Protected(resolved)) && !hidden && bytes.IndexByte(src, 0) < 0 {
 		return d.redactor.Text(plain(src)), nil
 	}
@@ -50,7 +52,8 @@ func plain(src []byte) string {
 func (d *Workspace) Write(file, text string) error {
 	src := d.draft.Read(file)
 	shown, err := d.Read(file)
-	if !d.draft.Editable(file) || src != nil && err != nil || src == nil && (!d.draft.Vacant(file) || len(d.draft.Ignored([]string{file})) > 0) {
+	if !d.draft.Editable(file) || src != nil && err != nil || src == nil &&
+		(!d.draft.Vacant(file) || len(d.draft.Ignored([]string{file})) > 0) {
 		return fmt.Errorf("%s may not be written: give a path within the project, outside its dependencies", file)
 	}
 	if len(text) > source.MaxFileSize {
