@@ -41,7 +41,6 @@ func (r *run) strategies(ctx context.Context) []strategy.Strategy {
 	}, routine, web, []strategy.Strategy{
 		{Name: "change", Propose: change.Snapshots, Costly: true},
 		{Name: "toolchain", Propose: toolchain.Doubtful, Costly: true},
-		{Name: "syntax", Propose: syntax.Doubtful, Costly: true},
 		{Name: "names", Propose: names.Doubtful, Costly: true},
 		{Name: "search", Propose: search.Propose, Costly: true, Invents: true},
 	})

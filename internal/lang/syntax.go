@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path"
 	"regexp"
+	"strings"
 
 	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/lex"
@@ -16,6 +17,15 @@ type Syntax struct {
 	Keywords []string
 	// Marks holds the punctuation, beside brackets, that people leave out.
 	Marks []string
+	// Directives holds the words of the preprocessor, if there is one.
+	Directives []string
+	// Labels holds the words that begin a line which may stand left of its block, Continuations those
+	// that carry a statement on after its block, and Clauses those whose round brackets hold semicolons.
+	Labels, Continuations, Clauses []string
+	// Unary holds the library's functions that nearly always get one argument, and Procedures those that give no value.
+	Unary, Procedures []string
+	// Placeholder matches a place for a value in a format. Its first group, if not empty, names the value.
+	Placeholder *regexp.Regexp
 	// Offside is true if indentation makes the blocks.
 	Offside       bool
 	ForeignIdioms []ForeignIdiom
@@ -28,6 +38,21 @@ type Syntax struct {
 	// see only those that the grammar favours.
 	Slow bool
 }
+
+// Placeholders counts the values that a string asks for, if it is a format.
+func (s *Syntax) Placeholders(literal string) (count int) {
+	named := map[string]bool{}
+	for _, m := range s.Placeholder.FindAllStringSubmatch(strings.NewReplacer("%%", "", "{{", "").Replace(literal), -1) {
+		if name := append(m, "")[1]; name == "" || !named[name] {
+			named[name] = true
+			count++
+		}
+	}
+	return count
+}
+
+// Printf matches a placeholder of the printf family.
+var Printf = regexp.MustCompile(`%[-+#0]*\d*(?:\.\d+)?[a-mo-zA-Z]`)
 
 // Parsed is a parser's verdict on one text.
 type Parsed struct {
@@ -44,7 +69,7 @@ type ForeignIdiom struct {
 	// Pattern is matched against one line. Its group "at", or else its first, is what is replaced.
 	Pattern *regexp.Regexp
 	With    string // may name the pattern's groups
-	Why     string // has the word "guess" if that is what the cure is
+	Why     string
 }
 
 // Instead makes a ForeignIdiom.
@@ -57,16 +82,19 @@ var BraceHabits = []ForeignIdiom{
 	Instead(`\b(elif|elsif|elseif)\b`, "else if", `This language writes "else if".`),
 	Instead(`\s(and)\s`, "&&", `This language writes "&&".`),
 	Instead(`\s(or)\s`, "||", `This language writes "||".`),
-	Instead(`\b(not )`, "!", `This language writes "!".`),
+	// "!" binds more tightly than "not", so it replaces only one that stands before a single value.
+	Instead(`\b(not )[\w.]*(?:\([^()]*\))?\s*(?:[){;]|&&|\|\||and\b|or\b|$)`, "!", `This language writes "!".`),
 	Instead(`(?:^|\s)(#) `, "//", `A comment begins with "//".`),
 	Instead(`(=<|< =)`, "<=", `The operator is "<=".`),
-	Instead(`(=>|> =)`, ">=", `The operator is ">=".`),
+	Instead(`(> =)`, ">=", `The operator is ">=".`),
 	Instead(`(<>|! =)`, "!=", `The operator is "!=".`),
 	Instead(`(= =)`, "==", `The operator is "==".`),
 }
 
 // ConditionHabit puts back the brackets that some languages do without.
-var ConditionHabit = Instead(`\b(?:if|while|switch) +(([^\s({][^{]*?|\(.*\) *(?:&&|\|\||[<>=!]=?) *[^{]*?))\s*(?:\{.*)?$`, "($2)", "A condition stands in brackets.")
+var ConditionHabit = Instead(
+	`\b(?:if|while|switch) +(([^\s({][^{]*?|\(.*\) *(?:&&|\|\||[<>=!]=?) *[^{]*?))\s*(?:\{.*)?$`,
+	"($2)", "A condition stands in brackets.")
 
 // ParseBeside runs a compiler on versions of a file, which are laid beside it
 // and named at the end of its arguments. read is the compiler's reader.

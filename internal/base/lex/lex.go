@@ -51,6 +51,9 @@ func (t Token) Is(texts ...string) bool { return slices.Contains(texts, t.Text) 
 // First reports whether the token begins its line.
 func (t Token) First() bool { return t.Indent >= 0 }
 
+// IsDirective reports whether a token is a line for the preprocessor.
+func (r Rules) IsDirective(t Token) bool { return r.Directives && t.First() && t.Text[0] == '#' }
+
 // The longer come first.
 var operators = strings.Fields(`=== !== ... **= <<= >>= ..= == != <= >= && || ++ -- += -= *= /= %= &= |= ^= -> => :: := .. ** << ?. ??`)
 

@@ -1,6 +1,14 @@
 package lex
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+)
+
+var number = regexp.MustCompile(`^(0[xXbBoO][\da-fA-F_]+|[\d_]+([eE]\d*)?)([uUlLfFdDn]{0,3}|_?[iuf](8|16|32|64|128|size))$`)
+
+// IsNumber reports whether a token that begins with a digit is a number in some language, and no name run into one.
+func IsNumber(text string) bool { return number.MatchString(text) }
 
 // quoted returns the string that s begins with, or a length of 0.
 func (r Rules) quoted(s string) (Kind, int) {

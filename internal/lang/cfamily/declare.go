@@ -5,27 +5,18 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
 )
 
-// declare gives an unknown variable a declaration. An array's size cannot be
-// guessed, so for one it tries the arrays that are there.
+// declare gives an unknown variable a declaration. An array gets none, as its size cannot be guessed.
 func declare(_ context.Context, s *lang.ErrorSite) (proposals []lang.Proposal) {
 	use := s.Named()
 	function := use.Enclosing("function_definition")
-	if function == nil || use.Parent.Is("call_expression") || use.Is("type_identifier") {
+	if function == nil || use.Parent.Is("call_expression") || use.Is("type_identifier") || use.Sibling(1).Is("[", "subscript_argument_list") {
 		return nil
 	}
 	name, uses := use.Text(), s.Uses(use.Text(), function.Child("body"))
-	if use.Parent.Is("subscript_expression") && use.Field == "argument" {
-		return others(s, use, uses, func(d lang.Declaration) bool { return d.Name.Parent.Is("array_declarator", "pointer_declarator") })
-	}
-	// A variable that is only read is more likely another one by a wrong name.
-	if !slices.ContainsFunc(uses, isWritten) {
-		proposals = others(s, use, uses, func(d lang.Declaration) bool { return resembles(s, use, d) })
-	}
 	why, kind := name+" is never declared, and nothing in scope resembles it.", "int"
 	if assignment := use.Parent; assignment.Is("assignment_expression") && use.Field == "left" && use.Sibling(1).Is("=") {
 		kind = typeOf(s, assignment.Child("right"))
@@ -53,33 +44,6 @@ func declare(_ context.Context, s *lang.ErrorSite) (proposals []lang.Proposal) {
 }
 
 func isWritten(use *tree.Node) bool { return use.Sibling(1).Is("=", "++") || use.Sibling(-1).Is("&") }
-
-// resembles reports whether a variable may be what an unknown one stands for:
-// one name begins the other, it counts the loop at hand, or it is given a value that nothing reads.
-func resembles(s *lang.ErrorSite, use *tree.Node, d lang.Declaration) bool {
-	name, uses := d.Name.Text(), s.Uses(d.Name.Text(), d.Scope)
-	loop := use.Enclosing("for_statement")
-	counts := loop.Child("condition").Part(0) == use && loop.Child("update").First("identifier").Text() == name
-	unread := len(uses) > 1 && !slices.ContainsFunc(uses, func(n *tree.Node) bool { return n != d.Name && !isWritten(n) })
-	return !d.Name.Parent.Is("function_declarator") && (strings.HasPrefix(name, use.Text()) || strings.HasPrefix(use.Text(), name) || counts || unread)
-}
-
-// others puts each variable in scope that fits in place of an unknown one, those that the statement lacks first.
-func others(s *lang.ErrorSite, use *tree.Node, uses []*tree.Node, fits func(lang.Declaration) bool) (proposals []lang.Proposal) {
-	inScope := slices.DeleteFunc(slices.Clone(s.Declarations()), func(d lang.Declaration) bool { return !d.Scope.Contains(use) || d.Name.Start > use.Start || !fits(d) })
-	statement := s.Statement(use)
-	slices.SortStableFunc(inScope, func(a, b lang.Declaration) int {
-		return len(s.Uses(a.Name.Text(), statement)) - len(s.Uses(b.Name.Text(), statement))
-	})
-	for _, d := range inScope[:min(len(inScope), 4)] {
-		var edits patch.Patch
-		for _, n := range uses {
-			edits = append(edits, s.Replace(n, "%s", d.Name.Text()))
-		}
-		proposals = append(proposals, lang.Guess("There is no "+use.Text()+"; "+d.Name.Text()+" is in scope and may be meant.", edits...))
-	}
-	return proposals
-}
 
 // typeOf returns the likeliest type of an expression.
 func typeOf(s *lang.ErrorSite, value *tree.Node) string {

@@ -21,7 +21,7 @@ var namesPart = lang.Names{
 	Members: strings.Fields(`size length empty begin end rbegin rend front back push_back pop_back emplace_back insert erase clear resize
 		find count at first second substr append c_str push pop top type npos`),
 	Modules: strings.Fields(`stdio stdlib string math ctype limits stdbool stdint assert iostream vector algorithm`),
-	Foreign: map[string]string{"null": "NULL", "boolean": "bool", "FLOAT_MAX": "FLT_MAX", "FLOAT_MIN": "FLT_MIN", "DOUBLE_MAX": "DBL_MAX", "DOUBLE_MIN": "DBL_MIN", "append": "push_back", "len": "size"},
+	Foreign: map[string]string{"null": "NULL", "boolean": "bool", "append": "push_back", "len": "size"},
 	Imports: includes,
 	Needs: func(s *lang.ErrorSite, _ lang.Import) string {
 		switch {

@@ -16,32 +16,13 @@ var templatesPart = lang.Templates{
 	Rules: []lang.Rule{
 		{Name: "indirection", Repair: indirection, Doc: "Adds or drops one level of pointer."},
 		{Name: "assigned-value", Repair: assignedValue, Doc: "Compares where a value is assigned to, and copies where an array is."},
-		{Name: "lost-product", Repair: lostProduct, Doc: "Multiplies where a number is called."},
 		{Name: "not-an-integer", Repair: notAnInteger, Doc: "Mends a float where only an integer will do."},
-		{Name: "bare-character", Repair: bareCharacter, Doc: "Quotes a single letter that is no variable."},
 		{Name: "redeclared", Repair: declaredTwice, Doc: "Assigns where a variable is declared a second time."},
 		{Name: "argument-count", Repair: argumentCount, Doc: "Drops an argument too many, or passes a missing one."},
-		{Name: "static-initialiser", Repair: initialiser, Doc: "Drops a `static` whose first value is computed."},
 		{Name: "missing-tag", Repair: missingTag, Doc: "Writes `struct` before the name of one."},
 	},
 	Constant: regexp.MustCompile(`of read-only variable|const-qualified type`),
 	Variable: map[string]string{"const": ""},
-}
-
-// bareCharacter quotes a single letter that is compared and is no variable.
-func bareCharacter(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
-	use := s.Named()
-	if s.Error.Kind != diag.Undefined || len(s.Error.Name) != 1 || use == nil {
-		return nil
-	}
-	var edits patch.Patch
-	for _, n := range s.Uses(use.Text(), s.Root) {
-		if !n.Sibling(-1).Is("==", "!=", "||", "case", ">=", "<=") || !bytes.Contains(s.Src, []byte("char")) || n.Enclosing("for_statement").Child("condition").Contains(n) {
-			return nil
-		}
-		edits = append(edits, s.Replace(n, "'%s'", n.Text()))
-	}
-	return []lang.Proposal{lang.Guess(use.Text()+" is no variable, and may be a character.", edits...)}
 }
 
 // declaredTwice makes an assignment of a second declaration, or drops one that says nothing new.
@@ -89,14 +70,6 @@ func argumentCount(_ context.Context, s *lang.ErrorSite) (proposals []lang.Propo
 		}
 	}
 	return proposals
-}
-
-// initialiser drops a "static" whose variable starts from something computed.
-func initialiser(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
-	if storage := s.Node().Enclosing("declaration").First("static"); storage != nil && s.Function(storage) != nil && s.Says(`initializer element is not constant`) != nil {
-		return []lang.Proposal{lang.Guess("A static variable cannot start from a computed value.", patch.Edit{File: s.Path, Start: storage.Start, End: storage.End + 1})}
-	}
-	return nil
 }
 
 // missingTag writes "struct" before the name of one, as C needs.

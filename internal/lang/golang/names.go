@@ -3,8 +3,11 @@ package golang
 import (
 	"context"
 	"regexp"
+	"slices"
 	"strings"
 
+	"github.com/darn/darn/internal/base/evidence"
+	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
 )
 
@@ -29,13 +32,29 @@ var namesPart = lang.Names{
 	Installed: addInstalled,
 	Manifests: []string{"go.mod"},
 	Blank:     blank,
-	Declare: func(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
-		use := s.Named()
-		if assignment := use.Up().Up(); assignment.Is("assignment_statement", "range_clause") && use.Parent.Field == "left" && use.Parent.Sibling(1).Is("=") {
-			return []lang.Proposal{lang.Guess(use.Text()+" is assigned and never declared.", s.Replace(use.Parent.Sibling(1), ":="))}
-		}
+	Declare:   declare,
+}
+
+// declare makes a declaration of an assignment. That changes nothing else if
+// it hides no variable, and the name stands nowhere but in the new one's scope.
+func declare(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
+	use := s.Named()
+	left, assignment := use.Up(), use.Up().Up()
+	if !assignment.Is("assignment_statement", "range_clause") || left.Field != "left" || !left.Sibling(1).Is("=") {
 		return nil
-	},
+	}
+	p := lang.Guess(use.Text()+" is assigned and never declared.", s.Replace(left.Sibling(1), ":="))
+	scope := assignment.Enclosing("block", "for_statement", "if_statement")
+	outside := func(n *tree.Node) bool { return n != use && (n.Start < assignment.End || !scope.Contains(n)) }
+	hides := func(n *tree.Node) bool {
+		d := s.Declared(n.Text(), n)
+		return d.Name != nil && d.Name.Start < n.Start && d.By.Enclosing("block", "for_statement", "if_statement") != scope
+	}
+	if !slices.ContainsFunc(s.Uses(use.Text(), s.Root), outside) && !slices.ContainsFunc(left.Parts(), hides) &&
+		len(s.WithMentioning(use.Text()+" =")) == 1 {
+		p.Evidence = evidence.For(evidence.Rule, "%s is given its first value here, and is used only in this block.", use.Text())
+	}
+	return []lang.Proposal{p}
 }
 
 var exported = regexp.MustCompile(`\b[A-Z]\w*`)

@@ -16,11 +16,18 @@ var syntaxPart = lang.Syntax{
 	Lexicon: lex.Rules{LineComment: "//", Quotes: []string{`"`, `'`}, LongQuotes: []string{"`"}, RawQuote: "`"},
 	Keywords: strings.Fields(`break case chan const continue default defer else fallthrough for func go goto if import
 		interface map package range return select struct switch type var`),
-	Marks: []string{",", ";", ":", ".", "=", ":="},
+	Marks:         []string{",", ";", ":", ".", "=", ":="},
+	Labels:        strings.Fields("case default"),
+	Continuations: strings.Fields("else"),
+	Unary:         strings.Fields("byte cap close float64 int int64 len new panic rune string uint"),
+	Procedures:    strings.Fields("Fatal Fatalf Print Printf Println panic print println"),
+	Placeholder:   lang.Printf,
+
 	ForeignIdioms: append([]lang.ForeignIdiom{
 		lang.Instead(`^\s*(while)\b`, "for", `Go writes "for".`),
 		lang.Instead(`^\s*(function|def|fn) `, "func", `Go writes "func".`),
 		lang.Instead(`^\s*(let) `, "var", `Go writes "var".`),
+		lang.Instead(`(=>)`, ">=", `The operator is ">=".`),
 		lang.Instead(`(([=!]=)=)`, "$2", "Go compares with two signs."),
 		lang.Instead(`('([^'"\\]{2,})')`, `"$2"`, "A string stands in double quotes."),
 		lang.Instead(`^\s*for (\((.*)\)) \{`, "$2", "A for clause stands in no brackets."),

@@ -13,7 +13,13 @@ var syntaxPart = lang.Syntax{
 	Keywords: strings.Fields(`abstract assert boolean break byte case catch char class continue default do double else enum extends
 		false final finally float for if implements import instanceof int interface long new null package private protected public
 		record return short static super switch synchronized this throw throws true try var void while`),
-	Marks: []string{";", ",", ":", ".", "=", "->", ">", "<"},
+	Marks:         []string{";", ",", ":", ".", "=", "->", ">", "<"},
+	Labels:        strings.Fields("case default"),
+	Continuations: strings.Fields("catch else finally while"),
+	Clauses:       strings.Fields("for try"),
+	Procedures:    strings.Fields("print printf println"),
+	Placeholder:   lang.Printf,
+
 	ForeignIdioms: append([]lang.ForeignIdiom{
 		lang.ConditionHabit,
 		lang.Instead(`[\w)] ?(=>)`, "->", `An arrow is written "->".`),

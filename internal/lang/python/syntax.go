@@ -16,7 +16,11 @@ var syntaxPart = lang.Syntax{
 	Lexicon: lex.Rules{LineComment: "#", Quotes: []string{`"`, `'`}, LongQuotes: []string{`"""`, `'''`}},
 	Keywords: strings.Fields(`False None True and as assert async await break class continue def del elif else except finally
 		for from global if import in is lambda nonlocal not or pass raise return try while with yield`),
-	Marks:   []string{":", ",", ".", "="},
+	Marks:       []string{":", ",", ".", "="},
+	Unary:       strings.Fields("abs bool chr float input int len list ord repr reversed set str tuple type"),
+	Procedures:  strings.Fields("append extend print"),
+	Placeholder: regexp.MustCompile(`\{(\w*)(?:[!:][^{}]*)?\}|%[-+#0]*\d*(?:\.\d+)?[dfirsx]`),
+
 	Offside: true,
 	ForeignIdioms: []lang.ForeignIdiom{
 		lang.Instead(`(?:^|:)\s*print( +((?:[^\s(=#"']|"[^"]*"|'[^']*')(?:[^#"']|"[^"]*"|'[^']*')*?))\s*(?:#.*)?$`, "($2)", "print is a function."),

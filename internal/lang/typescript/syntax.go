@@ -17,7 +17,14 @@ var syntaxPart = lang.Syntax{
 	Keywords: strings.Fields(`as async await break case catch class const continue default delete do else enum export extends false
 		finally for from function if implements import in instanceof interface let new null of private protected public readonly
 		return static super switch this throw true try type typeof undefined var void while yield`),
-	Marks: []string{";", ",", ":", ".", "=", "=>", ">", "<"},
+	Marks:         []string{";", ",", ":", ".", "=", "=>", ">", "<"},
+	Labels:        strings.Fields("case default"),
+	Continuations: strings.Fields("catch else finally while"),
+	Clauses:       strings.Fields("for"),
+	Unary:         strings.Fields("Boolean Number String isNaN parseFloat require"),
+	Procedures:    strings.Fields("forEach"),
+	Placeholder:   lang.Printf,
+
 	ForeignIdioms: append([]lang.ForeignIdiom{
 		lang.ConditionHabit,
 		lang.Instead(`\b(def|func|fn) \w+\(`, "function", `This language writes "function".`),

@@ -50,7 +50,7 @@ func Propose(ctx context.Context, p *strategy.Problem) iter.Seq[strategy.Candida
 	imports := func() []strategy.Candidate { return withOtherImports(ctx, p, s, by("missing-import", names.Import)()) }
 	stray := func() []strategy.Candidate { return strays(ctx, p) }
 	return strategy.Stages(most, map[diag.Kind][]stage{
-		diag.Undefined: {imports, respelled, by("missing-import", names.Installed), stray},
+		diag.Undefined: {imports, respelled, by("joined-names", part), by("missing-import", names.Installed), stray},
 		diag.Link:      {respelled},
 		diag.Member:    {qualifiedImports(s, imports), by("missing-export", names.Export), respelled, asked, stray},
 		diag.Export:    {by("missing-export", names.Export), respelled, asked, stray},

@@ -16,7 +16,8 @@ import (
 type draft struct {
 	file    string
 	src     string
-	rules   lex.Rules
+	syntax  *lang.Syntax
+	rules   lex.Rules // the language's, or ones that suit its slip better
 	tokens  []lex.Token
 	layout  layout
 	verdict lang.Parsed
@@ -24,20 +25,24 @@ type draft struct {
 	original []byte
 	patch    patch.Patch // from the original to src
 	done     []edit
+	clues    clues
 	cost     float64
 }
 
 func (s *search) newDraft(text []byte, verdict lang.Parsed) *draft {
-	d := &draft{file: s.file, src: string(text), rules: s.pack.Syntax.Lexicon, verdict: verdict, original: s.problem.Project.Read(s.file)}
+	d := &draft{file: s.file, src: string(text), syntax: &s.pack.Syntax, verdict: verdict, original: s.problem.Project.Read(s.file)}
+	d.rules = d.syntax.Lexicon
 	d.tokens = d.rules.Code(d.src)
 	// Where every string may span lines, a lost quote turns the rest of the file inside out.
-	if slices.Contains(d.rules.LongQuotes, `"`) && slices.ContainsFunc(d.tokens, func(t lex.Token) bool { return t.Kind == lex.Unclosed }) {
+	if slices.Contains(d.rules.LongQuotes, `"`) && slices.ContainsFunc(d.tokens, isUnclosed) {
 		d.rules.Quotes, d.rules.LongQuotes = append([]string{`"`}, d.rules.Quotes...), nil
 		d.tokens = d.rules.Code(d.src)
 	}
-	d.layout = measure(d.tokens, true)
+	d.layout = measure(d.syntax, d.tokens, true)
 	return d
 }
+
+func isUnclosed(t lex.Token) bool { return t.Kind == lex.Unclosed }
 
 // after returns the draft that a trial leads to, or nil if its edits cannot be told as one patch.
 func (s *search) after(d *draft, t trial) *draft {
@@ -45,8 +50,13 @@ func (s *search) after(d *draft, t trial) *draft {
 	if next.patch, ok = d.with(t.edit); !ok {
 		return nil
 	}
-	// Each slip is a surprise, however well the edit reads.
-	next.done, next.cost = append(slices.Clone(d.done), t.edit), d.cost+t.cost+2
+	for c := range clueCount {
+		next.clues[c] = d.clues[c] + t.clues[c]
+	}
+	if len(d.done) > 0 {
+		next.clues[bySlip] += anotherSlip
+	}
+	next.done, next.cost = append(slices.Clone(d.done), t.edit), next.clues.total()
 	return next
 }
 
@@ -98,6 +108,9 @@ func (d *draft) lineOf(token int) span {
 	return l
 }
 
+// lineAt returns the line of the token at an offset.
+func (d *draft) lineAt(offset int) span { return d.lineOf(min(d.tokenAt(offset), len(d.tokens)-1)) }
+
 // indent returns the blanks that begin a token's line.
 func (d *draft) indent(token int) string {
 	before := d.src[:d.tokens[d.lineOf(token).from].Start]
@@ -108,10 +121,13 @@ func (d *draft) indent(token int) string {
 func (d *draft) advancedBy(t trial) bool {
 	was, now := d.verdict, t.verdict
 	switch line := now.Line - strings.Count(t.text, "\n"); {
-	case t.guess || t.verdict.Idle > was.Idle:
+	case t.guess:
 		return false
-	case line > was.Line || now.Errors < was.Errors || line == was.Line && t.prior == habit:
+	case line > was.Line || now.Errors < was.Errors:
 		return true
+	case line == was.Line && t.prior == habit:
+		// Brackets may be put around a thing again and again, and only push the error along.
+		return len(t.text) < t.end-t.start || now.Column != was.Column && now.Column != was.Column+1
 	case line == was.Line && was.Column > 0 && now.Column > was.Column+len(t.text)+1:
 		return true
 	}

@@ -17,9 +17,9 @@ func (p *proposer) habits(line span) {
 				m[2], m[3] = m[2*at], m[2*at+1]
 			}
 			t := p.tokens[min(p.tokenAt(start+m[2]), len(p.tokens)-1)]
-			inString := t.Kind == lex.String && t.Start < start+m[2] && t.Text[0] != '#'
+			inString := t.Kind == lex.String && t.Start < start+m[2] && !p.rules.IsDirective(t)
 			if !inString && !p.inComment(start+m[2]) && with != text[m[2]:m[3]] {
-				p.add(start+m[2], start+m[3], with, habit, "%s", h.Why).guess = strings.Contains(h.Why, "guess")
+				p.add(start+m[2], start+m[3], with, habit, "%s", h.Why)
 			}
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/darn/darn/internal/base/lex"
 )
 
 // reindents lists the edits that move a line, the line before it, or a line
@@ -18,16 +20,19 @@ func (d *draft) reindents(at span) []edit {
 			cost := float64(2*back) - 6 + math.Abs(float64(width(indent)-width(was)))/2
 			if width(indent)%2 == 1 {
 				cost += 3
+			} else if math.Abs(float64(width(indent)-width(was))) <= 1 {
+				cost -= decisive
 			}
 			end := line
 			for count := 0; indent != was && count < 40; count++ {
 				start := d.tokens[line.from].Start - len(was)
 				text := strings.ReplaceAll("\n"+d.src[start:d.tokens[end.from].Start], "\n"+was, "\n"+indent)[1:]
-				edits = append(edits, edit{
-					start: start, end: d.tokens[end.from].Start, text: text, prior: confused, cost: cost + min(float64(count), 2),
-					why: fmt.Sprintf("The indentation should be %d columns.", width(indent)),
-				})
-				if end.to == len(d.tokens) || was == "" || !strings.HasPrefix(d.indent(end.to), was) || strings.Contains(d.src[start:d.tokens[end.to].Start], `"""`) {
+				e := edit{start: start, end: d.tokens[end.from].Start, text: text, prior: confused}
+				e.why = fmt.Sprintf("The indentation should be %d columns.", width(indent))
+				e.charge(byLayout, cost+min(float64(count), 2))
+				edits = append(edits, e)
+				if end.to == len(d.tokens) || was == "" || !strings.HasPrefix(d.indent(end.to), was) ||
+					slices.ContainsFunc(d.tokens[end.from:end.to], func(t lex.Token) bool { return strings.Contains(t.Text, "\n") }) {
 					break
 				}
 				end = d.lineOf(end.to)

@@ -2,7 +2,6 @@ package syntax
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -40,26 +39,46 @@ func (p *proposer) insert(i int, mark string) {
 	if i+1 < len(p.tokens) {
 		next = p.tokens[i+1]
 	}
-	gap, prior := p.src[t.End():next.Start], priorOf(mark)
+	gap, prior, opener := p.src[t.End():next.Start], priorOf(mark), p.layout.open[i]
+	// A brace whose partner is on the line, with no blank after it, is spaced like any other bracket.
+	inLine := mark == "}" && opener >= p.lineOf(i).from && opener < i && p.tokens[opener].End() == p.tokens[opener+1].Start &&
+		t.Text != ";"
 	switch {
-	case (mark == ")" || mark == "]") && p.closesRun(i, mark):
-		prior -= 2 // it is at the end that people lose count
-	case mark == "{" && (t.Text == "{" || next.Text == "{"), mark == ";" && next.Text == ")":
+	case (mark == ")" || mark == "]" || inLine) && p.closesRun(i, mark):
+		prior -= 1.5 // it is at the end that people lose count
+	case mark == "{" && (t.Is("{", "}", ";") || next.Text == "{"), mark == ";" && next.Text == ")":
 		prior += 5
+	case mark == "." && gap != "" && !next.First():
+		prior += surplus // a dot has no blank beside it
+	case mark == "," && (opener < 0 || next.First() && p.tokens[opener].Text == "{" && p.tokens[p.lineAt(next.Start).to-1].Text == ";"):
+		prior += confused // it would join what stands apart
+	case mark == "(" && gap != "" && next.Text == ")":
+		prior += confused
 	}
-	put := func(at int, text string, bonus float64) { p.add(at, at, text, prior-bonus, "A %q is missing.", mark) }
-	if t.First() && mark == "}" && t.Is("else", "catch", "finally", "while") {
+	// A brace that opens at the end of a line closes on a line of its own.
+	ownLine := mark == "}" && opener >= 0 && p.lineOf(opener).to == opener+1
+	if ownLine {
+		prior += decisive
+	}
+	// An empty clause or a label parses, and more than a mark is missing there.
+	hollow := mark == ";" && next.Text == ")" || mark == ":" && t.First() && next.First() && !t.Is(p.syntax.Keywords...)
+	put := func(at int, text string, bonus float64) {
+		p.add(at, at, text, prior-bonus, "A %q is missing.", mark).guess = hollow
+	}
+	if t.First() && mark == "}" && t.Is(p.syntax.Continuations...) {
 		if len(p.indent(i))%2 == 1 && strings.HasSuffix(p.indent(i), " ") {
-			put(t.Start-1, mark, 1)
+			put(t.Start-1, mark, prior+1)
 		} else {
-			put(t.Start, mark+" ", 0)
+			put(t.Start, mark+" ", prior)
 		}
+	} else if t.First() && mark == "}" && t.Is(")", "]", ",", ";") {
+		put(t.Start, mark, prior)
 	} else if t.First() && (bracket(mark) >= 0 && mark != "{" || mark == ".") {
 		put(t.Start, mark, 0)
 	}
-	hugs := len(mark) == 1 && strings.ContainsAny(mark, ")];,:.")
-	switch opener := p.layout.open[i]; {
-	case next.First() && mark == "}" && opener >= 0 && (p.lineOf(opener).to == opener+1 || blankLine.MatchString(gap)):
+	hugs := inLine || len(mark) == 1 && strings.ContainsAny(mark, ")];,:.")
+	switch {
+	case next.First() && mark == "}" && !inLine && opener >= 0 && (ownLine || blankLine.MatchString(gap)):
 		p.closeBlock(t.End(), gap, p.indent(opener))
 	case strings.HasPrefix(gap, "  ") && !next.First(), strings.HasPrefix(gap, " ") && next.First() && !hugs && strings.TrimSpace(gap) == "":
 		put(t.End()+1, mark, 1) // the blanks show where it stood
@@ -108,38 +127,42 @@ func (p *proposer) split(t lex.Token, mark string) {
 		if !utf8.RuneStart(t.Text[at]) || !left && !right || p.knows(t.Text) && (!left || !right) {
 			continue
 		}
-		if e := p.add(t.Start+at, t.Start+at, mark, priorOf(mark), "A %q is missing inside %q.", mark, t.Text); left && right && priorOf(mark) == dropped {
-			e.parts = t.Text
-		}
+		p.add(t.Start+at, t.Start+at, mark, priorOf(mark), "A %q is missing inside %q.", mark, t.Text)
 		if mark == "," && left && right {
-			p.add(t.Start+at, t.Start+at, " ", wrongBracket, "A blank is missing inside %q.", t.Text).parts = t.Text
+			p.add(t.Start+at, t.Start+at, " ", wrongBracket, "A blank is missing inside %q.", t.Text)
 		}
 	}
 }
 
 // fillIn invents a value where an operator or a declaration has none, and an
-// operator where two values meet.
+// operator where two values meet. Such an edit is seldom right. It stands for
+// all those of its kind, as the rival of a separator that parses there too.
 func (p *proposer) fillIn(line span) {
-	operand := func(t lex.Token) bool {
-		return t.Kind <= lex.String && !slices.Contains(p.syntax.Keywords, t.Text)
+	operand := func(t lex.Token) bool { return t.Kind <= lex.String && !t.Is(p.syntax.Keywords...) }
+	invent := func(start, end int, text string, prior float64, what string) {
+		p.add(start, end, text, prior, "%s is missing; %s is a guess.", what, strings.TrimSpace(text)).guess = true
 	}
 	for i := line.from; i < line.to; i++ {
 		t, next := p.tokens[i], lex.Token{Kind: lex.Mark, Text: ";"}
 		if i+1 < line.to {
 			next = p.tokens[i+1]
 		}
-		switch {
+		blanks := len(p.src[t.End():]) - len(strings.TrimLeft(p.src[t.End():], " "))
+		switch meet := (operand(t) || t.Is(")", "]")) && operand(next); {
 		case strings.HasSuffix(t.Text, "=") && t.Kind == lex.Mark && next.Is(";", ",", ")"):
-			blanks := p.src[t.End():]
-			blanks = blanks[:len(blanks)-len(strings.TrimLeft(blanks, " "))]
-			p.add(t.End(), t.End()+len(blanks), " 0", invented, "The value is missing; 0 is a guess.")
-		case (t.Text == ")" || t.Kind == lex.Number) && (operand(next) || next.Text == "(") && t.End() == next.Start:
-			p.add(t.End(), t.End(), "*", confused, "A product needs its \"*\".")
-		case t.Kind == lex.Number && !isNumber(t.Text):
+			invent(t.End(), t.End()+blanks, " 0", invented, "A value")
+		case t.Kind == lex.Number && !lex.IsNumber(t.Text):
 			at := t.End() - len(strings.TrimLeft(t.Text, "0123456789"))
-			p.add(at, at, "*", confused, "A product needs its \"*\".")
-		case operand(t) && operand(next) && (t.Kind == lex.String || next.Kind == lex.String):
-			p.add(t.End(), t.End(), " +", invented, "An operator is missing; \"+\" is a guess.")
+			invent(at, at, "*", confused, "An operator")
+		case meet && blanks == 2:
+			invent(t.End(), t.End()+1, " +", dropped, "An operator") // the blanks show where it stood
+		case meet && blanks == 0 && t.Kind != lex.String && next.Kind != lex.String:
+			invent(t.End(), t.End(), "*", confused, "An operator")
+		case meet && (t.Kind == lex.String || next.Kind == lex.String),
+			t.Kind == lex.String && i+1 == line.to && i+1 < len(p.tokens) && p.tokens[i+1].Kind == lex.String:
+			invent(t.End(), t.End(), " +", confused, "An operator")
+		case meet:
+			invent(t.End(), t.End(), " +", invented, "An operator")
 		}
 	}
 }

@@ -1,14 +1,21 @@
 package syntax
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/darn/darn/internal/base/lex"
+	"github.com/darn/darn/internal/lang"
 )
 
 // The brackets, each opener before its closer.
 const brackets = "()[]{}"
+
+// The pairs of brackets.
+const (
+	round = iota
+	_
+	braces
+)
 
 // bracket returns a text's index in brackets, or -1.
 func bracket(text string) int {
@@ -39,10 +46,8 @@ type level struct {
 	strayed     bool // a line in it has been found outside its indentation
 }
 
-var labels = []string{"case", "default", "public", "private", "protected", "{"}
-
-func measure(tokens []lex.Token, detailed bool) (l layout) {
-	stack, indent := []level{{token: -1, pair: 2, indent: -1, body: -1}}, 0
+func measure(syntax *lang.Syntax, tokens []lex.Token, detailed bool) (l layout) {
+	stack, indent := []level{{token: -1, pair: braces, indent: -1, body: -1}}, 0
 	note := func(token int, weight float64) {
 		if l.awkward += weight; detailed {
 			l.spots = append(l.spots, token)
@@ -53,7 +58,7 @@ func measure(tokens []lex.Token, detailed bool) (l layout) {
 		if t.First() {
 			indent = t.Indent
 		}
-		if weight := top.misfit(tokens, i); weight > 0 {
+		if weight := top.misfit(syntax, tokens, i); weight > 0 {
 			note(i, weight)
 		}
 		switch {
@@ -89,20 +94,20 @@ func closes(stack []level, pair int) (closed, unmatched int) {
 	switch n := len(stack); {
 	case n > 1 && stack[n-1].pair == pair:
 		return 1, 0
-	case n > 2 && stack[n-2].pair == pair && stack[n-1].pair != 2:
+	case n > 2 && stack[n-2].pair == pair && stack[n-1].pair != braces:
 		return 2, 1
 	}
 	return 0, 1
 }
 
 // misfit says how ill a token fits in the level that it stands in.
-func (l *level) misfit(tokens []lex.Token, i int) float64 {
+func (l *level) misfit(syntax *lang.Syntax, tokens []lex.Token, i int) float64 {
 	t := tokens[i]
-	if t.Text == ";" && l.pair == 0 && (l.token == 0 || tokens[l.token-1].Text != "for") && !l.strayed {
+	if t.Text == ";" && l.pair == round && (l.token == 0 || !tokens[l.token-1].Is(syntax.Clauses...)) && !l.strayed {
 		l.strayed = true
 		return 1
 	}
-	if !t.First() || bracket(t.Text)%2 == 1 || t.Text[0] == '#' || slices.Contains(labels, t.Text) {
+	if !t.First() || bracket(t.Text)%2 == 1 || t.Text == "{" || syntax.Lexicon.IsDirective(t) || t.Is(syntax.Labels...) {
 		return 0
 	}
 	if l.body < 0 {
@@ -112,7 +117,7 @@ func (l *level) misfit(tokens []lex.Token, i int) float64 {
 	case t.Indent <= l.indent && !l.strayed:
 		l.strayed = true
 		return 1
-	case t.Indent != l.body && l.pair == 2 && (tokens[i-1].Text == ";" || tokens[i-1].Text == "}"):
+	case t.Indent != l.body && l.pair == braces && (tokens[i-1].Text == ";" || tokens[i-1].Text == "}"):
 		l.body = t.Indent
 		return 0.5
 	}

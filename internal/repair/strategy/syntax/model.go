@@ -1,9 +1,9 @@
 package syntax
 
 import (
+	"iter"
 	"math"
 	"slices"
-	"sync"
 
 	"github.com/darn/darn/internal/base/lex"
 	"github.com/darn/darn/internal/base/source"
@@ -34,20 +34,26 @@ const word = "<word>"
 
 var newline = symbol{"\n", "\n"}
 
-// lazyModel learns from the files nearest to the one at hand, when first called.
-func lazyModel(project *source.Project, pack *lang.Pack, file string) func() *model {
-	return sync.OnceValue(func() *model {
-		m := &model{keywords: set(pack.Syntax.Keywords), library: set(pack.Names.Builtins, pack.Names.Members), counts: map[gram]int{}}
+// newModel learns from the files nearest to the one at hand.
+func newModel(project *source.Project, pack *lang.Pack, file string) *model {
+	m := &model{keywords: set(pack.Syntax.Keywords), library: set(pack.Names.Builtins, pack.Names.Members), counts: map[gram]int{}}
+	for _, src := range nearest(project, pack, file) {
+		m.learn(m.symbols(pack.Syntax.Lexicon.Code(string(src))), 1)
+	}
+	return m
+}
+
+// nearest yields as many of a file's neighbours as are worth learning from.
+func nearest(project *source.Project, pack *lang.Pack, file string) iter.Seq2[string, []byte] {
+	return func(yield func(string, []byte) bool) {
 		size := 0
 		for _, other := range pack.Neighbours(project, file) {
 			src := project.Read(other)
-			if size += len(src); size > maxTraining {
-				break
+			if size += len(src); size > maxTraining || !yield(other, src) {
+				return
 			}
-			m.learn(m.symbols(pack.Syntax.Lexicon.Code(string(src))), 1)
 		}
-		return m
-	})
+	}
 }
 
 func set(lists ...[]string) map[string]bool {
@@ -65,7 +71,7 @@ func (m *model) symbols(tokens []lex.Token) []symbol {
 			list = append(list, newline)
 		}
 		switch {
-		case t.Kind == lex.Word && !m.keywords[t.Text], t.Kind == lex.Number && !isNumber(t.Text):
+		case t.Kind == lex.Word && !m.keywords[t.Text], t.Kind == lex.Number && !lex.IsNumber(t.Text):
 			list = append(list, symbol{word, t.Text})
 		case t.Kind == lex.Number:
 			list = append(list, symbol{"0", "0"})
@@ -133,5 +139,5 @@ func (m *model) chance(grams []gram, next string, p float64) float64 {
 
 // knows reports whether a word is the language's, or stands on a line that has been learned.
 func (m *model) knows(text string) bool {
-	return m.keywords[text] || m.library[text] || isNumber(text) || m.counts[gram{order: firstOfWord, next: text}] > 0
+	return m.keywords[text] || m.library[text] || lex.IsNumber(text) || m.counts[gram{order: firstOfWord, next: text}] > 0
 }

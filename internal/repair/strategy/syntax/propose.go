@@ -2,35 +2,25 @@ package syntax
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/darn/darn/internal/base/lex"
 	"github.com/darn/darn/internal/base/spell"
-	"github.com/darn/darn/internal/lang"
 )
 
 // A proposer lists the edits of one line. Away from the error it lists only
 // those that bring the brackets nearer to balance.
 type proposer struct {
 	*draft
-	syntax lang.Syntax
-	knows  func(word string) bool
-	near   bool
-	edits  []edit
+	knows func(word string) bool
+	near  bool
+	edits []edit
 }
-
-var isNumber = regexp.MustCompile(`^(0[xXbBoO][\da-fA-F_]+|[\d_]+([eE]\d*)?)([uUlLfFdDn]{0,3}|_?[iuf](8|16|32|64|128|size))$`).MatchString
-
-var (
-	directives    = strings.Fields("define elif else endif if ifdef ifndef include pragma undef")
-	directiveWord = regexp.MustCompile(`^#\s*(\w+)`)
-)
 
 // alike holds the marks that are typed for one another.
 var alike = map[string][]string{
-	",": {";", ".", "<"}, ";": {",", ":"}, ".": {",", "->"}, ":": {";", "=", ","}, "=": {"==", ":", ":="}, "==": {"="}, ":=": {"="},
+	",": {";", ".", "<"}, ";": {",", ":"}, ".": {",", "->"}, ":": {";", "=", ","}, "=": {":", ":="}, "==": {"="}, ":=": {"="},
 	"->": {"."}, "::": {"."}, "{": {":"},
 }
 
@@ -47,7 +37,9 @@ func (p *proposer) propose(line span) []edit {
 		p.replace(i)
 		if p.near && !t.First() && t.Kind == lex.Mark && p.tokens[i-1].Kind == lex.Mark && p.tokens[i-1].Text != t.Text {
 			was := p.tokens[i-1]
-			p.add(was.Start, t.End(), t.Text+p.src[was.End():t.Start]+was.Text, confused+1, "%q and %q have changed places.", was.Text, t.Text)
+			swapped := t.Text + p.src[was.End():t.Start] + was.Text
+			e := p.add(was.Start, t.End(), swapped, confused+1, "%q and %q have changed places.", was.Text, t.Text)
+			e.guess = priorOf(was.Text) != dropped && priorOf(t.Text) != dropped // two operators mean something else either way
 		}
 	}
 	if p.near {
@@ -59,7 +51,7 @@ func (p *proposer) propose(line span) []edit {
 }
 
 func (p *proposer) add(start, end int, text string, prior float64, format string, args ...any) *edit {
-	p.edits = append(p.edits, edit{start: start, end: end, text: text, prior: prior, guess: prior == invented || prior >= spurious, why: fmt.Sprintf(format, args...)})
+	p.edits = append(p.edits, edit{start: start, end: end, text: text, prior: prior, guess: prior >= spurious, why: fmt.Sprintf(format, args...)})
 	return &p.edits[len(p.edits)-1]
 }
 
@@ -76,11 +68,17 @@ func (p *proposer) remove(i int) {
 	}
 	switch {
 	case i > 0 && p.tokens[i-1].Text == t.Text && !t.First():
-		p.add(p.tokens[i-1].End(), t.End(), "", doubled, "%q is typed twice.", t.Text)
+		prior := doubled
+		if t.Kind != lex.Mark && !t.Is(p.syntax.Keywords...) {
+			prior = surplus // an operator may as well be lost between the two
+		}
+		p.add(p.tokens[i-1].End(), t.End(), "", prior, "%q is typed twice.", t.Text)
 	case t.Kind == lex.Mark && len(t.Text) > 1 && t.Text[0] == t.Text[1]:
 		p.add(t.Start, t.Start+1, "", doubled, "%q is typed twice.", t.Text[:1])
 	case t.Text == "}" && t.First():
 		p.add(start, end, "", misspelled, "A %q has no partner.", t.Text)
+	case b%2 == 1 && b/2 != braces && p.closesRun(i, t.Text):
+		p.add(start, end, "", wrongBracket, "A %q has no partner.", t.Text) // it is at the end that people lose count
 	case b >= 0:
 		p.add(start, end, "", surplus+float64(2-b%2*2), "A %q has no partner.", t.Text)
 	case t.Kind == lex.Stray:
@@ -110,7 +108,12 @@ func (p *proposer) replace(i int) {
 		return
 	}
 	for _, mark := range alike[t.Text] {
-		swap(mark, confused)
+		if slices.Contains(p.syntax.Marks, mark) {
+			swap(mark, confused)
+		}
+	}
+	if t.Text == "=" {
+		swap("==", doubled)
 	}
 	if t.Kind == lex.Word && !slices.Contains(p.syntax.Keywords, t.Text) {
 		for _, keyword := range p.syntax.Keywords {
@@ -119,15 +122,24 @@ func (p *proposer) replace(i int) {
 			}
 		}
 	}
-	if directive := directiveWord.FindStringSubmatchIndex(t.Text); directive != nil && p.rules.Directives {
-		for _, meant := range directives {
-			if typed := t.Text[directive[2]:directive[3]]; spell.Near(typed, meant) && !slices.Contains(directives, typed) {
-				p.add(t.Start+directive[2], t.Start+directive[3], meant, habit, "%q should be %q.", typed, meant)
-			}
-		}
+	if p.rules.IsDirective(t) {
+		p.respellDirective(t)
 	}
-	// Go wants a brace or an "else" on the line before.
-	if t.First() && i > 0 && (t.Text == "{" || t.Text == "else") && strings.TrimSpace(p.src[p.tokens[i-1].End():t.Start]) == "" {
-		p.add(p.tokens[i-1].End(), t.Start, " ", confused, "%q belongs on the line before.", t.Text)
+	// Where a line's end ends a statement, what continues the statement must stand before it.
+	continues := t.Text == "{" || t.Is(p.syntax.Continuations...)
+	if continues && t.First() && i > 0 && strings.TrimSpace(p.src[p.tokens[i-1].End():t.Start]) == "" {
+		p.add(p.tokens[i-1].End(), t.Start, " ", dropped, "%q belongs on the line before.", t.Text)
+	}
+}
+
+func (p *proposer) respellDirective(t lex.Token) {
+	words := p.rules.Code(t.Text[1:])
+	if len(words) == 0 || words[0].Is(p.syntax.Directives...) {
+		return
+	}
+	for _, meant := range p.syntax.Directives {
+		if typed := words[0]; spell.Near(typed.Text, meant) {
+			p.add(t.Start+1+typed.Start, t.Start+1+typed.End(), meant, habit, "%q should be %q.", typed.Text, meant)
+		}
 	}
 }

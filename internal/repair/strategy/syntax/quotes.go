@@ -28,7 +28,8 @@ func (p *proposer) quotes(line span) {
 			break
 		}
 	}
-	if !slices.ContainsFunc(tokens, func(t lex.Token) bool { return t.Kind == lex.Unclosed || t.Text[0] == '\'' && p.rules.Lifetimes }) || len(text) > 400 {
+	open := func(t lex.Token) bool { return isUnclosed(t) || t.Text[0] == '\'' && p.rules.Lifetimes }
+	if !slices.ContainsFunc(tokens, open) || len(text) > 400 {
 		return
 	}
 	for _, quote := range slices.Concat(p.rules.Quotes, p.rules.LongQuotes) {

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"context"
 	"hash/maphash"
 	"maps"
 	"math"
@@ -16,9 +17,15 @@ type edit struct {
 	text, why  string
 	// prior is how rare its slip is, and cost how far-fetched it is all told, in nats.
 	prior, cost float64
-	guess       bool   // it invents something, or drops something that may matter
-	balances    bool   // it leaves fewer brackets unmatched
-	parts       string // the unknown word that it parts into two known ones
+	clues       clues // what its cost is made of
+	guess       bool  // it invents something, or drops something that may matter
+	balances    bool  // it leaves fewer brackets unmatched
+}
+
+// charge adds to an edit's cost.
+func (e *edit) charge(c clue, nats float64) {
+	e.clues[c] += nats
+	e.cost += nats
 }
 
 // The priors of slips.
@@ -32,6 +39,8 @@ const (
 	invented     = 6.5
 	surplus      = 7.0
 	spurious     = 11.0
+	// anotherSlip is added for each after the first, however well the edit reads.
+	anotherSlip = 6.0
 )
 
 const (
@@ -39,22 +48,24 @@ const (
 	reach = 400
 	// maxLine is the number of tokens in the longest line that is edited.
 	maxLine = 400
+	// trust discounts the model, which takes the tokens of a line for independent witnesses.
+	trust = 0.7
 )
 
 // rank lists the edits of a draft, the cheapest first. Of those that give the
 // same tokens it keeps one.
-func (s *search) rank(d *draft) []edit {
+func (s *search) rank(ctx context.Context, d *draft) []edit {
 	if len(d.tokens) == 0 {
 		return nil
 	}
-	m := s.model()
+	m := s.model
 	all := slices.Concat([]symbol{{}, {}}, m.symbols(d.tokens), []symbol{newline, newline})
 	m.learn(all, 1)
 	defer m.learn(all, -1)
-	r := &ranker{draft: d, search: s, model: m, at: d.errorToken(), seed: maphash.MakeSeed(), seen: map[uint64]int{}}
+	r := &ranker{draft: d, model: m, at: d.errorToken(), seed: maphash.MakeSeed(), seen: map[uint64]int{}}
 	lines := r.lines()
 	for _, from := range slices.Sorted(maps.Keys(lines)) {
-		if line := d.lineOf(from); line.to-line.from <= maxLine {
+		if line := d.lineOf(from); line.to-line.from <= maxLine && ctx.Err() == nil {
 			r.rankLine(line, lines[from])
 		}
 	}
@@ -67,10 +78,9 @@ func (s *search) rank(d *draft) []edit {
 
 type ranker struct {
 	*draft
-	search *search
-	model  *model
-	at     int // the token of the error
-	edits  []edit
+	model *model
+	at    int // the token of the error
+	edits []edit
 
 	seed   maphash.Seed
 	seen   map[uint64]int // indexes into edits, by the tokens that they give
@@ -93,7 +103,7 @@ func (r *ranker) lines() map[int]bool {
 	for range 3 {
 		lines[line.from], line = true, r.lineOf(max(line.from-1, 0))
 	}
-	if i := slices.IndexFunc(r.tokens, func(t lex.Token) bool { return t.Kind == lex.Unclosed }); i >= 0 {
+	if i := slices.IndexFunc(r.tokens, isUnclosed); i >= 0 {
 		lines[r.lineOf(i).from] = true
 	}
 	return lines
@@ -115,21 +125,24 @@ func (r *ranker) rankLine(line span, near bool) {
 	before := r.model.surprise(window)
 	start, end := r.tokens[line.from].Start, r.tokens[line.to-1].End()
 	start -= len(r.indent(line.from))
-	p := proposer{draft: r.draft, syntax: r.search.pack.Syntax, knows: r.model.knows, near: near}
+	p := proposer{draft: r.draft, knows: r.model.knows, near: near}
 	for _, e := range p.propose(line) {
 		tokens := r.rules.Code(r.src[min(start, e.start):e.start] + e.text + r.src[e.end:max(end, e.end)])
 		reads := r.model.surprise(r.window(line, tokens)) - before
 		switch {
-		case e.prior == habit || e.prior == invented:
+		case e.prior == habit || e.guess && e.prior < spurious:
 			reads = min(max(reads, -2), 2)
+		case e.start == e.end && bracket(e.text) >= 0 && len(tokens) == line.to-line.from+1:
+			reads /= 2 // three tokens say little of where a bracket belongs
 		case e.prior >= confused:
 			reads = max(reads, -2) // to drop a rare token always reads better
 		}
-		e.cost = e.prior + reads + r.distance(e, near) + flaws(tokens) - flaws(r.tokens[line.from:line.to])
+		e.charge(bySlip, e.prior+r.distance(e, near))
+		e.charge(byNeighbours, trust*reads+flaws(tokens)-flaws(r.tokens[line.from:line.to]))
 		r.buffer = append(append(append(r.buffer[:0], r.tokens[:line.from]...), tokens...), r.tokens[line.to:]...)
 		if !sameBrackets(tokens, r.tokens[line.from:line.to]) {
-			after := measure(r.buffer, false)
-			e.cost += after.cost() - r.layout.cost()
+			after := measure(r.syntax, r.buffer, false)
+			e.charge(byLayout, after.cost()-r.layout.cost())
 			e.balances = after.unmatched < r.layout.unmatched
 		}
 		r.add(e)
@@ -189,13 +202,13 @@ func flaws(tokens []lex.Token) (nats float64) {
 			nats += 12
 		}
 		if t.Kind == lex.String || t.Kind == lex.Unclosed {
-			nats += 0.8 * float64(len(t.Text)) // or to swallow code into a string would come free
+			nats += 0.8 * trust * float64(len(t.Text)) // or to swallow code into a string would come free
 		}
 		if i >= 3 && t.Text == ")" && tokens[i-2].Text == "(" && tokens[i-3].Kind == lex.Mark && !tokens[i-3].Is(")", "]", ">", "!") {
 			nats += 4
 		}
 		if i > 0 && t.Text == "(" && tokens[i-1].Text == ")" && t.Start == tokens[i-1].End() {
-			nats += 3
+			nats += decisive
 		}
 	}
 	return nats

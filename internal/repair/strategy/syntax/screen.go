@@ -20,22 +20,27 @@ type trial struct {
 const (
 	quickBatch = 60 // texts for a parser that is quick
 	sieveBatch = 24 // texts for the grammar
-	slowBatch  = 6  // texts for a parser that is slow
+	slowBatch  = 10 // texts for a parser that is slow
 	// otherError is the cost in nats of each error that a compiler finds beside those of syntax.
 	otherError = 5
 )
 
-// screen yields the edits with their verdicts, a batch at a time, the cheapest first.
+// screen yields the edits with their verdicts, a batch at a time, the cheapest
+// first. It yields nothing for a file that parses as it is.
 func (s *search) screen(ctx context.Context, d *draft, edits []edit) iter.Seq[[]trial] {
+	s.unscreened = s.unscreened || len(edits) > maxEdits
 	edits = edits[:min(len(edits), maxEdits)]
 	batches := slices.Chunk(edits, quickBatch)
 	if s.pack.Syntax.Slow {
-		batches = s.sieve(d, edits)
+		batches = s.sieve(ctx, d, edits)
 	}
 	return func(yield func([]trial) bool) {
 		first := len(d.done) == 0
 		for batch := range batches {
-			if ctx.Err() != nil || s.bytes > maxBytes || d.cost+batch[0].cost > s.best+margin || !yield(s.parse(ctx, d, batch, first)) {
+			if s.spent(ctx, d, batch[0]) {
+				return
+			}
+			if trials := s.parse(ctx, d, batch, first); s.parses || !yield(trials) {
 				return
 			}
 			first = false
@@ -43,36 +48,45 @@ func (s *search) screen(ctx context.Context, d *draft, edits []edit) iter.Seq[[]
 	}
 }
 
-// sieve yields the edits that the grammar accepts. After them come a few that
+// spent reports whether to screen no more edits of a draft, from one on. While
+// only one reading is known, it is worth learning whether it is the only one.
+func (s *search) spent(ctx context.Context, d *draft, next edit) bool {
+	only := len(s.found) == 1 && len(d.done) == 0 && !s.inexact
+	over := ctx.Err() != nil || s.bytes > maxBytes || d.cost+next.cost > s.best+margin && !only
+	s.unscreened = s.unscreened || over
+	return over
+}
+
+// sieve yields the edits that the grammar accepts. With the last come a few that
 // it likes better than the draft, and a few of the rest: it may be wrong.
-func (s *search) sieve(d *draft, edits []edit) iter.Seq[[]edit] {
+func (s *search) sieve(ctx context.Context, d *draft, edits []edit) iter.Seq[[]edit] {
 	return func(yield func([]edit) bool) {
 		before := s.byGrammar([]byte(d.src))
-		var better, rest []edit
+		var whole, better, rest []edit
 		accepted := 0
 		for chunk := range slices.Chunk(edits, sieveBatch) {
-			var whole []edit
-			if s.bytes > maxBytes || chunk[0].cost > edits[0].cost+2*margin || accepted > 6*slowBatch {
+			if s.spent(ctx, d, chunk[0]) || accepted > 4*slowBatch {
+				s.unscreened = true
 				break
 			}
 			for _, e := range chunk {
 				switch now := s.byGrammar(d.apply(e)); {
 				case now.Errors == 0:
-					whole = append(whole, e)
+					whole, accepted = append(whole, e), accepted+1
 				case now.Errors < before.Errors || now.Line > before.Line:
 					better = append(better, e)
 				default:
 					rest = append(rest, e)
 				}
 			}
-			accepted += len(whole)
-			for batch := range slices.Chunk(whole, slowBatch) {
-				if !yield(batch) {
+			if len(whole) >= slowBatch {
+				if !yield(whole) {
 					return
 				}
+				whole = nil
 			}
 		}
-		last := slices.Concat(better[:min(len(better), 2*slowBatch)], rest[:min(len(rest), slowBatch)])
+		last := slices.Concat(whole, better[:min(len(better), slowBatch)], rest[:min(len(rest), slowBatch/2)])
 		if slices.SortStableFunc(last, byCost); len(last) > 0 {
 			yield(last)
 		}
@@ -93,20 +107,24 @@ func (s *search) parse(ctx context.Context, d *draft, batch []edit, first bool) 
 	s.bytes += len(texts) * len(d.src)
 	verdicts := s.pack.Syntax.Parse(ctx, s.problem.Site, s.file, texts)
 	if len(verdicts) != len(texts) {
-		s.blind, verdicts = true, nil
+		s.inexact, verdicts = true, nil
 		for _, text := range texts {
 			verdicts = append(verdicts, s.byGrammar(text))
 		}
 	}
-	if own := verdicts[len(verdicts)-1]; first && own.Errors == 0 {
-		s.blind, d.verdict.Others = true, own.Others
-	} else if first {
+	if own := verdicts[len(verdicts)-1]; first && own.Errors > 0 {
 		d.verdict = own
+	} else if first {
+		s.parses = !s.inexact // the grammar lets through what a compiler does not
 	}
 	trials := make([]trial, len(batch))
 	for i, e := range batch {
 		trials[i] = trial{e, verdicts[i]}
-		trials[i].cost += otherError * float64(min(max(verdicts[i].Others-d.verdict.Others, -1), 2))
+		trials[i].charge(byCompiler, otherError*float64(min(max(verdicts[i].Others-d.verdict.Others, -1), 2)))
+		if verdicts[i].Idle > d.verdict.Idle {
+			trials[i].guess = true // it leaves code without effect
+			trials[i].charge(byEffect, implausible)
+		}
 	}
 	slices.SortStableFunc(trials, func(a, b trial) int { return byCost(a.edit, b.edit) })
 	return trials

@@ -1,5 +1,6 @@
-// Package syntax repairs a file that does not parse, by a search over small
-// edits of its tokens.
+// Package syntax repairs a file that does not parse. It searches small edits of
+// the file's tokens for the readings that parse, weighs those against the code
+// around them, and calls a reading a guess unless that rules the others out.
 package syntax
 
 import (
@@ -15,45 +16,31 @@ import (
 // maxSize is the size in bytes of the largest file that is searched.
 const maxSize = 1 << 20
 
-// Propose yields edits that make a file parse. For an unknown name it yields
-// those that part it into two known ones, as when the mark between them is lost.
+// Propose yields edits that make a file parse, and none for a file that does.
 func Propose(ctx context.Context, p *strategy.Problem) iter.Seq[strategy.Candidate] {
 	return func(yield func(strategy.Candidate) bool) {
-		switch s, d := newSearch(p, yield), p.First(); {
-		case s == nil:
-		case d.Kind == diag.Syntax && !s.mayBeAName(), d.Kind == diag.Unknown && !s.parses(): // the message may be a translation
-			s.repair(ctx)
-		case d.Kind == diag.Undefined || d.Kind == diag.Member:
-			s.part(ctx, d.Name)
+		if isParseError(p) {
+			s := newSearch(p)
+			s.offer(ctx, s.weigh(ctx, s.readings(ctx)), yield)
 		}
 	}
 }
 
-// Doubtful yields the edits to try when other strategies have failed: a slip
-// may leave a line that parses and means something else.
-func Doubtful(ctx context.Context, p *strategy.Problem) iter.Seq[strategy.Candidate] {
-	return func(yield func(strategy.Candidate) bool) {
-		switch s, d := newSearch(p, yield), p.First(); {
-		case s == nil || d.Kind == diag.Assertion || d.Kind == diag.Lint || d.Kind == diag.Module || d.Kind == diag.Path:
-		case d.Kind == diag.Syntax && s.mayBeAName():
-			s.repair(ctx)
-		case d.Kind != diag.Syntax && d.AtRunTime:
-			s.offerUnasked(ctx, func(e edit) bool { return e.prior <= doubled && e.cost < 0 }, 12)
-		case d.Kind != diag.Syntax:
-			s.offerUnasked(ctx, func(e edit) bool { return !e.guess && e.cost < confused }, 32)
-		}
+// isParseError reports whether a problem may be one. The language's own parser has the last word.
+func isParseError(p *strategy.Problem) bool {
+	first, pack := p.First(), p.Packs.For(p.First().File)
+	if pack == nil || first.Line == 0 || len(p.Project.Read(first.File)) > maxSize {
+		return false
 	}
-}
-
-// mayBeAName reports whether the parse errors may follow from an unknown name,
-// as they do in C when a type is not declared.
-func (s *search) mayBeAName() bool {
-	first := s.problem.First()
-	return slices.ContainsFunc(s.problem.Diagnostics, func(d diag.Diagnostic) bool {
+	// An unknown type leads a compiler to parse errors.
+	afterName := slices.ContainsFunc(p.Diagnostics, func(d diag.Diagnostic) bool {
 		return (d.Kind == diag.Undefined || d.Kind == diag.Member) && d.Line <= first.Line
-	}) && s.parses()
-}
-
-func (s *search) parses() bool {
-	return tree.Parses(s.pack.Grammar(s.file), s.problem.Project.Read(s.file))
+	})
+	switch {
+	case first.Kind == diag.Syntax && !afterName:
+		return true
+	case first.Kind == diag.Syntax, first.Kind == diag.Unknown: // the message may be a translation
+		return !tree.Parses(pack.Grammar(first.File), p.Project.Read(first.File))
+	}
+	return false
 }
