@@ -2,13 +2,10 @@ package lang
 
 import (
 	"bytes"
-	"context"
 	"iter"
 	"slices"
 
 	"github.com/darn/darn/internal/base/diag"
-	"github.com/darn/darn/internal/base/evidence"
-	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/base/tree"
 )
@@ -20,39 +17,6 @@ type ErrorSite struct {
 	Error diag.Diagnostic
 	// Alike holds all the errors that share its cause.
 	Alike []diag.Diagnostic
-}
-
-// A Repair proposes patches for one kind of fault, the best first. It proposes
-// none for any other kind.
-type Repair func(ctx context.Context, s *ErrorSite) []Proposal
-
-// A Rule is one kind of edit. Results show its name and settings turn it off by it, so the name must not change.
-// Rules that do the same in several languages share one.
-type Rule struct {
-	Name string
-	Doc  string // one line for the manual
-	// Repair makes the edits of a rule of the template strategy.
-	Repair Repair
-	// InCallers is true if Repair also applies further up the stack.
-	InCallers bool
-}
-
-// A Proposal is a patch that may repair an error.
-type Proposal struct {
-	Patch patch.Patch
-	Why   string // one sentence
-	Rule  string // set by the strategy that asks for it
-	evidence.Evidence
-}
-
-// Propose makes the Proposal of a rule that keeps the behaviour which the code asks for.
-func Propose(why string, edits ...patch.Edit) Proposal {
-	return Proposal{Patch: edits, Why: why, Evidence: evidence.For(evidence.Rule, "The edit does only what the code already asks for.")}
-}
-
-// Guess makes a Proposal that invents a value or a behaviour.
-func Guess(why string, edits ...patch.Edit) Proposal {
-	return Proposal{Patch: edits, Why: why, Evidence: evidence.Against(evidence.Invented, "The edit makes up a value or a behaviour.")}
 }
 
 // Node returns the smallest node at the error.

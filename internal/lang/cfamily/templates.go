@@ -21,8 +21,9 @@ var templatesPart = lang.Templates{
 		{Name: "argument-count", Repair: argumentCount, Doc: "Drops an argument too many, or passes a missing one."},
 		{Name: "missing-tag", Repair: missingTag, Doc: "Writes `struct` before the name of one."},
 	},
-	Constant: regexp.MustCompile(`of read-only variable|const-qualified type`),
-	Variable: map[string]string{"const": ""},
+	Statement: "expression_statement",
+	Constant:  regexp.MustCompile(`of read-only variable|const-qualified type`),
+	Variable:  map[string]string{"const": ""},
 }
 
 // declaredTwice makes an assignment of a second declaration, or drops one that says nothing new.

@@ -3,14 +3,19 @@ package java
 import (
 	"context"
 
+	"github.com/darn/darn/internal/base/evidence"
 	"github.com/darn/darn/internal/lang"
 )
 
-var parsers = map[string]string{"int": "Integer.parseInt", "Integer": "Integer.parseInt", "long": "Long.parseLong", "double": "Double.parseDouble", "boolean": "Boolean.parseBoolean"}
+var parsers = map[string]string{
+	"int": "Integer.parseInt", "Integer": "Integer.parseInt", "long": "Long.parseLong",
+	"double": "Double.parseDouble", "boolean": "Boolean.parseBoolean",
+}
 
 // convert mends a value of the wrong type, or else the type that its variable is declared with.
 func convert(_ context.Context, s *lang.ErrorSite) (proposals []lang.Proposal) {
-	m := s.Says(`incompatible types: (?:possible lossy conversion from (\w+) to (\w+)|(?:java\.lang\.)?(\S+) cannot be converted to (?:java\.lang\.)?(\S+))`)
+	m := s.Says(`incompatible types: (?:possible lossy conversion from (\w+) to (\w+)|` +
+		`(?:java\.lang\.)?(\S+) cannot be converted to (?:java\.lang\.)?(\S+))`)
 	if m == nil {
 		return nil
 	}
@@ -21,22 +26,24 @@ func convert(_ context.Context, s *lang.ErrorSite) (proposals []lang.Proposal) {
 	}
 	why := value.Text() + " is " + got + ", and must be " + want + "."
 	if declaration := value.Up().Up(); declaration.Is("local_variable_declaration") && !value.Is("string_literal") {
-		proposals = append(proposals, lang.Propose("The value is "+got+", and its variable is declared "+want+".", s.Replace(declaration.Child("type"), "%s", got)))
+		proposals = append(proposals, s.Retype(declaration.Child("type"), got, want))
+	}
+	guess := func(format string) lang.Proposal {
+		return s.Wrap(value, format, why).Despite(evidence.Invented, lang.Converts)
 	}
 	switch {
-	case lang.Unquoted(value) != "":
-		proposals = append(proposals, lang.Propose(why, s.Replace(value, "%s", lang.Unquoted(value))))
 	case want == "char" && value.Is("string_literal") && len(value.Text()) == 3:
-		proposals = append(proposals, lang.Propose(why, s.Replace(value, "'%s'", value.Text()[1:2])))
+		return append(proposals, lang.Propose(why, s.Replace(value, "'%s'", value.Text()[1:2])).Because(lang.SameLiteral))
+	case got == "String" && lang.Unquoted(value) != "":
+		return append(proposals, lang.Propose(why, s.Replace(value, "%s", lang.Unquoted(value))).Because(lang.SameLiteral))
 	case want == "String" && got == "StringBuilder":
-		proposals = append(proposals, s.Wrap(value, "%s.toString()", why))
+		return append(proposals, s.Wrap(value, "%s.toString()", why).Because("The string has the builder's very characters."))
 	case want == "String":
-		proposals = append(proposals, s.Wrap(value, "String.valueOf(%s)", why))
+		return append(proposals, guess("String.valueOf(%s)"))
 	case got == "String" && parsers[want] != "":
-		proposals = append(proposals, s.Wrap(value, parsers[want]+"(%s)", why))
+		return append(proposals, guess(parsers[want]+"(%s)"))
 	case m[1] != "" || got == "Object":
-		format := map[bool]string{true: ") (%s)", false: ") %s"}[value.Is("binary_expression", "ternary_expression")]
-		proposals = append(proposals, lang.Guess(why, s.Replace(value, "("+want+format, value.Text())))
+		return append(proposals, guess("("+want+") %s"))
 	}
 	return proposals
 }

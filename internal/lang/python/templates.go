@@ -1,19 +1,78 @@
 package python
 
 import (
+	"cmp"
+	"context"
+	"regexp"
+	"slices"
+
+	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/evidence"
+	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
 )
 
 var templatesPart = lang.Templates{
 	Rules: []lang.Rule{
-		{Name: "missing-self-parameter", Repair: missingSelfParameter, Doc: "Gives a method its `self`."},
-		{Name: "misspelled-key", Repair: wrongKey, Doc: "Respells a key of a dict."},
-		{Name: "misspelled-keyword", Repair: wrongKeyword, Doc: "Respells a keyword argument."},
-		{Name: "called-or-not", Repair: calledOrNot, Doc: "Adds or drops the brackets of a call."},
-		{Name: "convert", Repair: convert, Doc: "Converts a value of the wrong type."},
-		{Name: "first-entry", Repair: firstEntry, Doc: "Starts an entry of a dict that is added to before it exists."},
-		{Name: "null-access", Repair: guardNone, Doc: "Passes a `None` on."},
+		{Name: "missing-self-parameter", Repair: missingSelfParameter, On: []diag.Kind{diag.Undefined, diag.Type, diag.Crash},
+			Doc: "Gives a method its `self`."},
+		{Name: "misspelled-key", Repair: wrongKey, On: []diag.Kind{diag.Crash},
+			Doc: "Respells a key of a dict."},
+		{Name: "misspelled-keyword", Repair: wrongKeyword, On: []diag.Kind{diag.Type, diag.Crash},
+			Doc: "Respells a keyword argument."},
+		{Name: "called-or-not", Repair: calledOrNot, On: []diag.Kind{diag.Type, diag.Member, diag.Crash},
+			Doc: "Adds or drops the brackets of a call."},
+		{Name: "convert", Repair: convert, On: []diag.Kind{diag.Type, diag.Crash},
+			Doc: "Converts a value of the wrong type."},
+		{Name: "lost-comma", Repair: lostComma, On: []diag.Kind{diag.Assertion, diag.Crash},
+			Doc: "Parts two strings of a list that Python has joined."},
+		{Name: "first-entry", Repair: firstEntry, On: []diag.Kind{diag.Crash},
+			Doc: "Starts an entry of a dict that is added to before it exists."},
+		{Name: "null-access", Repair: guardNone, On: []diag.Kind{diag.Crash},
+			Doc: "Passes a `None` on."},
 	},
-	Self:  "self.",
-	Async: true,
+	Statement: "expression_statement",
+	Receiver:  receiver,
+	Await:     "await",
+	Self:      "self.",
+}
+
+func receiver(f *lang.File, name *tree.Node) string {
+	class, method := name.Enclosing("class_definition"), f.Function(name)
+	if first := method.Child("parameters").Part(0).Text(); method == nil || first == "cls" || first != "self" && method.Parent.Is("decorated_definition") {
+		return ""
+	}
+	for _, n := range f.Uses(name.Text(), class) {
+		if n.Field == "attribute" && n.Sibling(-2).Text() == "self" || n.Parent.Is("function_definition") && n.Field == "name" ||
+			n.Field == "left" && f.Function(n) == nil {
+			return "self"
+		}
+	}
+	return ""
+}
+
+var oneWord = regexp.MustCompile(`^["']\w+["']$`)
+
+// lostComma parts two strings of a list, in the error's file or one that mentions a function of its line.
+func lostComma(_ context.Context, s *lang.ErrorSite) (proposals []lang.Proposal) {
+	files := []*lang.File{s.File}
+	for _, call := range s.OnLine("call") {
+		function := call.Child("function")
+		files = slices.AppendSeq(files, s.Mentioning("def "+cmp.Or(function.Child("attribute"), function).Text()+"("))
+	}
+	for _, f := range files {
+		for joined := range f.Root.All("concatenated_string") {
+			list := joined.Parent
+			if !list.Is("list", "tuple", "set") || len(joined.Parts()) != 2 || len(list.Parts()) < 2 || s.Pack.IsTest(f.Path) {
+				continue
+			}
+			unlike := slices.ContainsFunc(append(joined.Parts(), list.Parts()...), func(n *tree.Node) bool {
+				return n != joined && !oneWord.MatchString(n.Text())
+			})
+			proposals = append(proposals, lang.Propose("Two strings of a list have no comma between them.", f.After(joined.Part(0), ",")).
+				Because("Every item of the list is one word, and so is each of the two.").
+				Unless(unlike, evidence.AsMeant, "A long string is often written in two parts on purpose."))
+		}
+	}
+	return proposals
 }

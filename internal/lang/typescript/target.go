@@ -9,16 +9,19 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn/darn/internal/base/evidence"
 	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/lang"
 )
 
 var (
 	// editionWanted matches how tsc names the edition of the language that it would need.
-	editionWanted = regexp.MustCompile(`(?i)'(lib)' compiler option to '(es\w+)'|(?:targeting(?: lower than)?|'(?:--)?target'(?: of| option is set to)) '?(ES\w+|ECMAScript \d+)`)
+	editionWanted = regexp.MustCompile(`(?i)'(lib)' compiler option to '(es\w+)'|` +
+		`(?:targeting(?: lower than)?|'(?:--)?target'(?: of| option is set to)) '?(ES\w+|ECMAScript \d+)`)
 	targetSetting = regexp.MustCompile(`"target"\s*:\s*"(\w*)"`)
 	libSetting    = regexp.MustCompile(`(?i)"lib"\s*:\s*\[(?:[^\]]*?"(es\d+)")?`)
 	extends       = regexp.MustCompile(`"extends"\s*:\s*\[?\s*"(\.[^"]*)"`)
+	references    = regexp.MustCompile(`"references"[^\]]*?"path"\s*:\s*"([^"]+\.json)"`)
 	options       = regexp.MustCompile(`"compilerOptions"\s*:\s*\{(\s*)`)
 	jsonComment   = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|//.*|(?s:/\*.*?\*/)`)
 )
@@ -55,7 +58,10 @@ func newerEdition(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
 	if len(edits) == 0 {
 		return nil
 	}
-	return []lang.Proposal{lang.Propose("The code uses "+strings.ToUpper(max(wanted[true], wanted[false]))+", and "+edits[0].File+" names an older edition.", edits...)}
+	newest := strings.ToUpper(max(wanted[true], wanted[false]))
+	p := lang.Propose("The code uses "+newest+", and "+edits[0].File+" names an older edition.", edits...)
+	p.Evidence = evidence.For(evidence.Compiler, "tsc itself names %s as the edition that the code needs.", newest)
+	return []lang.Proposal{p}
 }
 
 // edition returns a name that sorts by age.
@@ -76,12 +82,13 @@ func respell(s *lang.ErrorSite, file string, m []int, value string) patch.Edit {
 func configs(s *lang.ErrorSite) (chain []string) {
 	file := path.Join(s.Project.Above(s.Path, "tsconfig.json"), "tsconfig.json")
 	for _, call := range s.Calls() {
-		if at := slices.IndexFunc(call.Args, func(arg string) bool { return arg == "-p" || arg == "--project" }); at > 0 && at+1 < len(call.Args) && strings.HasSuffix(call.Args[at+1], ".json") {
+		at := slices.IndexFunc(call.Args, func(arg string) bool { return arg == "-p" || arg == "--project" })
+		if at > 0 && at+1 < len(call.Args) && strings.HasSuffix(call.Args[at+1], ".json") {
 			file = path.Join(call.Dir, call.Args[at+1])
 		}
 	}
 	// A file that only refers to others leaves the settings to them.
-	if m := regexp.MustCompile(`"references"[^\]]*?"path"\s*:\s*"([^"]+\.json)"`).FindSubmatch(s.Project.Read(file)); m != nil && !targetSetting.Match(s.Project.Read(file)) {
+	if m := references.FindSubmatch(s.Project.Read(file)); m != nil && !targetSetting.Match(s.Project.Read(file)) {
 		file = path.Join(path.Dir(file), string(m[1]))
 	}
 	for len(chain) < maxExtends && s.Project.Read(file) != nil {

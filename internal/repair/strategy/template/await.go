@@ -4,51 +4,87 @@ import (
 	"context"
 	"slices"
 
-	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/evidence"
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
 )
 
-// makeAsync returns the edit that puts "async" after a function's other modifiers.
-func makeAsync(f *lang.File, function *tree.Node) patch.Edit {
-	if function.Is("method_definition") {
-		function = function.Child("name")
-	}
-	return f.Before(function, "async ")
-}
-
 // missingAsync marks a function that awaits.
 func missingAsync(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
-	if !s.Pack.Templates.Async || s.Says(`await|reserved word`) == nil {
+	t := s.Pack.Templates
+	if t.Await == "" || s.Says(`await|reserved word`) == nil {
 		return nil
 	}
-	for _, n := range s.OnLine("await") {
+	for _, n := range s.OnLine(t.Await) {
 		if function := s.Function(n); function != nil && !lang.IsAsync(function) {
-			return []lang.Proposal{lang.Propose("A function that awaits must be async.", makeAsync(s.File, function))}
+			return inAsync(s, definition{s.File, function}, lang.Propose("A function that awaits must be async.").
+				Because("The function already awaits, and no caller takes its result without waiting for it."))
 		}
 	}
 	return nil
 }
 
+// inAsync returns a proposal with the edits that make a function async, if it can be. It objects if a caller would
+// then take a promise for its result: a promise counts as true, so that can turn a check off without any error.
+func inAsync(s *lang.ErrorSite, function definition, p lang.Proposal) []lang.Proposal {
+	edits := s.Pack.Follow.MakeAsync(function.File, function.node)
+	if edits == nil {
+		return nil
+	}
+	p.Patch = append(p.Patch, edits...)
+	const objection = "The function becomes async, and a caller may not wait for it."
+	return []lang.Proposal{p.Unless(!callersWait(s, function), evidence.Invented, objection)}
+}
+
+func callersWait(s *lang.ErrorSite, function definition) bool {
+	i := slices.IndexFunc(function.Declarations(), func(d lang.Declaration) bool { return declaredFunction(function.File, d) == function.node })
+	if i < 0 { // a callback, for which only a test runner is known to wait
+		return s.Pack.IsTest(function.Path)
+	}
+	name := function.Declarations()[i].Name.Text()
+	for _, f := range s.WithMentioning(name) {
+		for _, use := range f.Uses(name, f.Root) {
+			isDeclaration := f.Declared(name, use).Name == use || use.Field == "name"
+			if !isDeclaration && use.Enclosing(s.Pack.Kinds.Import...) == nil && !isWaitedFor(f, use) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// isWaitedFor reports whether a use of a function's name is a call that expects a promise, or is the program's last step.
+func isWaitedFor(f *lang.File, use *tree.Node) bool {
+	call := use.Enclosing(f.Pack.Kinds.Call...)
+	if call == nil || callee(f, call) != use {
+		return false
+	}
+	isLast := f.IsDropped(call) && f.Root.Part(-1) == call.Parent && f.Pack.Names.Lenient
+	return isAwaited(f, call) || isLast || callee(f, call.Up().Up()).Text() == "run"
+}
+
+func isAwaited(f *lang.File, call *tree.Node) bool {
+	next := call.Sibling(2).Text()
+	return call.Parent.Is(f.Pack.Templates.Await) || next == "then" || next == "catch"
+}
+
 // missingAwait awaits a call whose promise is used in place of its result.
 func missingAwait(_ context.Context, s *lang.ErrorSite) (proposals []lang.Proposal) {
-	if !s.Pack.Templates.Async {
-		return nil
-	}
 	told := s.Says(`Promise|[Cc]oroutine|'await'`) != nil
-	if !told && !s.Error.AtRunTime {
+	if s.Pack.Templates.Await == "" || !told && !s.Error.AtRunTime {
 		return nil
 	}
+	isAsync := func(d definition) bool { return lang.IsAsync(d.node) }
 	for _, call := range feeding(s) {
 		defined := definitions(s, callee(s.File, call).Text())
-		if slices.ContainsFunc(defined, func(d definition) bool { return lang.IsAsync(d.node) }) || told && len(defined) == 0 {
-			proposals = append(proposals, await(s.File, call)...)
+		if slices.ContainsFunc(defined, isAsync) || told && len(defined) == 0 {
+			proposals = append(proposals, await(s, s.File, call, told)...)
 		}
 		// A wrong result may come from within the function that is called.
 		for _, d := range defined {
 			for inner := range d.node.All(s.Pack.Kinds.Call...) {
-				if s.Error.AtRunTime && lang.IsAsync(d.node) && slices.ContainsFunc(definitions(s, callee(d.File, inner).Text()), func(d definition) bool { return lang.IsAsync(d.node) }) {
-					proposals = append(proposals, await(d.File, inner)...)
+				if s.Error.AtRunTime && isAsync(d) && slices.ContainsFunc(definitions(s, callee(d.File, inner).Text()), isAsync) {
+					proposals = append(proposals, await(s, d.File, inner, told)...)
 				}
 			}
 		}
@@ -56,14 +92,19 @@ func missingAwait(_ context.Context, s *lang.ErrorSite) (proposals []lang.Propos
 	return proposals
 }
 
-func await(f *lang.File, call *tree.Node) []lang.Proposal {
-	function, next := f.Function(call), call.Sibling(2).Text()
-	if call.Parent.Is("await_expression", "await", "return_statement") || call.Is("new_expression") || next == "then" || next == "catch" || f.Pack.IsTest(f.Path) && !lang.IsAsync(function) {
+// await proposes to await one call. told is true if the error itself speaks of a promise.
+func await(s *lang.ErrorSite, f *lang.File, call *tree.Node, told bool) []lang.Proposal {
+	function, name := f.Function(call), callee(f, call).Text()
+	if isAwaited(f, call) || call.Parent.Is(f.Pack.Kinds.Return...) || call.Child("constructor") != nil ||
+		f.Pack.IsTest(f.Path) && !lang.IsAsync(function) {
 		return nil
 	}
-	edits := lang.Awaited(f, call)
+	passedOn := f.IsDropped(call) || call.Parent.Field == "arguments" || call.Parent.Children[0].Is("[")
+	p := lang.Propose("The result of "+name+" must be awaited.", lang.Awaited(f, call)...).
+		Because(name+" is async, and the code uses what it returns as the finished value.").
+		Unless(passedOn && !told, evidence.Invented, "The call may be meant to run while the code goes on.")
 	if function != nil && !lang.IsAsync(function) {
-		edits = append(edits, makeAsync(f, function))
+		return inAsync(s, definition{f, function}, p)
 	}
-	return []lang.Proposal{lang.Propose("The result of "+callee(f, call).Text()+" must be awaited.", edits...)}
+	return []lang.Proposal{p}
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/evidence"
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
 	"github.com/darn/darn/internal/repair/strategy"
@@ -16,17 +17,22 @@ import (
 // Causes come before the rules that treat a symptom.
 var (
 	causes = []lang.Rule{
-		{Name: "missing-self", Repair: missingSelf, Doc: "Qualifies a member that is used as a variable."},
-		{Name: "assigned-constant", Repair: assignedConstant, Doc: "Makes a variable of a constant that is assigned."},
-		{Name: "missing-async", Repair: missingAsync, Doc: "Marks a function that awaits."},
-		{Name: "missing-await", Repair: missingAwait, InCallers: true, Doc: "Awaits a call that is used as its result."},
-		{Name: "missing-return", Repair: missingReturn, InCallers: true, Doc: "Returns the value that a function drops."},
-		{Name: "lost-comma", Repair: lostComma, Doc: "Parts two strings of a list that have been joined."},
-		{Name: "uncalled-conversion", Repair: uncalledConversion, Doc: "Calls a conversion that is assigned, as in `n = int`."},
+		{Name: "missing-self", Repair: missingSelf, On: []diag.Kind{diag.Undefined},
+			Doc: "Qualifies a member that is used as a variable."},
+		{Name: "assigned-constant", Repair: assignedConstant, On: []diag.Kind{diag.Type, diag.Crash, diag.Lint},
+			Doc: "Makes a variable of a constant that is assigned."},
+		{Name: "missing-async", Repair: missingAsync, On: []diag.Kind{diag.Syntax, diag.Type},
+			Doc: "Marks a function that awaits."},
+		{Name: "missing-await", Repair: missingAwait, InCallers: true, On: []diag.Kind{diag.Type, diag.Member, diag.Crash, diag.Assertion},
+			Doc: "Awaits a call that is used as its result."},
+		{Name: "missing-return", Repair: missingReturn, InCallers: true, On: []diag.Kind{diag.Syntax, diag.Type, diag.Unused, diag.Lint, diag.Crash, diag.Assertion},
+			Doc: "Returns the value that a function drops."},
+		{Name: "swapped-arguments", Repair: swappedArguments, On: []diag.Kind{diag.Type},
+			Doc: "Exchanges two arguments of the wrong types."},
 	}
 	symptoms = []lang.Rule{
-		{Name: "swapped-arguments", Repair: swappedArguments, Doc: "Exchanges two arguments of the wrong types."},
-		{Name: "division-by-zero", Repair: divisionByZero, Doc: "Gives 0 where there is nothing to divide by."},
+		{Name: "division-by-zero", Repair: divisionByZero, On: []diag.Kind{diag.Crash},
+			Doc: "Gives 0 where there is nothing to divide by."},
 	}
 )
 
@@ -36,13 +42,16 @@ var Rules = slices.Concat(causes, symptoms)
 // maxFrames is how far up the stack a cause is looked for.
 const maxFrames = 3
 
+// most is how many candidates are offered.
+const most = 12
+
 // Propose yields what each rule makes of the error, and then of the calls that led to it.
 func Propose(ctx context.Context, p *strategy.Problem) iter.Seq[strategy.Candidate] {
-	return strategy.Stages(12, func() []strategy.Candidate {
+	return strategy.Stages(most, func() []strategy.Candidate {
 		var proposals []lang.Proposal
-		for i, s := range spots(p) {
+		for depth, s := range errorSites(p) {
 			for _, rule := range slices.Concat(causes, s.Pack.Templates.Rules, symptoms) {
-				if ctx.Err() != nil || i > 0 && !rule.InCallers {
+				if ctx.Err() != nil || depth > 0 && !rule.InCallers || rule.On != nil && !slices.Contains(rule.On, s.Error.Kind) {
 					continue
 				}
 				for _, proposal := range rule.Repair(ctx, s) {
@@ -51,11 +60,19 @@ func Propose(ctx context.Context, p *strategy.Problem) iter.Seq[strategy.Candida
 				}
 			}
 		}
-		return strategy.From(proposals, 2*strategy.Tie)
+		candidates := strategy.From(proposals, 2*strategy.Tie)
+		// Those with a witness go first, and are each other's rivals.
+		for i, c := range candidates {
+			if c.Grade() > evidence.Guess {
+				candidates[i].Cost = -1
+			}
+		}
+		return candidates
 	})
 }
 
-func spots(p *strategy.Problem) (list []*lang.ErrorSite) {
+// errorSites returns the place of the error, and those of the calls that led to it.
+func errorSites(p *strategy.Problem) (list []*lang.ErrorSite) {
 	d := p.First()
 	places := []diag.Place{d.Place}
 	for _, frame := range d.Stack {
@@ -93,9 +110,7 @@ func definitions(s *lang.ErrorSite, name string) (found []definition) {
 	}
 	for _, f := range s.WithMentioning(name) {
 		for _, d := range f.Declarations() {
-			if node := d.By; d.Name.Text() == name && (d.Name.Field == "name" || d.Name.Field == "declarator") && node.Is(f.Pack.Kinds.Function...) {
-				found = append(found, definition{f, node})
-			} else if node = d.By.Child("value"); d.Name.Text() == name && node.Is(f.Pack.Kinds.Function...) {
+			if node := declaredFunction(f, d); node != nil && d.Name.Text() == name {
 				found = append(found, definition{f, node})
 			}
 		}
@@ -103,12 +118,33 @@ func definitions(s *lang.ErrorSite, name string) (found []definition) {
 	return found
 }
 
+// declaredFunction returns the function to which a declaration gives its name, or nil.
+func declaredFunction(f *lang.File, d lang.Declaration) *tree.Node {
+	if (d.Name.Field == "name" || d.Name.Field == "declarator") && d.By.Is(f.Pack.Kinds.Function...) {
+		return d.By
+	}
+	if value := d.By.Child("value"); value.Is(f.Pack.Kinds.Function...) {
+		return value
+	}
+	return nil
+}
+
+// parameters returns the declarations of those of a function, less a receiver that stands among them.
+func (d definition) parameters() []lang.Declaration {
+	return slices.DeleteFunc(slices.Clone(d.Declarations()), func(p lang.Declaration) bool {
+		return !d.node.Child("parameters").Contains(p.Name) || p.Name.Text() == "self"
+	})
+}
+
 // feeding returns the calls on the error's line, then those that gave its variables their values.
 func feeding(s *lang.ErrorSite) []*tree.Node {
 	calls := slices.DeleteFunc(s.OnLine(s.Pack.Kinds.Call...), func(call *tree.Node) bool { return call.Line() < s.Error.Line-3 })
-	for _, variable := range s.OnLine("identifier", "shorthand_property_identifier") {
+	for _, variable := range s.OnLine(s.Pack.Kinds.Identifier...) {
+		if lang.IsMember(variable) {
+			continue
+		}
 		value := s.Value(variable)
-		if value.Is("await_expression", "await") {
+		if value.Is(s.Pack.Templates.Await) {
 			value = value.Part(0)
 		}
 		if value.Is(s.Pack.Kinds.Call...) && !slices.Contains(calls, value) {
@@ -128,7 +164,7 @@ func reached(s *lang.ErrorSite) (functions []definition) {
 	for i := 0; i < len(functions); i++ {
 		d := functions[i]
 		for call := range d.node.All(s.Pack.Kinds.Call...) {
-			if !call.Parent.Is("expression_statement") && len(functions) < 20 {
+			if !d.IsDropped(call) && len(functions) < 20 {
 				name := callee(d.File, call).Text()
 				if !slices.Contains(seen, name) && !slices.Contains(s.Pack.Names.Members, name) && len(seen) < 40 {
 					seen, functions = append(seen, name), append(functions, definitions(s, name)...)

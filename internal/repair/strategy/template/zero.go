@@ -3,14 +3,17 @@ package template
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/darn/darn/internal/base/evidence"
+	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/lang"
 )
 
 // divisionByZero gives 0 where there is nothing to divide by. That is a guess at what is wanted.
 func divisionByZero(_ context.Context, s *lang.ErrorSite) (proposals []lang.Proposal) {
-	if !s.Error.AtRunTime || s.Says(`(?i)by zero|divisor of zero`) == nil {
+	if s.Says(`(?i)by zero|divisor of zero`) == nil {
 		return nil
 	}
 	for _, division := range s.OnLine(s.Pack.Kinds.Binary...) {
@@ -18,17 +21,17 @@ func divisionByZero(_ context.Context, s *lang.ErrorSite) (proposals []lang.Prop
 		if !divisor.Sibling(-1).Is("/", "//", "%") || divisor.Is(s.Pack.Kinds.Number...) {
 			continue
 		}
-		why := divisor.Text() + " can be 0; 0 is a guess for the result then."
-		if guard := s.Pack.Templates.IfZero; guard != "" {
-			lines := strings.Split(fmt.Sprintf(guard, divisor.Text()), "\n")
-			proposals = append(proposals, lang.Guess(why, s.LineAbove(s.Statement(division), lines...)))
-			continue
+		var edit patch.Edit
+		switch guard := s.Pack.Templates.IfZero; {
+		case guard != "":
+			edit = s.LineAbove(s.Statement(division), strings.Split(fmt.Sprintf(guard, divisor.Text()), "\n")...)
+		case division.Parent.Is(slices.Concat(s.Pack.Kinds.Return, s.Pack.Kinds.Assignment)...):
+			edit = s.Replace(division, "%s if %s else 0", division.Text(), divisor.Text())
+		default:
+			edit = s.Replace(division, "(%s if %s else 0)", division.Text(), divisor.Text())
 		}
-		format := "%s if %s else 0"
-		if !division.Parent.Is("return_statement", "assignment") {
-			format = "(" + format + ")"
-		}
-		proposals = append(proposals, lang.Guess(why, s.Replace(division, format, division.Text(), divisor.Text())))
+		proposals = append(proposals, lang.Propose(divisor.Text()+" can be 0.", edit).
+			Despite(evidence.Invented, "Nothing says that the result should then be 0."))
 	}
 	return proposals
 }
