@@ -147,3 +147,13 @@ func Cases(t testing.TB, pattern string) []Case {
 	}
 	return cases
 }
+
+// ChangedLines returns the lines that a diff adds and removes.
+func ChangedLines(diff string) (text string) {
+	for line := range strings.Lines(diff) {
+		if (line[0] == '+' || line[0] == '-') && !strings.HasPrefix(line, "+++") && !strings.HasPrefix(line, "---") {
+			text += line
+		}
+	}
+	return text
+}

@@ -82,6 +82,8 @@ func notCallable(s *lang.ErrorSite) (proposals []lang.Proposal) {
 		name := function.Text()
 		var p lang.Proposal
 		switch {
+		case s.Declared(name, call).By.Is("class_definition"):
+			continue
 		case s.IsDropped(call): // without the call, the statement would do nothing
 			continue
 		case len(arguments.Parts()) == 0:

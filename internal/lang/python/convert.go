@@ -80,10 +80,10 @@ func quotedNumbers(s *lang.ErrorSite) (proposals []lang.Proposal) {
 		return nil
 	}
 	for _, n := range s.OnLine("string", "identifier") {
-		declared := n.Is("string") && slices.Contains([]string{"assignment", "return-value", "arg-type"}, s.Error.Code)
 		if n.Is("identifier") {
 			n = s.Value(n)
 		}
+		declared := n.Line() == s.Error.Line && slices.Contains([]string{"assignment", "return-value", "arg-type"}, s.Error.Code)
 		if number := lang.Unquoted(n); number != "" {
 			proposals = append(proposals, lang.Propose(n.Text()+" should be a number.", s.Replace(n, "%s", number)).
 				Because(lang.SameLiteral).

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/evidence"
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
@@ -12,7 +13,7 @@ import (
 // missingAsync marks a function that awaits.
 func missingAsync(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
 	t := s.Pack.Templates
-	if t.Await == "" || s.Says(`await|reserved word`) == nil {
+	if t.Await == "" || s.Error.Kind != diag.Syntax && s.Says(`await`) == nil {
 		return nil
 	}
 	for _, n := range s.OnLine(t.Await) {
@@ -75,10 +76,13 @@ func missingAwait(_ context.Context, s *lang.ErrorSite) (proposals []lang.Propos
 		return nil
 	}
 	isAsync := func(d definition) bool { return lang.IsAsync(d.node) }
+	var unknown []lang.Proposal // for the calls of a library, if none of the project's own is async
 	for _, call := range feeding(s) {
 		defined := definitions(s, callee(s.File, call).Text())
-		if slices.ContainsFunc(defined, isAsync) || told && len(defined) == 0 {
+		if slices.ContainsFunc(defined, isAsync) {
 			proposals = append(proposals, await(s, s.File, call, told)...)
+		} else if told && len(defined) == 0 && !s.IsDropped(call) {
+			unknown = append(unknown, await(s, s.File, call, told)...)
 		}
 		// A wrong result may come from within the function that is called.
 		for _, d := range defined {
@@ -89,6 +93,9 @@ func missingAwait(_ context.Context, s *lang.ErrorSite) (proposals []lang.Propos
 			}
 		}
 	}
+	if proposals == nil {
+		return unknown
+	}
 	return proposals
 }
 
@@ -96,7 +103,7 @@ func missingAwait(_ context.Context, s *lang.ErrorSite) (proposals []lang.Propos
 func await(s *lang.ErrorSite, f *lang.File, call *tree.Node, told bool) []lang.Proposal {
 	function, name := f.Function(call), callee(f, call).Text()
 	if isAwaited(f, call) || call.Parent.Is(f.Pack.Kinds.Return...) || call.Child("constructor") != nil ||
-		f.Pack.IsTest(f.Path) && !lang.IsAsync(function) {
+		f.Pack.IsTest(f.Path) && !lang.IsAsync(function) || function == nil && f.Pack.Follow.MakeAsync(f, nil) == nil {
 		return nil
 	}
 	passedOn := f.IsDropped(call) || call.Parent.Field == "arguments" || call.Parent.Children[0].Is("[")

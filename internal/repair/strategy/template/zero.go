@@ -25,7 +25,7 @@ func divisionByZero(_ context.Context, s *lang.ErrorSite) (proposals []lang.Prop
 		switch guard := s.Pack.Templates.IfZero; {
 		case guard != "":
 			edit = s.LineAbove(s.Statement(division), strings.Split(fmt.Sprintf(guard, divisor.Text()), "\n")...)
-		case division.Parent.Is(slices.Concat(s.Pack.Kinds.Return, s.Pack.Kinds.Assignment)...):
+		case division.Parent.Is(slices.Concat(s.Pack.Kinds.Return, s.Pack.Kinds.Assignment, s.Pack.Kinds.Parens)...):
 			edit = s.Replace(division, "%s if %s else 0", division.Text(), divisor.Text())
 		default:
 			edit = s.Replace(division, "(%s if %s else 0)", division.Text(), divisor.Text())

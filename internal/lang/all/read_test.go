@@ -1,0 +1,9 @@
+package all_test
+
+import (
+	"testing"
+
+	"github.com/darn/darn/internal/testkit/packtest"
+)
+
+func TestArchives(t *testing.T) { packtest.Run(t) }

@@ -1,0 +1,12 @@
+package java_test
+
+import (
+	"testing"
+
+	"github.com/darn/darn/internal/lang/java"
+	"github.com/darn/darn/internal/testkit/packtest"
+)
+
+func TestArchives(t *testing.T) { packtest.Run(t) }
+
+func TestEachRuleHasACase(t *testing.T) { packtest.RulesHaveCases(t, java.Pack()) }
