@@ -1,7 +1,6 @@
 package test
 
 import (
-	"flag"
 	"fmt"
 	"maps"
 	"os"
@@ -19,7 +18,7 @@ import (
 	"github.com/darn/darn/internal/testkit"
 )
 
-var update = flag.Bool("update", false, "rewrite what the repairs should be")
+var update = os.Getenv("DARN_TEST_UPDATE") != ""
 
 // TestRepairs runs Fix, with real toolchains, on each testdata/<strategy>/<language>-<what>.txtar.
 // An archive holds a project, its "command", the "npm" packages it needs, and
@@ -35,7 +34,7 @@ func TestRepairs(t *testing.T) {
 			delete(files, "want")
 			delete(files, "change")
 			o := app.Options{
-				Command: c.Fields["command"], Dir: testkit.Project(t, files), Home: t.TempDir(),
+				Command: c.Fields["command"], Dir: testkit.Project(t, files), Home: t.TempDir(), MinConfidence: app.Guess,
 				Strategies: strings.Fields(c.Fields["strategies"]), OnlyNew: c.Fields["only-new"] != "",
 			}
 			testkit.Need(t, strings.Fields(c.Fields["needs"])...)
@@ -57,7 +56,7 @@ func TestRepairs(t *testing.T) {
 			if len(result.Remarks) > 0 {
 				t.Error(result.Remarks)
 			}
-			if *update {
+			if update {
 				rewriteWant(t, c.Name, got)
 			} else if got != c.Files["want"] {
 				t.Errorf("got:\n%swant:\n%s", got, c.Files["want"])
@@ -122,12 +121,7 @@ func summarise(r *app.Result) string {
 	for _, n := range r.Inherited {
 		text += fmt.Sprintf("inherited %s:%d\n", n.File, n.Line)
 	}
-	for line := range strings.Lines(r.Diff + r.Draft) {
-		if (line[0] == '+' || line[0] == '-') && !strings.HasPrefix(line, "+++") && !strings.HasPrefix(line, "---") {
-			text += line
-		}
-	}
-	return text
+	return text + testkit.ChangedLines(r.Diff+r.Draft)
 }
 
 func rewriteWant(t *testing.T, name, text string) {

@@ -103,6 +103,7 @@ const (
 	SameLiteral  = "The declared type says what is meant, and the literal keeps its value."
 	JoinedNumber = "The code joins a number to written text, and the conversion writes it in full."
 	Converts     = "The conversion can lose or change data, and the value may be the wrong one."
+	Exported     = "The name is declared just as it is used, and the edit only lets the other file see it."
 	GuardsNull   = "The edit guards a null, and the fault may be where that comes from."
 )
 

@@ -116,7 +116,8 @@ func addInclude(_ context.Context, s *lang.ErrorSite) (proposals []lang.Proposal
 	proposals = s.ImportFrom(sources)
 	unqualified := use != nil && s.Error.Name == name && !use.Sibling(-1).Is("::") && !strings.Contains(string(s.Src), "using namespace std")
 	if cppHeaders[name] != nil && path.Ext(s.Path) != ".c" && unqualified {
-		proposals = append(proposals, lang.Propose(name+" is in the namespace std.", s.Before(use, "std::")))
+		proposals = append(proposals, lang.Propose(name+" is in the namespace std.", s.Before(use, "std::")).
+			Because("The standard library has this very name, and nothing else in scope does."))
 	}
 	return proposals
 }

@@ -51,12 +51,13 @@ func loads(s *lang.ErrorSite, i lang.Import) (files []string) {
 
 // blank does away with an unused variable of a loop that has two.
 func blank(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
+	const same = "Nothing reads the variable, and the loop runs as before."
 	switch at := s.Node(); {
 	case !at.Up().Up().Is("range_clause"):
 	case at.Sibling(1).Is(","):
-		return []lang.Proposal{lang.Propose(at.Text()+" is not used.", s.Replace(at, "_"))}
+		return []lang.Proposal{lang.Propose(at.Text()+" is not used.", s.Replace(at, "_")).Because(same)}
 	case at.Sibling(-1).Is(","):
-		return []lang.Proposal{lang.Propose(at.Text()+" is not used.", s.Remove(at))}
+		return []lang.Proposal{lang.Propose(at.Text()+" is not used.", s.Remove(at)).Because(same)}
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn/darn/internal/base/evidence"
 	"github.com/darn/darn/internal/lang"
 )
 
@@ -37,9 +38,10 @@ var namesPart = lang.Names{
 				}
 				why := s.Error.Name + " is used outside its class, so it must be public."
 				if private := member.Part(0).First("private"); private != nil {
-					proposals = append(proposals, lang.Guess(why, other.Replace(private, "public")))
+					proposals = append(proposals, lang.Propose(why, other.Replace(private, "public")).
+						Despite(evidence.AsMeant, s.Error.Name+" is declared private, so its use may be the mistake."))
 				} else if !strings.Contains(member.Part(0).Text(), "@") {
-					proposals = append(proposals, lang.Propose(why, other.Before(member, "public ")))
+					proposals = append(proposals, lang.Propose(why, other.Before(member, "public ")).Because(lang.Exported))
 				}
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn/darn/internal/base/evidence"
 	"github.com/darn/darn/internal/lang"
 )
 
@@ -33,7 +34,9 @@ var namesPart = lang.Names{
 			for _, d := range f.Declarations() {
 				item := strings.HasSuffix(d.By.Kind, "_item") || d.By.Is("field_declaration")
 				if item && d.Name.Text() == s.Error.Name && !d.By.Part(0).Is("visibility_modifier") {
-					proposals = append(proposals, lang.Propose(s.Error.Name+" is used outside its module, so it must be pub.", f.Before(d.By, "pub ")))
+					why := s.Error.Name + " is used outside its module, so it must be pub."
+					proposals = append(proposals, lang.Propose(why, f.Before(d.By, "pub ")).Because(lang.Exported).
+						Unless(d.By.Is("field_declaration"), evidence.AsMeant, "A private field often guards what its type promises."))
 				}
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
 )
@@ -26,15 +27,18 @@ func addExport(_ context.Context, s *lang.ErrorSite) (proposals []lang.Proposal)
 			continue
 		}
 		why, statement := other.Path+" declares "+name+" and does not export it.", other.Statement(d.By)
+		var edit patch.Edit
 		switch {
 		case statement.Is("export_statement"):
+			continue
 		case !isCommonJS(s.File):
-			proposals = append(proposals, lang.Propose(why, other.Before(statement, "export ")))
+			edit = other.Before(statement, "export ")
 		case exportsObject(other).Part(-1) != nil:
-			proposals = append(proposals, lang.Propose(why, other.After(exportsObject(other).Part(-1), ", "+name)))
+			edit = other.After(exportsObject(other).Part(-1), ", "+name)
 		default:
-			proposals = append(proposals, lang.Propose(why, other.LineBelow(other.Root.Part(-1), "module.exports."+name+" = "+name+";")))
+			edit = other.LineBelow(other.Root.Part(-1), "module.exports."+name+" = "+name+";")
 		}
+		proposals = append(proposals, lang.Propose(why, edit).Because(lang.Exported))
 	}
 	return proposals
 }

@@ -119,7 +119,7 @@ func (c *testCase) run(t *testing.T) {
 		got = c.describeCandidates(t, site, report)
 	}
 	got = strings.ReplaceAll(got, root, projectMark)
-	if recording || os.Getenv("DARN_TEST_UPDATE") != "" {
+	if recording || os.Getenv("DARN_TEST_UPDATE") != "" && got != c.sections["want"] {
 		c.sections["want"] = got
 		c.save(t)
 	}

@@ -12,7 +12,8 @@ func dropUnused(ctx context.Context, s *lang.ErrorSite) []lang.Proposal {
 	at := s.Node()
 	for _, i := range s.Imports() {
 		if i.Node.Contains(at) {
-			return []lang.Proposal{lang.Propose("The import of "+i.String()+" is not used.", s.Remove(i.Node))}
+			return []lang.Proposal{lang.Propose("The import of "+i.String()+" is not used.", s.Remove(i.Node)).
+				Because("The tool finds no use of what the import brings in.")}
 		}
 	}
 	if blank := s.Pack.Names.Blank; blank != nil {
