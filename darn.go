@@ -6,6 +6,7 @@ import (
 	"context"
 
 	"github.com/darn/darn/internal/app"
+	"github.com/darn/darn/internal/base/evidence"
 )
 
 // Fix runs the command in a scratch view and repairs the project until it
@@ -61,4 +62,18 @@ const (
 	Guess   = app.Guess
 	Likely  = app.Likely
 	Certain = app.Certain
+)
+
+// Why a patch has its Confidence.
+type (
+	// Evidence is all that speaks for and against a patch.
+	Evidence = evidence.Evidence
+	// A Witness is a reason, apart from the green, to think that the user meant a patch.
+	Witness = evidence.Witness
+	// An Objection is a reason to think that they did not.
+	Objection = evidence.Objection
+	// A WitnessKind names a sort of witness, such as "typo".
+	WitnessKind = evidence.WitnessKind
+	// An ObjectionKind names a sort of objection, such as "rival".
+	ObjectionKind = evidence.ObjectionKind
 )

@@ -8,7 +8,7 @@ import (
 )
 
 func TestAnAppsNameIsUpTo64Letters(t *testing.T) {
-	a := must(app.OpenApps(t.Context(), t.TempDir()))(t)
+	a := open(t, t.TempDir())
 	defer a.Close()
 	longest := strings.Repeat("é", 64)
 	if registered := must(a.Add(t.Context(), app.App{Name: longest, Dir: t.TempDir()}))(t); registered.Name != longest {

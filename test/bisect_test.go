@@ -13,7 +13,7 @@ import (
 func bisect(t *testing.T, o app.Options) *app.Bisection {
 	t.Helper()
 	before, status := ownFiles(o.Dir), testkit.Git(t, o.Dir, "status", "--porcelain", "--branch")
-	b, err := app.Bisect(t.Context(), o)
+	b, err := open(t, o.Home).Bisect(t.Context(), o)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -48,13 +48,13 @@ func TestBisectNamesTheCommitAndTheHunk(t *testing.T) {
 		t.Error("a failure that is older has a culprit")
 	}
 	o.Since = "--all"
-	_, err := app.Bisect(t.Context(), o)
+	_, err := open(t, o.Home).Bisect(t.Context(), o)
 	wantCode(t, err, "bad_revision")
 }
 
 func TestBisectNeedsAHistoryAndAFailure(t *testing.T) {
 	o := python(t, map[string]string{"main.py": mended})
-	_, err := app.Bisect(t.Context(), o)
+	_, err := open(t, o.Home).Bisect(t.Context(), o)
 	wantCode(t, err, "bad_revision")
 	if testkit.Commit(t, o.Dir); bisect(t, o).Culprit != nil {
 		t.Error("a command that passes has a culprit")

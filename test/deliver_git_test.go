@@ -135,7 +135,7 @@ func TestAProviderIsWaitedForAndAHarmfulCommitIsTakenBack(t *testing.T) {
 	if s.apply(pageFile, soundPage, "applied restarted"); live.Load() != soundPage || hooks.Load() != 4 || checkout(t, s.dir) != before {
 		t.Errorf("%q is live after %d calls", live.Load(), hooks.Load())
 	}
-	if shown, _ := json.Marshal([]any{must(s.List(t.Context()))(t), s.intent}); strings.Contains(string(shown), "secret-key") {
+	if shown, _ := json.Marshal([]any{must(s.Apps(t.Context()))(t), s.intent}); strings.Contains(string(shown), "secret-key") {
 		t.Errorf("the hook is shown: %s", shown)
 	}
 }

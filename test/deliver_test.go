@@ -28,7 +28,7 @@ const (
 
 // A shipping is a registered app, its first walk, and an intent for the first finding.
 type shipping struct {
-	*app.Apps
+	*app.API
 	t         *testing.T
 	dir, home string
 	walk      *app.Walk
@@ -46,7 +46,7 @@ func ship(t *testing.T, page string, prepare func(dir string, registered *app.Ap
 	s.reopen()
 	registered := app.App{Name: "shop", Dir: s.dir, Start: "node server.js"}
 	must(s.Add(t.Context(), registered))(t)
-	if s.walk = walkOf(t, s.Apps, "shop", app.WalkOptions{}); prepare != nil {
+	if s.walk = walkOf(t, s.API, "shop", app.WalkOptions{}); prepare != nil {
 		prepare(s.dir, &registered)
 		must(s.Add(t.Context(), registered))(t)
 	}
@@ -65,9 +65,10 @@ func must[T any](value T, err error) func(testing.TB) T {
 }
 
 func (s *shipping) reopen() {
-	a := must(app.OpenApps(s.t.Context(), s.home))(s.t)
-	s.t.Cleanup(func() { a.Close() })
-	s.Apps = a
+	s.API = open(s.t, s.home)
+	if err := s.Recover(s.t.Context()); err != nil {
+		s.t.Fatal(err)
+	}
 }
 
 // apply wants the intent's status and that of the restart.
@@ -93,7 +94,7 @@ func TestALocalApplyIsCheckedKeptAndJudgedByTheNextWalk(t *testing.T) {
 	if first := s.apply(pageFile, soundPage, "applied not_needed"); *s.apply(pageFile, soundPage, "applied not_needed") != *first || *s.intent.OriginalCode != brokenPage {
 		t.Errorf("a second apply has changed something: %+v", s.intent)
 	}
-	walkOf(t, s.Apps, "shop", app.WalkOptions{})
+	walkOf(t, s.API, "shop", app.WalkOptions{})
 	if in := must(s.Intents(t.Context(), s.walk.ID))(t)[0]; in.Outcome == nil || *in.Outcome != "resolved" {
 		t.Errorf("%+v", in)
 	}
@@ -120,7 +121,7 @@ func TestTheExecutedCycleGoesFromABrokenAppToACleanWalk(t *testing.T) {
 	}
 	// They stay closed in a later walk.
 	testkit.Write(t, s.dir, map[string]string{pageFile: brokenPage + `<a href="/contcat.html">Write</a>`})
-	later := must(s.Cycle(t.Context(), walkOf(t, s.Apps, "shop", app.WalkOptions{}).ID, app.CycleOptions{}))(t)
+	later := must(s.Cycle(t.Context(), walkOf(t, s.API, "shop", app.WalkOptions{}).ID, app.CycleOptions{}))(t)
 	if len(later.Intents) != 0 || strings.Count(fmt.Sprint(later.Skipped), "closed as fixed") != 2 {
 		t.Errorf("%+v", later)
 	}

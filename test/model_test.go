@@ -198,8 +198,9 @@ func TestAFixIsRecalledUntilItIsUndoneOrForgotten(t *testing.T) {
 		t.Fatal(err)
 	}
 	again("recall guess")
-	memories, err := h.Memories(t.Context(), 10)
-	if err != nil || len(memories) != 4 || asked != 1 || h.Forget(t.Context(), memories[0].ID) != nil {
+	api := open(t, o.Home)
+	memories, err := api.Memories(t.Context(), 10)
+	if err != nil || len(memories) != 4 || asked != 1 || api.Forget(t.Context(), memories[0].ID) != nil {
 		t.Fatalf("%v, %v, after %d attempts of the model", memories, err, asked)
 	}
 	again("model likely")

@@ -147,10 +147,12 @@ func fix(t testing.TB, o app.Options) *app.Result {
 
 func history(t *testing.T, o app.Options) *app.History {
 	t.Helper()
-	h, err := app.OpenHistory(t.Context(), o.Dir, o.Home)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { h.Close() })
-	return h
+	return must(open(t, o.Home).History(t.Context(), o.Dir))(t)
+}
+
+func open(t testing.TB, home string) *app.API {
+	t.Helper()
+	a := must(app.Open(t.Context(), home, ""))(t)
+	t.Cleanup(func() { a.Close() })
+	return a
 }

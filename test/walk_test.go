@@ -18,18 +18,13 @@ import (
 	"github.com/darn/darn/internal/testkit"
 )
 
-func apps(t testing.TB) *app.Apps {
+func apps(t testing.TB) *app.API {
 	t.Helper()
 	testkit.Need(t, "chromium")
-	a, err := app.OpenApps(t.Context(), t.TempDir())
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { a.Close() })
-	return a
+	return open(t, t.TempDir())
 }
 
-func walkOf(t testing.TB, a *app.Apps, target string, o app.WalkOptions) *app.Walk {
+func walkOf(t testing.TB, a *app.API, target string, o app.WalkOptions) *app.Walk {
 	t.Helper()
 	o.Offline = true
 	w, err := a.Walk(t.Context(), target, o)

@@ -32,7 +32,7 @@ func mend(t *testing.T, start string, files map[string]string, o app.WalkOptions
 	}
 	w := walkOf(t, a, "app", o)
 	o.Offline, o.Progress = true, func(e app.Event) { t.Log(e) }
-	r, err := a.Fix(t.Context(), w, o)
+	r, err := a.FixFindings(t.Context(), w, o)
 	if err != nil {
 		t.Fatal(err)
 	}

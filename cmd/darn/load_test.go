@@ -18,10 +18,9 @@ import (
 // BenchmarkReads has 50 clients read intents from a small store and a large one in turn, and compares the mean times.
 func BenchmarkReads(b *testing.B) {
 	const clients, rounds, perWalk = 50, 10, 50
-	b.Setenv(store.Variable, "")
 	sizes, sites := []int{1000, 100_000}, []*site{newSite(b), newSite(b)}
 	for i, s := range sites {
-		records, err := store.Open(b.Context(), s.home)
+		records, err := store.Open(b.Context(), s.home, "")
 		for n := 0; n < sizes[i] && err == nil; n++ {
 			in := app.Intent{ID: fmt.Sprint("fi-", n), App: fmt.Sprint("app", n/perWalk), Walk: fmt.Sprint("w-", n/perWalk), Status: "proposed"}
 			if n%perWalk == 0 {

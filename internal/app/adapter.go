@@ -33,18 +33,18 @@ type Task struct {
 	Read func(file string) (string, error)
 }
 
-// plugged fits an Adapter to the desk.
-type plugged struct {
+// callerAdapter fits an Adapter to the model strategy.
+type callerAdapter struct {
 	Adapter
 	meter *model.Meter
 }
 
-func (p plugged) Propose(ctx context.Context, desk *model.Workspace) error {
+func (p callerAdapter) Propose(ctx context.Context, workspace *model.Workspace) error {
 	p.meter.Calls++
-	files, err := p.Adapter.Propose(ctx, Task{Brief: desk.Brief, File: desk.File, Read: desk.Read})
+	files, err := p.Adapter.Propose(ctx, Task{Brief: workspace.Brief, File: workspace.File, Read: workspace.Read})
 	for _, file := range slices.Sorted(maps.Keys(files)) {
 		if err == nil {
-			err = desk.Write(file, files[file])
+			err = workspace.Write(file, files[file])
 		}
 	}
 	return err
@@ -56,17 +56,23 @@ func (r *run) adapter() model.Adapter {
 	switch {
 	case r.RepairMode == "none" || len(r.Strategies) > 0 && !slices.Contains(r.Strategies, "model"):
 	case r.Adapter != nil:
-		return plugged{r.Adapter, &r.meter}
+		return callerAdapter{r.Adapter, &r.meter}
 	case r.RepairMode == "claude":
 		return &model.Chat{Called: "claude", Provider: llm.Claude{Link: link, Model: r.Model}, Meter: &r.meter}
 	case r.RepairMode == "openai":
 		return &model.Chat{Called: "openai", Provider: llm.OpenAI{Link: link, Model: r.Model}, Meter: &r.meter}
 	case r.RepairMode == "sampling":
-		return &model.Chat{Called: "sampling", Provider: llm.Sampler(r.Sample), Meter: &r.meter, Toolless: true}
+		return &model.Chat{Called: "sampling", Provider: llm.Sampler(r.sample), Meter: &r.meter, Toolless: true}
 	case r.RepairMode == "agent":
 		return model.Agent{Line: r.AgentCmd, Limit: r.ProviderTimeout, Meter: &r.meter}
 	}
 	return nil
+}
+
+func (r *run) sample(ctx context.Context, system, prompt string, maxTokens int) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, r.ProviderTimeout)
+	defer cancel()
+	return r.Sample(ctx, system, prompt, maxTokens)
 }
 
 // model returns nil if none is on.

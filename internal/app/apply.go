@@ -56,7 +56,7 @@ type target interface {
 
 // Apply delivers a file's whole new content, by its path from the app's folder. If the app is not well
 // with it, the old content comes back. That is no error: the Delivery says so. vm, if set, must be the app's own.
-func (a *Apps) Apply(ctx context.Context, intent, file string, content []byte, vm string) (*Delivery, error) {
+func (a *API) Apply(ctx context.Context, intent, file string, content []byte, vm string) (*Delivery, error) {
 	in, err := a.Intent(ctx, intent)
 	if err != nil {
 		return nil, err
@@ -72,16 +72,16 @@ func (a *Apps) Apply(ctx context.Context, intent, file string, content []byte, v
 	project, name := source.Open(place.Root), path.Join(place.Dir, file)
 	switch {
 	case !filepath.IsLocal(file) || !project.Editable(name) || project.Read(name) == nil && !project.Vacant(name):
-		return nil, refuse("bad_path", "Name a file of the app's own, from its folder and through no link.", "%q may not be written.", file)
+		return nil, Refuse("bad_path", "Name a file of the app's own, from its folder and through no link.", "%q may not be written.", file)
 	case len(content) > source.MaxFileSize:
-		return nil, refuse("too_large", "It takes up to 8 MiB.", "The new content is too large.")
+		return nil, Refuse("too_large", "It takes up to 8 MiB.", "The new content is too large.")
 	case vm != "" && vm != app.VM:
-		return nil, refuse("usage", "Register it with darn app add --vm.", "%q is not the VM of %s.", vm, app.Name)
+		return nil, Refuse("usage", "Register it with darn app add --vm.", "%q is not the VM of %s.", vm, app.Name)
 	}
 	return a.apply(ctx, app, intent, []patch.Change{{File: name, Old: project.Read(name), New: append([]byte{}, content...)}}, nil)
 }
 
-func (a *Apps) apply(ctx context.Context, app App, intent string, changes []patch.Change, proof []string) (*Delivery, error) {
+func (a *API) apply(ctx context.Context, app App, intent string, changes []patch.Change, proof []string) (*Delivery, error) {
 	lock, err := a.lock(app.Name + ".apply")
 	if err == nil {
 		_, err = lock.TryLockContext(ctx, 25*time.Millisecond)
@@ -90,8 +90,8 @@ func (a *Apps) apply(ctx context.Context, app App, intent string, changes []patc
 		return nil, err
 	}
 	defer lock.Close()
-	if err := a.recover(ctx, app.Name); err != nil {
-		return nil, refuse("conflict", "Make its target reachable, and try again.", "An earlier apply to %s is not yet taken back: %v.", app.Name, err)
+	if err := a.recoverApp(ctx, app.Name); err != nil {
+		return nil, Refuse("conflict", "Make its target reachable, and try again.", "An earlier apply to %s is not yet taken back: %v.", app.Name, err)
 	}
 	in, err := a.Intent(ctx, intent)
 	if err != nil {
@@ -127,7 +127,7 @@ func (a *Apps) apply(ctx context.Context, app App, intent string, changes []patc
 	return a.rollBack(context.WithoutCancel(ctx), t, p, in, err.Error())
 }
 
-func (a *Apps) rollBack(ctx context.Context, t target, p *apply, in *Intent, why string) (*Delivery, error) {
+func (a *API) rollBack(ctx context.Context, t target, p *apply, in *Intent, why string) (*Delivery, error) {
 	err := t.takeBack(ctx)
 	switch _, pull := t.(*pullTarget); {
 	case pull:
@@ -153,7 +153,7 @@ func unwell(err error) error {
 	return fmt.Errorf("%w: %w", errUnwell, err)
 }
 
-func (a *Apps) finish(ctx context.Context, p *apply, in *Intent, status, restart, detail string) (*Delivery, error) {
+func (a *API) finish(ctx context.Context, p *apply, in *Intent, status, restart, detail string) (*Delivery, error) {
 	detail = Redactor(ctx, p.App.Dir).Text(detail)
 	in.Status, in.Result = status, &Delivery{Intent: in.ID, Mode: in.Mode, Success: status == "applied", Restart: restart, Applied: now(), Detail: detail}
 	// The apply ends last. A crash between the two leaves one that is taken back, and its intent then says so.
@@ -167,8 +167,8 @@ func (a *Apps) finish(ctx context.Context, p *apply, in *Intent, status, restart
 	return in.Result, err
 }
 
-// recover takes back the applies to an app that did not end. The caller must hold the app's lock.
-func (a *Apps) recover(ctx context.Context, app string) error {
+// recoverApp takes back the applies to an app that did not end. The caller must hold the app's lock.
+func (a *API) recoverApp(ctx context.Context, app string) error {
 	open, err := store.Applies[*apply](ctx, a.store)
 	for _, p := range open {
 		if p.App.Name != app {
@@ -189,13 +189,13 @@ func (a *Apps) recover(ctx context.Context, app string) error {
 	return err
 }
 
-// recoverAll takes back the applies that no process is at work on. One whose target cannot be reached stays for the next start.
-func (a *Apps) recoverAll(ctx context.Context) error {
+// Recover takes back the applies that no process is at work on. One whose target cannot be reached stays for the next start.
+func (a *API) Recover(ctx context.Context) error {
 	open, err := store.Applies[*apply](ctx, a.store)
 	for _, p := range open {
 		if lock, err := a.lock(p.App.Name + ".apply"); err == nil {
 			if free, _ := lock.TryLock(); free {
-				_ = a.recover(ctx, p.App.Name)
+				_ = a.recoverApp(ctx, p.App.Name)
 			}
 			lock.Close()
 		}
@@ -203,12 +203,12 @@ func (a *Apps) recoverAll(ctx context.Context) error {
 	return err
 }
 
-func (a *Apps) lock(name string) (*flock.Flock, error) {
+func (a *API) lock(name string) (*flock.Flock, error) {
 	return flock.New(filepath.Join(a.home, "apps", name)), os.MkdirAll(filepath.Join(a.home, "apps"), 0o700)
 }
 
 // targetOf returns where an apply goes, and a file's path from the app's folder.
-func (a *Apps) targetOf(ctx context.Context, p *apply, in *Intent, file string) (target, string, error) {
+func (a *API) targetOf(ctx context.Context, p *apply, in *Intent, file string) (target, string, error) {
 	place, err := findPlace(ctx, p.App.Dir, a.home)
 	if err = cmp.Or(err, p.App.checkMode()); err != nil {
 		return nil, "", err
@@ -221,7 +221,7 @@ func (a *Apps) targetOf(ctx context.Context, p *apply, in *Intent, file string) 
 // delivering is what every target knows.
 type delivering struct {
 	*apply
-	apps   *Apps
+	apps   *API
 	intent *Intent
 	place  *workspace.Workspace
 }

@@ -28,8 +28,8 @@ func (t *localTarget) rebase(_ context.Context, changes []patch.Change) ([]patch
 
 func (t *localTarget) deliver(ctx context.Context) (restart, detail string, err error) {
 	restart = "restarted"
-	detail, err = t.apps.askKeeper(ctx, t.App.Name, "try", trialRequest{Changes: t.Changes, Walk: t.intent.Walk})
-	if errors.Is(err, errNotKept) {
+	detail, err = t.apps.askSupervisor(ctx, t.App.Name, "try", trialRequest{Changes: t.Changes, Walk: t.intent.Walk})
+	if errors.Is(err, errUnsupervised) {
 		restart = "not_needed"
 		detail, err = t.tryInView(ctx)
 	}
@@ -37,7 +37,7 @@ func (t *localTarget) deliver(ctx context.Context) (restart, detail string, err 
 		err = t.history(ctx, t.write)
 	}
 	if err == nil && restart == "restarted" {
-		_, err = t.apps.askKeeper(ctx, t.App.Name, "restart", nil)
+		_, err = t.apps.askSupervisor(ctx, t.App.Name, "restart", nil)
 	}
 	return restart, detail, err
 }
@@ -55,11 +55,10 @@ func (t *localTarget) tryInView(ctx context.Context) (string, error) {
 }
 
 func (t *localTarget) history(ctx context.Context, do func(context.Context, *History) error) error {
-	h, err := openHistory(ctx, t.place, t.App.Owner)
+	h, err := t.apps.history(ctx, t.place, t.App.Owner)
 	if err != nil {
 		return err
 	}
-	defer h.Close()
 	return h.locked(ctx, func() error { return do(context.WithoutCancel(ctx), h) })
 }
 
@@ -93,7 +92,7 @@ func (t *localTarget) takeBack(ctx context.Context) error {
 	if err != nil || !written {
 		return err
 	}
-	if _, err := t.apps.askKeeper(ctx, t.App.Name, "restart", nil); !errors.Is(err, errNotKept) {
+	if _, err := t.apps.askSupervisor(ctx, t.App.Name, "restart", nil); !errors.Is(err, errUnsupervised) {
 		return unwell(err)
 	}
 	return nil

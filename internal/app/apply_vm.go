@@ -51,7 +51,7 @@ func (t *vmTarget) rebase(ctx context.Context, changes []patch.Change) ([]patch.
 		return err
 	}, func(deploy.VM) error { return nil })
 	if errors.Is(err, deploy.ErrOutside) {
-		return nil, refuse("bad_path", "Name a file of the app's own, through no link.", "The path may not be written in the VM: %v.", err)
+		return nil, Refuse("bad_path", "Name a file of the app's own, through no link.", "The path may not be written in the VM: %v.", err)
 	}
 	return changes, err
 }

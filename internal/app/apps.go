@@ -3,15 +3,14 @@ package app
 import (
 	"cmp"
 	"context"
-	"errors"
 	"net/url"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/darn/darn/internal/base/record"
 	"github.com/darn/darn/internal/host/store"
-	"github.com/darn/darn/internal/host/workspace"
 )
 
 // An App is a project that is known by a name.
@@ -32,52 +31,6 @@ type App struct {
 	Delivering
 }
 
-// Apps holds the registered apps, and the walks of all.
-type Apps struct {
-	home  string
-	store *store.Store
-	guest *Guest
-}
-
-// OpenApps opens them in darn's own folder, which is as in Options, and takes back an apply that was cut off. The caller must close them.
-func OpenApps(ctx context.Context, home string) (*Apps, error) {
-	home, err := findHome(home)
-	if err != nil {
-		return nil, err
-	}
-	s, err := openStore(ctx, home)
-	if err != nil {
-		return nil, err
-	}
-	a := &Apps{home: home, store: s}
-	if err := a.recoverAll(ctx); err != nil {
-		return nil, errors.Join(err, a.Close())
-	}
-	return a, nil
-}
-
-func findHome(named string) (string, error) {
-	home, err := workspace.Home(named)
-	if err != nil {
-		return "", refuse("usage", "Set DARN_HOME.", "There is no folder for darn's own state: %v.", err)
-	}
-	return home, nil
-}
-
-func openStore(ctx context.Context, home string) (*store.Store, error) {
-	s, err := store.Open(ctx, home)
-	if errors.Is(err, store.ErrBadURL) {
-		return nil, refuse("usage", "Write it as postgres://USER:PASSWORD@HOST/DATABASE.", "%v.", err)
-	}
-	return s, err
-}
-
-// For returns the same apps, with all that they start kept to what a guest may see. Only one of the two must be closed.
-func (a *Apps) For(guest *Guest) *Apps { return &Apps{home: a.home, store: a.store, guest: guest} }
-
-// Close closes them.
-func (a *Apps) Close() error { return a.store.Close() }
-
 var (
 	appName    = regexp.MustCompile(`^[\pL\pN][\pL\pN_-]*$`)
 	gitAddress = regexp.MustCompile(`^(https?://\w[\w.:-]*/|ssh://(\w+@)?\w[\w.:-]*/|file:///|\w+@\w[\w.-]*:)[^\s@]*$`)
@@ -89,15 +42,15 @@ func isAppName(name string) bool {
 }
 
 // Add registers an app, or replaces the one of that name. It returns the app as it is stored.
-func (a *Apps) Add(ctx context.Context, app App) (App, error) {
+func (a *API) Add(ctx context.Context, app App) (App, error) {
 	if !isAppName(app.Name) {
-		return app, refuse("usage", "Use up to 64 letters, digits, - and _.", "%q cannot be an app's name.", app.Name)
+		return app, Refuse("usage", "Use up to 64 letters, digits, - and _.", "%q cannot be an app's name.", app.Name)
 	}
 	if _, err := webAddress(app.URL); app.URL != "" && err != nil {
 		return app, err
 	}
 	if app.Git != "" && !gitAddress.MatchString(app.Git) {
-		return App{}, refuse("usage", "Give one with https://, ssh:// or file://, or as git@host:path. Leave a password to git's credential helper.", "The git URL cannot be used.")
+		return App{}, Refuse("usage", "Give one with https://, ssh:// or file://, or as git@host:path. Leave a password to git's credential helper.", "The git URL cannot be used.")
 	}
 	if app.Mode = cmp.Or(app.Mode, modeLocal); app.AgentSocket != "" {
 		app.AgentSocket, _ = filepath.Abs(app.AgentSocket) // the folder is found below, or that fails
@@ -105,7 +58,7 @@ func (a *Apps) Add(ctx context.Context, app App) (App, error) {
 	if err := app.checkMode(); err != nil {
 		return App{}, err
 	}
-	if app.Owner = cmp.Or(app.Owner, store.Local); app.Git != "" && app.Dir == "" && app.Start == "" && app.URL == "" {
+	if app.Owner = cmp.Or(app.Owner, record.Local); app.Git != "" && app.Dir == "" && app.Start == "" && app.URL == "" {
 		return app.shown(), a.store.SaveApp(ctx, app.Name, app.Owner, app)
 	}
 	place, err := findPlace(ctx, app.Dir, a.home)
@@ -121,8 +74,8 @@ func (a *Apps) Add(ctx context.Context, app App) (App, error) {
 	return app.shown(), a.store.SaveApp(ctx, app.Name, app.Owner, app)
 }
 
-// List returns the apps, by their names.
-func (a *Apps) List(ctx context.Context) ([]App, error) {
+// Apps returns the apps, by their names.
+func (a *API) Apps(ctx context.Context) ([]App, error) {
 	apps, err := store.Apps[App](ctx, a.store)
 	for i := range apps {
 		apps[i] = apps[i].shown()
@@ -131,40 +84,39 @@ func (a *Apps) List(ctx context.Context) ([]App, error) {
 }
 
 // Remove forgets an app. Its files and its walks stay.
-func (a *Apps) Remove(ctx context.Context, name string) error {
-	return missing(a.store.RemoveApp(ctx, name), "app "+name, "darn app list")
+func (a *API) Remove(ctx context.Context, name string) error {
+	return notFound(a.store.RemoveApp(ctx, name), "app "+name, "darn app list")
 }
 
 // find returns the app of a name, or one for an address.
-func (a *Apps) find(ctx context.Context, target string) (App, error) {
+func (a *API) find(ctx context.Context, target string) (App, error) {
 	if !isAppName(target) {
 		u, err := webAddress(target)
 		if err != nil {
 			return App{}, err
 		}
 		// It is the same app on another port.
-		return App{Name: u.Hostname(), URL: u.String(), Owner: store.Local}, nil
+		return App{Name: u.Hostname(), URL: u.String(), Owner: record.Local}, nil
 	}
 	return a.registered(ctx, target)
 }
 
-func (a *Apps) registered(ctx context.Context, name string) (App, error) {
-	app, err := store.App[App](ctx, a.store, name)
-	return app, missing(err, "app "+name, "darn app list")
+// App returns a registered app, without its secret.
+func (a *API) App(ctx context.Context, name string) (App, error) {
+	app, err := a.registered(ctx, name)
+	return app.shown(), err
 }
 
-func missing(err error, what, lister string) error {
-	if errors.Is(err, store.ErrNotFound) {
-		return refuse("not_found", lister+" shows what there is.", "There is no %s.", what)
-	}
-	return err
+func (a *API) registered(ctx context.Context, name string) (App, error) {
+	app, err := store.App[App](ctx, a.store, name)
+	return app, notFound(err, "app "+name, "darn app list")
 }
 
 // webAddress parses an address, and writes its origin as a browser does.
 func webAddress(text string) (*url.URL, error) {
 	u, err := url.Parse(strings.TrimSpace(text))
 	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" || u.User != nil {
-		return nil, refuse("usage", "Begin it with http:// or https://, and give a login with --header or --storage-state.", "That is neither an app's name nor an address that can be walked.")
+		return nil, Refuse("usage", "Begin it with http:// or https://, and give a login with --header or --storage-state.", "That is neither an app's name nor an address that can be walked.")
 	}
 	u.Host = strings.TrimSuffix(strings.ToLower(u.Host), map[string]string{"http": ":80", "https": ":443"}[u.Scheme])
 	u.Path = cmp.Or(u.Path, "/")

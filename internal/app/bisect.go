@@ -49,8 +49,8 @@ type Culprit struct {
 
 // Bisect finds the hunk since o.Since that brought the command's first failure. By default it goes back to
 // where the branch left the main one, or else 100 commits. It writes nothing to the project.
-func Bisect(ctx context.Context, o Options) (*Bisection, error) {
-	r, ctx, err := openRun(ctx, o)
+func (a *API) Bisect(ctx context.Context, o Options) (*Bisection, error) {
+	r, ctx, err := a.openRun(ctx, o)
 	if err != nil {
 		return nil, err
 	}
@@ -107,7 +107,7 @@ func (r *run) bisect(ctx context.Context, b *Bisection, result *Result) error {
 func (r *run) hunks(ctx context.Context, project *source.Project) (*bisect.History, error) {
 	head, err := r.place.At(ctx, "HEAD")
 	if err != nil {
-		return nil, cmp.Or(ctx.Err(), error(refuse("bad_revision", "Commit the project first.", "There is no history to search: %v.", err)))
+		return nil, cmp.Or(ctx.Err(), error(Refuse("bad_revision", "Commit the project first.", "There is no history to search: %v.", err)))
 	}
 	since, most := cmp.Or(r.Since, r.place.Fork(ctx)), workspace.MaxCommits+1
 	if since == "" {
@@ -118,7 +118,7 @@ func (r *run) hunks(ctx context.Context, project *source.Project) (*bisect.Histo
 		err = fmt.Errorf("it has more than %d commits", workspace.MaxCommits)
 	}
 	if err != nil {
-		return nil, cmp.Or(ctx.Err(), error(refuse("bad_revision", "Name a recent commit, branch or tag with --since.", "The history cannot be searched: %v.", err)))
+		return nil, cmp.Or(ctx.Err(), error(Refuse("bad_revision", "Name a recent commit, branch or tag with --since.", "The history cannot be searched: %v.", err)))
 	}
 	var steps []bisect.Step
 	for _, c := range commits {

@@ -2,7 +2,6 @@ package app
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"iter"
 	"path/filepath"
@@ -11,9 +10,8 @@ import (
 
 	"github.com/darn/darn/internal/base/evidence"
 	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/record"
 	"github.com/darn/darn/internal/host/store"
-	"github.com/darn/darn/internal/host/workspace"
-	"github.com/darn/darn/internal/repair/automaton"
 	"github.com/darn/darn/internal/repair/correction"
 	"github.com/darn/darn/internal/repair/engine"
 	"github.com/darn/darn/internal/repair/strategy"
@@ -56,10 +54,10 @@ type step struct {
 func (h *History) Resumption(ctx context.Context, run string) (Options, error) {
 	run, saved, err := h.checkpoint(ctx, run)
 	if err == nil && h.place.IsLive(run) {
-		err = refuse("conflict", `Wait for it, or halt it with darn correct "…".`, "The run %s is still under way.", run)
+		err = Refuse("conflict", `Wait for it, or halt it with darn correct "…".`, "The run %s is still under way.", run)
 	}
 	if err == nil && saved.Walk {
-		err = refuse("usage", "To go on: darn walk NAME --fix --resume "+run, "The run %s was for the findings of a walk.", run)
+		err = Refuse("usage", "To go on: darn walk NAME --fix --resume "+run, "The run %s was for the findings of a walk.", run)
 	}
 	if inside, _ := filepath.Rel(h.place.Root, saved.Options.Dir); saved.Dir != "" || !filepath.IsLocal(inside) {
 		saved.Options.Dir = filepath.Join(h.place.Root, saved.Dir)
@@ -81,17 +79,17 @@ func (h *History) checkpoint(ctx context.Context, run string) (string, checkpoin
 func (r *run) rejoin(ctx context.Context) (*Result, error) {
 	h := r.history
 	err := h.store.MoveRun(ctx, r.id)
-	record, missing := h.store.Run(ctx, r.id)
+	stored, missing := h.store.Run(ctx, r.id)
 	if err != nil || errors.Is(missing, store.ErrNotFound) {
 		return nil, err
 	}
-	if err = missing; err == nil && record.Status == store.Running {
-		_, err = h.settle(ctx, record)
+	if err = missing; err == nil && stored.Status == record.Running {
+		stored, err = h.settle(ctx, stored)
 	}
 	if err != nil {
 		return nil, err
 	}
-	result, err := h.Result(ctx, r.id)
+	result, err := resultOf(stored)
 	if err != nil || result.StopReason != "interrupted" {
 		return result, err
 	}
@@ -142,7 +140,7 @@ func (r *run) save(ctx context.Context, o *engine.Outcome) error {
 		}
 	}
 	r.redact(result)
-	result.Status = store.Running
+	result.Status = record.Running
 	return errors.Join(r.history.store.SaveRun(ctx, r.id, result.Command, result.Status, r.began, result), r.history.store.SaveCheckpoint(ctx, r.id, saved.redacted(r.redactor)))
 }
 
@@ -175,59 +173,4 @@ func (r *run) replay(_ context.Context, p *strategy.Problem) iter.Seq[strategy.C
 		}
 		return candidates
 	})
-}
-
-// endDeadRuns ends the runs whose process has died, and each of their bugs. Where the store takes
-// nothing more, they stay for the next start: what is on record must still be readable.
-func (h *History) endDeadRuns(ctx context.Context) error {
-	runs, err := h.store.Unfinished(ctx)
-	for _, r := range runs {
-		h.settled(ctx, r)
-	}
-	return err
-}
-
-// settled returns a run as it has ended, if its process has died.
-func (h *History) settled(ctx context.Context, r store.Run) store.Run {
-	if r.Status != store.Running || h.place.IsLive(r.ID) {
-		return r
-	}
-	// It may have ended since it was read.
-	if now, err := h.store.Run(ctx, r.ID); err == nil && now.Status == store.Running {
-		r, _ = h.settle(ctx, now) // it is ended for this caller, whether or not that could be stored
-	} else if err == nil {
-		r = now
-	}
-	return r
-}
-
-// Settled returns a run of any project as it has ended, if its process has died.
-func (a *Apps) Settled(ctx context.Context, r store.Run) store.Run {
-	h := &History{place: &workspace.Workspace{Root: r.Project, Dir: ".", Home: a.home}, store: a.store.For("", r.Project)}
-	if !h.place.Died(r.ID) {
-		return r
-	}
-	_ = h.locked(ctx, func() error { return nil }) // this takes back a write that was cut off, if the folder is still there
-	return h.settled(ctx, r)
-}
-
-// settle ends a run that no process is at work on. If it got as far as its write or its review, its result stands.
-func (h *History) settle(ctx context.Context, r store.Run) (store.Run, error) {
-	var result Result
-	if err := json.Unmarshal([]byte(r.Result), &result); err != nil {
-		return r, err
-	}
-	review, err := h.store.Review(ctx, r.ID)
-	if err == nil {
-		result.Review = &review.ID
-	}
-	if result.Status == store.Running || !r.Applied() && result.Review == nil {
-		result.Success, result.Status, result.StopReason, result.Next = false, "failed", "interrupted", "Nothing was written. To go on: darn resume "+r.ID
-		for i := range result.Bugs {
-			result.Bugs[i].State = automaton.Escalate.String()
-		}
-	}
-	text, err := json.Marshal(result)
-	r.Status, r.Result = result.Status, string(text)
-	return r, errors.Join(err, h.store.SetRun(ctx, r.ID, result.Status, result))
 }

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/darn/darn/internal/base/patch"
-	"github.com/darn/darn/internal/host/store"
+	"github.com/darn/darn/internal/base/record"
 	"github.com/darn/darn/internal/host/workspace"
 	"github.com/darn/darn/internal/repair/engine"
 )
@@ -18,7 +18,7 @@ func (r *run) conclude(ctx context.Context, result *Result, o *engine.Outcome) e
 		return nil
 	}
 	// If darn is killed after the write or the review, endDeadRuns finds the result here.
-	if err := r.history.store.SaveRun(ctx, r.id, result.Command, store.Running, r.began, result); err != nil {
+	if err := r.history.store.SaveRun(ctx, r.id, result.Command, record.Running, r.began, result); err != nil {
 		return err
 	}
 	// The first version may differ from the disk too, by what a cycle has delivered. That is no patch of this run's.

@@ -49,14 +49,14 @@ type Correction struct {
 // its resumption to what the text says. With a bug's id, only that bug's edits are mistaken.
 func (h *History) Correct(ctx context.Context, text, run, bug string) (*Correction, error) {
 	if len(text) > correction.MaxText {
-		return nil, refuse("usage", "Say it in a sentence or two.", "A correction has at most %d bytes.", correction.MaxText)
+		return nil, Refuse("usage", "Say it in a sentence or two.", "A correction has at most %d bytes.", correction.MaxText)
 	}
 	run, saved, err := h.checkpoint(ctx, run)
 	if err != nil {
 		return nil, err
 	}
 	if _, known := saved.Failures[bug]; bug != "" && !known {
-		return nil, refuse("not_found", "darn log --json "+run+" lists its bugs.", "The run %s has no bug %s.", run, bug)
+		return nil, Refuse("not_found", "darn log --json "+run+" lists its bugs.", "The run %s has no bug %s.", run, bug)
 	}
 	project := source.Open(h.place.Root)
 	said := correction.Parse(redact.New(os.Environ(), h.place.Root).Text(text), project.Files())
@@ -121,12 +121,12 @@ func (h *History) correct(ctx context.Context, c *Correction, said correction.Co
 
 // retract takes a run's edits of some files back, as far as they are not committed, and closes its review.
 func (h *History) retract(ctx context.Context, c *Correction, files []string) error {
-	record, err := h.store.Run(ctx, c.Run)
+	stored, err := h.store.Run(ctx, c.Run)
 	if err != nil || len(files) == 0 {
 		return err
 	}
 	var written, back, kept []patch.Change
-	if record.Applied() {
+	if stored.Applied() {
 		if written, err = h.store.LastWrite(ctx, c.Run); err != nil {
 			return err
 		}

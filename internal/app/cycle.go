@@ -40,21 +40,21 @@ type Cycle struct {
 }
 
 // Cycle proposes intents for the blocker and major findings of a walk, the worst first.
-func (a *Apps) Cycle(ctx context.Context, name string, o CycleOptions) (*Cycle, error) {
-	w, err := a.walk(ctx, name)
+func (a *API) Cycle(ctx context.Context, name string, o CycleOptions) (*Cycle, error) {
+	w, err := a.StoredWalk(ctx, name)
 	if err != nil {
 		return nil, err
 	}
 	c, baseline := &Cycle{Walk: w.ID, Intents: []*Intent{}, Skipped: map[string]string{}}, walk.Empty()
 	if o.Baseline != "" {
-		if baseline, err = a.walk(ctx, o.Baseline); err != nil {
+		if baseline, err = a.StoredWalk(ctx, o.Baseline); err != nil {
 			return nil, err
 		}
 		c.Baseline = &baseline.ID
 	}
 	app, err := a.registered(ctx, w.App)
 	if err != nil || o.MaxFindings < 0 || o.Execute && app.Start == "" {
-		return nil, cmp.Or(err, error(refuse("usage", "--max-findings takes 1 or more, and --execute an app with --start.", "The cycle cannot be run.")))
+		return nil, cmp.Or(err, error(Refuse("usage", "--max-findings takes 1 or more, and --execute an app with --start.", "The cycle cannot be run.")))
 	}
 	earlier, err := store.Intents[*Intent](ctx, a.store, app.Name, w.ID)
 	if err != nil {
@@ -98,7 +98,7 @@ func (a *Apps) Cycle(ctx context.Context, name string, o CycleOptions) (*Cycle, 
 	return c, err
 }
 
-func (a *Apps) execute(ctx context.Context, app App, w *Walk, c *Cycle, o WalkOptions) error {
+func (a *API) execute(ctx context.Context, app App, w *Walk, c *Cycle, o WalkOptions) error {
 	// A later patch builds on those that have been delivered elsewhere than to the folder.
 	delivered := map[string][]byte{}
 	for _, in := range c.Intents {
@@ -136,7 +136,7 @@ func (a *Apps) execute(ctx context.Context, app App, w *Walk, c *Cycle, o WalkOp
 }
 
 // conclude walks again, and closes the findings that are resolved.
-func (a *Apps) conclude(ctx context.Context, app App, c *Cycle, o WalkOptions) error {
+func (a *API) conclude(ctx context.Context, app App, c *Cycle, o WalkOptions) error {
 	after, err := a.Walk(ctx, app.Name, o)
 	if err != nil {
 		return err

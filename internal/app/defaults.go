@@ -15,18 +15,23 @@ import (
 // maxCommand is the length in bytes of the longest shell line.
 const maxCommand = 64 << 10
 
-// complete fills in the defaults, and refuses what is out of range.
-func (o *Options) complete() error {
-	o.Command = strings.TrimSpace(o.Command)
+// WithDefaults returns the options with a value for each that has none. No other place knows the defaults.
+func (o Options) WithDefaults() Options {
 	o.Attempts, o.MaxBugs, o.Budget = cmp.Or(o.Attempts, 3), cmp.Or(o.MaxBugs, 100), cmp.Or(o.Budget, 10*time.Minute)
 	o.RepairMode, o.MinConfidence = cmp.Or(o.RepairMode, "deterministic"), cmp.Or(o.MinConfidence, Likely)
 	o.ProviderRetries, o.ProviderTimeout = cmp.Or(o.ProviderRetries, 2), cmp.Or(o.ProviderTimeout, 10*time.Minute)
 	o.MaxModelTokens, o.Research = cmp.Or(o.MaxModelTokens, 500_000), cmp.Or(o.Research, "local")
 	o.Agents = cmp.Or(o.Agents, 3*automaton.Crew)
+	return o
+}
+
+// complete fills in the defaults, and refuses what is out of range.
+func (o *Options) complete() error {
+	*o = o.WithDefaults()
+	o.Command = strings.TrimSpace(o.Command)
 	if o.Progress == nil {
 		o.Progress = func(Event) {}
 	}
-	names := strategyNames
 	for _, rule := range []struct {
 		ok          bool
 		flag, takes string
@@ -47,11 +52,11 @@ func (o *Options) complete() error {
 		{o.MaxModelTokens > 0, "--max-model-tokens", "1 or more"},
 		{slices.Contains([]string{"none", "local", "web"}, o.Research), "--research", "none, local or web"},
 		{slices.Contains(confidences, o.MinConfidence), "--min-confidence", "guess, likely or certain"},
-		{!slices.ContainsFunc(o.Strategies, func(s string) bool { return !slices.Contains(names, s) }), "--strategies", strings.Join(names, ", ")},
+		{!slices.ContainsFunc(o.Strategies, func(s string) bool { return !slices.Contains(strategyNames, s) }), "--strategies", strings.Join(strategyNames, ", ")},
 		{slices.Contains([]string{"", sandbox.Overlay, sandbox.Bind, sandbox.Copy}, o.Sandbox), "--sandbox", "overlay, bind or copy"},
 	} {
 		if !rule.ok {
-			return refuse("usage", "It takes "+rule.takes+".", "The value of %s cannot be used.", rule.flag)
+			return Refuse("usage", "It takes "+rule.takes+".", "The value of %s cannot be used.", rule.flag)
 		}
 	}
 	return checkRules(o.DisabledRules)

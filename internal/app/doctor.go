@@ -73,9 +73,9 @@ func Doctor(ctx context.Context, dir, home string) (*Checkup, error) {
 }
 
 func checkStore(ctx context.Context, home string) *Error {
-	s, err := store.Open(ctx, home)
+	a, err := Open(ctx, home, "")
 	if err == nil {
-		err = errors.Join(s.Check(ctx), s.Close())
+		err = errors.Join(a.store.Check(ctx), a.Close())
 	}
 	switch file := store.File(home); {
 	case err == nil:
@@ -83,8 +83,8 @@ func checkStore(ctx context.Context, home string) *Error {
 	case store.Damaged(err):
 		cure := "While no darn runs, restore it from a backup. Or move it aside with its -wal and -shm files, and darn starts with no " +
 			"history; your projects and their snapshots stay. To save what can be saved: sqlite3 OLD .recover | sqlite3 " + shell.Join(file)
-		return refuse("store_damaged", cure, "The store %s is damaged (%v).", file, strings.TrimPrefix(err.Error(), file+": "))
+		return Refuse("store_damaged", cure, "The store %s is damaged (%v).", file, strings.TrimPrefix(err.Error(), file+": "))
 	}
-	return refuse("store_unusable", "Check the disk's space, the folder's permissions and "+store.Variable+"; or name another folder in DARN_HOME.",
+	return Refuse("store_unusable", "Check the disk's space, the folder's permissions and "+DatabaseVariable+"; or name another folder in DARN_HOME.",
 		"The store cannot be used: %v.", err)
 }

@@ -1,6 +1,11 @@
 package app
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+
+	"github.com/darn/darn/internal/host/store"
+)
 
 // An Error is input that darn refuses. Any other error means that darn itself
 // could not work, or is the context's own.
@@ -14,10 +19,20 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Message }
 
-// refuse returns an Error with a formatted message.
-func refuse(code, hint, format string, args ...any) *Error {
+// Refuse returns an Error with a formatted message.
+func Refuse(code, hint, format string, args ...any) *Error {
 	return &Error{Code: code, Message: fmt.Sprintf(format, args...), Hint: hint}
 }
+
+// notFound turns the store's error for a missing record into one for the user. lister is what shows the records.
+func notFound(err error, what, lister string) error {
+	if errors.Is(err, store.ErrNotFound) {
+		return Refuse("not_found", lister+" shows what there is.", "There is no %s.", what)
+	}
+	return err
+}
+
+func noRun(err error, run string) error { return notFound(err, "run "+run+" here", "darn log") }
 
 // Warning words an error that came after a write. The write must still be reported, so its result carries this instead.
 func Warning(err error) string {

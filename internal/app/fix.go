@@ -24,7 +24,17 @@ const maxStarts = 3
 // passes. A command that cannot be repaired is no error: the Result says why.
 // If ctx ends the run, Fix returns a Result whose StopReason is "interrupted".
 func Fix(ctx context.Context, o Options) (*Result, error) {
-	r, ctx, err := openRun(ctx, o)
+	a, err := Open(context.WithoutCancel(ctx), o.Home, "")
+	if err != nil {
+		return nil, err
+	}
+	defer a.Close()
+	return a.Fix(ctx, o)
+}
+
+// Fix is the function Fix, with a store that is open.
+func (a *API) Fix(ctx context.Context, o Options) (*Result, error) {
+	r, ctx, err := a.openRun(ctx, o)
 	if err != nil {
 		return nil, err
 	}

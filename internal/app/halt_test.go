@@ -13,7 +13,7 @@ func TestABrokenInvariantHaltsTheRunAndRaisesAReview(t *testing.T) {
 	testkit.Need(t, "python3")
 	const twoFaults = "if True\n    print(math.pi)\n"
 	dir := testkit.Project(t, map[string]string{"main.py": twoFaults})
-	r, ctx, err := openRun(t.Context(), Options{Command: "python3 main.py", Dir: dir, Home: t.TempDir(), Partial: true})
+	r, ctx, err := open(t, t.TempDir()).openRun(t.Context(), Options{Command: "python3 main.py", Dir: dir, Partial: true})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -38,7 +38,7 @@ func findPlace(ctx context.Context, dir, home string) (*workspace.Workspace, err
 	}
 	place, err := workspace.Find(ctx, dir, home)
 	if errors.Is(err, os.ErrNotExist) {
-		return nil, refuse("not_found", "Name a folder that exists.", "There is no folder %s.", dir)
+		return nil, Refuse("not_found", "Name a folder that exists.", "There is no folder %s.", dir)
 	}
 	return place, err
 }
@@ -54,7 +54,7 @@ func openHarness(ctx context.Context, o Options) (*harness, error) {
 	}
 	if o.Command == "" {
 		if o.Command = all.Packs.UsualCommand(source.Open(place.Root), place.Dir); o.Command == "" {
-			return nil, refuse("usage", `Name one, as in: darn fix "npm test". Or put command = "…" in darn.toml.`, "No command was given, and no manifest here names a usual one.")
+			return nil, Refuse("usage", `Name one, as in: darn fix "npm test". Or put command = "…" in darn.toml.`, "No command was given, and no manifest here names a usual one.")
 		}
 	}
 	l := &harness{Options: o, place: place}
@@ -72,7 +72,7 @@ func openHarness(ctx context.Context, o Options) (*harness, error) {
 		}
 		resolved, err := filepath.EvalSymlinks(path)
 		if inside, _ := filepath.Rel(resolved, place.Root); err != nil || filepath.IsLocal(inside) {
-			return nil, refuse("usage", "Name a file or folder that exists, and does not hold the whole project.", "--writable %s cannot be used.", path)
+			return nil, Refuse("usage", "Name a file or folder that exists, and does not hold the whole project.", "--writable %s cannot be used.", path)
 		}
 		box.Writable = append(box.Writable, resolved)
 	}
@@ -81,7 +81,7 @@ func openHarness(ctx context.Context, o Options) (*harness, error) {
 		l.command.Limit, l.command.Stretch = min(time.Minute, o.Budget/3), o.Budget/3
 	}
 	if l.command.Sandbox, err = sandbox.Open(ctx, box); errors.Is(err, sandbox.ErrUnavailable) {
-		return nil, refuse("usage", "darn doctor says what works here.", "%v", err)
+		return nil, Refuse("usage", "darn doctor says what works here.", "%v", err)
 	}
 	return l, err
 }
@@ -98,10 +98,10 @@ func (l *harness) allow() error {
 		err := policy.Allow(line)
 		if refused, ok := errors.AsType[*shell.Refused](err); ok {
 			hint := fmt.Sprintf("If it is meant to run, add --allow %s.", shell.Join(refused.Program))
-			return refuse("not_allowed", hint, "The program %v.", refused)
+			return Refuse("not_allowed", hint, "The program %v.", refused)
 		}
 		if err != nil {
-			return refuse("usage", "Check its quotes and brackets.", "The command %q is not a valid shell line: %v.", line, err)
+			return Refuse("usage", "Check its quotes and brackets.", "The command %q is not a valid shell line: %v.", line, err)
 		}
 	}
 	return nil

@@ -3,90 +3,51 @@ package app
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
-	"time"
 
 	"github.com/darn/darn/internal/base/id"
 	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/base/source"
-	"github.com/darn/darn/internal/host/store"
 	"github.com/darn/darn/internal/host/workspace"
 	"github.com/darn/darn/internal/lang/all"
 )
 
 // A History is what darn has done in one project: its runs and its reviews.
 type History struct {
+	records
 	place  *workspace.Workspace
-	store  *store.Store
 	unlock func() // set while the project's lock is held for more than one step
 }
 
-// OpenHistory opens the history of the project around dir. dir and home are as
-// in Options, and may be empty. The caller must close it.
-func OpenHistory(ctx context.Context, dir, home string) (*History, error) {
-	place, err := findPlace(ctx, dir, home)
+// History returns that of the project around a folder, by default the current one.
+func (a *API) History(ctx context.Context, dir string) (*History, error) {
+	place, err := findPlace(ctx, dir, a.home)
 	if err != nil {
 		return nil, err
 	}
-	return openHistory(ctx, place, "")
+	return a.history(ctx, place, a.user)
 }
 
-func openHistory(ctx context.Context, place *workspace.Workspace, owner string) (*History, error) {
-	s, err := openStore(ctx, place.Home)
-	if err != nil {
-		return nil, err
-	}
-	h := &History{place: place, store: s.For(owner, place.Root).In(place.Identity)}
+func (rs records) history(ctx context.Context, place *workspace.Workspace, owner string) (*History, error) {
+	h := rs.at(place, owner)
 	if err := h.followMove(ctx); err != nil {
-		return nil, errors.Join(err, h.Close())
+		return nil, err
 	}
 	// Taking the lock takes back a write that was cut off.
-	if err := h.locked(ctx, func() error { return h.endDeadRuns(ctx) }); err != nil {
-		return nil, errors.Join(err, h.Close())
-	}
-	return h, nil
+	return h, h.locked(ctx, func() error { return h.endDeadRuns(ctx) })
 }
 
-// Close closes the history.
-func (h *History) Close() error {
-	h.release()
-	return h.store.Close()
-}
-
-// An Entry is one run in a history.
-type Entry struct {
-	Run     string    `json:"run"`
-	Command string    `json:"command"`
-	Started time.Time `json:"started"`
-	Status  string    `json:"status"`
-	// Applied is true while the run's patch is in the files, and Undone once it has been taken back.
-	Applied bool `json:"applied"`
-	Undone  bool `json:"undone"`
+func (rs records) at(place *workspace.Workspace, owner string) *History {
+	return &History{records: records{rs.home, rs.store.For(owner, place.Root).In(place.Identity)}, place: place}
 }
 
 // Runs lists up to limit runs, the newest first.
 func (h *History) Runs(ctx context.Context, limit int) ([]Entry, error) {
 	runs, err := h.store.Runs(ctx, limit)
-	entries := []Entry{}
-	for _, r := range runs {
-		r = h.settled(ctx, r)
-		entries = append(entries, Entry{Run: r.ID, Command: r.Command, Started: store.Time(r.Started), Status: r.Status, Applied: r.Applied(), Undone: r.Undone()})
-	}
-	return entries, err
-}
-
-// Result returns a run's result. Applied says whether its patch is in the files now.
-func (h *History) Result(ctx context.Context, run string) (*Result, error) {
-	r, err := h.store.Run(ctx, run)
 	if err != nil {
-		return nil, notFound(err, "run "+run, "darn log")
+		return nil, err
 	}
-	r = h.settled(ctx, r)
-	result := &Result{}
-	err = json.Unmarshal([]byte(r.Result), result)
-	result.Status, result.Applied = r.Status, r.Applied()
-	return result, err
+	return h.entries(ctx, runs)
 }
 
 // A Write is what an undo or a review did to the files.
@@ -139,7 +100,7 @@ func (h *History) Undo(ctx context.Context, run string) (w *Write, err error) {
 func (h *History) takeBack(ctx context.Context, run string) (*Write, error) {
 	r, err := h.store.Run(ctx, run)
 	if err != nil || !r.Applied() {
-		return describeWrite(run, nil), notFound(err, "run "+run, "darn log")
+		return describeWrite(run, nil), noRun(err, run)
 	}
 	changes, err := h.store.LastWrite(ctx, run)
 	if err != nil {
@@ -155,7 +116,7 @@ func (h *History) reverse(ctx context.Context, run string, changes, kept []patch
 		err = h.write(ctx, run, changes, kept)
 	}
 	if changed, ok := errors.AsType[*workspace.Changed](err); ok {
-		return nil, refuse("conflict", "Nothing was written. darn log "+run+" shows the patch, to take back by hand.", "The lines that darn wrote in %s have been edited since.", changed.File)
+		return nil, Refuse("conflict", "Nothing was written. darn log "+run+" shows the patch, to take back by hand.", "The lines that darn wrote in %s have been edited since.", changed.File)
 	}
 	if err != nil {
 		return nil, err
@@ -209,12 +170,4 @@ func (h *History) release() {
 		h.unlock()
 		h.unlock = nil
 	}
-}
-
-// notFound turns the store's error for a missing record into one for the user.
-func notFound(err error, what, lister string) error {
-	if errors.Is(err, store.ErrNotFound) {
-		return refuse("not_found", lister+" lists what there is.", "This project has no %s.", what)
-	}
-	return err
 }

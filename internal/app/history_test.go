@@ -27,11 +27,18 @@ func must(t *testing.T, errs ...error) {
 	}
 }
 
+func open(t *testing.T, home string) *API {
+	t.Helper()
+	a, err := Open(t.Context(), home, "")
+	must(t, err)
+	t.Cleanup(func() { a.Close() })
+	return a
+}
+
 func historyOf(t *testing.T, dir, home string) *History {
 	t.Helper()
-	h, err := OpenHistory(t.Context(), dir, home)
+	h, err := open(t, home).History(t.Context(), dir)
 	must(t, err)
-	t.Cleanup(func() { h.Close() })
 	return h
 }
 
@@ -129,7 +136,7 @@ func TestProgressIsWrittenOnlyIfTheGuardsPass(t *testing.T) {
 
 func TestAMissAfterADeliveredFixHasNoPatch(t *testing.T) {
 	dir := testkit.Project(t, map[string]string{"m.py": typo})
-	r, ctx, err := openRun(t.Context(), Options{Command: "true", Dir: dir, Home: t.TempDir(), DryRun: true})
+	r, ctx, err := open(t, t.TempDir()).openRun(t.Context(), Options{Command: "true", Dir: dir, DryRun: true})
 	must(t, err)
 	defer r.end()
 	delivered := source.Open(dir).With(map[string][]byte{"m.py": []byte(mended)})
@@ -144,7 +151,7 @@ func TestAMissAfterADeliveredFixHasNoPatch(t *testing.T) {
 func TestDoctorSeesDamageAnywhereInTheStore(t *testing.T) {
 	for _, at := range []int64{0, 5 * 4096} {
 		h := written(t, asItIs)
-		must(t, h.Close())
+		must(t, h.store.Close())
 		if fault := checkStore(t.Context(), h.place.Home); fault != nil {
 			t.Fatal(fault)
 		}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/darn/darn/internal/base/id"
+	"github.com/darn/darn/internal/base/record"
 	"github.com/darn/darn/internal/host/store"
 )
 
@@ -52,19 +53,19 @@ type Closure struct {
 func now() time.Time { return time.Now().UTC().Truncate(time.Second) }
 
 // finding returns one with its walk.
-func (a *Apps) finding(ctx context.Context, name, notes string) (Finding, *Walk, error) {
+func (a *API) finding(ctx context.Context, name, notes string) (Finding, *Walk, error) {
 	if len(notes) > maxNotes {
-		return Finding{}, nil, refuse("usage", "Shorten them.", "Notes have at most %d bytes.", maxNotes)
+		return Finding{}, nil, Refuse("usage", "Shorten them.", "Notes have at most %d bytes.", maxNotes)
 	}
 	w, err := store.WalkOf[*Walk](ctx, a.store, name)
 	if err != nil {
-		return Finding{}, nil, missing(err, "finding "+name, "darn walk --json")
+		return Finding{}, nil, notFound(err, "finding "+name, "darn walk --json")
 	}
 	return w.Findings[slices.IndexFunc(w.Findings, func(f Finding) bool { return f.ID == name })], w, nil
 }
 
 // Propose makes an intent for a finding of a registered app. An empty mode is the app's own.
-func (a *Apps) Propose(ctx context.Context, finding, mode, notes string) (*Intent, error) {
+func (a *API) Propose(ctx context.Context, finding, mode, notes string) (*Intent, error) {
 	f, w, err := a.finding(ctx, finding, notes)
 	if err != nil {
 		return nil, err
@@ -80,26 +81,26 @@ func (a *Apps) Propose(ctx context.Context, finding, mode, notes string) (*Inten
 	return in, a.saveIntent(ctx, app, in)
 }
 
-func (a *Apps) saveIntent(ctx context.Context, app App, in *Intent) error {
+func (a *API) saveIntent(ctx context.Context, app App, in *Intent) error {
 	in.Updated = now()
 	return a.store.SaveIntent(context.WithoutCancel(ctx), in.ID, app.Owner, in.App, in.Walk, in)
 }
 
 // Intent returns one by its id.
-func (a *Apps) Intent(ctx context.Context, name string) (*Intent, error) {
+func (a *API) Intent(ctx context.Context, name string) (*Intent, error) {
 	in, err := store.Intent[*Intent](ctx, a.store, name)
-	return in, missing(err, "intent "+name, "darn intent list")
+	return in, notFound(err, "intent "+name, "darn intent list")
 }
 
 // Intents lists those of a walk, or with "" all, the newest first.
-func (a *Apps) Intents(ctx context.Context, walk string) ([]*Intent, error) {
+func (a *API) Intents(ctx context.Context, walk string) ([]*Intent, error) {
 	return store.Intents[*Intent](ctx, a.store, "", walk)
 }
 
 // CloseFinding closes one, for its own walk and for later ones. It returns the closure with its walk and time.
-func (a *Apps) CloseFinding(ctx context.Context, c Closure) (Closure, error) {
+func (a *API) CloseFinding(ctx context.Context, c Closure) (Closure, error) {
 	if !slices.Contains([]string{"fixed", "wont_fix", "duplicate", "not_a_bug"}, c.Resolution) {
-		return c, refuse("usage", "It is fixed, wont_fix, duplicate or not_a_bug.", "%q is no resolution.", c.Resolution)
+		return c, Refuse("usage", "It is fixed, wont_fix, duplicate or not_a_bug.", "%q is no resolution.", c.Resolution)
 	}
 	f, w, err := a.finding(ctx, c.Finding, c.Notes)
 	if err != nil {
@@ -107,16 +108,16 @@ func (a *Apps) CloseFinding(ctx context.Context, c Closure) (Closure, error) {
 	}
 	if c.Intent != "" {
 		if in, err := a.Intent(ctx, c.Intent); err != nil || in.App != w.App || in.Evidence.Fingerprint != f.Fingerprint {
-			return c, cmp.Or(err, error(refuse("usage", "darn intent list shows each one's finding.", "The intent %s is for another finding.", c.Intent)))
+			return c, cmp.Or(err, error(Refuse("usage", "darn intent list shows each one's finding.", "The intent %s is for another finding.", c.Intent)))
 		}
 	}
 	app, _ := a.registered(ctx, w.App) // a walk by address has none
 	c.Walk, c.Closed = w.ID, now()
-	return c, a.store.SaveClosure(ctx, w.App, f.Fingerprint, cmp.Or(app.Owner, store.Local), c)
+	return c, a.store.SaveClosure(ctx, w.App, f.Fingerprint, cmp.Or(app.Owner, record.Local), c)
 }
 
 // resolution returns how a finding of an app was closed, or "".
-func (a *Apps) resolution(ctx context.Context, app string, f Finding) (string, error) {
+func (a *API) resolution(ctx context.Context, app string, f Finding) (string, error) {
 	c, err := store.Closure[Closure](ctx, a.store, app, f.Fingerprint)
 	if errors.Is(err, store.ErrNotFound) {
 		return "", nil
@@ -125,7 +126,7 @@ func (a *Apps) resolution(ctx context.Context, app string, f Finding) (string, e
 }
 
 // judgeIntents tells the app's applied intents what a later walk makes of them.
-func (a *Apps) judgeIntents(ctx context.Context, app App, w *Walk) error {
+func (a *API) judgeIntents(ctx context.Context, app App, w *Walk) error {
 	intents, err := store.Intents[*Intent](ctx, a.store, app.Name, "")
 	for _, in := range intents {
 		switch {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/darn/darn/internal/base/id"
 	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/record"
 	"github.com/darn/darn/internal/base/redact"
-	"github.com/darn/darn/internal/host/store"
 	"github.com/darn/darn/internal/lang"
 	"github.com/darn/darn/internal/lang/all"
 	"github.com/darn/darn/internal/repair/engine"
@@ -37,12 +37,12 @@ type Memory struct {
 }
 
 // Memories lists up to limit of the fixes of all the user's projects, the newest first.
-func (h *History) Memories(ctx context.Context, limit int) ([]Memory, error) {
-	fixes, err := h.store.Fixes(ctx, limit)
+func (a *API) Memories(ctx context.Context, limit int) ([]Memory, error) {
+	fixes, err := a.store.Fixes(ctx, limit)
 	list := []Memory{}
 	for _, f := range fixes {
 		list = append(list, Memory{
-			ID: f.ID, Run: f.Run, Project: f.Project, Created: store.Time(f.Created), Strategy: f.Strategy, Confidence: Confidence(f.Confidence.String()),
+			ID: f.ID, Run: f.Run, Project: f.Project, Created: record.Time(f.Created), Strategy: f.Strategy, Confidence: Confidence(f.Confidence.String()),
 			Failure: f.Failure, Diff: f.Diff, General: f.Pattern != "", Undone: f.Undone,
 		})
 	}
@@ -50,8 +50,8 @@ func (h *History) Memories(ctx context.Context, limit int) ([]Memory, error) {
 }
 
 // Forget deletes a fix from memory, with the others that have its pattern.
-func (h *History) Forget(ctx context.Context, id string) error {
-	return notFound(h.store.Forget(ctx, id), "memory "+id, "darn memory list")
+func (a *API) Forget(ctx context.Context, id string) error {
+	return notFound(a.store.Forget(ctx, id), "memory "+id, "darn memory list")
 }
 
 // learn keeps what a run has proven, or found to be flaky.
@@ -62,12 +62,12 @@ func (r *run) learn(ctx context.Context, result *Result, o *engine.Outcome) erro
 	if result.Status != "repaired" {
 		return nil
 	}
-	var fixes []memory.Fix
+	var fixes []record.Fix
 	for _, round := range o.Last.Rounds() {
 		changes := round.Version.Changes()
 		failure, code := recall.Subject(&strategy.Problem{Site: lang.Site{Project: round.Bug.In.Project}, Packs: all.Packs, Diagnostics: round.Bug.Diagnostics})
 		diff := r.redactor.Text(patch.Diff(changes))
-		fix := memory.Fix{
+		fix := record.Fix{
 			ID: id.New("m"), Run: r.id, Strategy: round.Strategy, Confidence: round.Grade(),
 			Failure: failure, Code: code, Diff: strings.ToValidUTF8(diff[:min(len(diff), maxRemembered)], ""),
 		}
@@ -79,5 +79,5 @@ func (r *run) learn(ctx context.Context, result *Result, o *engine.Outcome) erro
 		}
 		fixes = append(fixes, fix)
 	}
-	return r.history.store.Remember(ctx, redact.Value(r.redactor, fixes))
+	return r.history.store.Remember(ctx, redact.Value(r.redactor, fixes), memory.Keys)
 }

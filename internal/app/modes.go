@@ -34,7 +34,7 @@ type Delivering struct {
 	Branch string `json:"branch,omitempty"`
 	// Repo is "owner/name" on GitHub; by default as the remote's address ends.
 	Repo string `json:"repo,omitempty"`
-	// DeployHook is a secret. Add and List give it back hidden.
+	// DeployHook is a secret. Add and Apps give it back hidden.
 	DeployHook string `json:"deploy_hook,omitempty"`
 	// VersionURL answers with the commit that is live. Without it, a change is live once its finding is gone.
 	VersionURL string `json:"version_url,omitempty"`
@@ -64,7 +64,7 @@ func (app App) checkMode() error {
 		{0 <= app.Wait && app.Wait <= 3600, "--wait takes 1 to 3600 seconds"},
 	} {
 		if !rule.ok {
-			return refuse("usage", rule.needs+".", "The app's settings for delivery cannot be used.")
+			return Refuse("usage", rule.needs+".", "The app's settings for delivery cannot be used.")
 		}
 	}
 	return nil

@@ -43,7 +43,7 @@ func (h *History) claim(ctx context.Context, run string) error {
 		}
 	}
 	if run != "" && len(others) > 0 {
-		return refuse("not_found", "Undo it there. If this folder is to take that one's place, move it to that path first.",
+		return Refuse("not_found", "Undo it there. If this folder is to take that one's place, move it to that path first.",
 			"The run %s is of the project at %s.", run, others[0].Project)
 	}
 	return err

@@ -30,7 +30,7 @@ func (h *History) Offer(ctx context.Context, run, branch string) (string, error)
 	disk := source.Open(h.place.Root)
 	files, err := patch.Parse([]byte(result.Diff), ".", disk.Read)
 	if err != nil || !result.Success || result.Review != nil {
-		return "", refuse("conflict", "Run darn fix --dry-run again.",
+		return "", Refuse("conflict", "Run darn fix --dry-run again.",
 			"The run %s has no patch that is proven, needs no review and still fits.", run)
 	}
 	remote, err := h.place.Remote(ctx, "origin", branch)
@@ -39,7 +39,7 @@ func (h *History) Offer(ctx context.Context, run, branch string) (string, error)
 	}
 	last, err := remote.Message(ctx)
 	if err == nil && (strings.HasPrefix(remote.Branch, "darn/") || ownWork.MatchString(last)) {
-		err = refuse("own_work", "A person should look at it first.", "The last commit of the branch is darn's own.")
+		err = Refuse("own_work", "A person should look at it first.", "The last commit of the branch is darn's own.")
 	}
 	if err == nil {
 		err = h.offer(ctx, result, disk.With(files).Changes(), remote.Branch)

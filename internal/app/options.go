@@ -30,7 +30,7 @@ type Options struct {
 	MaxBugs int
 	// Agents is how many work at once, three to a bug; by default 9.
 	Agents int
-	// Resume names a run whose corrections bind this one, and whose patches are tried first. See History.Resumption.
+	// Resume names a run whose corrections bind this one, and whose patches are tried first.
 	Resume string
 	// Run is the run's id; by default a new one. With it, Fix may be called again: a run that was cut
 	// off goes on from its checkpoint, in any checkout of the project, and one that has ended gives its result.

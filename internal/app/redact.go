@@ -73,7 +73,7 @@ func (c checkpoint) options() (Options, error) {
 	for _, name := range c.Variables {
 		value, ok := os.LookupEnv(name)
 		if !ok {
-			return Options{}, refuse("usage", "Set it, and try again.", "The run's command needs the variable %s.", name)
+			return Options{}, Refuse("usage", "Set it, and try again.", "The run's command needs the variable %s.", name)
 		}
 		c.Options.editLines(func(line string) string { return strings.ReplaceAll(line, reference(name), value) })
 	}

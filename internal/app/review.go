@@ -12,6 +12,7 @@ import (
 
 	"github.com/darn/darn/internal/base/id"
 	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/record"
 	"github.com/darn/darn/internal/host/store"
 	"github.com/darn/darn/internal/host/workspace"
 )
@@ -56,28 +57,29 @@ func (h *History) leaveReview(ctx context.Context, result *Result, changes []pat
 	return err
 }
 
-func (h *History) describeReview(r store.Review) Review {
-	return Review{ID: r.ID, Run: r.Run, Status: r.Status, SHA256: r.SHA256, Bundle: h.bundlePath(r.Run), Command: r.Command, Created: store.Time(r.Created)}
+func describeReview(r store.Review) Review {
+	return Review{ID: r.ID, Run: r.Run, Status: r.Status, SHA256: r.SHA256, Command: r.Command, Created: record.Time(r.Created)}
 }
 
 // Reviews lists the project's reviews, the newest first.
 func (h *History) Reviews(ctx context.Context) ([]Review, error) {
-	records, err := h.store.Reviews(ctx)
+	stored, err := h.store.Reviews(ctx)
 	reviews := []Review{}
-	for _, r := range records {
-		reviews = append(reviews, h.describeReview(r))
+	for i, r := range stored {
+		reviews = append(reviews, describeReview(r))
+		reviews[i].Bundle = h.bundlePath(r.Run)
 	}
 	return reviews, err
 }
 
 // Review returns a review with its evidence, by its own id or its run's.
 func (h *History) Review(ctx context.Context, id string) (*Review, error) {
-	record, b, err := h.openBundle(ctx, id)
+	stored, b, err := h.openBundle(ctx, id)
 	if err != nil {
 		return nil, err
 	}
-	review := h.describeReview(record)
-	review.Evidence = b.Evidence
+	review := describeReview(stored)
+	review.Bundle, review.Evidence = h.bundlePath(stored.Run), b.Evidence
 	return &review, nil
 }
 
@@ -88,7 +90,7 @@ func (h *History) openBundle(ctx context.Context, id string) (r store.Review, b 
 	}
 	text, err := os.ReadFile(h.bundlePath(r.Run))
 	if err != nil || hash(text) != r.SHA256 {
-		return r, b, refuse("bundle_changed", "Run darn fix again.", "The bundle %s is gone, or is not the one that darn left.", h.bundlePath(r.Run))
+		return r, b, Refuse("bundle_changed", "Run darn fix again.", "The bundle %s is gone, or is not the one that darn left.", h.bundlePath(r.Run))
 	}
 	return r, b, json.Unmarshal(text, &b)
 }
@@ -101,7 +103,7 @@ func (h *History) Approve(ctx context.Context, id string) (w *Write, err error) 
 			return err
 		}
 		if review.Status == "rejected" {
-			return refuse("conflict", "Run darn fix again.", "The review %s has been rejected.", review.ID)
+			return Refuse("conflict", "Run darn fix again.", "The review %s has been rejected.", review.ID)
 		}
 		run, err := h.store.Run(ctx, review.Run)
 		if w = describeWrite(review.Run, nil); err == nil && !run.Applied() && len(b.Changes) > 0 {
@@ -109,7 +111,7 @@ func (h *History) Approve(ctx context.Context, id string) (w *Write, err error) 
 			_, err = h.apply(ctx, review.Run, b.Changes)
 		}
 		if changed, ok := errors.AsType[*workspace.Changed](err); ok {
-			return refuse("conflict", "Nothing was written. Run darn fix again.", "%s has been edited since the patch was made.", changed.File)
+			return Refuse("conflict", "Nothing was written. Run darn fix again.", "%s has been edited since the patch was made.", changed.File)
 		}
 		if review.Status = "approved"; err != nil {
 			return err
@@ -142,6 +144,6 @@ func (h *History) Reject(ctx context.Context, id string) (w *Write, err error) {
 }
 
 // decide stores a review's new status, and tells memory of it.
-func (h *History) decide(ctx context.Context, review store.Review) error {
-	return errors.Join(h.store.SaveReview(ctx, review), h.store.MarkUndone(ctx, review.Run, review.Status == "rejected"))
+func (rs records) decide(ctx context.Context, review store.Review) error {
+	return errors.Join(rs.store.SaveReview(ctx, review), rs.store.MarkUndone(ctx, review.Run, review.Status == "rejected"))
 }

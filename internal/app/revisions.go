@@ -42,7 +42,7 @@ func (l *harness) openRevisions(ctx context.Context, disk *source.Project) error
 	if l.Since != "" {
 		files, err := l.place.At(ctx, l.Since)
 		if err != nil {
-			return cmp.Or(ctx.Err(), error(refuse("bad_revision", "Name a commit, branch or tag, such as HEAD.", "--since %s cannot be used: %v.", l.Since, err)))
+			return cmp.Or(ctx.Err(), error(Refuse("bad_revision", "Name a commit, branch or tag, such as HEAD.", "--since %s cannot be used: %v.", l.Since, err)))
 		}
 		fork = func() *source.Project { return disk.With(files).Vouched() }
 	}
@@ -58,7 +58,7 @@ func (l *harness) openRevisions(ctx context.Context, disk *source.Project) error
 		return l.command.Since(l.base())
 	})
 	if l.OnlyNew && l.base() == nil {
-		return refuse("bad_revision", "Commit the project first, or leave out --only-new.", "--only-new needs a git revision to compare with.")
+		return Refuse("bad_revision", "Commit the project first, or leave out --only-new.", "--only-new needs a git revision to compare with.")
 	}
 	if l.place.GitDir != "" {
 		parent := sync.OnceValue(func() *source.Project { return at("HEAD~1") })

@@ -60,7 +60,7 @@ func checkRules(list []string) error {
 		if i := slices.IndexFunc(known, func(rule string) bool { return spell.Near(name, rule) }); i >= 0 {
 			hint = "Did you mean " + known[i] + "? " + hint
 		}
-		return refuse("usage", hint, "The value of --disable-rule cannot be used: there is no rule %q.", name)
+		return Refuse("usage", hint, "The value of --disable-rule cannot be used: there is no rule %q.", name)
 	}
 	return nil
 }

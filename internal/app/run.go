@@ -33,9 +33,10 @@ type run struct {
 }
 
 // openRun returns a run that the caller must end, and a context that also ends if the run is corrected.
-func openRun(ctx context.Context, o Options) (r *run, _ context.Context, err error) {
+func (a *API) openRun(ctx context.Context, o Options) (r *run, _ context.Context, err error) {
 	// Setting up is brief, and is not left half done.
 	steady := context.WithoutCancel(ctx)
+	o.Home = a.home
 	l, err := openHarness(steady, o)
 	if err != nil {
 		return nil, nil, err
@@ -43,18 +44,18 @@ func openRun(ctx context.Context, o Options) (r *run, _ context.Context, err err
 	ctx, halt := context.WithCancel(ctx)
 	r = &run{harness: l, id: cmp.Or(l.Run, id.New("r")), began: time.Now(), meter: model.Meter{Cap: l.MaxModelTokens}, closers: []func(){l.close, halt}}
 	r.saved.steps = map[*engine.Version]step{}
-	if err := r.open(steady, halt); err != nil {
+	if err := r.open(steady, a, halt); err != nil {
 		r.end()
 		return nil, nil, err
 	}
 	return r, ctx, nil
 }
 
-func (r *run) open(ctx context.Context, halt func()) (err error) {
-	if r.history, err = openHistory(ctx, r.place, r.Owner); err != nil {
+func (r *run) open(ctx context.Context, a *API, halt func()) (err error) {
+	if r.history, err = a.history(ctx, r.place, r.Owner); err != nil {
 		return err
 	}
-	r.closers = append(r.closers, func() { r.history.Close() })
+	r.closers = append(r.closers, r.history.release)
 	end, err := r.place.Live(r.id, halt)
 	if err != nil {
 		return err

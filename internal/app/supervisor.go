@@ -29,7 +29,7 @@ import (
 
 // A supervisor keeps an app running behind a proxy. Other darns reach it by a socket in their own folder.
 type supervisor struct {
-	apps  *Apps
+	apps  *API
 	app   App
 	log   io.Writer
 	proxy canary.Proxy
@@ -44,14 +44,14 @@ type trialRequest struct {
 	Walk    string
 }
 
-var errNotKept = errors.New("darn app run is not at work on the app")
+var errUnsupervised = errors.New("darn app run is not at work on the app")
 
 // Run keeps an app running in its own folder, outside any view, and serves it on a listener until ctx ends.
 // What the app prints goes to log. A fix that is applied meanwhile is first tried as a canary.
-func (a *Apps) Run(ctx context.Context, name string, public net.Listener, log io.Writer) error {
+func (a *API) Run(ctx context.Context, name string, public net.Listener, log io.Writer) error {
 	app, err := a.registered(ctx, name)
 	if err != nil || app.Start == "" {
-		return cmp.Or(err, error(refuse("usage", "Add it again with --start.", "The app %s has no start command.", name)))
+		return cmp.Or(err, error(Refuse("usage", "Add it again with --start.", "The app %s has no start command.", name)))
 	}
 	lock, err := a.lock(name + ".run")
 	if err != nil {
@@ -59,21 +59,21 @@ func (a *Apps) Run(ctx context.Context, name string, public net.Listener, log io
 	}
 	defer lock.Close()
 	if free, _ := lock.TryLock(); !free {
-		return refuse("conflict", "Stop the other darn app run first.", "The app %s is running already.", name)
+		return Refuse("conflict", "Stop the other darn app run first.", "The app %s is running already.", name)
 	}
 	// The app outlives ctx, until its last requests are answered.
 	life := context.WithoutCancel(ctx)
-	k := &supervisor{apps: a, app: app, log: log}
-	if err := k.restart(life); err != nil {
-		return refuse("not_started", "Try its start command by hand, with PORT set.", "The app does not start: %v.", err)
+	s := &supervisor{apps: a, app: app, log: log}
+	if err := s.restart(life); err != nil {
+		return Refuse("not_started", "Try its start command by hand, with PORT set.", "The app does not start: %v.", err)
 	}
-	defer k.proxy.Switch(nil)
+	defer s.proxy.Switch(nil)
 	_ = os.Remove(a.socket(name)) // one that a killed supervisor has left
 	private, err := net.Listen("unix", a.socket(name))
 	if err != nil {
 		return err
 	}
-	for listener, handler := range map[net.Listener]http.Handler{public: &k.proxy, private: k} {
+	for listener, handler := range map[net.Listener]http.Handler{public: &s.proxy, private: s} {
 		server := &http.Server{Handler: handler, ReadHeaderTimeout: time.Minute}
 		go func() { _ = server.Serve(listener) }() // it ends with the shutdown
 		defer func() {
@@ -82,52 +82,52 @@ func (a *Apps) Run(ctx context.Context, name string, public net.Listener, log io
 			_ = server.Shutdown(brief) // what is still open then is cut off
 		}()
 	}
-	k.watch(ctx)
+	s.watch(ctx)
 	return nil
 }
 
 // watch starts the app again whenever it has ended.
-func (k *supervisor) watch(ctx context.Context) {
+func (s *supervisor) watch(ctx context.Context) {
 	for tick := time.Tick(500 * time.Millisecond); ; {
 		select {
 		case <-ctx.Done():
 			return
 		case <-tick:
 		}
-		if k.mu.TryLock() {
-			if k.present.Ended() {
-				fmt.Fprintln(k.log, "The app has ended. Starting it again:", cmp.Or[any](k.restart(context.WithoutCancel(ctx)), "it is up"))
+		if s.mu.TryLock() {
+			if s.present.Ended() {
+				fmt.Fprintln(s.log, "The app has ended. Starting it again:", cmp.Or[any](s.restart(context.WithoutCancel(ctx)), "it is up"))
 			}
-			k.mu.Unlock()
+			s.mu.Unlock()
 		}
 	}
 }
 
 // restart starts the app beside the present version, and switches to it once it is well.
-func (k *supervisor) restart(ctx context.Context) error {
-	server, err := check.Host(ctx, k.app.Start, k.app.Dir, k.app.wait(), k.log)
+func (s *supervisor) restart(ctx context.Context) error {
+	server, err := check.Host(ctx, s.app.Start, s.app.Dir, s.app.wait(), s.log)
 	if err != nil {
 		return err
 	}
-	if err := k.app.awaitHealthy(ctx, server); err != nil {
+	if err := s.app.awaitHealthy(ctx, server); err != nil {
 		server.Close()
 		return err
 	}
-	k.present = server
-	k.proxy.Switch(canary.NewVersion(server.Address, server.Close))
+	s.present = server
+	s.proxy.Switch(canary.NewVersion(server.Address, server.Close))
 	return nil
 }
 
 // ServeHTTP answers another darn with a sentence, and with 200 if all went well.
-func (k *supervisor) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	k.mu.Lock()
-	defer k.mu.Unlock()
+func (s *supervisor) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	var request trialRequest
 	detail, err := "", json.NewDecoder(r.Body).Decode(&request)
 	if err == nil && r.URL.Path == "/try" {
-		detail, err = k.try(r.Context(), request)
+		detail, err = s.try(r.Context(), request)
 	} else if err == nil {
-		err = k.restart(context.WithoutCancel(r.Context()))
+		err = s.restart(context.WithoutCancel(r.Context()))
 	}
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusConflict)
@@ -137,34 +137,34 @@ func (k *supervisor) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 // try starts changes in a view, and judges them by their share of the traffic, or else by a walk.
-func (k *supervisor) try(ctx context.Context, request trialRequest) (string, error) {
-	server, stop, err := k.apps.startInView(context.WithoutCancel(ctx), k.app, request.Changes)
+func (s *supervisor) try(ctx context.Context, request trialRequest) (string, error) {
+	server, stop, err := s.apps.startInView(context.WithoutCancel(ctx), s.app, request.Changes)
 	if err != nil {
 		return "", err
 	}
 	version := canary.NewVersion(server.Address, stop)
 	defer version.Stop()
-	if err := k.app.awaitHealthy(ctx, server); err != nil {
+	if err := s.app.awaitHealthy(ctx, server); err != nil {
 		return "", err
 	}
-	trial := k.proxy.Try(ctx, version)
+	trial := s.proxy.Try(ctx, version)
 	if trial.Worse() {
 		return "", errors.New(trial.String())
 	}
-	if err := k.app.awaitHealthy(ctx, server); err != nil || trial.Conclusive() {
+	if err := s.app.awaitHealthy(ctx, server); err != nil || trial.Conclusive() {
 		return "As a canary it held: " + trial.String() + ".", err
 	}
-	return "With too little traffic for a canary, a walk of it showed nothing new.", k.walk(ctx, server, request.Walk)
+	return "With too little traffic for a canary, a walk of it showed nothing new.", s.walk(ctx, server, request.Walk)
 }
 
-func (k *supervisor) walk(ctx context.Context, server *check.Server, baseline string) error {
-	known, err := store.Walk[*Walk](ctx, k.apps.store, baseline)
+func (s *supervisor) walk(ctx context.Context, server *check.Server, baseline string) error {
+	known, err := store.Walk[*Walk](ctx, s.apps.store, baseline)
 	if errors.Is(err, store.ErrNotFound) {
 		known, err = walk.Empty(), nil
 	}
-	app := k.app
+	app := s.app
 	app.Start, app.URL = "", onServer(app.URL, server)
-	web, refused := k.apps.reach(app, &WalkOptions{MaxTime: canary.MaxTrial})
+	web, refused := s.apps.reach(app, &WalkOptions{MaxTime: canary.MaxTrial})
 	if err = cmp.Or(err, refused); err != nil {
 		return err
 	}
@@ -179,12 +179,12 @@ func (k *supervisor) walk(ctx context.Context, server *check.Server, baseline st
 }
 
 // socket returns where an app's supervisor listens. The name is short, since the whole path may have only about 100 bytes.
-func (a *Apps) socket(app string) string { return filepath.Join(a.home, "apps", hash([]byte(app))[:8]) }
+func (a *API) socket(app string) string { return filepath.Join(a.home, "apps", hash([]byte(app))[:8]) }
 
-func (a *Apps) askKeeper(ctx context.Context, app, what string, request any) (string, error) {
+func (a *API) askSupervisor(ctx context.Context, app, what string, request any) (string, error) {
 	conn, err := (&net.Dialer{}).DialContext(ctx, "unix", a.socket(app))
 	if err != nil {
-		return "", cmp.Or(ctx.Err(), errNotKept)
+		return "", cmp.Or(ctx.Err(), errUnsupervised)
 	}
 	defer conn.Close()
 	body, _ := json.Marshal(request) // it is plain data
@@ -202,8 +202,12 @@ func (a *Apps) askKeeper(ctx context.Context, app, what string, request any) (st
 }
 
 // startInView starts an app with some changes. The caller must stop it.
-func (a *Apps) startInView(ctx context.Context, app App, changes []patch.Change) (server *check.Server, stop func(), err error) {
-	l, err := openHarness(ctx, Options{Command: app.Start, Dir: app.Dir, Home: a.home, Allow: app.Allow, Guest: a.guest})
+func (a *API) startInView(ctx context.Context, app App, changes []patch.Change) (server *check.Server, stop func(), err error) {
+	o, err := a.Bind(ctx, Options{Command: app.Start, Dir: app.Dir, Allow: app.Allow})
+	if err != nil {
+		return nil, nil, err
+	}
+	l, err := openHarness(ctx, o)
 	if err != nil {
 		return nil, nil, err
 	}

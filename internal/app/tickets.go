@@ -6,6 +6,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/darn/darn/internal/base/record"
 	"github.com/darn/darn/internal/base/redact"
 	"github.com/darn/darn/internal/deliver/tracker"
 	"github.com/darn/darn/internal/host/store"
@@ -16,8 +17,8 @@ type Ticket = tracker.Ticket
 
 // Tickets files the findings of a walk that are not closed, and that the tracker does not have. to is "github", "jira" or
 // "linear", and project a repository, a project's key or a team's id. With dryRun, the tracker is not called.
-func (a *Apps) Tickets(ctx context.Context, walk, to, project string, dryRun bool) ([]Ticket, error) {
-	w, err := a.walk(ctx, walk)
+func (a *API) Tickets(ctx context.Context, walk, to, project string, dryRun bool) ([]Ticket, error) {
+	w, err := a.StoredWalk(ctx, walk)
 	if err != nil {
 		return nil, err
 	}
@@ -39,7 +40,7 @@ func (a *Apps) Tickets(ctx context.Context, walk, to, project string, dryRun boo
 	}
 	t, err := tracker.Open(to, project)
 	if err != nil {
-		return nil, refuse("usage", "Set the variables, and give --to and --project.", "The tracker cannot be used: %v.", err)
+		return nil, Refuse("usage", "Set the variables, and give --to and --project.", "The tracker cannot be used: %v.", err)
 	}
 	lock, err := a.lock("tickets")
 	if err == nil {
@@ -60,11 +61,11 @@ func (a *Apps) Tickets(ctx context.Context, walk, to, project string, dryRun boo
 			ticket.Filed = err == nil
 		}
 		if err == nil {
-			err = a.store.SaveTicket(context.WithoutCancel(ctx), t.String(), ticket.Key, cmp.Or(app.Owner, store.Local), ticket.URL)
+			err = a.store.SaveTicket(context.WithoutCancel(ctx), t.String(), ticket.Key, cmp.Or(app.Owner, record.Local), ticket.URL)
 		}
 	}
 	if err != nil && ctx.Err() == nil {
-		return nil, refuse("tracker", "Run it again once that is cured. Nothing is filed twice.", "%v.", err)
+		return nil, Refuse("tracker", "Run it again once that is cured. Nothing is filed twice.", "%v.", err)
 	}
 	return tickets, err
 }

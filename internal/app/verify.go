@@ -18,7 +18,7 @@ func VerifyPatch(ctx context.Context, diff []byte, o Options) (*Verdict, error) 
 	return verify(ctx, o, func(l *harness, disk *source.Project) (before, after *source.Project, err error) {
 		files, err := patch.Parse(diff, l.place.Dir, disk.Read)
 		if err != nil {
-			return nil, nil, refuse("bad_patch", "Give a diff that is not yet applied, as git diff or diff -u writes it.",
+			return nil, nil, Refuse("bad_patch", "Give a diff that is not yet applied, as git diff or diff -u writes it.",
 				"The patch cannot be used: %v.", err)
 		}
 		return disk, disk.With(files).Vouched(), nil

@@ -54,7 +54,7 @@ type WalkOptions struct {
 }
 
 // Walk walks an app, by its name or its address, and keeps the result.
-func (a *Apps) Walk(ctx context.Context, target string, o WalkOptions) (*Walk, error) {
+func (a *API) Walk(ctx context.Context, target string, o WalkOptions) (*Walk, error) {
 	app, err := a.find(ctx, target)
 	if err != nil {
 		return nil, err
@@ -112,7 +112,7 @@ func (o WalkOptions) secrets() (env []string) {
 	return env
 }
 
-func (a *Apps) keep(ctx context.Context, app App, w *Walk) error {
+func (a *API) keep(ctx context.Context, app App, w *Walk) error {
 	var findings []string
 	for _, f := range w.Findings {
 		findings = append(findings, f.ID)
@@ -126,13 +126,13 @@ func (a *Apps) keep(ctx context.Context, app App, w *Walk) error {
 }
 
 // reach completes the options for an app, and refuses what cannot be used.
-func (a *Apps) reach(app App, o *WalkOptions) (web webapp.App, err error) {
+func (a *API) reach(app App, o *WalkOptions) (web webapp.App, err error) {
 	if app.Start == "" && app.URL == "" {
-		return web, refuse("usage", "Add it again with --start or --url.", "The app %s has no way to be reached.", app.Name)
+		return web, Refuse("usage", "Add it again with --start or --url.", "The app %s has no way to be reached.", app.Name)
 	}
 	web.Limits = walk.Limits{States: cmp.Or(o.MaxStates, 200), Depth: cmp.Or(o.MaxDepth, 10), Time: cmp.Or(o.MaxTime, 5*time.Minute)}
 	if l := web.Limits; l.States < 1 || l.States > 10_000 || l.Depth < 1 || l.Time < 0 {
-		return web, refuse("usage", "--max-states takes 1 to 10000, and --max-depth 1 or more.", "A limit of the walk cannot be used.")
+		return web, Refuse("usage", "--max-states takes 1 to 10000, and --max-depth 1 or more.", "A limit of the walk cannot be used.")
 	}
 	if web.Session.Rules, err = o.rules(cmp.Or(app.URL, "http://localhost")); err != nil {
 		return web, err
@@ -141,16 +141,16 @@ func (a *Apps) reach(app App, o *WalkOptions) (web webapp.App, err error) {
 	for _, start := range append([]string{origin.String()}, o.StartURLs...) {
 		u, err := origin.Parse(start)
 		if err != nil || !web.Session.Rules.Own(u) {
-			return web, refuse("usage", "Give a path, such as /admin.", "The start address %q is not of the app's origin.", start)
+			return web, Refuse("usage", "Give a path, such as /admin.", "The start address %q is not of the app's origin.", start)
 		}
 		web.Starts = append(web.Starts, walk.Relative(u))
 	}
 	if web.Session.Browser, err = browser.Find(o.Browser); err != nil {
-		return web, refuse("no_browser", "Install Chromium (apt install chromium), or name its program with --browser.", "No Chromium was found.")
+		return web, Refuse("no_browser", "Install Chromium (apt install chromium), or name its program with --browser.", "No Chromium was found.")
 	}
 	// The browser must reach the view, so that keeps its network.
 	o.Command, o.Dir, o.Home, o.Allow, o.Offline = app.Start, app.Dir, a.home, append(app.Allow, o.Allow...), false
-	o.Owner, o.Guest = app.Owner, a.guest
+	o.Owner = app.Owner
 	tell := o.Progress
 	web.Session.Notify = func(message string) {
 		if tell != nil {
@@ -170,18 +170,18 @@ func (o WalkOptions) rules(address string) (r browser.Rules, err error) {
 	for _, line := range o.Headers {
 		m := headerLine.FindStringSubmatch(strings.TrimSpace(line))
 		if m == nil {
-			return r, refuse("usage", `Write it on one line, as "Name: value".`, "A --header cannot be used.")
+			return r, Refuse("usage", `Write it on one line, as "Name: value".`, "A --header cannot be used.")
 		}
 		r.Headers.Add(m[1], m[2])
 	}
 	for _, rule := range o.AllowRequests {
 		if !requestRule.MatchString(rule) {
-			return r, refuse("usage", `Write it as "POST /api/search".`, "--allow-request %q cannot be used.", rule)
+			return r, Refuse("usage", `Write it as "POST /api/search".`, "--allow-request %q cannot be used.", rule)
 		}
 	}
 	if o.StorageState != "" {
 		if r.Login, err = readLogin(o.StorageState); err != nil {
-			return r, refuse("usage", "Save one with: npx playwright codegen --save-storage=FILE", "The login in %s cannot be read: %v.", o.StorageState, err)
+			return r, Refuse("usage", "Save one with: npx playwright codegen --save-storage=FILE", "The login in %s cannot be read: %v.", o.StorageState, err)
 		}
 	}
 	r.Origin, err = webAddress(address)
@@ -200,11 +200,11 @@ func readLogin(file string) (*browser.Login, error) {
 }
 
 // Diff sorts the findings of two walks, by their ids.
-func (a *Apps) Diff(ctx context.Context, baseline, current string) (*WalkDiff, error) {
+func (a *API) Diff(ctx context.Context, baseline, current string) (*WalkDiff, error) {
 	var walks [2]*Walk
 	for i, name := range []string{baseline, current} {
 		var err error
-		if walks[i], err = a.walk(ctx, name); err != nil {
+		if walks[i], err = a.StoredWalk(ctx, name); err != nil {
 			return nil, err
 		}
 	}
@@ -212,7 +212,8 @@ func (a *Apps) Diff(ctx context.Context, baseline, current string) (*WalkDiff, e
 	return walk.Compare(walks[0], walks[1], earlier), err
 }
 
-func (a *Apps) walk(ctx context.Context, name string) (*Walk, error) {
+// StoredWalk returns a walk by its id.
+func (a *API) StoredWalk(ctx context.Context, name string) (*Walk, error) {
 	w, err := store.Walk[*Walk](ctx, a.store, name)
-	return w, missing(err, "walk "+name, "The summary of a walk")
+	return w, notFound(err, "walk "+name, "The summary of a walk")
 }

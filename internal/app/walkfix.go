@@ -22,25 +22,25 @@ type webRun struct {
 	left     []Finding      // those that the patch does not cure
 }
 
-// Fix repairs what a walk of a registered app has found, as Fix does for a command. The
+// FixFindings repairs what a walk of a registered app has found, as Fix does for a command. The
 // patch may cure only some of the findings. The Result's NeedsPerson then tells the others.
-func (a *Apps) Fix(ctx context.Context, w *Walk, o WalkOptions) (*Result, error) {
+func (a *API) FixFindings(ctx context.Context, w *Walk, o WalkOptions) (*Result, error) {
 	app, err := a.find(ctx, w.App)
 	if err != nil || app.Start == "" {
-		return nil, refuse("usage", "Register it: darn app add NAME --dir FOLDER --start COMMAND", "Only an app that darn can start can be repaired.")
+		return nil, Refuse("usage", "Register it: darn app add NAME --dir FOLDER --start COMMAND", "Only an app that darn can start can be repaired.")
 	}
 	result, _, err := a.repair(ctx, app, o, &webRun{findings: w.Findings})
 	return result, err
 }
 
 // repair returns the result of a run, and what its patch changes.
-func (a *Apps) repair(ctx context.Context, app App, o WalkOptions, web *webRun) (*Result, []patch.Change, error) {
+func (a *API) repair(ctx context.Context, app App, o WalkOptions, web *webRun) (*Result, []patch.Change, error) {
 	var err error
 	if web.app, err = a.reach(app, &o); err != nil {
 		return nil, nil, err
 	}
 	o.PullRequest = false
-	r, ctx, err := openRun(ctx, o.Options)
+	r, ctx, err := a.openRun(ctx, o.Options)
 	if err != nil {
 		return nil, nil, err
 	}

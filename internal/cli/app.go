@@ -9,28 +9,26 @@ import (
 	"github.com/darn/darn/internal/app"
 )
 
-// appsCommand makes a command that works on the registered apps.
-func (a *program) appsCommand(use, short string, args int, do func(cmd *cobra.Command, apps *app.Apps, args []string) error) *cobra.Command {
+// apiCommand makes a command that works on the registered apps. An apply that was cut off is taken back first.
+func (a *program) apiCommand(use, short string, args int, do func(*cobra.Command, *app.API, []string) error) *cobra.Command {
 	return &cobra.Command{Use: use, Short: short, Args: cobra.ExactArgs(args), RunE: func(cmd *cobra.Command, args []string) error {
-		a.parsed = true
-		apps, err := app.OpenApps(cmd.Context(), "")
+		api, err := a.open(cmd.Context())
+		if err == nil {
+			err = api.Recover(cmd.Context())
+		}
 		if err != nil {
 			return err
 		}
-		defer apps.Close()
-		return do(cmd, apps, args)
+		return do(cmd, api, args)
 	}}
 }
 
 func (a *program) appCommand() *cobra.Command {
 	var given app.App
-	add := a.appsCommand("add NAME", "Register a project, or replace the one of that name", 1, func(cmd *cobra.Command, apps *app.Apps, args []string) error {
+	add := a.apiCommand("add NAME", "Register a project, or replace the one of that name", 1, func(cmd *cobra.Command, api *app.API, args []string) error {
 		given.Name, given.DeployHook = args[0], cmp.Or(given.DeployHook, os.Getenv("DARN_DEPLOY_HOOK"))
-		added, err := apps.Add(cmd.Context(), given)
-		if err == nil {
-			a.show(added, func() { a.out.line("%s is registered, in %s.", added.Name, cmp.Or(added.Dir, added.Git)) })
-		}
-		return err
+		added, err := api.Add(cmd.Context(), given)
+		return a.showOr(err, added, func() { a.out.line("%s is registered, in %s.", added.Name, cmp.Or(added.Dir, added.Git)) })
 	})
 	f := add.Flags()
 	f.StringVar(&given.Dir, "dir", "", "its `folder` (default: the current one)")
@@ -52,29 +50,23 @@ func (a *program) appCommand() *cobra.Command {
 	f.StringVar(&given.Repo, "repo", "", "its `owner/name` on GitHub (default: as the remote's address ends)")
 	f.StringVar(&given.DeployHook, "deploy-hook", "", "the provider's secret `address`; also DARN_DEPLOY_HOOK")
 	f.StringVar(&given.VersionURL, "version-url", "", "an `address` that answers with the commit that is live")
-	list := a.appsCommand("list", "List the registered apps", 0, func(cmd *cobra.Command, apps *app.Apps, _ []string) error {
-		all, err := apps.List(cmd.Context())
-		if err == nil {
-			a.show(map[string]any{"apps": all}, func() {
-				if len(all) == 0 {
-					a.out.line("No app is registered yet.")
-				}
-				for _, one := range all {
-					a.out.line("%-16s %s  %s", one.Name, one.Dir, cmp.Or(one.Start, one.URL, one.Git))
-				}
-			})
-		}
-		return err
+	list := a.apiCommand("list", "List the registered apps", 0, func(cmd *cobra.Command, api *app.API, _ []string) error {
+		all, err := api.Apps(cmd.Context())
+		return a.showOr(err, map[string]any{"apps": all}, func() {
+			if len(all) == 0 {
+				a.out.line("No app is registered yet.")
+			}
+			for _, one := range all {
+				a.out.line("%-16s %s  %s", one.Name, one.Dir, cmp.Or(one.Start, one.URL, one.Git))
+			}
+		})
 	})
-	remove := a.appsCommand("remove NAME", "Forget an app; its files and walks stay", 1, func(cmd *cobra.Command, apps *app.Apps, args []string) error {
-		err := apps.Remove(cmd.Context(), args[0])
-		if err == nil {
-			a.show(map[string]string{"removed": args[0]}, func() { a.out.line("%s is removed.", args[0]) })
-		}
-		return err
+	remove := a.apiCommand("remove NAME", "Forget an app; its files and walks stay", 1, func(cmd *cobra.Command, api *app.API, args []string) error {
+		err := api.Remove(cmd.Context(), args[0])
+		return a.showOr(err, map[string]string{"removed": args[0]}, func() { a.out.line("%s is removed.", args[0]) })
 	})
 	cmd := &cobra.Command{Use: "app", Short: "Register the projects that darn can walk, and that callers can name"}
 	cmd.AddCommand(add, list, remove, a.runCommand())
-	databaseFlag(cmd.PersistentFlags())
+	a.databaseFlag(cmd.PersistentFlags())
 	return cmd
 }

@@ -18,11 +18,10 @@ func (a *program) askToWrite(ctx context.Context, o app.Options, result *app.Res
 	if !waits || a.json || a.quiet || !attended() || !a.confirm(ctx, "Write this patch?") {
 		return false, nil
 	}
-	history, err := app.OpenHistory(ctx, o.Dir, "")
+	history, err := a.history(ctx, o.Dir)
 	if err != nil {
 		return false, err
 	}
-	defer history.Close()
 	written, err := history.Approve(context.WithoutCancel(ctx), *result.Review)
 	if err != nil {
 		return false, err

@@ -14,7 +14,11 @@ func (a *program) bisectCommand() *cobra.Command {
 			if err := a.complete(cmd, args, &o); err != nil {
 				return err
 			}
-			b, err := app.Bisect(cmd.Context(), o)
+			api, err := a.open(cmd.Context())
+			if err != nil {
+				return err
+			}
+			b, err := api.Bisect(cmd.Context(), o)
 			if err != nil {
 				return err
 			}

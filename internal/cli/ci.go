@@ -66,11 +66,10 @@ func (a *program) offer(cmd *cobra.Command, r ci.Report, _ string) error {
 	if err != nil {
 		return decline(err.Error() + ".")
 	}
-	h, err := app.OpenHistory(cmd.Context(), "", "")
+	h, err := a.history(cmd.Context(), "")
 	if err != nil {
 		return err
 	}
-	defer h.Close()
 	address, err := h.Offer(cmd.Context(), r.Run, base)
 	if refused, ok := errors.AsType[*app.Error](err); ok && refused.Code == "own_work" {
 		return decline(refused.Message)

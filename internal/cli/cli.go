@@ -30,6 +30,8 @@ type program struct {
 	json, quiet, verbose bool
 	exit                 int
 	parsed               bool // the command line has been understood
+	database             string
+	api                  *app.API // nil until it is opened
 }
 
 // Main runs darn with these arguments, and returns its exit code.
@@ -39,12 +41,32 @@ func Main(ctx context.Context, args []string) int {
 	root.SetArgs(args)
 	err := root.ExecuteContext(ctx)
 	a.log.status("")
+	if a.api != nil {
+		a.api.Close()
+	}
 	if err != nil {
 		// Flags after a bad one are not parsed.
 		a.json = a.json || !a.parsed && slices.Contains(args, "--json")
 		a.fail(ctx, err)
 	}
 	return a.exit
+}
+
+// open returns the use cases. The store is opened once, for the first command that needs it.
+func (a *program) open(ctx context.Context) (_ *app.API, err error) {
+	if a.parsed = true; a.api == nil {
+		a.api, err = app.Open(context.WithoutCancel(ctx), "", a.database)
+	}
+	return a.api, err
+}
+
+// history returns that of the project around a folder.
+func (a *program) history(ctx context.Context, dir string) (*app.History, error) {
+	api, err := a.open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return api.History(ctx, dir)
 }
 
 func (a *program) commands() *cobra.Command {
@@ -100,6 +122,14 @@ func (a *program) show(document any, text func()) {
 	}
 }
 
+// showOr shows a result, or returns the error that came in its place.
+func (a *program) showOr(err error, document any, text func()) error {
+	if err == nil {
+		a.show(document, text)
+	}
+	return err
+}
+
 // warn prints a warning, if there is one.
 func (a *program) warn(warning string) {
 	if warning != "" {
@@ -119,5 +149,5 @@ func (a *program) progress(e app.Event) {
 }
 
 func usage(hint, message string) error {
-	return &app.Error{Code: "usage", Message: message, Hint: hint}
+	return app.Refuse("usage", hint, "%s", message)
 }

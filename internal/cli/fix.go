@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -32,7 +31,11 @@ func (a *program) fix(ctx context.Context, o fixFlags) error {
 	if err := o.check(); err != nil {
 		return err
 	}
-	result, err := app.Fix(ctx, o.Options)
+	api, err := a.open(ctx)
+	if err != nil {
+		return err
+	}
+	result, err := api.Fix(ctx, o.Options)
 	if err != nil {
 		return err
 	}
@@ -82,9 +85,9 @@ func (o *fixFlags) check() error {
 func (o *fixFlags) addTo(cmd *cobra.Command) {
 	runFlags(cmd, &o.Options)
 	f := cmd.Flags()
-	f.IntVar(&o.Attempts, "attempts", 3, "patch-and-verify rounds per bug, 1 to 5 (also --max-repair-attempts)")
-	f.IntVar(&o.Agents, "agents", 9, "how many work at once; a bug takes three")
-	f.IntVar(&o.MaxBugs, "max-bugs", 100, "the most bugs that one run takes on")
+	f.IntVar(&o.Attempts, "attempts", defaults.Attempts, "patch-and-verify rounds per bug, 1 to 5 (also --max-repair-attempts)")
+	f.IntVar(&o.Agents, "agents", defaults.Agents, "how many work at once; a bug takes three")
+	f.IntVar(&o.MaxBugs, "max-bugs", defaults.MaxBugs, "the most bugs that one run takes on")
 	f.StringSliceVar(&o.Strategies, "strategies", nil, "use only these `names`: change, recall, toolchain, syntax, names, template, search, model")
 	f.StringSliceVar(&o.DisabledRules, "disable-rule", nil, "turn off the rule of this `name`, as results show it; repeatable")
 	_ = cmd.RegisterFlagCompletionFunc("disable-rule", cobra.FixedCompletions(app.RuleNames(), cobra.ShellCompDirectiveNoFileComp)) // it exists
@@ -94,13 +97,13 @@ func (o *fixFlags) addTo(cmd *cobra.Command) {
 	f.BoolVar(&o.PullRequest, "pr", false, "offer the patch as a pull request on GitHub; write nothing here")
 	f.BoolVar(&o.Partial, "partial", false, "also write proven progress when the command still fails")
 	f.StringVar(&o.sarif, "sarif", "", "also write the errors and their fixes to this `file`, as SARIF")
-	choice(cmd, &o.RepairMode, "repair-mode", "deterministic", "`mode` of repair; none only diagnoses, and the last three add a model", "deterministic", "none", "claude", "openai", "agent")
-	choice(cmd, &o.Research, "research", "local", "`what` is read for a model", "none", "local", "web")
+	choice(cmd, &o.RepairMode, "repair-mode", defaults.RepairMode, "`mode` of repair; none only diagnoses, and the last three add a model", "deterministic", "none", "claude", "openai", "agent")
+	choice(cmd, &o.Research, "research", defaults.Research, "`what` is read for a model", "none", "local", "web")
 	f.StringVar(&o.Model, "model", "", "the model's `id` (also --claude-model)")
 	f.StringVar(&o.AgentCmd, "agent-cmd", "", "shell `line` of a coding agent: the task is on its standard input, and it edits its current folder")
-	f.IntVar(&o.ProviderRetries, "provider-retries", 2, "how often a request to a model is repeated, 0 to 10")
-	o.ProviderTimeout = 10 * time.Minute
+	f.IntVar(&o.ProviderRetries, "provider-retries", defaults.ProviderRetries, "how often a request to a model is repeated, 0 to 10")
+	o.ProviderTimeout = defaults.ProviderTimeout
 	f.Var((*duration)(&o.ProviderTimeout), "provider-timeout", "limit on one request to a model, or one run of the agent")
-	f.IntVar(&o.MaxModelTokens, "max-model-tokens", 500_000, "cap on a model's input and output, for the whole run")
-	choice(cmd, (*string)(&o.MinConfidence), "min-confidence", "likely", "a patch below this `grade` goes to review", "guess", "likely", "certain")
+	f.IntVar(&o.MaxModelTokens, "max-model-tokens", defaults.MaxModelTokens, "cap on a model's input and output, for the whole run")
+	choice(cmd, (*string)(&o.MinConfidence), "min-confidence", string(defaults.MinConfidence), "a patch below this `grade` goes to review", "guess", "likely", "certain")
 }

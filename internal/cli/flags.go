@@ -15,6 +15,8 @@ import (
 	"github.com/darn/darn/internal/base/shell"
 )
 
+var defaults = app.Options{}.WithDefaults()
+
 var aliases = map[string]string{"max-repair-attempts": "attempts", "claude-model": "model"}
 
 // A duration is a flag that takes "90s", or a bare number of milliseconds.
@@ -56,7 +58,7 @@ func viewFlags(cmd *cobra.Command, o *app.Options) {
 	f.SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
 		return pflag.NormalizedName(cmp.Or(aliases[name], name))
 	})
-	o.Budget = 10 * time.Minute
+	o.Budget = defaults.Budget
 	f.Var((*duration)(&o.Timeout), "timeout", "limit on one run of the command, 10s to 1h (default 60s, which stretches while a run makes progress)")
 	f.Var((*duration)(&o.Budget), "budget", "limit on the whole run")
 	f.StringSliceVar(&o.Allow, "allow", nil, "let this `program` run too; repeatable")

@@ -14,12 +14,10 @@ import (
 // argument is "" if there is none.
 func (a *program) historyCommand(use, short string, args cobra.PositionalArgs, do func(ctx context.Context, h *app.History, id string) error) *cobra.Command {
 	return &cobra.Command{Use: use, Short: short, Args: args, RunE: func(cmd *cobra.Command, args []string) error {
-		a.parsed = true
-		h, err := app.OpenHistory(cmd.Context(), "", "")
+		h, err := a.history(cmd.Context(), "")
 		if err != nil {
 			return err
 		}
-		defer h.Close()
 		return do(cmd.Context(), h, strings.Join(args, " "))
 	}}
 }
@@ -50,16 +48,10 @@ func (a *program) logCommand() *cobra.Command {
 	cmd := a.historyCommand("log [RUN]", "List the project's runs, or show one", cobra.MaximumNArgs(1), func(ctx context.Context, h *app.History, id string) error {
 		if id != "" {
 			result, err := h.Result(ctx, id)
-			if err == nil {
-				a.show(result, func() { a.printResult(result) })
-			}
-			return err
+			return a.showOr(err, result, func() { a.printResult(result) })
 		}
 		runs, err := h.Runs(ctx, limit)
-		if err == nil {
-			a.show(map[string]any{"runs": runs}, func() { a.printRuns(runs) })
-		}
-		return err
+		return a.showOr(err, map[string]any{"runs": runs}, func() { a.printRuns(runs) })
 	})
 	cmd.Flags().IntVar(&limit, "limit", 50, "the most runs to list")
 	return cmd
@@ -83,27 +75,21 @@ func (a *program) printRuns(runs []app.Entry) {
 func (a *program) reviewCommand() *cobra.Command {
 	list := a.historyCommand("list", "List the project's reviews", cobra.NoArgs, func(ctx context.Context, h *app.History, _ string) error {
 		reviews, err := h.Reviews(ctx)
-		if err == nil {
-			a.show(map[string]any{"reviews": reviews}, func() {
-				if len(reviews) == 0 {
-					a.out.line("Nothing waits for review.")
-				}
-				for _, r := range reviews {
-					a.out.line("%s  %s  %s  %-8s  %s", r.ID, r.Run, r.Created.Format(time.RFC3339), r.Status, r.Command)
-				}
-			})
-		}
-		return err
+		return a.showOr(err, map[string]any{"reviews": reviews}, func() {
+			if len(reviews) == 0 {
+				a.out.line("Nothing waits for review.")
+			}
+			for _, r := range reviews {
+				a.out.line("%s  %s  %s  %-8s  %s", r.ID, r.Run, r.Created.Format(time.RFC3339), r.Status, r.Command)
+			}
+		})
 	})
 	show := a.historyCommand("show ID", "Show a review's patch and evidence", cobra.ExactArgs(1), func(ctx context.Context, h *app.History, id string) error {
 		r, err := h.Review(ctx, id)
-		if err == nil {
-			a.show(r, func() {
-				a.out.line("Review %s of run %s is %s.\nBundle: %s\nSHA-256: %s\n", r.ID, r.Run, r.Status, r.Bundle, r.SHA256)
-				a.printResult(r.Evidence)
-			})
-		}
-		return err
+		return a.showOr(err, r, func() {
+			a.out.line("Review %s of run %s is %s.\nBundle: %s\nSHA-256: %s\n", r.ID, r.Run, r.Status, r.Bundle, r.SHA256)
+			a.printResult(r.Evidence)
+		})
 	})
 	cmd := &cobra.Command{Use: "review", Short: "Decide on what darn left for a person", Args: cobra.NoArgs, RunE: list.RunE}
 	cmd.AddCommand(list, show,

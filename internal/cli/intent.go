@@ -24,32 +24,26 @@ func (a *program) printIntent(in *app.Intent) {
 func (a *program) intentCommand() *cobra.Command {
 	var mode, notes, walk string
 	one := func(in *app.Intent, err error) error {
-		if err == nil {
-			a.show(in, func() { a.printIntent(in) })
-		}
-		return err
+		return a.showOr(err, in, func() { a.printIntent(in) })
 	}
-	propose := a.appsCommand("propose FINDING", "Make an intent to repair a finding", 1, func(cmd *cobra.Command, apps *app.Apps, args []string) error {
-		return one(apps.Propose(cmd.Context(), args[0], mode, notes))
+	propose := a.apiCommand("propose FINDING", "Make an intent to repair a finding", 1, func(cmd *cobra.Command, api *app.API, args []string) error {
+		return one(api.Propose(cmd.Context(), args[0], mode, notes))
 	})
 	propose.Flags().StringVar(&mode, "mode", "", "the `mode` of delivery (default: the app's own)")
 	propose.Flags().StringVar(&notes, "notes", "", "`text` to keep with it")
-	get := a.appsCommand("get INTENT", "Show an intent", 1, func(cmd *cobra.Command, apps *app.Apps, args []string) error {
-		return one(apps.Intent(cmd.Context(), args[0]))
+	get := a.apiCommand("get INTENT", "Show an intent", 1, func(cmd *cobra.Command, api *app.API, args []string) error {
+		return one(api.Intent(cmd.Context(), args[0]))
 	})
-	list := a.appsCommand("list", "List the intents, the newest first", 0, func(cmd *cobra.Command, apps *app.Apps, _ []string) error {
-		all, err := apps.Intents(cmd.Context(), walk)
-		if err == nil {
-			a.show(map[string]any{"intents": all}, func() {
-				if len(all) == 0 {
-					a.out.line("There is no intent yet.")
-				}
-				for _, in := range all {
-					a.printIntent(in)
-				}
-			})
-		}
-		return err
+	list := a.apiCommand("list", "List the intents, the newest first", 0, func(cmd *cobra.Command, api *app.API, _ []string) error {
+		all, err := api.Intents(cmd.Context(), walk)
+		return a.showOr(err, map[string]any{"intents": all}, func() {
+			if len(all) == 0 {
+				a.out.line("There is no intent yet.")
+			}
+			for _, in := range all {
+				a.printIntent(in)
+			}
+		})
 	})
 	list.Flags().StringVar(&walk, "walk", "", "only those of the walk with this `id`")
 	cmd := &cobra.Command{Use: "intent", Short: "Deliver the fix of a finding to its app"}
@@ -59,12 +53,12 @@ func (a *program) intentCommand() *cobra.Command {
 
 func (a *program) applyCommand() *cobra.Command {
 	var file, from string
-	cmd := a.appsCommand("apply INTENT", "Deliver a file's whole new content, and take it back if the app is not well", 1, func(cmd *cobra.Command, apps *app.Apps, args []string) error {
+	cmd := a.apiCommand("apply INTENT", "Deliver a file's whole new content, and take it back if the app is not well", 1, func(cmd *cobra.Command, api *app.API, args []string) error {
 		content, err := readPatch(from)
 		if err != nil {
 			return usage("Give --content a file, or - for standard input.", "The new content cannot be read: "+err.Error()+".")
 		}
-		d, err := apps.Apply(cmd.Context(), args[0], file, content, "")
+		d, err := api.Apply(cmd.Context(), args[0], file, content, "")
 		if err != nil {
 			return err
 		}
@@ -83,9 +77,9 @@ func (a *program) applyCommand() *cobra.Command {
 
 func (a *program) closeCommand() *cobra.Command {
 	var c app.Closure
-	cmd := a.appsCommand("close FINDING", "Close a finding, for later walks too", 1, func(cmd *cobra.Command, apps *app.Apps, args []string) (err error) {
+	cmd := a.apiCommand("close FINDING", "Close a finding, for later walks too", 1, func(cmd *cobra.Command, api *app.API, args []string) (err error) {
 		c.Finding = args[0]
-		if c, err = apps.CloseFinding(cmd.Context(), c); err == nil {
+		if c, err = api.CloseFinding(cmd.Context(), c); err == nil {
 			a.show(c, func() { a.out.line("%s is closed as %s.", c.Finding, c.Resolution) })
 		}
 		return err
@@ -99,11 +93,11 @@ func (a *program) closeCommand() *cobra.Command {
 func (a *program) cycleCommand() *cobra.Command {
 	var o app.CycleOptions
 	var flags walkFlags
-	cmd := a.appsCommand("cycle WALK", "Propose intents for a walk's worst findings; with --execute, repair and deliver them", 1, func(cmd *cobra.Command, apps *app.Apps, args []string) (err error) {
+	cmd := a.apiCommand("cycle WALK", "Propose intents for a walk's worst findings; with --execute, repair and deliver them", 1, func(cmd *cobra.Command, api *app.API, args []string) (err error) {
 		if o.WalkOptions, err = flags.options(a, cmd); err != nil || o.MaxFindings == 0 {
 			return cmp.Or(err, usage("It takes 1 or more.", "--max-findings cannot be 0."))
 		}
-		c, err := apps.Cycle(cmd.Context(), args[0], o)
+		c, err := api.Cycle(cmd.Context(), args[0], o)
 		if err != nil {
 			return err
 		}
@@ -132,21 +126,18 @@ func (a *program) cycleCommand() *cobra.Command {
 func (a *program) ticketsCommand() *cobra.Command {
 	var to, project string
 	var dryRun bool
-	cmd := a.appsCommand("tickets WALK", "File a walk's findings in a tracker, each once", 1, func(cmd *cobra.Command, apps *app.Apps, args []string) error {
-		tickets, err := apps.Tickets(cmd.Context(), args[0], to, project, dryRun)
-		if err == nil {
-			a.show(map[string]any{"tickets": tickets}, func() {
-				for _, t := range tickets {
-					if a.out.line(a.out.paint(bold, "%s"), t.Title); dryRun {
-						a.out.line("%s", t.Evidence)
-					} else {
-						a.out.line("    %s: %s", map[bool]string{true: "Filed", false: "There already"}[t.Filed], t.URL)
-					}
+	cmd := a.apiCommand("tickets WALK", "File a walk's findings in a tracker, each once", 1, func(cmd *cobra.Command, api *app.API, args []string) error {
+		tickets, err := api.Tickets(cmd.Context(), args[0], to, project, dryRun)
+		return a.showOr(err, map[string]any{"tickets": tickets}, func() {
+			for _, t := range tickets {
+				if a.out.line(a.out.paint(bold, "%s"), t.Title); dryRun {
+					a.out.line("%s", t.Evidence)
+				} else {
+					a.out.line("    %s: %s", map[bool]string{true: "Filed", false: "There already"}[t.Filed], t.URL)
 				}
-				a.out.line("Tickets: %d.", len(tickets))
-			})
-		}
-		return err
+			}
+			a.out.line("Tickets: %d.", len(tickets))
+		})
 	})
 	choice(cmd, &to, "to", "", "the `tracker`", "github", "jira", "linear")
 	cmd.Flags().StringVar(&project, "project", "", "`where` in it: owner/name, a project's key or a team's id")
@@ -156,14 +147,14 @@ func (a *program) ticketsCommand() *cobra.Command {
 
 func (a *program) runCommand() *cobra.Command {
 	var address string
-	cmd := a.appsCommand("run NAME", "Keep an app running behind a proxy, so that fixes reach it as canaries", 1, func(cmd *cobra.Command, apps *app.Apps, args []string) error {
+	cmd := a.apiCommand("run NAME", "Keep an app running behind a proxy, so that fixes reach it as canaries", 1, func(cmd *cobra.Command, api *app.API, args []string) error {
 		listener, err := net.Listen("tcp", address)
 		if err != nil {
 			return usage("Name a free one with --listen.", "The address cannot be used: "+err.Error()+".")
 		}
 		defer listener.Close()
 		a.log.line("Serving %s at http://%s", args[0], listener.Addr())
-		return apps.Run(cmd.Context(), args[0], listener, os.Stderr)
+		return api.Run(cmd.Context(), args[0], listener, os.Stderr)
 	})
 	cmd.Flags().StringVar(&address, "listen", "127.0.0.1:8080", "the `address` of the proxy")
 	return cmd

@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"context"
-
 	"github.com/spf13/cobra"
 
 	"github.com/darn/darn/internal/app"
@@ -10,8 +8,8 @@ import (
 
 func (a *program) memoryCommand() *cobra.Command {
 	var limit int
-	list := a.historyCommand("list", "List the fixes that darn remembers, of all your projects", cobra.NoArgs, func(ctx context.Context, h *app.History, _ string) error {
-		memories, err := h.Memories(ctx, limit)
+	list := a.apiCommand("list", "List the fixes that darn remembers, of all your projects", 0, func(cmd *cobra.Command, api *app.API, _ []string) error {
+		memories, err := api.Memories(cmd.Context(), limit)
 		if err != nil {
 			return err
 		}
@@ -32,12 +30,9 @@ func (a *program) memoryCommand() *cobra.Command {
 		return nil
 	})
 	list.Flags().IntVar(&limit, "limit", 50, "the most fixes to list")
-	forget := a.historyCommand("forget ID", "Forget a fix, and the others with its pattern", cobra.ExactArgs(1), func(ctx context.Context, h *app.History, id string) error {
-		err := h.Forget(ctx, id)
-		if err == nil {
-			a.show(map[string]string{"forgotten": id}, func() { a.out.line("%s is forgotten.", id) })
-		}
-		return err
+	forget := a.apiCommand("forget ID", "Forget a fix, and the others with its pattern", 1, func(cmd *cobra.Command, api *app.API, args []string) error {
+		err := api.Forget(cmd.Context(), args[0])
+		return a.showOr(err, map[string]string{"forgotten": args[0]}, func() { a.out.line("%s is forgotten.", args[0]) })
 	})
 	cmd := &cobra.Command{Use: "memory", Short: "Show or forget what darn has learned"}
 	cmd.AddCommand(list, forget)

@@ -12,7 +12,8 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/spf13/cobra"
 
-	"github.com/darn/darn/internal/host/store"
+	"github.com/darn/darn/internal/app"
+	"github.com/darn/darn/internal/base/record"
 	"github.com/darn/darn/internal/server/mcp"
 	"github.com/darn/darn/internal/server/ops"
 	"github.com/darn/darn/internal/server/rest"
@@ -27,7 +28,7 @@ func (a *program) mcpCommand() *cobra.Command {
 		}
 		return mcp.Stdio(ctx, s, ops.Caller{User: user, Dir: dir}, version())
 	})
-	cmd.Flags().StringVar(&user, "user", store.Local, "the `user` whose apps and records the tools reach")
+	cmd.Flags().StringVar(&user, "user", record.Local, "the `user` whose apps and records the tools reach")
 	return cmd
 }
 
@@ -41,10 +42,10 @@ func (a *program) serveCommand() *cobra.Command {
 			return usage("--rate takes 1 or more, and --heartbeat-timeout 2s or more.", "A value is out of range.")
 		}
 		// Two servers would both take up the tasks that have not ended.
-		lock := flock.New(filepath.Join(s.Home, "serve.lock"))
+		lock := flock.New(filepath.Join(s.API.Home(), "serve.lock"))
 		defer lock.Close()
 		if free, _ := lock.TryLock(); !free {
-			return ops.Refuse("conflict", "Stop it first, or give this one another DARN_HOME.", "Another darn serve is at work in %s.", s.Home)
+			return app.Refuse("conflict", "Stop it first, or give this one another DARN_HOME.", "Another darn serve is at work in %s.", s.API.Home())
 		}
 		if temporal.Address != "" {
 			f, err := temporal.dial(ctx, s)
@@ -90,7 +91,7 @@ func serve(ctx context.Context, s *ops.Service, listener net.Listener, handler h
 	go func() { ended <- server.Serve(listener) }()
 	s.Log.Info("serving", "page", "http://"+listener.Addr().String()+"/", "hint", "darn token create local makes a token for it")
 	for daily := time.Tick(24 * time.Hour); ctx.Err() == nil; {
-		if err := s.Store.PruneTasks(ctx, ops.RunJob, time.Now()); err != nil {
+		if err := s.API.Tasks().PruneTasks(ctx, time.Now()); err != nil {
 			s.Log.Warn("pruning", "error", err.Error())
 		}
 		select {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"os"
@@ -12,8 +13,6 @@ import (
 
 	"github.com/darn/darn/internal/app"
 	"github.com/darn/darn/internal/base/redact"
-	"github.com/darn/darn/internal/host/store"
-	"github.com/darn/darn/internal/host/workspace"
 	"github.com/darn/darn/internal/server/ops"
 )
 
@@ -47,41 +46,21 @@ func (f *serviceFlags) addTo(cmd *cobra.Command, guests bool) {
 		f.guest = &app.Guest{}
 		cmd.Flags().StringSliceVar(&f.guest.Env, "pass-env", nil, "let callers' commands have the variable of this `name` too; repeatable")
 		cmd.Flags().StringArrayVar(&f.guest.Hide, "hide", nil, "keep this `path` from callers' commands too; repeatable")
-		databaseFlag(cmd.Flags())
 	}
 }
 
-// databaseFlag adds one that sets the variable, which is what each run opens its records by.
-func databaseFlag(flags *pflag.FlagSet) {
-	flags.Func("database", "the `URL` of a Postgres database for the records; "+store.Variable+" keeps it out of the list of processes", func(address string) error {
-		return os.Setenv(store.Variable, address)
-	})
-}
-
-// withStore makes a command that works on the records themselves.
-func (a *program) withStore(use, short string, args int, do func(cmd *cobra.Command, s *ops.Service, args []string) error) *cobra.Command {
-	return a.appsCommand(use, short, args, func(cmd *cobra.Command, apps *app.Apps, args []string) (err error) {
-		s := &ops.Service{Apps: apps}
-		if s.Home, err = workspace.Home(""); err != nil {
-			return err
-		}
-		if s.Store, err = store.Open(cmd.Context(), s.Home); err != nil {
-			return err
-		}
-		defer s.Store.Close()
-		return do(cmd, s, args)
-	})
+func (a *program) databaseFlag(flags *pflag.FlagSet) {
+	flags.StringVar(&a.database, "database", "",
+		"the `URL` of a Postgres database for the records; "+app.DatabaseVariable+" keeps it out of the list of processes")
 }
 
 // serviceCommand makes a command that works for callers until do returns, and then waits for the work to stop.
 func (a *program) serviceCommand(use, short string, f *serviceFlags, guests bool, do func(ctx context.Context, s *ops.Service) error) *cobra.Command {
-	cmd := a.withStore(use, short, 0, func(cmd *cobra.Command, s *ops.Service, _ []string) (err error) {
+	cmd := a.apiCommand(use, short, 0, func(cmd *cobra.Command, api *app.API, _ []string) (err error) {
 		if f.parallel < 0 || f.maxQueue < 1 {
 			return usage("They take 1 or more.", "The value of --parallel or --max-queue cannot be used.")
 		}
-		if s.Parallel, s.MaxQueue, s.Guest = f.parallel, f.maxQueue, f.guest; s.Parallel == 0 {
-			s.Parallel = max(runtime.NumCPU()/2, 2)
-		}
+		s := &ops.Service{API: api, Parallel: cmp.Or(f.parallel, max(runtime.NumCPU()/2, 2)), MaxQueue: f.maxQueue, Guest: f.guest}
 		for i := 0; guests && i < len(f.guest.Hide); i++ {
 			if f.guest.Hide[i], err = filepath.Abs(f.guest.Hide[i]); err != nil {
 				return err
@@ -94,7 +73,9 @@ func (a *program) serviceCommand(use, short string, f *serviceFlags, guests bool
 		defer stop()
 		return do(ctx, s)
 	})
-	f.addTo(cmd, guests)
+	if f.addTo(cmd, guests); guests {
+		a.databaseFlag(cmd.Flags())
+	}
 	return cmd
 }
 

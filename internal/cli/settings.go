@@ -18,7 +18,6 @@ import (
 
 	"github.com/darn/darn/internal/app"
 	"github.com/darn/darn/internal/base/source"
-	"github.com/darn/darn/internal/host/workspace"
 )
 
 // maxSettings is the size in bytes of the largest file of settings.
@@ -43,10 +42,8 @@ func (a *program) applySettings(cmd *cobra.Command) (command string, err error) 
 
 // readAll is applySettings for the project around a folder. It tells of each key that the project may not set.
 func readAll(ctx context.Context, flags *pflag.FlagSet, known []string, dir string, ignored func(key string)) (command string, err error) {
-	place, err := workspace.Find(ctx, dir, "")
-	if errors.Is(err, fs.ErrNotExist) {
-		return "", &app.Error{Code: "not_found", Message: "There is no folder " + dir + ".", Hint: "Name a folder that exists."}
-	} else if err != nil {
+	root, err := app.Root(ctx, dir)
+	if err != nil {
 		return "", err
 	}
 	fromEnvironment := map[string]any{}
@@ -58,7 +55,7 @@ func readAll(ctx context.Context, flags *pflag.FlagSet, known []string, dir stri
 	if command, err = setFlags(flags, fromEnvironment, "a DARN_* variable"); err != nil {
 		return "", err
 	}
-	projectFile := filepath.Join(place.Root, "darn.toml")
+	projectFile := filepath.Join(root, "darn.toml")
 	for _, path := range []string{projectFile, userFile()} {
 		settings, err := readSettings(path)
 		if err != nil {
@@ -166,5 +163,5 @@ func setFlags(flags *pflag.FlagSet, settings map[string]any, from string) (comma
 }
 
 func badSettings(from, format string, args ...any) error {
-	return &app.Error{Code: "bad_settings", Message: from + ": " + fmt.Sprintf(format, args...) + ".", Hint: "Correct it there; darn fix --help lists the settings."}
+	return app.Refuse("bad_settings", "Correct it there; darn fix --help lists the settings.", "%s: %s.", from, fmt.Sprintf(format, args...))
 }

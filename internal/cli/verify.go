@@ -29,7 +29,7 @@ func (a *program) verifyCommand() *cobra.Command {
 			default:
 				var diff []byte
 				if diff, err = readPatch(file); err != nil {
-					return &app.Error{Code: "bad_patch", Message: "The patch cannot be read: " + err.Error() + ".", Hint: "Name a file, or - for standard input."}
+					return app.Refuse("bad_patch", "Name a file, or - for standard input.", "The patch cannot be read: %v.", err)
 				}
 				verdict, err = app.VerifyPatch(cmd.Context(), diff, o)
 			}

@@ -62,15 +62,15 @@ func (w *walkFlags) checked() (app.WalkOptions, error) {
 func (a *program) walkCommand() *cobra.Command {
 	var flags walkFlags
 	var fix bool
-	cmd := a.appsCommand("walk NAME|URL", "Find what is broken in a web app, in a real browser", 1, func(cmd *cobra.Command, apps *app.Apps, args []string) error {
+	cmd := a.apiCommand("walk NAME|URL", "Find what is broken in a web app, in a real browser", 1, func(cmd *cobra.Command, api *app.API, args []string) error {
 		o, err := flags.options(a, cmd)
 		if err != nil {
 			return err
 		}
 		if fix {
-			return a.walkAndFix(cmd.Context(), apps, args[0], o, flags.repair.sarif)
+			return a.walkAndFix(cmd.Context(), api, args[0], o, flags.repair.sarif)
 		}
-		w, err := apps.Walk(cmd.Context(), args[0], o)
+		w, err := api.Walk(cmd.Context(), args[0], o)
 		if err == nil {
 			a.showWalk(w, w)
 		}
@@ -83,13 +83,13 @@ func (a *program) walkCommand() *cobra.Command {
 }
 
 // walkAndFix shows the last walk, with the repair and the walk before it.
-func (a *program) walkAndFix(ctx context.Context, apps *app.Apps, target string, o app.WalkOptions, sarif string) error {
-	known, err := apps.List(ctx)
+func (a *program) walkAndFix(ctx context.Context, api *app.API, target string, o app.WalkOptions, sarif string) error {
+	known, err := api.Apps(ctx)
 	at := slices.IndexFunc(known, func(registered app.App) bool { return registered.Name == target && registered.Start != "" })
 	if err != nil || at < 0 {
 		return cmp.Or(err, usage("Register it: darn app add NAME --dir FOLDER --start COMMAND", "Only an app that darn can start can be repaired."))
 	}
-	before, err := apps.Walk(ctx, target, o)
+	before, err := api.Walk(ctx, target, o)
 	if err != nil {
 		return err
 	}
@@ -97,7 +97,7 @@ func (a *program) walkAndFix(ctx context.Context, apps *app.Apps, target string,
 		a.showWalk(before, before)
 		return nil
 	}
-	result, err := apps.Fix(ctx, before, o)
+	result, err := api.FixFindings(ctx, before, o)
 	if err != nil {
 		return err
 	}
@@ -112,7 +112,7 @@ func (a *program) walkAndFix(ctx context.Context, apps *app.Apps, target string,
 	}
 	after := before
 	if result.Applied = result.Applied || approved; result.Applied {
-		again, err := apps.Walk(ctx, target, o)
+		again, err := api.Walk(ctx, target, o)
 		after, result.Warning = cmp.Or(again, before), cmp.Or(result.Warning, app.Warning(err))
 	} else if ctx.Err() != nil {
 		return ctx.Err()
@@ -167,8 +167,8 @@ func (a *program) printFindings(findings []app.Finding) {
 }
 
 func (a *program) diffWalksCommand() *cobra.Command {
-	return a.appsCommand("diff-walks BASELINE CURRENT", "Sort the findings of two walks", 2, func(cmd *cobra.Command, apps *app.Apps, args []string) error {
-		d, err := apps.Diff(cmd.Context(), args[0], args[1])
+	return a.apiCommand("diff-walks BASELINE CURRENT", "Sort the findings of two walks", 2, func(cmd *cobra.Command, api *app.API, args []string) error {
+		d, err := api.Diff(cmd.Context(), args[0], args[1])
 		if err != nil {
 			return err
 		}

@@ -10,7 +10,6 @@ import (
 
 	"github.com/darn/darn/internal/app"
 	"github.com/darn/darn/internal/host/sandbox"
-	"github.com/darn/darn/internal/host/store"
 	"github.com/darn/darn/internal/server/fleet"
 	"github.com/darn/darn/internal/server/ops"
 )
@@ -24,8 +23,8 @@ func (t *fleetFlags) addTo(cmd *cobra.Command) {
 }
 
 func (t *fleetFlags) dial(ctx context.Context, s *ops.Service) (*fleet.Fleet, error) {
-	if t.Address == "" || os.Getenv(store.Variable) == "" {
-		return nil, usage("Give --temporal HOST:PORT, and a Postgres URL in "+store.Variable+" or with --database.", "A fleet needs Temporal, and a database that all its machines reach.")
+	if t.Address == "" || !s.API.Shared {
+		return nil, usage("Give --temporal HOST:PORT, and a Postgres URL in "+app.DatabaseVariable+" or with --database.", "A fleet needs Temporal, and a database that all its machines reach.")
 	}
 	t.APIKey = os.Getenv("DARN_TEMPORAL_API_KEY")
 	return fleet.Dial(ctx, t.Options, s.Log)
@@ -33,8 +32,8 @@ func (t *fleetFlags) dial(ctx context.Context, s *ops.Service) (*fleet.Fleet, er
 
 // hidesFiles reports whether the views that callers get can keep files from them.
 func hidesFiles(ctx context.Context, s *ops.Service) bool {
-	o, _ := s.Settings(ctx, s.Home) // settings that cannot be read are refused with each call
-	box, err := sandbox.Open(ctx, sandbox.Options{Project: s.Home, Kind: o.Sandbox})
+	o, _ := s.Settings(ctx, s.API.Home()) // settings that cannot be read are refused with each call
+	box, err := sandbox.Open(ctx, sandbox.Options{Project: s.API.Home(), Kind: o.Sandbox})
 	if err != nil {
 		return false
 	}

@@ -3,6 +3,8 @@ package retry
 
 import (
 	"context"
+	"net/http"
+	"strconv"
 	"time"
 )
 
@@ -21,6 +23,24 @@ func Do(ctx context.Context, try func(before int) (wait time.Duration, err error
 			return err
 		}
 	}
+}
+
+// longestWait is the longest that a server may ask a client to wait.
+const longestWait = 2 * time.Minute
+
+// After returns the wait that a response asks for, Stop if that is too long, or else a wait of the caller's.
+func After(h http.Header, wait time.Duration) time.Duration {
+	reset, err := strconv.ParseInt(h.Get("X-Ratelimit-Reset"), 10, 64)
+	if err == nil && h.Get("X-Ratelimit-Remaining") == "0" {
+		wait = time.Until(time.Unix(reset, 0))
+	}
+	if seconds, err := strconv.ParseFloat(h.Get("Retry-After"), 64); err == nil {
+		wait = time.Duration(min(seconds, 1e6) * float64(time.Second))
+	}
+	if wait > longestWait {
+		return Stop
+	}
+	return max(wait, 0)
 }
 
 // Sleep waits, unless the context ends.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"net/http"
 	"testing"
 	"time"
 )
@@ -24,6 +25,14 @@ func TestDoEndsWithSuccessStopOrTheContext(t *testing.T) {
 		})
 		if cancel(); !errors.Is(err, want) || tries != 3 {
 			t.Errorf("got %v after %d tries, want %v", err, tries, want)
+		}
+	}
+}
+
+func TestAServerSaysHowLongToWait(t *testing.T) {
+	for value, want := range map[string]time.Duration{"": time.Second, "0.5": time.Second / 2, "-3": 0, "1e30": Stop} {
+		if got := After(http.Header{"Retry-After": {value}}, time.Second); got != want {
+			t.Errorf("%q: got %v", value, got)
 		}
 	}
 }

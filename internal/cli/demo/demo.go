@@ -63,16 +63,21 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 		return nil, err
 	}
 	defer file.Close()
+	api, err := app.Open(ctx, filepath.Join(top, "home"), "")
+	if err != nil {
+		return nil, err
+	}
+	defer api.Close()
 	logger, random := log.New(file, "", 0), rand.New(rand.NewPCG(o.Seed, 0))
-	options := app.Options{Home: filepath.Join(top, "home"), Attempts: attempts, Agents: agents, MaxBugs: o.Bugs + 1,
+	options := app.Options{Attempts: attempts, Agents: agents, MaxBugs: o.Bugs + 1,
 		Budget: time.Hour, Progress: func(e app.Event) {
 			logger.Println(time.Now().UTC().Format(time.RFC3339Nano), e)
 			o.Progress(e)
 		}}
-	if err := r.repair(ctx, options, filepath.Join(top, "bugs"), Faulty(o.Bugs, true, random)); err != nil {
+	if err := r.repair(ctx, api, options, filepath.Join(top, "bugs"), Faulty(o.Bugs, true, random)); err != nil {
 		return nil, err
 	}
-	if err := r.bisect(ctx, options, filepath.Join(top, "modules"), o.Modules, random.IntN(o.Modules)); err != nil {
+	if err := r.bisect(ctx, api, options, filepath.Join(top, "modules"), o.Modules, random.IntN(o.Modules)); err != nil {
 		return nil, err
 	}
 	culprit := r.Bisection.Culprit
@@ -103,12 +108,12 @@ func Faulty(bugs int, hopeless bool, random *rand.Rand) map[string]string {
 	return files
 }
 
-func (r *Report) repair(ctx context.Context, o app.Options, dir string, files map[string]string) error {
+func (r *Report) repair(ctx context.Context, api *app.API, o app.Options, dir string, files map[string]string) error {
 	if err := write(dir, files); err != nil {
 		return err
 	}
 	o.Dir, o.Command, o.Strategies = dir, "python3 -m unittest", []string{"syntax", "names", "template"}
-	result, err := app.Fix(ctx, o)
+	result, err := api.Fix(ctx, o)
 	if err == nil {
 		r.Bugs, r.Ticks = result.Bugs, result.Cost.Ticks
 	}
@@ -116,7 +121,7 @@ func (r *Report) repair(ctx context.Context, o app.Options, dir string, files ma
 }
 
 // bisect changes every module of a committed project, one of them for the worse.
-func (r *Report) bisect(ctx context.Context, o app.Options, dir string, modules, planted int) (err error) {
+func (r *Report) bisect(ctx context.Context, api *app.API, o app.Options, dir string, modules, planted int) (err error) {
 	before := map[string]string{"main.py": fmt.Sprintf("assert all(__import__(f'm{i}').OK for i in range(%d))\n", modules)}
 	after := map[string]string{}
 	for i := range modules {
@@ -137,7 +142,7 @@ func (r *Report) bisect(ctx context.Context, o app.Options, dir string, modules,
 		return err
 	}
 	o.Dir, o.Command = dir, "python3 main.py"
-	r.Bisection, err = app.Bisect(ctx, o)
+	r.Bisection, err = api.Bisect(ctx, o)
 	return err
 }
 

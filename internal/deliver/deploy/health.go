@@ -9,6 +9,8 @@ import (
 	"net/http"
 	"strings"
 	"time"
+
+	"github.com/darn/darn/internal/base/retry"
 )
 
 // Await calls check until it succeeds, and returns its last error if the time runs out first.
@@ -16,20 +18,19 @@ func Await(ctx context.Context, limit time.Duration, check func(context.Context)
 	within, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	var last error
-	for pause := 50 * time.Millisecond; ; pause = min(2*pause, 5*time.Second) {
+	err := retry.Do(within, func(before int) (time.Duration, error) {
 		err := check(within)
-		if err == nil || errors.Is(err, ErrFailed) {
-			return err
-		}
-		if within.Err() == nil || last == nil {
+		if errors.Is(err, ErrFailed) {
+			return retry.Stop, err
+		} else if within.Err() == nil || last == nil {
 			last = err
 		}
-		select {
-		case <-within.Done():
-			return errors.Join(last, ctx.Err())
-		case <-time.After(pause):
-		}
+		return min(50*time.Millisecond<<min(before, 7), 5*time.Second), err
+	})
+	if err == nil || errors.Is(err, ErrFailed) {
+		return err
 	}
+	return errors.Join(last, ctx.Err())
 }
 
 // ErrFailed marks a failure that waiting does not cure.

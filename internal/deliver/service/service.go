@@ -11,16 +11,15 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
 	"time"
+
+	"github.com/darn/darn/internal/base/retry"
 )
 
 const (
 	maxTries = 4
 	maxReply = 16 << 20
-	// maxWait is the longest that a rate limit is waited out.
-	maxWait = 2 * time.Minute
 )
 
 // A Client calls one service. Its errors name the service, and never the address, which may be a secret.
@@ -46,33 +45,29 @@ func (r *Refusal) Error() string {
 
 // Call sends a request, and reads the JSON of its reply into result unless that is nil. It is repeated
 // after a rate limit. After any other failure only a GET is, since a write may have been made.
-func (c *Client) Call(ctx context.Context, method, path string, body, result any) (http.Header, error) {
-	var wait time.Duration
+func (c *Client) Call(ctx context.Context, method, path string, body, result any) (header http.Header, err error) {
 	if method != http.MethodGet {
-		wait = time.Until(c.wrote.Add(c.Pause))
 		defer func() { c.wrote = time.Now() }()
-	}
-	for try := 1; ; try++ {
-		select {
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		case <-time.After(wait):
-		}
-		header, reply, err := c.once(ctx, method, path, body)
-		if err == nil && result != nil && json.Unmarshal(reply, result) != nil {
-			return nil, fmt.Errorf("%s does not answer with the JSON that it should", c.Name)
-		}
-		refusal, _ := errors.AsType[*Refusal](err)
-		wait = c.Pause << try
-		if refusal != nil && rateLimited(refusal, header) {
-			wait = retryAfter(header, wait)
-		} else if err == nil || method != http.MethodGet || refusal != nil && refusal.Status < 500 {
-			return header, err
-		}
-		if try == maxTries || wait > maxWait {
-			return header, err
+		if err := retry.Sleep(ctx, time.Until(c.wrote.Add(c.Pause))); err != nil {
+			return nil, err
 		}
 	}
+	var reply []byte
+	err = retry.Do(ctx, func(before int) (wait time.Duration, err error) {
+		header, reply, err = c.once(ctx, method, path, body)
+		switch refusal, _ := errors.AsType[*Refusal](err); {
+		case before+1 == maxTries:
+		case refusal != nil && rateLimited(refusal, header):
+			return retry.After(header, 2*c.Pause<<before), err
+		case method == http.MethodGet && (refusal == nil || refusal.Status >= 500):
+			return 2 * c.Pause << before, err
+		}
+		return retry.Stop, err
+	})
+	if err == nil && result != nil && json.Unmarshal(reply, result) != nil {
+		return nil, fmt.Errorf("%s does not answer with the JSON that it should", c.Name)
+	}
+	return header, err
 }
 
 func (c *Client) once(ctx context.Context, method, path string, body any) (http.Header, []byte, error) {
@@ -107,14 +102,4 @@ func rateLimited(r *Refusal, h http.Header) bool {
 	return r.Status == http.StatusTooManyRequests || r.Status == http.StatusBadRequest && strings.Contains(r.Body, "RATELIMITED") ||
 		r.Status == http.StatusForbidden && (h.Get("Retry-After") != "" || h.Get("X-Ratelimit-Remaining") == "0" ||
 			strings.Contains(r.Body, "rate limit"))
-}
-
-func retryAfter(h http.Header, otherwise time.Duration) time.Duration {
-	if seconds, err := strconv.Atoi(h.Get("Retry-After")); err == nil {
-		return time.Duration(seconds) * time.Second
-	}
-	if reset, err := strconv.ParseInt(h.Get("X-Ratelimit-Reset"), 10, 64); err == nil && h.Get("X-Ratelimit-Remaining") == "0" {
-		return time.Until(time.Unix(reset, 0))
-	}
-	return otherwise
 }

@@ -3,10 +3,9 @@ package store
 import (
 	"context"
 	"encoding/json"
-)
 
-// Running is the status of a run that has not ended.
-const Running = "running"
+	"github.com/darn/darn/internal/base/record"
+)
 
 // SaveCheckpoint adds or replaces what it takes to go on with a run.
 func (s *Store) SaveCheckpoint(ctx context.Context, run string, state any) error {
@@ -25,5 +24,5 @@ func (s *Store) Checkpoint(ctx context.Context, run string, state any) (string, 
 
 // Unfinished returns the runs that are under way, or were killed.
 func (s *Store) Unfinished(ctx context.Context) ([]Run, error) {
-	return rows(ctx, s, runFields, selectRuns+`AND status = $2`, s.project, Running)
+	return rows(ctx, s, runFields, selectRuns+`AND status = $2`, s.project, record.Running)
 }

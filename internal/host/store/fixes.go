@@ -3,12 +3,11 @@ package store
 import (
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
 
-	"github.com/darn/darn/internal/repair/memory"
+	"github.com/darn/darn/internal/base/record"
 )
 
 // perKey is how many of the fixes under one key are recalled, the newest first.
@@ -16,37 +15,29 @@ const perKey = 40
 
 const fixColumns = `id, run, project, fixes.created, strategy, confidence, failure, code, diff, pattern, undone`
 
-func fixFields(f *memory.Fix) []any {
+func fixFields(f *record.Fix) []any {
 	return []any{&f.ID, &f.Run, &f.Project, &f.Created, &f.Strategy, &f.Confidence, &f.Failure, &f.Code, &f.Diff, &f.Pattern, &f.Undone}
 }
 
 func hashOf(pattern string) string { return fmt.Sprintf("%.16x", sha256.Sum256([]byte(pattern))) }
 
-// Remember keeps fixes of the project, all or none.
-func (s *Store) Remember(ctx context.Context, fixes []memory.Fix) error {
-	tx, err := s.db.BeginTx(ctx, nil)
-	if err != nil {
-		return err
-	}
-	for _, f := range fixes {
-		now := stamp(time.Now())
-		_, err := tx.ExecContext(ctx, `INSERT INTO fixes (id, owner, project, run, created, strategy, confidence, failure, code, diff, pattern, pattern_hash, undone)
-			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, false)`,
-			storable(f.ID, s.owner, s.project, f.Run, now, f.Strategy, int(f.Confidence), f.Failure, f.Code, f.Diff, f.Pattern, hashOf(f.Pattern))...)
-		for _, key := range memory.Keys(f.Failure, f.Code) {
-			if err == nil {
-				_, err = tx.ExecContext(ctx, `INSERT INTO fix_keys (owner, hash, created, fix) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`, s.owner, key, now, f.ID)
+// Remember keeps fixes of the project, all or none. Each is filed under its keys.
+func (s *Store) Remember(ctx context.Context, fixes []record.Fix, keys func(failure, code string) []int64) error {
+	return s.transact(ctx, func(exec func(string, ...any)) {
+		for _, f := range fixes {
+			now := stamp(time.Now())
+			exec(`INSERT INTO fixes (id, owner, project, run, created, strategy, confidence, failure, code, diff, pattern, pattern_hash, undone)
+				VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, false)`,
+				f.ID, s.owner, s.project, f.Run, now, f.Strategy, int(f.Confidence), f.Failure, f.Code, f.Diff, f.Pattern, hashOf(f.Pattern))
+			for _, key := range keys(f.Failure, f.Code) {
+				exec(`INSERT INTO fix_keys (owner, hash, created, fix) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`, s.owner, key, now, f.ID)
 			}
 		}
-		if err != nil {
-			return errors.Join(err, tx.Rollback())
-		}
-	}
-	return tx.Commit()
+	})
 }
 
 // Filed returns the owner's newest fixes under each of some keys.
-func (s *Store) Filed(ctx context.Context, keys []int64) (fixes []memory.Fix, err error) {
+func (s *Store) Filed(ctx context.Context, keys []int64) (fixes []record.Fix, err error) {
 	for _, key := range keys {
 		found, err := rows(ctx, s, fixFields, `SELECT `+fixColumns+` FROM fix_keys JOIN fixes ON id = fix
 			WHERE fix_keys.owner = $1 AND hash = $2 ORDER BY fix_keys.created DESC LIMIT $3`, s.owner, key, perKey)
@@ -54,7 +45,7 @@ func (s *Store) Filed(ctx context.Context, keys []int64) (fixes []memory.Fix, er
 			return nil, err
 		}
 		for _, f := range found {
-			if !slices.ContainsFunc(fixes, func(other memory.Fix) bool { return other.ID == f.ID }) {
+			if !slices.ContainsFunc(fixes, func(other record.Fix) bool { return other.ID == f.ID }) {
 				fixes = append(fixes, f)
 			}
 		}
@@ -75,7 +66,7 @@ func (s *Store) MarkUndone(ctx context.Context, run string, undone bool) error {
 }
 
 // Fixes returns up to limit of the owner's fixes, the newest first.
-func (s *Store) Fixes(ctx context.Context, limit int) ([]memory.Fix, error) {
+func (s *Store) Fixes(ctx context.Context, limit int) ([]record.Fix, error) {
 	return rows(ctx, s, fixFields, `SELECT `+fixColumns+` FROM fixes WHERE owner = $1 ORDER BY created DESC LIMIT $2`, s.owner, limit)
 }
 

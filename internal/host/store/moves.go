@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"errors"
 )
 
 // FormerPaths returns the other paths at which the project's folder has had runs.
@@ -16,9 +15,10 @@ func (s *Store) FormerPaths(ctx context.Context) ([]string, error) {
 // Adopt gives the project the runs that a folder has had at another path, and their fixes.
 func (s *Store) Adopt(ctx context.Context, path, folder string) error {
 	const theirs = `project = $2 AND folder IN ($3, '')`
-	return errors.Join(
-		s.exec(ctx, `UPDATE fixes SET project = $1 WHERE run IN (SELECT id FROM runs WHERE `+theirs+`)`, s.project, path, folder),
-		s.exec(ctx, `UPDATE runs SET project = $1 WHERE `+theirs, s.project, path, folder))
+	return s.transact(ctx, func(exec func(string, ...any)) {
+		exec(`UPDATE fixes SET project = $1 WHERE run IN (SELECT id FROM runs WHERE `+theirs+`)`, s.project, path, folder)
+		exec(`UPDATE runs SET project = $1 WHERE `+theirs, s.project, path, folder)
+	})
 }
 
 // AppliedElsewhere returns the latest runs of other projects whose patch is in their files, or else the one that is named.

@@ -18,20 +18,20 @@ import (
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
 	"modernc.org/sqlite"
+
+	"github.com/darn/darn/internal/base/record"
+
 	sqlite3 "modernc.org/sqlite/lib"
 )
 
 //go:embed migrations/*.sql
 var migrations embed.FS
 
-// Variable holds the URL of a Postgres database, which then takes the place of the file in darn's own folder.
-const Variable = "DARN_DATABASE"
-
 // maxConnections is how many one Store keeps at most.
 const maxConnections = 8
 
 // ErrBadURL does not repeat the URL, which may hold a password.
-var ErrBadURL = errors.New(Variable + " is not a Postgres URL")
+var ErrBadURL = errors.New("the database's address is not a Postgres URL")
 
 // File returns the path of the SQLite database in darn's own folder.
 func File(home string) string { return filepath.Join(home, "darn.db") }
@@ -56,22 +56,22 @@ func (s *Store) Check(ctx context.Context) error {
 	return err
 }
 
-// Open opens the database, and brings it up to date.
-func Open(ctx context.Context, home string) (*Store, error) {
+// Open opens the Postgres database at an address, or for "" the file in darn's own folder, and brings it up to date.
+func Open(ctx context.Context, home, address string) (*Store, error) {
 	if err := os.MkdirAll(home, 0o700); err != nil {
 		return nil, err
 	}
-	open := func() (*sql.DB, error) { return openSQLite(ctx, File(home)) }
-	if address := os.Getenv(Variable); address != "" {
-		open = func() (*sql.DB, error) { return openPostgres(ctx, address) }
+	open := openPostgres
+	if address == "" {
+		open, address = openSQLite, File(home)
 	}
-	db, err := open()
+	db, err := open(ctx, address)
 	if err != nil {
 		return nil, err
 	}
 	db.SetMaxOpenConns(maxConnections)
 	db.SetMaxIdleConns(maxConnections)
-	return &Store{db: db, owner: Local}, nil
+	return &Store{db: db, owner: record.Local}, nil
 }
 
 func openSQLite(ctx context.Context, path string) (*sql.DB, error) {

@@ -5,14 +5,9 @@ import (
 	"context"
 	"fmt"
 	"strings"
-)
 
-// A Page is a part of a list of the owner's records, which has the newest first.
-type Page struct {
-	// Cursor is what the page before has given, or "" for the first.
-	Cursor string
-	Limit  int
-}
+	"github.com/darn/darn/internal/base/record"
+)
 
 // A list is a statement in parts. Its condition may be empty, and has parameters from $5.
 type list struct {
@@ -20,7 +15,7 @@ type list struct {
 }
 
 // page returns a page of a list, and the cursor of the next or "". It takes as long at any depth.
-func page[T any](ctx context.Context, s *Store, p Page, fields func(*T) []any, l list, args ...any) (items []T, next string, err error) {
+func page[T any](ctx context.Context, s *Store, p record.Page, fields func(*T) []any, l list, args ...any) (items []T, next string, err error) {
 	type keyed struct {
 		item     T
 		time, id string
@@ -42,22 +37,22 @@ func page[T any](ctx context.Context, s *Store, p Page, fields func(*T) []any, l
 }
 
 // RunPage lists runs of a project, or with "" of all.
-func (s *Store) RunPage(ctx context.Context, p Page, project string) ([]Run, string, error) {
+func (s *Store) RunPage(ctx context.Context, p record.Page, project string) ([]Run, string, error) {
 	return page(ctx, s, p, runFields, list{runColumns, "runs", "started", `$5 IN (project, '')`}, project)
 }
 
 // ReviewPage lists reviews of a project and with a status. "" stands for any.
-func (s *Store) ReviewPage(ctx context.Context, p Page, project, status string) ([]Review, string, error) {
+func (s *Store) ReviewPage(ctx context.Context, p record.Page, project, status string) ([]Review, string, error) {
 	return page(ctx, s, p, reviewFields, list{reviewColumns, reviewTable, "started", `$5 IN (project, '') AND $6 IN (reviews.status, '')`}, project, status)
 }
 
 // WalkPage lists walks of an app, or with "" of all, as JSON.
-func (s *Store) WalkPage(ctx context.Context, p Page, app string) ([][]byte, string, error) {
+func (s *Store) WalkPage(ctx context.Context, p record.Page, app string) ([][]byte, string, error) {
 	return page(ctx, s, p, one[[]byte], list{"result", "walks", "started", `$5 IN (app, '')`}, app)
 }
 
 // IntentPage lists intents of a walk, or with "" of all, as JSON.
-func (s *Store) IntentPage(ctx context.Context, p Page, walk string) ([][]byte, string, error) {
+func (s *Store) IntentPage(ctx context.Context, p record.Page, walk string) ([][]byte, string, error) {
 	// Each case has an index of its own, which one condition for both would not use.
 	if walk == "" {
 		return page(ctx, s, p, one[[]byte], list{"body", "intents", "created", ""})
@@ -66,6 +61,6 @@ func (s *Store) IntentPage(ctx context.Context, p Page, walk string) ([][]byte, 
 }
 
 // TaskPage lists tasks, without their input and result.
-func (s *Store) TaskPage(ctx context.Context, p Page) ([]Task, string, error) {
+func (s *Store) TaskPage(ctx context.Context, p record.Page) ([]record.Task, string, error) {
 	return page(ctx, s, p, taskFields, list{strings.Replace(briefColumns, "result", "''", 1), "tasks", "created", ""})
 }

@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"time"
 
 	"github.com/darn/darn/internal/base/patch"
@@ -70,25 +69,17 @@ func (s *Store) LastApplied(ctx context.Context, owner string) (Run, error) {
 
 // AddWrite records a run's next write. If that takes back only a part of its patch, the rest is recorded as applied anew.
 func (s *Store) AddWrite(ctx context.Context, id, run string, changes, rest []patch.Change) error {
-	tx, err := s.db.BeginTx(ctx, nil)
-	if err != nil {
-		return err
-	}
-	add := func(id string, changes []patch.Change) error {
-		text, err := json.Marshal(changes)
-		if err == nil {
-			_, err = tx.ExecContext(ctx, `INSERT INTO writes (id, owner, run, turn, written, changes)
-				VALUES ($1, (SELECT owner FROM runs WHERE id = $2), $2, (SELECT count(*) + 1 FROM writes WHERE run = $2), $3, $4)`, id, run, stamp(time.Now()), string(text))
+	return s.transact(ctx, func(exec func(string, ...any)) {
+		add := func(id string, changes []patch.Change) {
+			text, _ := json.Marshal(changes) // it is plain data
+			exec(`INSERT INTO writes (id, owner, run, turn, written, changes)
+				VALUES ($1, (SELECT owner FROM runs WHERE id = $2), $2, (SELECT count(*) + 1 FROM writes WHERE run = $2), $3, $4)`,
+				id, run, stamp(time.Now()), string(text))
 		}
-		return err
-	}
-	if err = add(id, changes); err == nil && len(rest) > 0 {
-		err = add(id+"-rest", rest)
-	}
-	if err != nil {
-		return errors.Join(err, tx.Rollback())
-	}
-	return tx.Commit()
+		if add(id, changes); len(rest) > 0 {
+			add(id+"-rest", rest)
+		}
+	})
 }
 
 // HasWrite reports whether a write was recorded.

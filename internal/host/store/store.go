@@ -9,10 +9,9 @@ import (
 	"errors"
 	"strings"
 	"time"
-)
 
-// Local is the owner of what is done at the command line.
-const Local = "local"
+	"github.com/darn/darn/internal/base/record"
+)
 
 // ErrNotFound means that there is no such record.
 var ErrNotFound = sql.ErrNoRows
@@ -25,7 +24,7 @@ type Store struct {
 
 // For returns the same database for an owner, by default Local, and a project.
 func (s *Store) For(owner, project string) *Store {
-	return &Store{db: s.db, owner: cmp.Or(owner, Local), project: project}
+	return &Store{db: s.db, owner: cmp.Or(owner, record.Local), project: project}
 }
 
 // In returns the same store, for a project whose folder has an identity. Its runs are marked with that.
@@ -43,12 +42,6 @@ func (s *Store) Ping(ctx context.Context) error { return s.db.PingContext(ctx) }
 
 func stamp(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000000000Z") }
 
-// Time reads a stored time, to the second.
-func Time(stored string) time.Time {
-	t, _ := time.Parse(time.RFC3339, stored) // stamp wrote it
-	return t.Truncate(time.Second)
-}
-
 // storable replaces what Postgres refuses in a text: NUL, and bytes that are not UTF-8.
 func storable(args ...any) []any {
 	for i, arg := range args {
@@ -62,6 +55,23 @@ func storable(args ...any) []any {
 func (s *Store) exec(ctx context.Context, statement string, args ...any) error {
 	_, err := s.db.ExecContext(ctx, statement, storable(args...)...)
 	return err
+}
+
+// transact runs all the statements that do gives it, or none.
+func (s *Store) transact(ctx context.Context, do func(exec func(statement string, args ...any))) error {
+	tx, err := s.db.BeginTx(ctx, nil)
+	if err != nil {
+		return err
+	}
+	do(func(statement string, args ...any) {
+		if err == nil {
+			_, err = tx.ExecContext(ctx, statement, storable(args...)...)
+		}
+	})
+	if err != nil {
+		return errors.Join(err, tx.Rollback())
+	}
+	return tx.Commit()
 }
 
 // save runs a statement whose first parameter is a document, in JSON.

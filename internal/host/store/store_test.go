@@ -12,22 +12,26 @@ import (
 
 	"github.com/darn/darn/internal/base/evidence"
 	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/record"
 	"github.com/darn/darn/internal/repair/memory"
 	"github.com/darn/darn/internal/testkit"
 )
 
-// onBoth runs a test on a new SQLite database and a new Postgres one, as a project's store. home opens the same database again.
-func onBoth(t *testing.T, test func(t *testing.T, s *Store, home string)) {
+// An opener opens the same database again.
+type opener func() (*Store, error)
+
+// onBoth runs a test on a new SQLite database and a new Postgres one, as a project's store.
+func onBoth(t *testing.T, test func(t *testing.T, s *Store, reopen opener)) {
 	for name, address := range map[string]func(testing.TB) string{"sqlite": func(testing.TB) string { return "" }, "postgres": testkit.Postgres} {
 		t.Run(name, func(t *testing.T) {
-			t.Setenv(Variable, address(t))
+			database := address(t)
 			home := t.TempDir() + "/odd ?#% name"
 			// Several machines may be the first at once.
 			var opening sync.WaitGroup
 			stores := make([]*Store, 3)
 			for i := range stores {
 				opening.Go(func() {
-					s, err := Open(t.Context(), home)
+					s, err := Open(t.Context(), home, database)
 					if stores[i] = s; err != nil {
 						t.Error(err)
 						return
@@ -36,7 +40,7 @@ func onBoth(t *testing.T, test func(t *testing.T, s *Store, home string)) {
 				})
 			}
 			if opening.Wait(); !t.Failed() {
-				test(t, stores[0].For("", "/shop"), home)
+				test(t, stores[0].For("", "/shop"), func() (*Store, error) { return Open(t.Context(), home, database) })
 			}
 		})
 	}
@@ -69,7 +73,7 @@ func lacks(t *testing.T) func(any, error) {
 }
 
 func TestPruningKeepsWhatIsRecentUndoableOrWaiting(t *testing.T) {
-	onBoth(t, func(t *testing.T, s *Store, _ string) {
+	onBoth(t, func(t *testing.T, s *Store, _ opener) {
 		ctx, now := t.Context(), time.Now()
 		for i := range KeepRuns + 4 {
 			must(t, s.SaveRun(ctx, fmt.Sprint(i), "make", "partial", now.AddDate(0, 0, -100+i), nil), s.SaveCheckpoint(ctx, fmt.Sprint(i), i))
@@ -82,12 +86,12 @@ func TestPruningKeepsWhatIsRecentUndoableOrWaiting(t *testing.T) {
 }
 
 func TestARunIsItsProjectsUntilItMoves(t *testing.T) {
-	onBoth(t, func(t *testing.T, s *Store, _ string) {
+	onBoth(t, func(t *testing.T, s *Store, _ opener) {
 		ctx, now, elsewhere := t.Context(), time.Now(), s.For("", "/other")
-		must(t, s.SaveRun(ctx, "r", "make \x00\xff", Running, now, 1), s.SaveCheckpoint(ctx, "r", "early"), s.SaveCheckpoint(ctx, "r", "late"))
+		must(t, s.SaveRun(ctx, "r", "make \x00\xff", record.Running, now, 1), s.SaveCheckpoint(ctx, "r", "early"), s.SaveCheckpoint(ctx, "r", "late"))
 		// What an earlier start still saves does not count.
 		must(t, s.SaveRun(ctx, "r", "make", "failed", now.Add(-time.Minute), 2), s.For("other", "/other").MoveRun(ctx, "r"))
-		want := Run{ID: "r", Project: "/shop", Command: "make \uFFFD\uFFFD", Status: Running, Started: stamp(now), Result: "1"}
+		want := Run{ID: "r", Project: "/shop", Command: "make \uFFFD\uFFFD", Status: record.Running, Started: stamp(now), Result: "1"}
 		gives(t, []Run{want})(s.Unfinished(ctx))
 		lacks(t)(elsewhere.Run(ctx, "r"))
 
@@ -101,12 +105,12 @@ func TestARunIsItsProjectsUntilItMoves(t *testing.T) {
 }
 
 func TestWritesTakeTurns(t *testing.T) {
-	onBoth(t, func(t *testing.T, s *Store, _ string) {
+	onBoth(t, func(t *testing.T, s *Store, _ opener) {
 		ctx, rest := t.Context(), []patch.Change{{File: "b", Old: []byte("\x00"), New: []byte("\xff")}}
 		must(t, s.SaveRun(ctx, "r", "make", "repaired", time.Now(), nil), s.AddWrite(ctx, "w1", "r", nil, nil), s.AddWrite(ctx, "w2", "r", nil, rest))
 		gives(t, rest)(s.LastWrite(ctx, "r"))
 		gives(t, true)(s.HasWrite(ctx, "w2"))
-		last, err := s.LastApplied(ctx, Local)
+		last, err := s.LastApplied(ctx, record.Local)
 		gives(t, 3)(last.Turns, err)
 		lacks(t)(s.LastApplied(ctx, "other"))
 		must(t, s.AddWrite(ctx, "w3", "r", nil, nil))
@@ -115,10 +119,10 @@ func TestWritesTakeTurns(t *testing.T) {
 }
 
 func TestMemoryIsOneOwnersInAllProjects(t *testing.T) {
-	onBoth(t, func(t *testing.T, s *Store, _ string) {
-		ctx, fix := t.Context(), memory.Fix{ID: "m", Run: "r", Strategy: "model", Confidence: evidence.Likely, Failure: "NameError: rate", Code: "return rate", Pattern: "{}"}
-		must(t, s.Remember(ctx, []memory.Fix{fix}), s.NoteFlaky(ctx, "test_a"), s.NoteFlaky(ctx, "test_a"))
-		for owner, want := range map[string]int{Local: 1, "other": 0} {
+	onBoth(t, func(t *testing.T, s *Store, _ opener) {
+		ctx, fix := t.Context(), record.Fix{ID: "m", Run: "r", Strategy: "model", Confidence: evidence.Likely, Failure: "NameError: rate", Code: "return rate", Pattern: "{}"}
+		must(t, s.Remember(ctx, []record.Fix{fix}, memory.Keys), s.NoteFlaky(ctx, "test_a"), s.NoteFlaky(ctx, "test_a"))
+		for owner, want := range map[string]int{record.Local: 1, "other": 0} {
 			found, err := s.For(owner, "/other").Filed(ctx, memory.Keys(fix.Failure, fix.Code))
 			gives(t, want)(len(found), err)
 		}
@@ -128,12 +132,12 @@ func TestMemoryIsOneOwnersInAllProjects(t *testing.T) {
 		stayed, undone, err := s.Standing(ctx, "{}")
 		gives(t, [2]int{0, 1})([2]int{stayed, undone}, err)
 		must(t, s.Forget(ctx, "m"))
-		gives[[]memory.Fix](t, nil)(s.Fixes(ctx, 5))
+		gives[[]record.Fix](t, nil)(s.Fixes(ctx, 5))
 	})
 }
 
 func TestWhatBelongsToAnAppGoesWithItsOwner(t *testing.T) {
-	onBoth(t, func(t *testing.T, s *Store, _ string) {
+	onBoth(t, func(t *testing.T, s *Store, _ opener) {
 		ctx := t.Context()
 		must(t, s.SaveApp(ctx, "shop", "first", "settings"), s.SaveIntent(ctx, "i", "first", "shop", "w1", "intent"))
 		gives[[]string](t, nil)(s.SaveWalk(ctx, "w1", "first", "shop", []string{"f"}, "early"))
@@ -142,7 +146,7 @@ func TestWhatBelongsToAnAppGoesWithItsOwner(t *testing.T) {
 		gives(t, []string{"early"})(WalksBefore[string](ctx, s, "w2"))
 		gives(t, []string{"intent"})(Intents[string](ctx, s, "shop", ""))
 		for _, want := range []string{"first", ""} {
-			for kind, id := range map[Kind]string{AWalk: "w1", AFinding: "f", AnIntent: "i"} {
+			for kind, id := range map[record.Kind]string{record.AWalk: "w1", record.AFinding: "f", record.AnIntent: "i"} {
 				gives(t, want)(s.OwnerOf(ctx, kind, id))
 			}
 			must(t, s.SaveApp(ctx, "shop", "second", "settings"))
@@ -153,11 +157,11 @@ func TestWhatBelongsToAnAppGoesWithItsOwner(t *testing.T) {
 }
 
 func TestADeliveryIsRecordedOnce(t *testing.T) {
-	onBoth(t, func(t *testing.T, s *Store, _ string) {
+	onBoth(t, func(t *testing.T, s *Store, _ opener) {
 		ctx := t.Context()
-		must(t, s.SaveIntent(ctx, "i", Local, "shop", "w", nil))
+		must(t, s.SaveIntent(ctx, "i", record.Local, "shop", "w", nil))
 		for _, value := range []string{"early", "late"} {
-			must(t, s.BeginApply(ctx, "i", Local, value), s.SaveClosure(ctx, "shop", "print", Local, value), s.SaveTicket(ctx, "jira", "print", Local, value))
+			must(t, s.BeginApply(ctx, "i", record.Local, value), s.SaveClosure(ctx, "shop", "print", record.Local, value), s.SaveTicket(ctx, "jira", "print", record.Local, value))
 		}
 		gives(t, []string{"late"})(Applies[string](ctx, s))
 		gives(t, "late")(Closure[string](ctx, s, "shop", "print"))
@@ -168,28 +172,28 @@ func TestADeliveryIsRecordedOnce(t *testing.T) {
 }
 
 func TestPagesHaveEachOfTheOwnersRecordsOnce(t *testing.T) {
-	onBoth(t, func(t *testing.T, s *Store, _ string) {
+	onBoth(t, func(t *testing.T, s *Store, _ opener) {
 		ctx, now := t.Context(), time.Now()
-		for i, owner := range []string{Local, Local, "other", Local, Local, Local} {
+		for i, owner := range []string{record.Local, record.Local, "other", record.Local, record.Local, record.Local} {
 			id := fmt.Sprint(i)
 			must(t, s.For(owner, "/shop").SaveRun(ctx, id, "make", "failed", now, nil), s.SaveReview(ctx, Review{ID: id, Run: id, Status: "pending"}), s.SaveIntent(ctx, id, owner, "shop", "w", i))
 			_, err := s.SaveWalk(ctx, id, owner, "shop", nil, i)
-			_, again := s.AddTask(ctx, Task{ID: id, Owner: owner}, 10)
+			_, again := s.AddTask(ctx, record.Task{ID: id, Owner: owner}, 10)
 			must(t, err, again)
 		}
 		want, text := []string{"5", "4", "3", "1", "0"}, func(b []byte) string { return string(b) }
-		gives(t, want)(all(func(p Page) ([]Run, string, error) { return s.RunPage(ctx, p, "/shop") }, func(r Run) string { return r.ID }))
-		gives(t, want)(all(func(p Page) ([]Review, string, error) { return s.ReviewPage(ctx, p, "", "pending") }, func(r Review) string { return r.ID }))
-		gives(t, want)(all(func(p Page) ([]Task, string, error) { return s.TaskPage(ctx, p) }, func(r Task) string { return r.ID }))
-		gives(t, want)(all(func(p Page) ([][]byte, string, error) { return s.WalkPage(ctx, p, "shop") }, text))
+		gives(t, want)(all(func(p record.Page) ([]Run, string, error) { return s.RunPage(ctx, p, "/shop") }, func(r Run) string { return r.ID }))
+		gives(t, want)(all(func(p record.Page) ([]Review, string, error) { return s.ReviewPage(ctx, p, "", "pending") }, func(r Review) string { return r.ID }))
+		gives(t, want)(all(func(p record.Page) ([]record.Task, string, error) { return s.TaskPage(ctx, p) }, func(r record.Task) string { return r.ID }))
+		gives(t, want)(all(func(p record.Page) ([][]byte, string, error) { return s.WalkPage(ctx, p, "shop") }, text))
 		for _, walk := range []string{"", "w"} {
-			gives(t, want)(all(func(p Page) ([][]byte, string, error) { return s.IntentPage(ctx, p, walk) }, text))
+			gives(t, want)(all(func(p record.Page) ([][]byte, string, error) { return s.IntentPage(ctx, p, walk) }, text))
 		}
 	})
 }
 
-func all[T any](list func(Page) ([]T, string, error), id func(T) string) (ids []string, err error) {
-	for p := (Page{Limit: 2}); ; {
+func all[T any](list func(record.Page) ([]T, string, error), id func(T) string) (ids []string, err error) {
+	for p := (record.Page{Limit: 2}); ; {
 		var items []T
 		items, p.Cursor, err = list(p)
 		for _, item := range items {
@@ -202,31 +206,31 @@ func all[T any](list func(Page) ([]T, string, error), id func(T) string) (ids []
 }
 
 func TestATaskEndsOnce(t *testing.T) {
-	onBoth(t, func(t *testing.T, s *Store, _ string) {
+	onBoth(t, func(t *testing.T, s *Store, _ opener) {
 		ctx := t.Context()
-		_, err := s.AddTask(ctx, Task{ID: "t", Owner: Local, Operation: "job", Run: "r"}, 1)
-		lacks(t)(s.AddTask(ctx, Task{ID: "one too many", Owner: Local}, 1))
+		_, err := s.AddTask(ctx, record.Task{ID: "t", Owner: record.Local, Operation: record.Job, Run: "r"}, 1)
+		lacks(t)(s.AddTask(ctx, record.Task{ID: "one too many", Owner: record.Local}, 1))
 		stale, again := s.StartTask(ctx, "t")
 		_, third := s.StartTask(ctx, "t")
 		must(t, err, again, third, s.RequeueTask(ctx, stale), s.SaveRun(ctx, "r", "make", "repaired", time.Now(), nil))
-		gives(t, 1)(s.CountTasks(ctx, Running))
+		gives(t, 1)(s.CountTasks(ctx, record.Running))
 
-		must(t, s.AddEvent(ctx, "t", Event{Message: "one"}), s.AddEvent(ctx, "t", Event{Message: strings.Repeat("é", 2*maxMessage)}))
-		gives(t, []Event{{Number: 2, Message: strings.Repeat("é", maxMessage)}})(s.Events(ctx, "t", 1))
+		must(t, s.AddEvent(ctx, "t", record.Event{Message: "one"}), s.AddEvent(ctx, "t", record.Event{Message: strings.Repeat("é", 2*maxMessage)}))
+		gives(t, []record.Event{{Number: 2, Message: strings.Repeat("é", maxMessage)}})(s.Events(ctx, "t", 1))
 
-		must(t, s.EndTask(ctx, "t", Done, "first"), s.EndTask(ctx, "t", Failed, "second"), s.PruneTasks(ctx, "job", time.Now()))
+		must(t, s.EndTask(ctx, "t", record.Done, "first"), s.EndTask(ctx, "t", record.Failed, "second"), s.PruneTasks(ctx, time.Now()))
 		task, err := s.Task(ctx, "r")
 		gives(t, `done "first"`)(task.Status+" "+task.Result, err)
 		lacks(t)(s.StartTask(ctx, "t"))
-		gives[[]Task](t, nil)(s.UnendedTasks(ctx))
+		gives[[]record.Task](t, nil)(s.UnendedTasks(ctx))
 
-		must(t, s.PruneTasks(ctx, "job", time.Now().AddDate(0, 0, KeepDays+1)))
-		lacks(t)(s.OwnerOf(ctx, ARun, "r"))
+		must(t, s.PruneTasks(ctx, time.Now().AddDate(0, 0, KeepDays+1)))
+		lacks(t)(s.OwnerOf(ctx, record.ARun, "r"))
 	})
 }
 
 func TestATokenIsKeptHashedUntilItIsRevoked(t *testing.T) {
-	onBoth(t, func(t *testing.T, s *Store, _ string) {
+	onBoth(t, func(t *testing.T, s *Store, _ opener) {
 		ctx := t.Context()
 		id, secret, err := s.CreateToken(ctx, "ci")
 		must(t, err)
@@ -241,9 +245,9 @@ func TestATokenIsKeptHashedUntilItIsRevoked(t *testing.T) {
 }
 
 func TestALaterFormatIsLeftAlone(t *testing.T) {
-	onBoth(t, func(t *testing.T, s *Store, home string) {
+	onBoth(t, func(t *testing.T, s *Store, reopen opener) {
 		must(t, s.exec(t.Context(), "INSERT INTO goose_db_version (version_id, is_applied) VALUES (999, true)"))
-		if _, err := Open(t.Context(), home); err == nil || !strings.Contains(err.Error(), "later darn") {
+		if _, err := reopen(); err == nil || !strings.Contains(err.Error(), "later darn") {
 			t.Errorf("got %v", err)
 		}
 	})

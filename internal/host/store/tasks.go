@@ -5,14 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"time"
-)
 
-// The statuses of a task, besides Running.
-const (
-	Queued    = "queued"
-	Done      = "done"
-	Failed    = "failed"
-	Cancelled = "cancelled"
+	"github.com/darn/darn/internal/base/record"
 )
 
 // Limits on what is kept of a task's progress: how many events, and the characters of each.
@@ -21,18 +15,6 @@ const (
 	maxMessage = 1000
 )
 
-// A Task is long work that the server has accepted.
-type Task struct {
-	ID, Owner, Operation, Run, Status string
-	Input, Result                     string // JSON
-	// Starts counts how often the work was begun.
-	Starts           int
-	Created, Updated string
-}
-
-// Ended reports whether a task has its last status.
-func (t Task) Ended() bool { return t.Status != Queued && t.Status != Running }
-
 const (
 	taskColumns = `id, owner, operation, run, status, input, result, starts, created, updated`
 	// briefColumns leaves out the input, which may be large.
@@ -40,24 +22,24 @@ const (
 	unended      = `status IN ('queued', 'running')`
 )
 
-func taskFields(t *Task) []any {
+func taskFields(t *record.Task) []any {
 	return []any{&t.ID, &t.Owner, &t.Operation, &t.Run, &t.Status, &t.Input, &t.Result, &t.Starts, &t.Created, &t.Updated}
 }
 
 // AddTask queues a task. It fails with ErrNotFound if the owner has so many that have not ended.
-func (s *Store) AddTask(ctx context.Context, t Task, most int) (Task, error) {
+func (s *Store) AddTask(ctx context.Context, t record.Task, most int) (record.Task, error) {
 	return first(rows(ctx, s, taskFields, `INSERT INTO tasks (`+taskColumns+`) SELECT $1, $2, $3, $4, 'queued', $5, '', 0, $6, $6
 		WHERE (SELECT count(*) FROM tasks WHERE `+unended+` AND owner = $2) < $7 RETURNING `+taskColumns,
 		t.ID, t.Owner, t.Operation, t.Run, t.Input, stamp(time.Now()), most))
 }
 
 // Task returns one without its input, by its own id or its run's.
-func (s *Store) Task(ctx context.Context, id string) (Task, error) {
+func (s *Store) Task(ctx context.Context, id string) (record.Task, error) {
 	return first(rows(ctx, s, taskFields, `SELECT `+briefColumns+` FROM tasks WHERE id = $1 OR run = $1`, id))
 }
 
 // UnendedTasks returns those of all owners, the oldest first.
-func (s *Store) UnendedTasks(ctx context.Context) ([]Task, error) {
+func (s *Store) UnendedTasks(ctx context.Context) ([]record.Task, error) {
 	return rows(ctx, s, taskFields, `SELECT `+taskColumns+` FROM tasks WHERE `+unended+` ORDER BY created`)
 }
 
@@ -67,12 +49,12 @@ func (s *Store) CountTasks(ctx context.Context, status string) (int, error) {
 }
 
 // StartTask marks a task as running. It fails with ErrNotFound if it has ended.
-func (s *Store) StartTask(ctx context.Context, id string) (Task, error) {
+func (s *Store) StartTask(ctx context.Context, id string) (record.Task, error) {
 	return first(rows(ctx, s, taskFields, `UPDATE tasks SET status = 'running', starts = starts + 1, updated = $2 WHERE id = $1 AND `+unended+` RETURNING `+taskColumns, id, stamp(time.Now())))
 }
 
 // RequeueTask takes back the start of a task that was stopped through no fault of its own.
-func (s *Store) RequeueTask(ctx context.Context, t Task) error {
+func (s *Store) RequeueTask(ctx context.Context, t record.Task) error {
 	return s.exec(ctx, `UPDATE tasks SET status = 'queued', starts = starts - 1, updated = $2 WHERE id = $1 AND status = 'running' AND starts = $3`, t.ID, stamp(time.Now()), t.Starts)
 }
 
@@ -87,29 +69,21 @@ func (s *Store) EndTask(ctx context.Context, id, status string, result any) erro
 
 // PruneTasks deletes the tasks that ended over KeepDays ago. The run of one that is a job goes
 // with it, since it has no project to be pruned in, unless it waits for review.
-func (s *Store) PruneTasks(ctx context.Context, job string, now time.Time) error {
+func (s *Store) PruneTasks(ctx context.Context, now time.Time) error {
 	const old = `FROM tasks WHERE updated < $1 AND NOT ` + unended + ` AND run NOT IN (SELECT run FROM reviews WHERE status = 'pending')`
 	before := stamp(now.AddDate(0, 0, -KeepDays))
-	return errors.Join(s.exec(ctx, `DELETE FROM runs WHERE id IN (SELECT run `+old+` AND operation = $2)`, before, job), s.exec(ctx, `DELETE `+old, before))
-}
-
-// An Event is a step of a task. Its Number counts from 1.
-type Event struct {
-	Number  int    `json:"number"`
-	Step    string `json:"step"`
-	Bug     string `json:"bug,omitempty"`
-	Message string `json:"message"`
+	return errors.Join(s.exec(ctx, `DELETE FROM runs WHERE id IN (SELECT run `+old+` AND operation = $2)`, before, record.Job), s.exec(ctx, `DELETE `+old, before))
 }
 
 // AddEvent appends an event, unless the task has MaxEvents.
-func (s *Store) AddEvent(ctx context.Context, task string, e Event) error {
+func (s *Store) AddEvent(ctx context.Context, task string, e record.Event) error {
 	return s.exec(ctx, `INSERT INTO events (task, number, step, bug, message)
 		SELECT $1, latest + 1, $2, $3, substr($4, 1, $5) FROM (SELECT coalesce(max(number), 0) AS latest FROM events WHERE task = $1) AS so_far
 		WHERE latest < $6 ON CONFLICT DO NOTHING`, task, e.Step, e.Bug, e.Message, maxMessage, MaxEvents)
 }
 
 // Events returns those that come after a number.
-func (s *Store) Events(ctx context.Context, task string, after int) ([]Event, error) {
-	return rows(ctx, s, func(e *Event) []any { return []any{&e.Number, &e.Step, &e.Bug, &e.Message} },
+func (s *Store) Events(ctx context.Context, task string, after int) ([]record.Event, error) {
+	return rows(ctx, s, func(e *record.Event) []any { return []any{&e.Number, &e.Step, &e.Bug, &e.Message} },
 		`SELECT number, step, bug, message FROM events WHERE task = $1 AND number > $2 ORDER BY number`, task, min(after, MaxEvents))
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/darn/darn/internal/base/id"
+	"github.com/darn/darn/internal/base/record"
 )
 
 // A Token is the record of a bearer token. Only its hash is kept.
@@ -36,7 +37,7 @@ func (s *Store) Bearer(ctx context.Context, secret string) (string, error) {
 func (s *Store) Tokens(ctx context.Context) ([]Token, error) {
 	tokens, err := rows(ctx, s, func(t *Token) []any { return []any{&t.ID, &t.User, &t.created} }, `SELECT id, owner, created FROM tokens ORDER BY created`)
 	for i := range tokens {
-		tokens[i].Created = Time(tokens[i].created)
+		tokens[i].Created = record.Time(tokens[i].created)
 	}
 	return append([]Token{}, tokens...), err
 }

@@ -7,12 +7,10 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
-	"strconv"
 	"time"
-)
 
-// maxRetryAfter is the longest retry-after that is waited for.
-const maxRetryAfter = 2 * time.Minute
+	"github.com/darn/darn/internal/base/retry"
+)
 
 // A Link is the HTTP transport to a provider, with its timeout and retries. Both SDKs'
 // own retries are off, since neither retries a stream that fails after 200.
@@ -35,36 +33,28 @@ func (l *Link) RoundTrip(r *http.Request) (*http.Response, error) {
 }
 
 // send makes a request until it succeeds, fails for good, or has had its retries.
-func (l *Link) send(ctx context.Context, request func(context.Context) (Reply, error)) (Reply, error) {
-	for try := 0; ; try++ {
+func (l *Link) send(ctx context.Context, request func(context.Context) (Reply, error)) (reply Reply, err error) {
+	err = retry.Do(ctx, func(before int) (wait time.Duration, err error) {
 		l.status, l.header = 0, nil
 		within, cancel := context.WithTimeout(ctx, l.Timeout)
-		reply, err := request(within)
-		timedOut := errors.Is(within.Err(), context.DeadlineExceeded)
-		cancel()
-		switch {
+		defer cancel()
+		switch reply, err = request(within); {
 		case err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded):
-			return reply, fmt.Errorf("the request timed out with the run's budget: %w", ctx.Err())
+			return retry.Stop, fmt.Errorf("the request timed out with the run's budget: %w", ctx.Err())
 		case err == nil || ctx.Err() != nil:
-			return reply, cmp.Or(ctx.Err(), err)
-		case timedOut:
+			return retry.Stop, cmp.Or(ctx.Err(), err)
+		case within.Err() != nil:
 			err = fmt.Errorf("the request timed out after %s", l.Timeout)
 		case errors.Is(err, ErrNoTools) || !l.transient():
-			return reply, err
+			return retry.Stop, err
 		}
-		wait := time.Duration(float64(time.Second<<min(try, 5)) * (0.4 + 0.1*rand.Float64()))
-		if seconds, err := strconv.ParseFloat(l.header.Get("Retry-After"), 64); err == nil {
-			wait = time.Duration(seconds * float64(time.Second))
+		backoff := time.Duration(float64(time.Second<<min(before, 5)) * (0.4 + 0.1*rand.Float64()))
+		if before >= l.Retries {
+			return retry.Stop, err
 		}
-		if try >= l.Retries || wait > maxRetryAfter {
-			return reply, err
-		}
-		select {
-		case <-ctx.Done():
-			return Reply{}, ctx.Err()
-		case <-time.After(wait):
-		}
-	}
+		return retry.After(l.header, backoff), err
+	})
+	return reply, err
 }
 
 // transient reports whether a failure may go away by itself. After 200, it was the stream that failed.

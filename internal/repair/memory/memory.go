@@ -11,21 +11,8 @@ import (
 	"strings"
 
 	"github.com/darn/darn/internal/base/diag"
-	"github.com/darn/darn/internal/base/evidence"
+	"github.com/darn/darn/internal/base/record"
 )
-
-// A Fix is one that was proven.
-type Fix struct {
-	ID, Run, Project, Created string
-	Strategy                  string
-	Confidence                evidence.Grade
-	// Failure and Code are the error and the line that it was at.
-	Failure, Code string
-	Diff          string
-	Pattern       string // a Pattern in JSON, or "" if the fix has none
-	// Undone is true if it was undone or rejected.
-	Undone bool
-}
 
 // Describe returns a failure as it is remembered: without its place and its numbers.
 func Describe(language string, d diag.Diagnostic) string {
@@ -84,12 +71,12 @@ func Keys(failure, code string) []int64 {
 const minSimilarity = 0.55
 
 // Nearest returns up to count of some fixes, those most like a failure first.
-func Nearest(fixes []Fix, failure, code string, count int) []Fix {
+func Nearest(fixes []record.Fix, failure, code string, count int) []record.Fix {
 	v, likeness := vector(failure, code), map[string]float64{}
-	fixes = slices.DeleteFunc(fixes, func(f Fix) bool {
+	fixes = slices.DeleteFunc(fixes, func(f record.Fix) bool {
 		likeness[f.ID] = cosine(v, vector(f.Failure, f.Code))
 		return likeness[f.ID] < minSimilarity
 	})
-	slices.SortStableFunc(fixes, func(a, b Fix) int { return cmp.Compare(likeness[b.ID], likeness[a.ID]) })
+	slices.SortStableFunc(fixes, func(a, b record.Fix) int { return cmp.Compare(likeness[b.ID], likeness[a.ID]) })
 	return fixes[:min(len(fixes), count)]
 }

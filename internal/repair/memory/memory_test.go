@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/record"
 	"github.com/darn/darn/internal/host/store"
 	"github.com/darn/darn/internal/lang/all"
 	"github.com/darn/darn/internal/repair/memory"
@@ -43,19 +44,19 @@ func TestAPatternKeepsTheKindAndLeavesTheRest(t *testing.T) {
 
 // BenchmarkRecall finds the nearest of 100,000 fixes, which have a few kinds of message between them.
 func BenchmarkRecall(b *testing.B) {
-	s, err := store.Open(b.Context(), b.TempDir())
+	s, err := store.Open(b.Context(), b.TempDir(), "")
 	if err != nil {
 		b.Fatal(err)
 	}
 	defer s.Close()
-	fixes := make([]memory.Fix, 100_000)
+	fixes := make([]record.Fix, 100_000)
 	for i := range fixes {
-		fixes[i] = memory.Fix{
+		fixes[i] = record.Fix{
 			ID: fmt.Sprint(i), Failure: fmt.Sprintf("python: TypeError: kind%d object has no attribute name%d", i%20, i%5000),
 			Code: fmt.Sprintf("return value%d.name%d(item)", i, i%5000), Pattern: fmt.Sprint(i % 50),
 		}
 	}
-	if err := s.Remember(b.Context(), fixes); err != nil {
+	if err := s.Remember(b.Context(), fixes, memory.Keys); err != nil {
 		b.Fatal(err)
 	}
 	want := fixes[777]

@@ -9,7 +9,8 @@ import (
 	"go.temporal.io/sdk/worker"
 	"go.temporal.io/sdk/workflow"
 
-	"github.com/darn/darn/internal/host/store"
+	"github.com/darn/darn/internal/app"
+	"github.com/darn/darn/internal/base/record"
 	"github.com/darn/darn/internal/server/ops"
 )
 
@@ -90,8 +91,8 @@ func (a activities) repair(ctx context.Context, task string) error {
 
 func (a activities) giveUp(ctx context.Context, task string, cancelled bool) error {
 	if cancelled {
-		return a.End(ctx, task, store.Cancelled, context.Canceled)
+		return a.End(ctx, task, record.Cancelled, context.Canceled)
 	}
-	return a.End(ctx, task, store.Failed, ops.Refuse("gave_up", "The workers' logs have the causes.",
+	return a.End(ctx, task, record.Failed, app.Refuse("gave_up", "The workers' logs have the causes.",
 		"No worker has finished the job in %d tries.", maxTries))
 }

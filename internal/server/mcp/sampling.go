@@ -9,6 +9,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/darn/darn/internal/app"
+
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/darn/darn/internal/repair/llm"
@@ -80,7 +82,7 @@ func (p *pending) answer(op *ops.Op, params *sdk.CallToolParamsRaw) (*work, erro
 	found, _ := p.byState.Load(params.RequestState)
 	w, ok := found.(*work)
 	if !ok || w.op != op || !p.byState.CompareAndDelete(params.RequestState, w) {
-		return nil, ops.Refuse("not_found", "Call the tool anew.", "No call waits for this answer: it came too late, or twice.")
+		return nil, app.Refuse("not_found", "Call the tool anew.", "No call waits for this answer: it came too late, or twice.")
 	}
 	select {
 	case w.answers <- params.InputResponses[question]:

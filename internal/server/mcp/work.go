@@ -35,7 +35,7 @@ func (s *server) workFor(ctx context.Context, op *ops.Op, request *sdk.CallToolR
 	}
 	var args map[string]any
 	if raw := request.Params.Arguments; len(raw) > 0 && json.Unmarshal(raw, &args) != nil {
-		return nil, ops.Refuse("invalid", "The tool's schema says what it takes.", "The arguments are not a JSON object.")
+		return nil, app.Refuse("invalid", "The tool's schema says what it takes.", "The arguments are not a JSON object.")
 	}
 	if args == nil {
 		args = map[string]any{}
@@ -63,7 +63,7 @@ func (s *server) workFor(ctx context.Context, op *ops.Op, request *sdk.CallToolR
 		caller.Sample = w.sample
 	} else if args["repair_mode"] == "sampling" {
 		cancel()
-		return nil, ops.Refuse("usage", "Leave repair_mode out, make the edit yourself, and call verify.",
+		return nil, app.Refuse("usage", "Leave repair_mode out, make the edit yourself, and call verify.",
 			"This client does not offer sampling.")
 	}
 	go func() {

@@ -13,7 +13,7 @@ type proposeArgs struct {
 }
 
 func (c *call) propose(ctx context.Context, in proposeArgs) (*app.Intent, error) {
-	return c.Apps.Propose(ctx, string(in.Finding), string(in.Mode), in.Notes)
+	return c.api.Propose(ctx, string(in.Finding), string(in.Mode), in.Notes)
 }
 
 type intentArgs struct {
@@ -21,7 +21,7 @@ type intentArgs struct {
 }
 
 func (c *call) getIntent(ctx context.Context, in intentArgs) (*app.Intent, error) {
-	return c.Apps.Intent(ctx, string(in.Intent))
+	return c.api.Intent(ctx, string(in.Intent))
 }
 
 type applyArgs struct {
@@ -32,11 +32,7 @@ type applyArgs struct {
 }
 
 func (c *call) apply(ctx context.Context, in applyArgs) (*app.Delivery, error) {
-	guest, err := c.guest(ctx)
-	if err != nil {
-		return nil, err
-	}
-	d, err := c.Apps.For(guest).Apply(ctx, string(in.Intent), string(in.File), []byte(in.Content), string(in.VM))
+	d, err := c.api.Apply(ctx, string(in.Intent), string(in.File), []byte(in.Content), string(in.VM))
 	// One that was taken back because the server stops is tried again at its next start.
 	if err == nil && !d.Success {
 		err = ctx.Err()
@@ -55,7 +51,7 @@ type intentList struct {
 }
 
 func (c *call) listIntents(ctx context.Context, in intentsArgs) (intentList, error) {
-	texts, next, err := c.records.IntentPage(ctx, in.page(), string(in.Walk))
+	texts, next, err := c.api.IntentPage(ctx, in.page(), string(in.Walk))
 	list := intentList{[]storedIntent{}, more{next}}
 	for _, text := range texts {
 		list.Intents = append(list.Intents, text)
@@ -71,7 +67,7 @@ type closeArgs struct {
 }
 
 func (c *call) closeFinding(ctx context.Context, in closeArgs) (app.Closure, error) {
-	return c.Apps.CloseFinding(ctx, app.Closure{Finding: string(in.Finding), Resolution: string(in.Resolution), Notes: in.Notes, Intent: string(in.Intent)})
+	return c.api.CloseFinding(ctx, app.Closure{Finding: string(in.Finding), Resolution: string(in.Resolution), Notes: in.Notes, Intent: string(in.Intent)})
 }
 
 type cycleArgs struct {
@@ -89,7 +85,7 @@ func (c *call) cycle(ctx context.Context, in cycleArgs) (*app.Cycle, error) {
 	}
 	o, err := c.options(ctx, recordID(w.App), in.repairing)
 	if err != nil {
-		return nil, orMissing(err, "The app of this walk is not registered.")
+		return nil, err
 	}
-	return c.Apps.For(o.Guest).Cycle(ctx, w.ID, app.CycleOptions{WalkOptions: o, Baseline: string(in.Baseline), MaxFindings: int(in.MaxFindings), Execute: in.Execute})
+	return c.api.Cycle(ctx, w.ID, app.CycleOptions{WalkOptions: o, Baseline: string(in.Baseline), MaxFindings: int(in.MaxFindings), Execute: in.Execute})
 }

@@ -2,10 +2,8 @@ package ops
 
 import (
 	"context"
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -14,8 +12,8 @@ import (
 	"time"
 
 	"github.com/darn/darn/internal/app"
-	"github.com/darn/darn/internal/base/id"
-	"github.com/darn/darn/internal/host/store"
+	"github.com/darn/darn/internal/base/record"
+	"github.com/darn/darn/internal/base/retry"
 	"github.com/darn/darn/internal/server/job"
 )
 
@@ -39,23 +37,18 @@ type jobArgs struct {
 var below = regexp.MustCompile(`^\w[\w.-]*(/\w[\w.-]*)*$`)
 
 func (c *call) mayFetch(ctx context.Context, address string) error {
-	apps, err := c.Apps.List(ctx)
+	apps, err := c.api.Apps(ctx)
 	if err == nil && !slices.ContainsFunc(apps, func(registered app.App) bool {
 		rest, under := strings.CutPrefix(address, registered.Git)
 		return registered.Owner == c.User && registered.Git != "" && under && (rest == "" || strings.HasSuffix(registered.Git, "/") && below.MatchString(rest))
 	}) {
-		err = Refuse("forbidden", "Have it registered: darn app add NAME --git URL --owner USER", "The git_url is not one of yours.")
+		err = app.Refuse("forbidden", "Have it registered: darn app add NAME --git URL --owner USER", "The git_url is not one of yours.")
 	}
 	return err
 }
 
-func (c *call) isJob(ctx context.Context, run string) bool {
-	t, _ := c.Store.Task(ctx, run) // most runs have no task
-	return t.Operation == RunJob
-}
-
 // handOver gives a job to the fleet, and waits for that if it cannot be reached.
-func (s *Service) handOver(ctx context.Context, t store.Task) error {
+func (s *Service) handOver(ctx context.Context, t record.Task) error {
 	var in jobArgs
 	if err := json.Unmarshal([]byte(t.Input), &in); err != nil {
 		return err
@@ -64,30 +57,26 @@ func (s *Service) handOver(ctx context.Context, t store.Task) error {
 	for _, name := range in.Needs {
 		needs = append(needs, string(name))
 	}
-	for {
+	return retry.Do(ctx, func(int) (time.Duration, error) {
 		err := s.Fleet.Start(ctx, t.ID, needs)
-		if err == nil || ctx.Err() != nil {
-			return err
+		if err != nil && ctx.Err() == nil {
+			s.Log.Warn("handing a job over", "id", t.ID, "error", err.Error())
 		}
-		s.Log.Warn("handing a job over", "id", t.ID, "error", err.Error())
-		select {
-		case <-time.After(5 * time.Second):
-		case <-ctx.Done():
-		}
-	}
+		return 5 * time.Second, err
+	})
 }
 
 func (c *call) runJob(ctx context.Context, in jobArgs) (*app.Result, error) {
 	c.Progress(app.Event{Step: "run", Message: "Fetching " + string(in.Commit)})
-	checkout, err := job.Fetch(ctx, filepath.Join(c.Home, "jobs"), c.run, string(in.URL), string(in.Commit))
+	checkout, err := job.Fetch(ctx, filepath.Join(c.API.Home(), "jobs"), c.run, string(in.URL), string(in.Commit))
 	if unfetched, ok := errors.AsType[*job.FetchError](err); ok && !unfetched.Temporary {
-		return nil, Refuse("not_found", "Push the commit first, and let the workers read the repository.", "%v.", err)
+		return nil, app.Refuse("not_found", "Push the commit first, and let the workers read the repository.", "%v.", err)
 	} else if err != nil {
 		return nil, err
 	}
 	defer checkout.Remove()
 	// The store has the result and the events. This machine keeps nothing.
-	defer os.RemoveAll(filepath.Join(c.Home, "runs", c.run))
+	defer os.RemoveAll(filepath.Join(c.API.Home(), "runs", c.run))
 	o, err := c.optionsFor(ctx, app.App{Dir: checkout.Dir}, in.repairing)
 	if err != nil {
 		return nil, err
@@ -99,21 +88,8 @@ func (c *call) runJob(ctx context.Context, in jobArgs) (*app.Result, error) {
 		if err != nil {
 			return nil, err
 		} else if failure != "" {
-			return c.notSetUp(ctx, checkout.Dir, o.Command, failure)
+			return c.api.FailSetUp(ctx, o.Options, failure)
 		}
 	}
-	return finish(ctx, o.Options)
-}
-
-// notSetUp leaves a review for a job whose set-up command has failed.
-func (c *call) notSetUp(ctx context.Context, dir, command, output string) (*app.Result, error) {
-	result := &app.Result{
-		Run: c.run, Command: command, Status: "failed", StopReason: "environment", Review: new(id.New("rv")), FinalOutput: output, Fixes: []app.Attempt{}, Bugs: []app.Bug{},
-		Cause: "The set-up command failed.", Next: "Its output is in finalOutput. Correct it, and submit the job again.",
-	}
-	records := c.Store.For(c.User, dir)
-	if err := records.SaveRun(ctx, c.run, command, result.Status, time.Now(), result); err != nil {
-		return nil, err
-	}
-	return result, records.SaveReview(ctx, store.Review{ID: *result.Review, Run: c.run, Status: "pending", SHA256: fmt.Sprintf("%x", sha256.Sum256([]byte(output)))})
+	return c.finish(ctx, o.Options)
 }

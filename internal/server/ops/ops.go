@@ -16,8 +16,8 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/darn/darn/internal/app"
+	"github.com/darn/darn/internal/base/record"
 	"github.com/darn/darn/internal/base/redact"
-	"github.com/darn/darn/internal/host/store"
 )
 
 // An Effect is what an operation changes.
@@ -64,9 +64,7 @@ func define[In, Out any](op Op, do func(*call, context.Context, In) (Out, error)
 
 // A Service carries operations out.
 type Service struct {
-	Apps  *app.Apps
-	Store *store.Store
-	Home  string
+	API *app.API
 	// Settings returns those of whoever started darn, with the ones of the project around a folder.
 	Settings func(ctx context.Context, dir string) (app.WalkOptions, error)
 	// Guest is nil if the caller is the user who started darn.
@@ -94,8 +92,8 @@ type Caller struct {
 type call struct {
 	*Service
 	Caller
-	records *store.Store // the caller's
-	run     string       // the id that its run must have, or ""
+	api *app.API // the caller's
+	run string   // the id that its run must have, or ""
 }
 
 // A Reply is an operation's JSON object, and a sentence that names the call that usually follows.
@@ -125,7 +123,7 @@ func (s *Service) Call(ctx context.Context, op *Op, who Caller, args map[string]
 }
 
 func (s *Service) newCall(who Caller, run string) *call {
-	return &call{Service: s, Caller: who, records: s.Store.For(who.User, ""), run: run}
+	return &call{Service: s, Caller: who, api: s.API.For(who.User, s.Guest), run: run}
 }
 
 func (c *call) do(ctx context.Context, op *Op, input []byte) (reply Reply, err error) {
@@ -154,9 +152,9 @@ func (c *call) do(ctx context.Context, op *Op, input []byte) (reply Reply, err e
 }
 
 // named holds the kind of record that each argument names. No operation looks at owners itself.
-var named = map[string]store.Kind{
-	"app_name": store.AnApp, "run_id": store.ARun, "session_id": store.ARun, "review_id": store.AReview, "task_id": store.ATask,
-	"walk_id": store.AWalk, "baseline_walk_id": store.AWalk, "finding_id": store.AFinding, "intent_id": store.AnIntent, "fix_intent_id": store.AnIntent,
+var named = map[string]record.Kind{
+	"app_name": record.AnApp, "run_id": record.ARun, "session_id": record.ARun, "review_id": record.AReview, "task_id": record.ATask,
+	"walk_id": record.AWalk, "baseline_walk_id": record.AWalk, "finding_id": record.AFinding, "intent_id": record.AnIntent, "fix_intent_id": record.AnIntent,
 }
 
 // admit returns the arguments as JSON, if they fit the schema and name only the caller's own. A null counts as left out.
@@ -166,8 +164,8 @@ func (c *call) admit(ctx context.Context, op *Op, args map[string]any) ([]byte, 
 		return nil, invalid(err)
 	}
 	for _, key := range slices.Sorted(maps.Keys(args)) {
-		if _, ok := named[key]; ok {
-			if err := c.Check(ctx, c.User, key, args[key].(string)); err != nil {
+		if kind, ok := named[key]; ok {
+			if err := c.api.Owns(ctx, kind, args[key].(string)); err != nil {
 				return nil, err
 			}
 		}
@@ -180,25 +178,8 @@ func (c *call) admit(ctx context.Context, op *Op, args map[string]any) ([]byte, 
 	return json.Marshal(args)
 }
 
-// Check fails unless a record is a user's. key is the argument that names it.
-func (s *Service) Check(ctx context.Context, user, key, id string) error {
-	owner, err := s.Store.OwnerOf(ctx, named[key], id)
-	switch {
-	case errors.Is(err, store.ErrNotFound):
-		return Refuse("not_found", "The lists show what you have.", "No record has the %s %.70q.", key, id)
-	case err == nil && owner != user:
-		return Refuse("forbidden", "The lists show what you have.", "The %s %.70q is another user's.", key, id)
-	}
-	return err
-}
-
-// Refuse returns an error that the caller is told.
-func Refuse(code, hint, format string, args ...any) *app.Error {
-	return &app.Error{Code: code, Message: fmt.Sprintf(format, args...), Hint: hint}
-}
-
 func invalid(err error) error {
-	return Refuse("invalid", "The operation's schema says what it takes.", "The arguments cannot be used: %.300s.", strings.ReplaceAll(strings.TrimPrefix(err.Error(), "validating root: "), "validating /properties/", ""))
+	return app.Refuse("invalid", "The operation's schema says what it takes.", "The arguments cannot be used: %.300s.", strings.ReplaceAll(strings.TrimPrefix(err.Error(), "validating root: "), "validating /properties/", ""))
 }
 
 // PublicError returns an error as a caller is told it. The cause of one that is darn's own goes only to the log.
@@ -207,13 +188,13 @@ func (s *Service) PublicError(err error) *app.Error {
 		return refused
 	}
 	if errors.Is(err, context.Canceled) {
-		return Refuse("interrupted", "Nothing is left half written.", "The work was cancelled.")
+		return app.Refuse("interrupted", "Nothing is left half written.", "The work was cancelled.")
 	}
 	s.Log.Error("failed", "error", err.Error())
 	if s.Guest == nil {
-		return Refuse("internal", "darn doctor says what works here.", "%s", redact.New(os.Environ(), "").Text(err.Error()))
+		return app.Refuse("internal", "darn doctor says what works here.", "%s", redact.New(os.Environ(), "").Text(err.Error()))
 	}
-	return Refuse("internal", "The server's log has the cause.", "darn could not do this.")
+	return app.Refuse("internal", "The server's log has the cause.", "darn could not do this.")
 }
 
 // Input returns the schema of an operation's arguments.

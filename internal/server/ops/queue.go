@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"sync"
+
+	"github.com/darn/darn/internal/app"
 )
 
 // A queue lets a few pieces of long work run at once, in the order in which they came.
@@ -23,7 +25,7 @@ func (s *Service) Open(ctx context.Context) {
 }
 
 func (s *Service) full() error {
-	return Refuse("busy", "Try again once some of it has ended.", "You have %d pieces of work waiting or running, which is the limit.", s.MaxQueue)
+	return app.Refuse("busy", "Try again once some of it has ended.", "You have %d pieces of work waiting or running, which is the limit.", s.MaxQueue)
 }
 
 // Life returns the context of Open.

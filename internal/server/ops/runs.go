@@ -3,11 +3,9 @@ package ops
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
 
 	"github.com/darn/darn/internal/app"
-	"github.com/darn/darn/internal/host/store"
+	"github.com/darn/darn/internal/base/record"
 )
 
 type fixArgs struct {
@@ -23,12 +21,12 @@ func (c *call) fix(ctx context.Context, in fixArgs) (*app.Result, error) {
 		return nil, err
 	}
 	o.Command, o.DryRun = cmp.Or(string(in.Command), o.Command), o.DryRun || in.DryRun
-	return finish(ctx, o.Options)
+	return c.finish(ctx, o.Options)
 }
 
 // finish fails if the run is cut off, so that its task stays to be taken up again.
-func finish(ctx context.Context, o app.Options) (*app.Result, error) {
-	result, err := app.Fix(ctx, o)
+func (c *call) finish(ctx context.Context, o app.Options) (*app.Result, error) {
+	result, err := c.api.Fix(ctx, o)
 	if err == nil && result.StopReason == "interrupted" {
 		return nil, cmp.Or(ctx.Err(), context.Canceled)
 	}
@@ -56,45 +54,17 @@ func (c *call) verify(ctx context.Context, in verifyArgs) (*app.Verdict, error) 
 	return app.VerifySince(ctx, o.Since, o.Options)
 }
 
-func orMissing(err error, message string) error {
-	if errors.Is(err, store.ErrNotFound) {
-		return Refuse("not_found", "The lists show what you have.", "%s", message)
+// history returns that of a run's project, and the run's id. For "" that is the caller's newest in an app, or the
+// last whose patch was written.
+func (c *call) history(ctx context.Context, id, name recordID, applied bool) (h *app.History, run string, err error) {
+	dir, err := c.dir(ctx, name)
+	if run = string(id); err == nil && run == "" {
+		run, err = c.api.LatestRun(ctx, dir, applied)
 	}
-	return err
-}
-
-// latest returns a run's id. For "" that is the caller's newest in a project, or the last whose patch was written.
-func (c *call) latest(ctx context.Context, run, registered recordID, applied bool) (string, error) {
-	if run != "" {
-		return string(run), nil
+	if err == nil {
+		h, err = c.api.HistoryOf(ctx, run, dir)
 	}
-	root, err := c.project(ctx, registered)
-	if err != nil || root == "" {
-		return "", cmp.Or(err, error(Refuse("usage", "Give the run's id, or app_name.", "Which run is meant?")))
-	}
-	if applied {
-		last, err := c.Store.For(c.User, root).LastApplied(ctx, c.User)
-		return last.ID, orMissing(err, "You have no run left to undo in this project.")
-	}
-	runs, _, err := c.records.RunPage(ctx, store.Page{Limit: 1}, root)
-	if len(runs) == 0 {
-		return "", orMissing(cmp.Or(err, store.ErrNotFound), "You have no run in this project.")
-	}
-	return runs[0].ID, nil
-}
-
-// inHistory calls do with the history of a run's project.
-func inHistory[T any](ctx context.Context, c *call, run, registered recordID, applied bool, do func(h *app.History, run string) (T, error)) (none T, err error) {
-	id, err := c.latest(ctx, run, registered, applied)
-	if err != nil {
-		return none, err
-	}
-	h, err := c.history(ctx, id)
-	if err != nil {
-		return none, err
-	}
-	defer h.Close()
-	return do(h, id)
+	return h, run, err
 }
 
 type undoArgs struct {
@@ -103,7 +73,11 @@ type undoArgs struct {
 }
 
 func (c *call) undo(ctx context.Context, in undoArgs) (*app.Write, error) {
-	return inHistory(ctx, c, in.Run, in.App, true, func(h *app.History, run string) (*app.Write, error) { return h.Undo(context.WithoutCancel(ctx), run) })
+	h, run, err := c.history(ctx, in.Run, in.App, true)
+	if err != nil {
+		return nil, err
+	}
+	return h.Undo(context.WithoutCancel(ctx), run)
 }
 
 type correctArgs struct {
@@ -114,9 +88,11 @@ type correctArgs struct {
 }
 
 func (c *call) correct(ctx context.Context, in correctArgs) (*app.Correction, error) {
-	return inHistory(ctx, c, in.Run, in.App, false, func(h *app.History, run string) (*app.Correction, error) {
-		return h.Correct(ctx, in.Text, run, string(in.Bug))
-	})
+	h, run, err := c.history(ctx, in.Run, in.App, false)
+	if err != nil {
+		return nil, err
+	}
+	return h.Correct(ctx, in.Text, run, string(in.Bug))
 }
 
 type resumeArgs struct {
@@ -126,15 +102,18 @@ type resumeArgs struct {
 }
 
 func (c *call) resume(ctx context.Context, in resumeArgs) (*app.Result, error) {
-	o, err := inHistory(ctx, c, in.Run, in.App, false, func(h *app.History, run string) (app.Options, error) { return h.Resumption(ctx, run) })
+	h, run, err := c.history(ctx, in.Run, in.App, false)
+	if err != nil {
+		return nil, err
+	}
+	o, err := h.Resumption(ctx, run)
 	if err == nil {
-		o.Guest, err = c.guest(ctx)
+		o, err = c.choose(ctx, o, in.repairing)
 	}
 	if err != nil {
 		return nil, err
 	}
-	c.choose(&o, in.repairing)
-	return finish(ctx, o)
+	return c.finish(ctx, o)
 }
 
 type runArgs struct {
@@ -142,40 +121,7 @@ type runArgs struct {
 }
 
 func (c *call) getRun(ctx context.Context, in runArgs) (*app.Result, error) {
-	record, err := c.records.Run(ctx, string(in.Run))
-	if err != nil && !errors.Is(err, store.ErrNotFound) {
-		return nil, err
-	}
-	record.ID = string(in.Run)
-	return c.resultOf(ctx, record)
-}
-
-// resultOf reads a run's record, which is empty until it has begun. A run goes on for as long as its task does.
-func (c *call) resultOf(ctx context.Context, record store.Run) (*app.Result, error) {
-	if record.Status == store.Running && !c.isJob(ctx, record.ID) {
-		record = c.Apps.Settled(ctx, record)
-	}
-	result := &app.Result{Run: record.ID, Fixes: []app.Attempt{}, Bugs: []app.Bug{}}
-	if err := json.Unmarshal([]byte(cmp.Or(record.Result, "{}")), result); err != nil {
-		return nil, err
-	}
-	if result.Status, result.Applied = record.Status, record.Applied(); result.StopReason != "" && result.StopReason != "interrupted" {
-		return result, nil
-	}
-	task, err := c.Store.Task(ctx, record.ID)
-	switch {
-	case errors.Is(err, store.ErrNotFound):
-		return result, nil
-	case err != nil:
-		return nil, err
-	case !task.Ended() && result.StopReason != "" && task.Operation != RunJob:
-		result.Status, result.StopReason, result.Next = store.Queued, "", ""
-	case !task.Ended():
-		result.Status, result.StopReason, result.Next = task.Status, "", ""
-	case result.StopReason == "":
-		result.Status, result.StopReason, result.Next = "failed", "interrupted", "Its task, "+task.ID+", says why."
-	}
-	return result, nil
+	return c.api.Result(ctx, string(in.Run))
 }
 
 // paged holds the arguments of a list.
@@ -184,8 +130,8 @@ type paged struct {
 	Cursor line  `json:"cursor,omitempty" jsonschema:"the next_cursor of the page before"`
 }
 
-func (p paged) page() store.Page {
-	return store.Page{Cursor: string(p.Cursor), Limit: cmp.Or(int(p.Limit), usualPage)}
+func (p paged) page() record.Page {
+	return record.Page{Cursor: string(p.Cursor), Limit: cmp.Or(int(p.Limit), usualPage)}
 }
 
 // more ends a page of a list.
@@ -198,40 +144,15 @@ type listArgs struct {
 	paged
 }
 
-type runEntry struct {
-	app.Entry
-	Project    string          `json:"project"`
-	StopReason string          `json:"stopReason"`
-	Confidence *app.Confidence `json:"confidence"`
-	Review     *string         `json:"review"`
-	Bugs       []string        `json:"bugs" jsonschema:"the state of each"`
-}
-
 type runList struct {
-	Runs []runEntry `json:"runs"`
+	Runs []app.Entry `json:"runs"`
 	more
 }
 
 func (c *call) listRuns(ctx context.Context, in listArgs) (list runList, err error) {
-	root, err := c.project(ctx, in.App)
-	if err != nil {
-		return list, err
-	}
-	records, next, err := c.records.RunPage(ctx, in.page(), root)
-	list = runList{[]runEntry{}, more{next}}
-	for _, r := range records {
-		result, err := c.resultOf(ctx, r)
-		if err != nil {
-			return list, err
-		}
-		entry := runEntry{
-			Entry:   app.Entry{Run: r.ID, Command: r.Command, Started: store.Time(r.Started), Status: result.Status, Applied: r.Applied(), Undone: r.Undone()},
-			Project: r.Project, StopReason: result.StopReason, Confidence: result.Confidence, Review: result.Review, Bugs: []string{},
-		}
-		for _, bug := range result.Bugs {
-			entry.Bugs = append(entry.Bugs, bug.State)
-		}
-		list.Runs = append(list.Runs, entry)
+	dir, err := c.dir(ctx, in.App)
+	if err == nil {
+		list.Runs, list.Cursor, err = c.api.Runs(ctx, in.page(), dir)
 	}
 	return list, err
 }

@@ -1,12 +1,13 @@
 package ops
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/darn/darn/internal/base/record"
+)
 
 // WalkFix is the path under which replies carry session_token and next.
 const WalkFix = "/api/tests/walk-fix"
-
-// RunJob is the name of the operation that a fleet takes.
-const RunJob = "run_job"
 
 // Table holds every operation. An agent must not decide on its own reviews, so approving and rejecting are no tools.
 var Table []*Op
@@ -63,7 +64,7 @@ func init() {
 		define(Op{Name: "run_fix_cycle", Route: "POST " + WalkFix + "/walks/{walk_id}/cycle", Tool: true, Effect: Writes, Long: true,
 			About: "Propose intents for a walk's blocker and major findings. With execute, also repair and deliver each, walk again, and close what is resolved."}, (*call).cycle, afterCycle),
 
-		define(Op{Name: RunJob, Route: "POST /api/jobs", Effect: Records, Long: true, MakesRun: true,
+		define(Op{Name: record.Job, Route: "POST /api/jobs", Effect: Records, Long: true, MakesRun: true,
 			About: "Fetch a commit, set it up, and repair its failing command. The result is a proven patch or a review; nothing is pushed."}, (*call).runJob, nil),
 		define(Op{Name: "get_task", Route: "GET /api/tasks/{task_id}", About: "Show long work, and its reply once it has ended."}, (*call).getTask, nil),
 		define(Op{Name: "list_tasks", Route: "GET /api/tasks", About: "List your long work, the newest first."}, (*call).listTasks, nil),

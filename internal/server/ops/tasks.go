@@ -9,8 +9,8 @@ import (
 
 	"github.com/darn/darn/internal/app"
 	"github.com/darn/darn/internal/base/id"
+	"github.com/darn/darn/internal/base/record"
 	"github.com/darn/darn/internal/base/retry"
-	"github.com/darn/darn/internal/host/store"
 )
 
 // maxStarts is how often a task is begun. More, and it may be what kills the server.
@@ -37,13 +37,13 @@ type Ending struct {
 }
 
 // EndingOf reads that of a task. It is empty until the task has ended.
-func EndingOf(t store.Task) (e Ending) {
+func EndingOf(t record.Task) (e Ending) {
 	_ = json.Unmarshal([]byte(t.Result), &e) // End wrote it
 	return e
 }
 
 // Describe returns a task as a caller sees it.
-func Describe(t store.Task) Task {
+func Describe(t record.Task) Task {
 	var e struct {
 		Reply struct{ Fields map[string]any }
 		Error *app.Error
@@ -51,21 +51,21 @@ func Describe(t store.Task) Task {
 	_ = json.Unmarshal([]byte(t.Result), &e) // as above
 	return Task{
 		ID: t.ID, Operation: t.Operation, Status: t.Status, Run: t.Run, Result: e.Reply.Fields, Error: e.Error,
-		Starts: t.Starts, Created: store.Time(t.Created), Updated: store.Time(t.Updated),
+		Starts: t.Starts, Created: record.Time(t.Created), Updated: record.Time(t.Updated),
 	}
 }
 
 // Submit checks a call as Call does, stores it, and has it carried out in the background.
-func (s *Service) Submit(ctx context.Context, op *Op, user string, args map[string]any) (store.Task, error) {
+func (s *Service) Submit(ctx context.Context, op *Op, user string, args map[string]any) (record.Task, error) {
 	input, err := s.newCall(Caller{User: user}, "").admit(ctx, op, args)
 	if err != nil {
-		return store.Task{}, err
+		return record.Task{}, err
 	}
-	t := store.Task{ID: id.New("t"), Owner: user, Operation: op.Name, Input: string(input)}
+	t := record.Task{ID: id.New("t"), Owner: user, Operation: op.Name, Input: string(input)}
 	if op.MakesRun {
 		t.Run = id.New("r")
 	}
-	if t, err = s.Store.AddTask(context.WithoutCancel(ctx), t, s.MaxQueue); errors.Is(err, store.ErrNotFound) {
+	if t, err = s.API.Tasks().AddTask(context.WithoutCancel(ctx), t, s.MaxQueue); errors.Is(err, app.ErrNoTask) {
 		return t, s.full()
 	} else if err == nil {
 		s.begin(t)
@@ -75,7 +75,7 @@ func (s *Service) Submit(ctx context.Context, op *Op, user string, args map[stri
 
 // Recover takes up the tasks that an earlier server has left.
 func (s *Service) Recover(ctx context.Context) error {
-	tasks, err := s.Store.UnendedTasks(ctx)
+	tasks, err := s.API.Tasks().UnendedTasks(ctx)
 	for _, t := range tasks {
 		s.begin(t)
 	}
@@ -88,7 +88,7 @@ type worked struct {
 	ended  chan struct{}
 }
 
-func (s *Service) begin(t store.Task) {
+func (s *Service) begin(t record.Task) {
 	ctx, cancel := context.WithCancel(s.life)
 	w := &worked{cancel, make(chan struct{})}
 	s.mu.Lock()
@@ -96,7 +96,7 @@ func (s *Service) begin(t store.Task) {
 	s.mu.Unlock()
 	go func() {
 		if err := s.see(ctx, t); err != nil && ctx.Err() == nil && s.life.Err() == nil {
-			_ = s.End(ctx, t.ID, store.Failed, err) // if the store is gone too, the next start takes it up
+			_ = s.End(ctx, t.ID, record.Failed, err) // if the store is gone too, the next start takes it up
 		}
 		s.mu.Lock()
 		delete(s.local, t.ID)
@@ -107,12 +107,12 @@ func (s *Service) begin(t store.Task) {
 }
 
 // see sees a task through, or to the fleet.
-func (s *Service) see(ctx context.Context, t store.Task) error {
-	if t.Operation == RunJob && s.Fleet != nil {
+func (s *Service) see(ctx context.Context, t record.Task) error {
+	if t.Operation == record.Job && s.Fleet != nil {
 		return s.handOver(ctx, t)
 	}
 	if t.Starts >= maxStarts {
-		return Refuse("conflict", "Look at the server's log.", "The server has died %d times during this work.", t.Starts)
+		return app.Refuse("conflict", "Look at the server's log.", "The server has died %d times during this work.", t.Starts)
 	}
 	release, err := s.Turn(ctx)
 	if err != nil {
@@ -124,8 +124,8 @@ func (s *Service) see(ctx context.Context, t store.Task) error {
 
 // Work carries a task out, unless it has ended. After an error it has not ended, and may be worked on again.
 func (s *Service) Work(ctx context.Context, task string) error {
-	t, err := s.Store.StartTask(ctx, task)
-	if errors.Is(err, store.ErrNotFound) {
+	t, err := s.API.Tasks().StartTask(ctx, task)
+	if errors.Is(err, app.ErrNoTask) {
 		return nil
 	} else if err != nil {
 		return err
@@ -133,35 +133,35 @@ func (s *Service) Work(ctx context.Context, task string) error {
 	steady := context.WithoutCancel(ctx)
 	c := s.newCall(Caller{User: t.Owner, Progress: func(e app.Event) {
 		if e.Step != "trial" {
-			_ = s.Store.AddEvent(steady, t.ID, store.Event{Step: e.Step, Bug: e.Bug, Message: e.Message}) // the work matters more than its account
+			_ = s.API.Tasks().AddEvent(steady, t.ID, record.Event{Step: e.Step, Bug: e.Bug, Message: e.Message}) // the work matters more than its account
 		}
 	}}, t.Run)
 	reply, err := c.redo(ctx, t)
 	switch {
 	case err == nil:
-		s.Log.Info("task", "id", t.ID, "operation", t.Operation, "user", t.Owner, "status", store.Done)
+		s.Log.Info("task", "id", t.ID, "operation", t.Operation, "user", t.Owner, "status", record.Done)
 		return s.succeed(steady, t, Ending{Reply: reply})
 	case ctx.Err() != nil:
-		return errors.Join(ctx.Err(), s.Store.RequeueTask(steady, t))
+		return errors.Join(ctx.Err(), s.API.Tasks().RequeueTask(steady, t))
 	case errors.As(err, new(*app.Error)):
-		return s.End(ctx, t.ID, store.Failed, err)
+		return s.End(ctx, t.ID, record.Failed, err)
 	}
 	return err
 }
 
 // succeed ends a task with its reply. If the task may have written and the store fails, the reply
 // is served from memory until the store takes it.
-func (s *Service) succeed(ctx context.Context, t store.Task, e Ending) error {
-	err := s.Store.EndTask(ctx, t.ID, store.Done, e)
+func (s *Service) succeed(ctx context.Context, t record.Task, e Ending) error {
+	err := s.API.Tasks().EndTask(ctx, t.ID, record.Done, e)
 	if err == nil || Find(t.Operation).Effect != Writes {
 		return err
 	}
 	s.Log.Error("saving a task's reply", "id", t.ID, "error", err.Error())
 	text, _ := json.Marshal(e) // it was read from JSON
-	t.Status, t.Result = store.Done, string(text)
+	t.Status, t.Result = record.Done, string(text)
 	s.unsaved.Store(t.ID, t)
 	go retry.Do(s.life, func(int) (time.Duration, error) { //nolint:errcheck // if the server stops first, the next one takes the task up
-		err := s.Store.EndTask(s.life, t.ID, store.Done, e)
+		err := s.API.Tasks().EndTask(s.life, t.ID, record.Done, e)
 		if err == nil {
 			s.unsaved.Delete(t.ID)
 		}
@@ -171,11 +171,11 @@ func (s *Service) succeed(ctx context.Context, t store.Task, e Ending) error {
 }
 
 // task returns a task by its id.
-func (s *Service) task(ctx context.Context, id string) (store.Task, error) {
+func (s *Service) task(ctx context.Context, id string) (record.Task, error) {
 	if t, ok := s.unsaved.Load(id); ok {
-		return t.(store.Task), nil
+		return t.(record.Task), nil
 	}
-	return s.Store.Task(ctx, id)
+	return s.API.Tasks().Task(ctx, id)
 }
 
 // begun returns a task that this process is at work on, or nil.
@@ -186,7 +186,7 @@ func (s *Service) begun(task string) *worked {
 }
 
 // redo checks a task's call once more, since an app may have passed to someone else while it waited.
-func (c *call) redo(ctx context.Context, t store.Task) (Reply, error) {
+func (c *call) redo(ctx context.Context, t record.Task) (Reply, error) {
 	var args map[string]any
 	op, err := Find(t.Operation), json.Unmarshal([]byte(t.Input), &args)
 	if op == nil || err != nil {
@@ -203,11 +203,11 @@ func (c *call) redo(ctx context.Context, t store.Task) (Reply, error) {
 func (s *Service) End(ctx context.Context, task, status string, cause error) error {
 	told := s.PublicError(cause)
 	s.Log.Info("task", "id", task, "status", status, "code", told.Code)
-	return s.Store.EndTask(context.WithoutCancel(ctx), task, status, Ending{Error: told})
+	return s.API.Tasks().EndTask(context.WithoutCancel(ctx), task, status, Ending{Error: told})
 }
 
 // Cancel stops a task, and returns it as it has ended. A write that had begun is finished, and the task is then done.
-func (s *Service) Cancel(ctx context.Context, task string) (store.Task, error) {
+func (s *Service) Cancel(ctx context.Context, task string) (record.Task, error) {
 	if w := s.begun(task); w != nil {
 		w.cancel()
 		<-w.ended
@@ -216,27 +216,27 @@ func (s *Service) Cancel(ctx context.Context, task string) (store.Task, error) {
 	if err != nil || t.Ended() {
 		return t, err
 	}
-	if err := s.End(ctx, task, store.Cancelled, context.Canceled); err != nil {
+	if err := s.End(ctx, task, record.Cancelled, context.Canceled); err != nil {
 		return t, err
 	}
 	// A job that has ended is not begun, so the fleet need not hear of it for it to count.
-	if t.Operation == RunJob && s.Fleet != nil {
+	if t.Operation == record.Job && s.Fleet != nil {
 		if err := s.Fleet.Cancel(ctx, task); err != nil {
 			s.Log.Warn("cancelling a job", "id", task, "error", err.Error())
 		}
 	}
-	return s.Store.Task(ctx, task)
+	return s.API.Tasks().Task(ctx, task)
 }
 
 // Follow returns a task once it has ended, ctx has, or the server stops. Unless tell is nil, it gets each event after a number.
 // It reads the store, so it follows work on any machine.
-func (s *Service) Follow(ctx context.Context, task string, after int, tell func([]store.Event)) (store.Task, error) {
+func (s *Service) Follow(ctx context.Context, task string, after int, tell func([]record.Event)) (record.Task, error) {
 	for pause := 5 * time.Millisecond; ; pause = min(pause*5/4, 250*time.Millisecond) {
 		working := s.begun(task) != nil
 		t, err := s.task(ctx, task)
 		if err == nil && tell != nil {
-			var events []store.Event
-			events, err = s.Store.Events(ctx, task, after)
+			var events []record.Event
+			events, err = s.API.Tasks().Events(ctx, task, after)
 			if tell(events); len(events) > 0 {
 				after = events[len(events)-1].Number
 			}
@@ -277,7 +277,7 @@ type taskList struct {
 }
 
 func (c *call) listTasks(ctx context.Context, in paged) (taskList, error) {
-	records, next, err := c.records.TaskPage(ctx, in.page())
+	records, next, err := c.api.Tasks().TaskPage(ctx, in.page())
 	list := taskList{[]Task{}, more{next}}
 	for _, t := range records {
 		list.Tasks = append(list.Tasks, Describe(t))

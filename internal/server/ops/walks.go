@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/darn/darn/internal/app"
-	"github.com/darn/darn/internal/host/store"
 )
 
 type appEntry struct {
@@ -28,7 +27,7 @@ type appList struct {
 }
 
 func (c *call) listApps(ctx context.Context, in paged) (appList, error) {
-	apps, err := c.Apps.List(ctx)
+	apps, err := c.api.Apps(ctx)
 	list, begun := appList{User: c.User, Apps: []appEntry{}}, in.Cursor == ""
 	for _, registered := range apps {
 		if begun = begun || registered.Name == string(in.Cursor); registered.Owner != c.User || !begun {
@@ -55,7 +54,7 @@ func (c *call) walk(ctx context.Context, in walkArgs) (*app.Walk, error) {
 		return nil, err
 	}
 	if in.VM != "" && string(in.VM) != registered.VM {
-		return nil, Refuse("usage", "Leave it out, or have it registered with darn app add --vm.", "%q is not the VM of %s.", in.VM, registered.Name)
+		return nil, app.Refuse("usage", "Leave it out, or have it registered with darn app add --vm.", "%q is not the VM of %s.", in.VM, registered.Name)
 	}
 	o, err := c.optionsFor(ctx, registered, repairing{})
 	if err != nil {
@@ -65,11 +64,11 @@ func (c *call) walk(ctx context.Context, in walkArgs) (*app.Walk, error) {
 		given, bad := url.Parse(string(in.URL))
 		own, _ := url.Parse(registered.URL) // it was checked when it was registered
 		if bad != nil || given.Scheme+given.Host != "" && !strings.EqualFold(given.Scheme+"://"+given.Host, own.Scheme+"://"+own.Host) {
-			return nil, Refuse("usage", "Give a path, or have the address registered with darn app add --url.", "app_url is not of the origin that is registered for %s.", registered.Name)
+			return nil, app.Refuse("usage", "Give a path, or have the address registered with darn app add --url.", "app_url is not of the origin that is registered for %s.", registered.Name)
 		}
 		o.StartURLs = append(o.StartURLs, given.String())
 	}
-	return c.Apps.For(o.Guest).Walk(ctx, registered.Name, o)
+	return c.api.Walk(ctx, registered.Name, o)
 }
 
 type oneWalk struct {
@@ -77,7 +76,7 @@ type oneWalk struct {
 }
 
 func (c *call) getWalk(ctx context.Context, in oneWalk) (*app.Walk, error) {
-	return store.Walk[*app.Walk](ctx, c.Store, string(in.Walk))
+	return c.api.StoredWalk(ctx, string(in.Walk))
 }
 
 type walkEntry struct {
@@ -94,7 +93,7 @@ type walkList struct {
 }
 
 func (c *call) listWalks(ctx context.Context, in listArgs) (walkList, error) {
-	texts, next, err := c.records.WalkPage(ctx, in.page(), string(in.App))
+	texts, next, err := c.api.WalkPage(ctx, in.page(), string(in.App))
 	list := walkList{[]walkEntry{}, more{next}}
 	for _, text := range texts {
 		var w app.Walk
@@ -116,5 +115,5 @@ type diffArgs struct {
 }
 
 func (c *call) diffWalks(ctx context.Context, in diffArgs) (*app.WalkDiff, error) {
-	return c.Apps.Diff(ctx, string(in.Baseline), string(in.Walk))
+	return c.api.Diff(ctx, string(in.Baseline), string(in.Walk))
 }

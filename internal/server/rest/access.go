@@ -2,7 +2,6 @@ package rest
 
 import (
 	"cmp"
-	"errors"
 	"net"
 	"net/http"
 	"net/url"
@@ -12,8 +11,7 @@ import (
 
 	"golang.org/x/time/rate"
 
-	"github.com/darn/darn/internal/host/store"
-	"github.com/darn/darn/internal/server/ops"
+	"github.com/darn/darn/internal/app"
 )
 
 // ownOrigin refuses what another site's page sends, whether by its own name or by one that it has pointed at this machine.
@@ -29,12 +27,12 @@ func (s *server) ownOrigin(next http.Handler) http.Handler {
 		origin, err := url.Parse(cmp.Or(r.Header.Get("Origin"), "//"+r.Host))
 		switch {
 		case host != "localhost" && !net.ParseIP(host).IsLoopback() && !named(host) && (local == nil || host != hostname(local.String())):
-			s.fail(w, ops.Refuse("forbidden", "Start darn serve with --host for each of its names.",
+			s.fail(w, app.Refuse("forbidden", "Start darn serve with --host for each of its names.",
 				"The server is not known as %.100q.", host))
 		// A proxy may have put its own way to the server in Host.
 		case err != nil || !strings.EqualFold(origin.Host, r.Host) &&
 			!slices.ContainsFunc(s.Hosts, func(own string) bool { return strings.EqualFold(own, origin.Host) }):
-			s.fail(w, ops.Refuse("forbidden", "Call it from its own page, or from a program.", "Requests from another origin are refused."))
+			s.fail(w, app.Refuse("forbidden", "Call it from its own page, or from a program.", "Requests from another origin are refused."))
 		default:
 			next.ServeHTTP(w, r)
 		}
@@ -49,7 +47,7 @@ func (s *server) authenticated(next handler) http.Handler {
 		user, err := s.identify(r)
 		// Those without an identity share one allowance.
 		if !s.limits.allow(user, s.Rate) {
-			err = ops.Refuse("busy", "Wait a second.", "A user may make %d requests a second.", s.Rate)
+			err = app.Refuse("busy", "Wait a second.", "A user may make %d requests a second.", s.Rate)
 		}
 		if err != nil {
 			s.fail(w, err)
@@ -61,15 +59,15 @@ func (s *server) authenticated(next handler) http.Handler {
 }
 
 func (s *server) identify(r *http.Request) (string, error) {
-	if user := cmp.Or(r.Header.Get("X-User-Id"), r.Header.Get("X-User-Email")); s.TrustUserHeaders && store.IsUser(user) {
+	if user := cmp.Or(r.Header.Get("X-User-Id"), r.Header.Get("X-User-Email")); s.TrustUserHeaders && app.IsUser(user) {
 		return user, nil
 	}
 	if scheme, secret, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
-		if user, err := s.Store.Bearer(r.Context(), strings.TrimSpace(secret)); !errors.Is(err, store.ErrNotFound) {
+		if user, err := s.API.Bearer(r.Context(), strings.TrimSpace(secret)); user != "" || err != nil {
 			return user, err
 		}
 	}
-	return "", ops.Refuse("unauthorized", `Send "Authorization: Bearer TOKEN", with one from darn token create USER.`,
+	return "", app.Refuse("unauthorized", `Send "Authorization: Bearer TOKEN", with one from darn token create USER.`,
 		"The request has no valid token.")
 }
 

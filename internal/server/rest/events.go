@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/darn/darn/internal/host/store"
+	"github.com/darn/darn/internal/base/record"
 	"github.com/darn/darn/internal/server/ops"
 )
 
@@ -17,7 +17,7 @@ const keepAlive = 15 * time.Second
 // events sends a task's steps as server-sent events, from after Last-Event-ID, and then the task as it has ended.
 func (s *server) events(w http.ResponseWriter, r *http.Request, user string) {
 	id := r.PathValue("task_id")
-	if err := s.Check(r.Context(), user, "task_id", id); err != nil {
+	if err := s.API.For(user, nil).Owns(r.Context(), record.ATask, id); err != nil {
 		s.fail(w, err)
 		return
 	}
@@ -29,7 +29,7 @@ func (s *server) events(w http.ResponseWriter, r *http.Request, user string) {
 	}
 	after, _ := strconv.Atoi(r.Header.Get("Last-Event-ID")) // without one, from the start
 	var last time.Time
-	task, err := s.Follow(r.Context(), id, max(after, 0), func(events []store.Event) {
+	task, err := s.Follow(r.Context(), id, max(after, 0), func(events []record.Event) {
 		for _, e := range events {
 			send(fmt.Sprintf("id: %d\nevent: progress", e.Number), e)
 		}

@@ -12,7 +12,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"github.com/darn/darn/internal/host/store"
+	"github.com/darn/darn/internal/base/record"
 	"github.com/darn/darn/internal/server/ops"
 )
 
@@ -36,11 +36,11 @@ func newMetrics(s *ops.Service) *metrics {
 	}
 	registry.MustRegister(m.requests, m.seconds, collectors.NewGoCollector(),
 		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
-	for _, status := range []string{store.Queued, store.Running, store.Done, store.Failed, store.Cancelled} {
+	for _, status := range []string{record.Queued, record.Running, record.Done, record.Failed, record.Cancelled} {
 		registry.MustRegister(prometheus.NewGaugeFunc(prometheus.GaugeOpts{
 			Name: "darn_tasks", Help: "Tasks that are stored.", ConstLabels: prometheus.Labels{"status": status},
 		}, func() float64 {
-			count, err := s.Store.CountTasks(s.Life(), status)
+			count, err := s.API.Tasks().CountTasks(s.Life(), status)
 			if err != nil {
 				return math.NaN()
 			}

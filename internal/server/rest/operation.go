@@ -12,7 +12,8 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/darn/darn/internal/host/store"
+	"github.com/darn/darn/internal/app"
+	"github.com/darn/darn/internal/base/record"
 	"github.com/darn/darn/internal/server/ops"
 )
 
@@ -80,14 +81,14 @@ func readBody(w http.ResponseWriter, r *http.Request, op *ops.Op) (map[string]an
 	if int64(len(text)) > limit {
 		// A client that is still sending would see a broken connection instead of the answer.
 		_, _ = io.CopyN(io.Discard, r.Body, 4*maxLargeBody)
-		return nil, ops.Refuse("too_large", "Send less.", "The body has more than %d MiB.", limit>>20)
+		return nil, app.Refuse("too_large", "Send less.", "The body has more than %d MiB.", limit>>20)
 	}
 	_ = deadline(time.Time{})
 	switch text = bytes.TrimSpace(bytes.TrimPrefix(text, []byte("\uFEFF"))); {
 	case err != nil || !utf8.Valid(text):
-		return nil, ops.Refuse("usage", "Send all of it within a minute, as UTF-8.", "The body cannot be read.")
+		return nil, app.Refuse("usage", "Send all of it within a minute, as UTF-8.", "The body cannot be read.")
 	case len(text) > 0 && (text[0] != '{' || json.Unmarshal(text, &args) != nil):
-		return nil, ops.Refuse("usage", "/openapi.json says what each route takes.", "The body is not a JSON object.")
+		return nil, app.Refuse("usage", "/openapi.json says what each route takes.", "The body is not a JSON object.")
 	}
 	return args, nil
 }
@@ -115,7 +116,7 @@ func (s *server) long(w http.ResponseWriter, r *http.Request, op *ops.Op, user s
 	switch ending := ops.EndingOf(task); {
 	case err != nil:
 		s.fail(w, err)
-	case task.Status == store.Done:
+	case task.Status == record.Done:
 		answer(w, op, user, ending.Reply)
 	case task.Ended():
 		s.fail(w, ending.Error)

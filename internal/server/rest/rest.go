@@ -63,7 +63,7 @@ func document(value any) http.HandlerFunc {
 }
 
 func (s *server) health(w http.ResponseWriter, r *http.Request) {
-	if err := s.Store.Ping(r.Context()); err != nil {
+	if err := s.API.Ping(r.Context()); err != nil {
 		write(w, http.StatusServiceUnavailable, failure{s.PublicError(err)})
 		return
 	}

@@ -6,23 +6,24 @@ import (
 	"path/filepath"
 	"regexp"
 
-	"github.com/darn/darn/internal/server/ops"
+	"github.com/darn/darn/internal/app"
+	"github.com/darn/darn/internal/base/record"
 )
 
 var screenshotName = regexp.MustCompile(`^[\w-]{1,64}\.jpg$`)
 
 func (s *server) screenshot(w http.ResponseWriter, r *http.Request, user string) {
 	walk, name := r.PathValue("walk_id"), r.PathValue("name")
-	if err := s.Check(r.Context(), user, "walk_id", walk); err != nil {
+	if err := s.API.For(user, nil).Owns(r.Context(), record.AWalk, walk); err != nil {
 		s.fail(w, err)
 		return
 	}
 	var picture []byte
 	if screenshotName.MatchString(name) {
-		picture, _ = os.ReadFile(filepath.Join(s.Home, "runs", walk, name)) // without it, it is not found
+		picture, _ = os.ReadFile(filepath.Join(s.API.Home(), "runs", walk, name)) // without it, it is not found
 	}
 	if picture == nil {
-		s.fail(w, ops.Refuse("not_found", "Give the last part of a screenshot's path.", "The walk has no such screenshot."))
+		s.fail(w, app.Refuse("not_found", "Give the last part of a screenshot's path.", "The walk has no such screenshot."))
 		return
 	}
 	w.Header().Set("Content-Type", "image/jpeg")

@@ -11,6 +11,7 @@ import (
 	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/evidence"
 	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/record"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/repair/memory"
 	"github.com/darn/darn/internal/repair/strategy"
@@ -22,7 +23,7 @@ const maxRecalled = 20
 // A Memory holds proven fixes.
 type Memory interface {
 	// Filed returns the newest under each of some keys.
-	Filed(ctx context.Context, keys []int64) ([]memory.Fix, error)
+	Filed(ctx context.Context, keys []int64) ([]record.Fix, error)
 	// Standing counts the fixes with a pattern that have stayed, and those that were undone or rejected.
 	Standing(ctx context.Context, pattern string) (stayed, undone int, err error)
 }
@@ -39,7 +40,7 @@ func Subject(p *strategy.Problem) (failure, code string) {
 }
 
 // Nearest returns the fixes of the failures that are most like a problem's. A memory that fails has none.
-func Nearest(ctx context.Context, m Memory, p *strategy.Problem) []memory.Fix {
+func Nearest(ctx context.Context, m Memory, p *strategy.Problem) []record.Fix {
 	failure, code := Subject(p)
 	fixes, _ := m.Filed(ctx, memory.Keys(failure, code))
 	return memory.Nearest(fixes, failure, code, maxRecalled)
@@ -81,7 +82,7 @@ func From(m Memory) func(context.Context, *strategy.Problem) iter.Seq[strategy.C
 
 // isPrecedent reports whether a fix had a witness itself, and was for the same sort of error.
 // Wrong answers all read alike, so one says nothing of another's cause.
-func isPrecedent(p *strategy.Problem, fix memory.Fix) bool {
+func isPrecedent(p *strategy.Problem, fix record.Fix) bool {
 	failure, _ := Subject(p)
 	sort := strings.TrimSuffix(failure, diag.Valueless(p.First().Message))
 	return fix.Confidence > evidence.Guess && p.First().Kind != diag.Assertion && strings.HasPrefix(fix.Failure, sort)
