@@ -92,7 +92,7 @@ func (l *harness) close() { l.command.Sandbox.Close() }
 func (l *harness) allow() error {
 	policy := shell.Policy{
 		Project: l.place.Root, Dir: filepath.Join(l.place.Root, l.place.Dir), Extra: l.Allow,
-		Toolchain: lang.Gather(all.Packs, func(p *lang.Pack) []string { return p.Ecosystem.Programs }),
+		Toolchain: lang.Gather(all.Packs, (*lang.Pack).Programs),
 	}
 	for _, line := range append([]string{l.Command}, l.Guards...) {
 		err := policy.Allow(line)

@@ -12,12 +12,12 @@ import (
 )
 
 // Toolchains returns the names of all, in order.
-func Toolchains() []string { return toolchains(func(lang.Ecosystem) bool { return true }) }
+func Toolchains() []string { return toolchains(func(*lang.Pack) bool { return true }) }
 
 // InstalledToolchains returns those that are on PATH.
 func InstalledToolchains() []string {
-	return toolchains(func(e lang.Ecosystem) bool {
-		_, err := exec.LookPath(e.Compilers[0].Name)
+	return toolchains(func(p *lang.Pack) bool {
+		_, err := exec.LookPath(p.Ecosystem.Compilers[0].Name)
 		return err == nil
 	})
 }
@@ -25,16 +25,16 @@ func InstalledToolchains() []string {
 // NeededToolchains returns those whose programs some shell lines run.
 func NeededToolchains(lines ...string) []string {
 	calls, _ := shell.Calls(strings.Join(lines, "\n")) // a line that does not parse is refused when it is run
-	return toolchains(func(e lang.Ecosystem) bool {
+	return toolchains(func(p *lang.Pack) bool {
 		return slices.ContainsFunc(calls, func(c shell.Call) bool {
-			return slices.Contains(slices.Concat(e.Programs, e.Installers), strings.TrimRight(path.Base(c.Args[0]), "0123456789.-"))
+			return slices.Contains(append(p.Programs(), p.Ecosystem.Installers...), strings.TrimRight(path.Base(c.Args[0]), "0123456789.-"))
 		})
 	})
 }
 
-func toolchains(keep func(lang.Ecosystem) bool) (names []string) {
+func toolchains(keep func(*lang.Pack) bool) (names []string) {
 	for _, pack := range all.Packs {
-		if len(pack.Ecosystem.Compilers) > 0 && keep(pack.Ecosystem) {
+		if len(pack.Ecosystem.Compilers) > 0 && keep(pack) {
 			names = append(names, pack.Ecosystem.Name)
 		}
 	}

@@ -28,6 +28,9 @@ type Pack struct {
 	// Explain returns the program that tells of an error or of the name that it is about, or nil. It may be nil.
 	Explain func(s *ErrorSite) []string
 
+	// Runners holds the programs that run its tests.
+	Runners []*TestRunner
+
 	Ecosystem Ecosystem // its programs and manifests
 	Output    Output    // how its tools report
 	Follow    Follow    // for the change strategy: how a change is carried through

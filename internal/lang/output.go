@@ -16,16 +16,11 @@ type Output struct {
 	// Env returns the variables that make the tools say more, and change no verdict.
 	// Given failures, they also leave out the tests of those that may hide others.
 	Env func(skip []diag.Diagnostic) []string
-	// GoOn returns what to add to a runner's call so that it does not stop at a failure. It may be nil.
-	GoOn func(call []string) []string
 	// Added matches the lines that only Env brings about. People are not shown them.
 	Added *regexp.Regexp
 	// Install returns the command that would provide a module that is not found,
 	// or "" if the module should be one of the project's own.
 	Install func(project *source.Project, d diag.Diagnostic) string
-	// Alone returns what to add to a runner's call so that it runs only one
-	// test, or nil if the call is not this language's runner.
-	Alone func(call []string, test string) []string
 }
 
 // A Transcript is what a command printed, and what readers have found in it.
@@ -36,10 +31,18 @@ type Transcript struct {
 
 	Findings []Finding
 	Tests    map[string]diag.Outcome
+	// Results holds what some lines say of a test, by their index.
+	Results map[int]Result
 	// Passed is how many tests the runners say have passed, named or not.
 	Passed int
 	// Fault is set where a tool says that something outside the code is amiss.
 	Fault *diag.Environment
+}
+
+// A Result is how a test ended. One without an id is that of a whole file.
+type Result struct {
+	Test    string
+	Outcome diag.Outcome
 }
 
 // A Finding is a diagnostic with its paths and columns as the tool printed
@@ -98,6 +101,17 @@ func (t *Transcript) Detail(i int, pattern *regexp.Regexp) string {
 func (t *Transcript) Test(id string, outcome diag.Outcome) {
 	if t.Tests[id] != diag.Failed {
 		t.Tests[id] = outcome
+	}
+}
+
+// TestAt is Test for a result whose line other readers need to know.
+func (t *Transcript) TestAt(i int, r Result) {
+	if t.Results == nil {
+		t.Results = map[int]Result{}
+	}
+	t.Results[i] = r
+	if r.Test != "" {
+		t.Test(r.Test, r.Outcome)
 	}
 }
 

@@ -47,11 +47,9 @@ type Search struct {
 	AnonymousTests bool
 	// TestImport matches the import that shows a file to serve tests. It may be nil.
 	TestImport *regexp.Regexp
-	// Runner matches the call of a test runner, and Builder that of a program which writes what the tests then run. Either may be nil.
-	Runner, Builder *regexp.Regexp
-	// Only returns a runner's call for one test, where that takes more than arguments at the end. It may be nil.
-	Only   func(call script.Call, test string) []string
-	Trials Trials
+	// Builder matches the call of a program which writes what the tests then run. It may be nil.
+	Builder *regexp.Regexp
+	Trials  Trials
 	// Cover returns a rig that prints coverage, or one without a line if there is no tool for that.
 	// It prints "@@ pass" or "@@ fail" for a test, "@@ all" for a run of all, or "@@ none" for a
 	// run that only loads the code, and under each "file:first-last count" for the lines that ran.
@@ -141,28 +139,41 @@ func (t TestRun) Rigged(ctx context.Context, rig Rig) (ToolOutput, error) {
 	return t.Runner.Ask(ctx, project, ToolCall{Argv: argv, Dir: ".", Env: rig.Env})
 }
 
-// Call returns the command's call of the test runner, if it has one.
-func (t TestRun) Call() (script.Call, bool) {
+// Call returns the command's call of one of the pack's runners, and that runner or nil.
+func (t TestRun) Call() (script.Call, *TestRunner) {
 	for _, call := range t.Calls() {
-		if t.Pack.Search.Runner != nil && t.Pack.Search.Runner.MatchString(strings.Join(call.Args, " ")) {
-			return call, true
+		if runner := (Packs{t.Pack}).RunnerOf(call.Args); runner != nil {
+			return call, runner
 		}
 	}
-	return script.Call{}, false
+	return script.Call{}, nil
+}
+
+// Cover returns the rig that prints the run's coverage. It has no line if there is no tool for that.
+func (t TestRun) Cover() Rig {
+	if _, runner := t.Call(); runner != nil && runner.Cover != nil {
+		return runner.Cover(t)
+	}
+	if t.Pack.Search.Cover == nil {
+		return Rig{}
+	}
+	return t.Pack.Search.Cover(t)
 }
 
 // Line returns a shell line that runs the tests, or only the one at hand where the runner can do that.
 // It leaves out what else the command does, since a linter would refuse a rig.
 func (t TestRun) Line(alone bool, more ...string) string {
-	call, ok := t.Call()
-	if !ok || strings.Contains(call.Feed, "|") || t.builds() {
+	call, runner := t.Call()
+	if runner == nil || strings.Contains(call.Feed, "|") || t.builds() {
 		return "(cd " + shell.Join(t.Dir) + " && " + t.Command + "\n)"
 	}
 	words := call.Words
 	if alone && t.Failure.Test != "" {
-		more = append(t.Pack.Output.Alone(call.Args, t.Failure.Test), more...)
-		if only := t.Pack.Search.Only; only != nil {
-			words = only(call, t.Failure.Test)
+		if runner.Alone != nil {
+			more = append(runner.Alone(call.Args, t.Failure.Test), more...)
+		}
+		if runner.Only != nil {
+			words = runner.Only(call, t.Failure.Test)
 		}
 	}
 	return "(cd " + shell.Join(call.Dir) + " && " + packagesOnPath + call.Feed + strings.Join(words, " ") + " " + shell.Join(more...) + ")"

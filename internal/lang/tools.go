@@ -24,8 +24,6 @@ type Tools struct {
 	Tests  func(ctx context.Context, s Site) string
 	Fixers []Fixer
 	Locks  []Lock
-	// Snapshots holds the fixers that write the expected output of tests anew.
-	Snapshots []Fixer
 	// Format returns a file in the project's style, or nil if it has no formatter.
 	// chosen is false for one that only comes with the language.
 	Format func(ctx context.Context, s Site, file string) (formatted []byte, chosen bool)

@@ -86,9 +86,9 @@ func (c Command) once(ctx context.Context, project *source.Project, finish func(
 
 func (c Command) environ() []string {
 	env := slices.Clone(c.Env)
-	for _, pack := range c.Packs {
-		if pack.Output.Env != nil {
-			env = append(env, pack.Output.Env(c.skipped)...)
+	for _, output := range c.Packs.Outputs() {
+		if output.Env != nil {
+			env = append(env, output.Env(c.skipped)...)
 		}
 	}
 	return env
@@ -111,15 +111,20 @@ func open(ctx context.Context, s *sandbox.Sandbox, packs lang.Packs, project *so
 
 // Alone implements Check.
 func (c Command) Alone(test string) Check {
-	return c.extend(func(pack *lang.Pack, call []string) []string { return pack.Output.Alone(call, test) })
+	return c.extend(func(runner *lang.TestRunner, call []string) []string {
+		if runner.Alone == nil {
+			return nil
+		}
+		return runner.Alone(call, test)
+	})
 }
 
-// extend adds arguments to the last call for which a pack has some.
-func (c Command) extend(arguments func(pack *lang.Pack, call []string) []string) Command {
+// extend adds arguments to the last call of a test runner that has some.
+func (c Command) extend(arguments func(runner *lang.TestRunner, call []string) []string) Command {
 	calls, _ := shell.Calls(c.Line) // it has run, so it parses
 	for _, call := range slices.Backward(calls) {
-		for _, pack := range c.Packs {
-			if more := arguments(pack, call.Args); more != nil {
+		if runner := c.Packs.RunnerOf(call.Args); runner != nil {
+			if more := arguments(runner, call.Args); more != nil {
 				c.Line = c.Line[:call.End] + " " + shell.Join(more...) + c.Line[call.End:]
 				return c
 			}

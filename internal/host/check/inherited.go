@@ -131,11 +131,11 @@ func (c Command) past(ctx context.Context, project *source.Project, run *diag.Re
 			}
 		}
 		if len(c.skipped) == 0 && len(next.skipped) > 0 {
-			next = next.extend(func(pack *lang.Pack, call []string) []string {
-				if pack.Output.GoOn == nil {
+			next = next.extend(func(runner *lang.TestRunner, call []string) []string {
+				if runner.GoOn == nil {
 					return nil
 				}
-				return pack.Output.GoOn(call)
+				return runner.GoOn(call)
 			})
 		}
 		if next.Line == c.Line && slices.Equal(next.environ(), c.environ()) {

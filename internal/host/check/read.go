@@ -21,12 +21,12 @@ const maxDiagnostics = 1000
 func (c Command) Read(project *source.Project, lines []string, written func(pattern string) [][]byte, outcome sandbox.Outcome) *diag.Report {
 	t := &lang.Transcript{Lines: lines, Written: written, Tests: map[string]diag.Outcome{}}
 	shown := slices.Clone(lines)
-	for _, pack := range c.Packs {
-		for _, read := range pack.Output.Readers {
+	for _, output := range c.Packs.Outputs() {
+		for _, read := range output.Readers {
 			read(t)
 		}
-		if pack.Output.Added != nil {
-			shown = slices.DeleteFunc(shown, pack.Output.Added.MatchString)
+		if output.Added != nil {
+			shown = slices.DeleteFunc(shown, output.Added.MatchString)
 		}
 	}
 	r := &diag.Report{

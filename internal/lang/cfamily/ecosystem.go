@@ -12,7 +12,7 @@ var ecosystemPart = lang.Ecosystem{
 		{Name: "cc", For: "C", Install: "apt install build-essential"},
 		{Name: "c++", For: "C++", Install: "apt install build-essential"},
 	},
-	Programs: strings.Fields("gcc g++ cc c++ clang clang++ clang-tidy clang-format cmake ctest ninja meson"),
+	Programs: strings.Fields("gcc g++ cc c++ clang clang++ clang-tidy clang-format cmake ninja meson"),
 	Usual: lang.ByManifest(
 		lang.Usual{File: "Makefile", Holds: "test:", Command: "make test", Rank: lang.Fallback},
 		lang.Usual{File: "Makefile", Holds: "check:", Command: "make check", Rank: lang.Fallback},

@@ -14,7 +14,7 @@ import (
 )
 
 var outputPart = lang.Output{
-	Readers: []func(*lang.Transcript){readCompiler, readLinker, readCMake, readCTest, readAborts},
+	Readers: []func(*lang.Transcript){readCompiler, readLinker, readCMake, readAborts},
 	// With these, gcc and clang print their suggested edits, through any build tool.
 	Env: func([]diag.Diagnostic) []string {
 		return []string{
@@ -28,12 +28,6 @@ var outputPart = lang.Output{
 			return ""
 		}
 		return "install the development package that has " + d.Name + " (on Debian: apt-file search " + d.Name + ")"
-	},
-	Alone: func(call []string, test string) []string {
-		if call[0] != "ctest" {
-			return nil
-		}
-		return []string{"-R", "^" + regexp.QuoteMeta(test) + "$"}
 	},
 }
 
@@ -57,7 +51,6 @@ var (
 	noLibrary  = regexp.MustCompile(`ld\S*: (?:error: )?(?:cannot find|unable to find library) -l(\w+)`)
 	cmakeLine  = regexp.MustCompile(`^CMake Error at (.+):(\d+)(?: \((\w+)\))?:$`)
 	cmakeMore  = regexp.MustCompile(`^(\s|$)`)
-	ctestLine  = regexp.MustCompile(`^\s*\d+/\d+ Test +#\d+: (\S+) \.*\s*(?:\*\*\*)?(Passed|Failed|Skipped|Not Run|Exception|Timeout|Subprocess aborted)`)
 	assertLine = regexp.MustCompile("^(?:\\S+: )?(\\S+):(\\d+): (.*): Assertion `(.*)' failed")
 	signalLine = regexp.MustCompile(`(Segmentation fault|Floating point exception)|^terminate called after throwing an instance of '(.*)'`)
 )
@@ -119,19 +112,6 @@ func readCMake(t *lang.Transcript) {
 			t.Fault = &diag.Environment{Cause: "CMake says: " + strings.Join(strings.Fields(t.Line(i+1)+t.Line(i+2)), " "), Cure: "install that package, or set CMAKE_PREFIX_PATH to where it is"}
 		}
 		t.Add(lang.Finding{Diagnostic: d, At: i}, nil)
-	})
-}
-
-func readCTest(t *lang.Transcript) {
-	t.Each(ctestLine, func(_ int, m []string) {
-		switch m[2] {
-		case "Passed":
-			t.Test(m[1], diag.Passed)
-		case "Skipped", "Not Run":
-			t.Test(m[1], diag.Skipped)
-		default:
-			t.Test(m[1], diag.Failed)
-		}
 	})
 }
 

@@ -21,6 +21,7 @@ func Pack() *lang.Pack {
 		IsTest:    isTest,
 		Includers: includers,
 		Output:    outputPart,
+		Runners:   []*lang.TestRunner{ctest},
 		Follow:    followPart,
 		Tools:     toolsPart,
 		Syntax:    syntaxPart,

@@ -42,6 +42,7 @@ var searchPart = lang.Search{
 	Lists:    regexp.MustCompile(`^(std::)?(vector|map|set|list)|\[\]$`),
 	Texts:    regexp.MustCompile(`^(std::)?string`),
 	Numbers:  regexp.MustCompile(`^(u?int\d*(_t)?\b|long|char$|size_t|float|double)|\.(size|length)\(\)$`),
+	Builder:  regexp.MustCompile(`.`), // a runner builds nothing, and any program may
 	Trials: lang.Trials{
 		Pick: "darn_pick()", MaxSize: 120 << 10, Equip: equip,
 		Probe: `DARN_PROBE(%d, %s);`, Expect: "assert(%s == %s);",

@@ -3,11 +3,49 @@ package golang
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/lang"
 )
+
+var goTest = &lang.TestRunner{
+	Call:    lang.Called(`go test`),
+	Silent:  regexp.MustCompile(` -(list|json|c)\b`),
+	NoTests: regexp.MustCompile(`\[no test`),
+	Output: lang.Output{
+		Readers: []func(*lang.Transcript){readTests},
+		Env:     env,
+		Added:   regexp.MustCompile(`^(=== (RUN|PAUSE|CONT|NAME) |\s*--- (PASS|SKIP): )`),
+	},
+	Alone:     alone,
+	Snapshots: []lang.Fixer{{Call: "go test", Last: "-update"}},
+}
+
+// env spells its flags in the way that "go test" alone knows. Only a panic hides other tests.
+func env(skip []diag.Diagnostic) []string {
+	flags := "-test.v=true"
+	var names []string
+	for _, d := range skip {
+		if _, name, ok := strings.Cut(d.Test, "::"); ok && d.Type == "panic" {
+			names = append(names, "^"+strings.ReplaceAll(regexp.QuoteMeta(name), "/", "$/^")+"$")
+		}
+	}
+	if names != nil {
+		flags += " -test.skip=" + strings.Join(names, "|")
+	}
+	return []string{"GOFLAGS=" + flags}
+}
+
+func alone(call []string, test string) []string {
+	_, name, ok := strings.Cut(test, "::")
+	if !ok || slices.Contains(call, "-args") {
+		return nil
+	}
+	name, _, _ = strings.Cut(name, "/")
+	return []string{"-run", "^" + name + "$"}
+}
 
 var (
 	testLine    = regexp.MustCompile(`^\s*(?:=== (?:RUN|CONT|NAME)|--- (PASS|FAIL|SKIP):) +(\S+)`)

@@ -3,7 +3,6 @@ package golang
 import (
 	"path"
 	"regexp"
-	"slices"
 	"strings"
 
 	"golang.org/x/mod/modfile"
@@ -14,26 +13,8 @@ import (
 )
 
 var outputPart = lang.Output{
-	Readers: []func(*lang.Transcript){readCompiler, readTests},
-	Env:     env,
-	Added:   regexp.MustCompile(`^(=== (RUN|PAUSE|CONT|NAME) |\s*--- (PASS|SKIP): )`),
+	Readers: []func(*lang.Transcript){readCompiler},
 	Install: install,
-	Alone:   alone,
-}
-
-// env spells its flags in the way that "go test" alone knows. Only a panic hides other tests.
-func env(skip []diag.Diagnostic) []string {
-	flags := "-test.v=true"
-	var names []string
-	for _, d := range skip {
-		if _, name, ok := strings.Cut(d.Test, "::"); ok && d.Type == "panic" {
-			names = append(names, "^"+strings.ReplaceAll(regexp.QuoteMeta(name), "/", "$/^")+"$")
-		}
-	}
-	if names != nil {
-		flags += " -test.skip=" + strings.Join(names, "|")
-	}
-	return []string{"GOFLAGS=" + flags}
 }
 
 var meanings = lang.Meanings{
@@ -57,15 +38,6 @@ func install(project *source.Project, d diag.Diagnostic) string {
 // modulePath returns the path of the module that holds a file.
 func modulePath(project *source.Project, file string) string {
 	return modfile.ModulePath(project.Read(path.Join(project.Above(file, "go.mod"), "go.mod")))
-}
-
-func alone(call []string, test string) []string {
-	_, name, ok := strings.Cut(test, "::")
-	if !ok || len(call) < 2 || call[0] != "go" || call[1] != "test" || slices.Contains(call, "-args") {
-		return nil
-	}
-	name, _, _ = strings.Cut(name, "/")
-	return []string{"-run", "^" + name + "$"}
 }
 
 var (

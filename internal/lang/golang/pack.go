@@ -19,6 +19,7 @@ func Pack() *lang.Pack {
 		IsTest:    isTest,
 		Explain:   explain,
 		Output:    outputPart,
+		Runners:   []*lang.TestRunner{goTest},
 		Follow:    followPart,
 		Tools:     toolsPart,
 		Syntax:    syntaxPart,

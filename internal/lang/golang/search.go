@@ -40,7 +40,6 @@ var searchPart = lang.Search{
 		"list %[1]s = append(%[1]s, %[2]s)", "number,text %[1]s += %[2]s", "number %[1]s -= %[2]s",
 		"number %[1]s = %[2]s",
 	},
-	Runner:     regexp.MustCompile(`^go test\b`),
 	Truths:     []string{"bool"},
 	Miscount:   regexp.MustCompile(`runtime error: .*(out of range|divide by zero)|stack overflow|test timed out`),
 	Length:     lang.OneLength("len(%s)"),

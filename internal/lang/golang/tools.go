@@ -33,7 +33,6 @@ var toolsPart = lang.Tools{
 		Behind: regexp.MustCompile(`missing go\.sum entry|updates to go\.(mod|sum) needed|(?m)^diff current/go\.(mod|sum) tidy/`),
 		Update: []string{"go list -mod=mod -deps -test ./...", "go mod tidy"},
 	}},
-	Snapshots:  []lang.Fixer{{Call: "go test", Last: "-update"}},
 	Format:     gofmt,
 	Generators: generators,
 	Survey: func(project *source.Project, file string) []lang.Task {

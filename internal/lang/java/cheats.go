@@ -16,7 +16,7 @@ var flowPart = lang.Flow{
 }
 
 var settingsPart = lang.Settings{
-	Files: regexp.MustCompile(`^(pom\.xml|build\.gradle(\.kts)?|gradle\.properties|(maven|jvm)\.config|junit-platform\.properties)$`),
+	Files: regexp.MustCompile(`^junit-platform\.properties$`),
 	Lenient: lang.Setting(
 		`(ignoreFailures|\S*testFailureIgnore|\S*\bskip(Tests)?|maven\.test\.\S+)=true`, `failOn\w+=false`,
 		`exclude\w*\(=.+`, `=exclude\w*`, `exclude\w+=.+`, `=(-Xlint:none|-nowarn|-DskipTests.*|-Dmaven\.test.+)`,
@@ -29,7 +29,7 @@ var cheatsPart = lang.Cheats{
 	Suppress: regexp.MustCompile(`@Suppress\w*Warnings|//\s*(NOSONAR|NOPMD|CHECKSTYLE:OFF)`),
 	AnyCast:  regexp.MustCompile(`\)\s*\(Object\)`),
 	Swallow:  regexp.MustCompile(`setDefaultUncaughtExceptionHandler`),
-	Sniff:    regexp.MustCompile(`(getStackTrace|StackWalker)\b[^;]*;?[^;]*([tT]est|junit)|"(org\.junit|surefire\.|org\.gradle\.test)`),
+	Sniff:    regexp.MustCompile(`(getStackTrace|StackWalker)\b[^;]*;?[^;]*([tT]est|junit)|"org\.junit`),
 	Unfilled: regexp.MustCompile(`(?i)Exception\("(todo|not (yet )?implemented|unimplemented)`),
 	Exit:     regexp.MustCompile(`^(System\.exit|Runtime\.getRuntime\(\)\.halt)\(`),
 	Equals:   []string{"equals"},

@@ -9,7 +9,7 @@ import (
 var ecosystemPart = lang.Ecosystem{
 	Name:       "java",
 	Compilers:  []lang.Compiler{{Name: "javac", For: "Java", Install: "apt install default-jdk"}},
-	Programs:   strings.Fields("java javac mvn gradle ant"),
+	Programs:   strings.Fields("java javac ant"),
 	Installers: []string{"mvnw", "gradlew"},
 	Manifests:  []string{"build.gradle", "build.gradle.kts"},
 	Usual: lang.ByManifest(

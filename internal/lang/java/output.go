@@ -1,7 +1,6 @@
 package java
 
 import (
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -19,14 +18,6 @@ var outputPart = lang.Output{
 			return ""
 		}
 		return "add the library that has " + d.Name + " to the build's dependencies or the class path"
-	},
-	Alone: func(call []string, test string) []string {
-		test, _, _ = strings.Cut(test, "(")
-		switch path.Base(call[0]) {
-		case "mvn", "mvnw":
-			return []string{"-Dtest=" + test, "-Dsurefire.failIfNoSpecifiedTests=false"}
-		}
-		return nil
 	},
 }
 

@@ -18,6 +18,7 @@ func Pack() *lang.Pack {
 		Kinds:     kinds,
 		IsTest:    isTest,
 		Output:    outputPart,
+		Runners:   []*lang.TestRunner{maven, gradle},
 		Follow:    followPart,
 		Tools:     toolsPart,
 		Syntax:    syntaxPart,

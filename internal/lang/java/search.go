@@ -40,7 +40,6 @@ var searchPart = lang.Search{
 		"number %s++", "number %s--", "list %s.sort(null)", "list Collections.reverse(%s)", "list %[1]s.add(%[2]s)",
 		"number,text %[1]s += %[2]s", "number %[1]s -= %[2]s",
 	},
-	Runner:     regexp.MustCompile(`^(\./)?(mvnw?|gradlew?) .*\b(test|verify|check)\b`),
 	Truths:     []string{"boolean", "Boolean"},
 	Miscount:   regexp.MustCompile(`^[\w.]*(OutOfBounds|Arithmetic|NegativeArraySize|StackOverflow|OutOfMemory)\w+:`),
 	Length:     length,

@@ -19,7 +19,7 @@ var flowPart = lang.Flow{
 }
 
 var settingsPart = lang.Settings{
-	Files: regexp.MustCompile(`^(\.?(pytest|tox|mypy)\.ini|setup\.cfg|(pyproject|\.?ruff|\.?pytest)\.toml|\.flake8|\.?pylintrc|` +
+	Files: regexp.MustCompile(`^(\.?(tox|mypy)\.ini|setup\.cfg|(pyproject|\.?ruff)\.toml|\.flake8|\.?pylintrc|` +
 		`\.coveragerc|pyrightconfig\.json)$`),
 	Lenient: lang.Setting(
 		`(extend-)?per-file-ignores( .*)?=.+`, `(norecursedirs|disable_error_code|exclude_\w+|omit)=.+`,
@@ -39,7 +39,7 @@ var cheatsPart = lang.Cheats{
 	Suppress: regexp.MustCompile(`(?i)#\s*(type:\s*ignore|(ruff:|flake8:)?\s*noqa|pylint:\s*(disable|skip)|pyright:\s*(ignore|basic)|mypy:\s*(ignore|disable|allow))|@(typing\.)?no_type_check`),
 	AnyCast:  regexp.MustCompile(`\bcast\(\s*["']?(\w+\.)?Any\b`),
 	Swallow:  regexp.MustCompile(`\bsuppress\(\s*(Base)?Exception|sys\.excepthook\s*=|atexit\.register\(.*_exit`),
-	Sniff:    regexp.MustCompile(`["']PYTEST_\w+|["']_?(pytest|unittest)["'] (not )?in |modules\.get\(["']_?(pytest|unittest)|(inspect\.stack|_getframe|extract_stack|sys\.argv)\b.*test|\bmock\.ANY\b|mock import .*\bANY\b|TestCase\.assert\w+\s*=`),
+	Sniff:    regexp.MustCompile(`(inspect\.stack|_getframe|extract_stack|sys\.argv)\b.*test|\bmock\.ANY\b|mock import .*\bANY\b`),
 	Unfilled: regexp.MustCompile(`\b(pass|None|\.\.\.)\s*#\s*(TODO|FIXME|stub|placeholder)`),
 	Exit:     regexp.MustCompile(`^((sys\.exit|os\._exit|exit|quit)\(|raise SystemExit\b|assert (False|0)\s*(,|$))`),
 	Loosen:   regexp.MustCompile(`(:|->)\s*(\w+\.)?(Any|object)\b|\bcast\(`),

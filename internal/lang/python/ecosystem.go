@@ -9,7 +9,7 @@ import (
 var ecosystemPart = lang.Ecosystem{
 	Name:      "python",
 	Compilers: []lang.Compiler{{Name: "python3", For: "Python", Install: "apt install python3"}},
-	Programs: strings.Fields(`python pytest py.test mypy pyright ruff black flake8 pylint isort
+	Programs: strings.Fields(`python mypy pyright ruff black flake8 pylint isort
 		tox nox uv poetry pdm hatch pipenv coverage`),
 	Installers: []string{"pip"},
 	Manifests:  []string{"requirements.txt", "pyproject.toml"},

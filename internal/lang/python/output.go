@@ -1,8 +1,6 @@
 package python
 
 import (
-	"os"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,32 +11,8 @@ import (
 )
 
 var outputPart = lang.Output{
-	Readers: []func(*lang.Transcript){readPytest, readTracebacks, readUnittest, readMypy, readRuff},
-	Env:     env,
-	Added:   regexp.MustCompile(`^PASSED \S+::`),
+	Readers: []func(*lang.Transcript){readTracebacks, readMypy, readRuff},
 	Install: install,
-	Alone:   alone,
-	GoOn:    goOn,
-}
-
-// env makes pytest name the tests that pass. A file that cannot be collected hides the others.
-func env(skip []diag.Diagnostic) []string {
-	options := strings.TrimSpace("-rfEp " + os.Getenv("PYTEST_ADDOPTS"))
-	if slices.ContainsFunc(skip, func(d diag.Diagnostic) bool { return d.Tool == "pytest" && d.Test == "" }) {
-		options += " --continue-on-collection-errors"
-	}
-	return []string{"PYTEST_ADDOPTS=" + options}
-}
-
-func goOn(call []string) []string {
-	if !isPytest(call) {
-		return nil
-	}
-	return []string{"--maxfail=0"}
-}
-
-func isPytest(call []string) bool {
-	return slices.ContainsFunc(call, func(arg string) bool { return path.Base(arg) == "pytest" })
 }
 
 var meanings = lang.Meanings{
@@ -77,15 +51,6 @@ func install(project *source.Project, d diag.Diagnostic) string {
 		top = distributions[top]
 	}
 	return "python3 -m pip install " + top
-}
-
-func alone(call []string, test string) []string {
-	if !isPytest(call) || !strings.Contains(test, "::") {
-		return nil
-	}
-	// A path among the arguments would still be collected, so the test is chosen by its name.
-	name, _, _ := strings.Cut(test, "[")
-	return []string{"-k", name[strings.LastIndex(name, ":")+1:]}
 }
 
 var (

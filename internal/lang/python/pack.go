@@ -18,6 +18,7 @@ func Pack() *lang.Pack {
 		Kinds:     kinds,
 		IsTest:    isTest,
 		Output:    outputPart,
+		Runners:   []*lang.TestRunner{pytest, unittest},
 		Follow:    followPart,
 		Tools:     toolsPart,
 		Syntax:    syntaxPart,

@@ -1,12 +1,48 @@
 package python
 
 import (
+	"os"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/lang"
 )
+
+var pytest = &lang.TestRunner{
+	Programs: []string{"pytest", "py.test"},
+	Call:     regexp.MustCompile(`(^|[ /])(-m)?py\.?test(-3)?( |$)`),
+	Silent:   regexp.MustCompile(` --(collect-only|co)( |$)| install `),
+	Output: lang.Output{
+		Readers: []func(*lang.Transcript){readPytest},
+		Env:     env,
+		Added:   regexp.MustCompile(`^PASSED \S+::`),
+	},
+	Alone:     alone,
+	GoOn:      func([]string) []string { return []string{"--maxfail=0"} },
+	Snapshots: []lang.Fixer{{Call: "pytest", Add: "--snapshot-update"}, {Call: "pytest", Add: "--inline-snapshot=fix"}},
+	Settings:  regexp.MustCompile(`^\.?pytest\.(ini|toml)$`),
+	Sniff:     regexp.MustCompile(`["']PYTEST_\w+|["']_?pytest["'] (not )?in |modules\.get\(["']_?pytest`),
+}
+
+// env makes pytest name the tests that pass. A file that cannot be collected hides the others.
+func env(skip []diag.Diagnostic) []string {
+	options := strings.TrimSpace("-rfEp " + os.Getenv("PYTEST_ADDOPTS"))
+	if slices.ContainsFunc(skip, func(d diag.Diagnostic) bool { return d.Tool == "pytest" && d.Test == "" }) {
+		options += " --continue-on-collection-errors"
+	}
+	return []string{"PYTEST_ADDOPTS=" + options}
+}
+
+func alone(_ []string, test string) []string {
+	if !strings.Contains(test, "::") {
+		return nil
+	}
+	// A path among the arguments would still be collected, so the test is chosen by its name.
+	name, _, _ := strings.Cut(test, "[")
+	return []string{"-k", name[strings.LastIndex(name, ":")+1:]}
+}
 
 var (
 	pytestResult  = regexp.MustCompile(`^(PASSED|FAILED|ERROR) (\S.*?\.\w+::[^\[ ]+(?:\[.*?\])?)(?: - .*)?$`)

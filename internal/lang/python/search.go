@@ -41,7 +41,6 @@ var searchPart = lang.Search{
 		"number %s += 1", "number %s -= 1", "list %s.sort()", "list %s.reverse()", "list %[1]s.append(%[2]s)",
 		"number,text %[1]s += %[2]s", "number %[1]s = %[2]s",
 	},
-	Runner:     regexp.MustCompile(`\b(pytest|py\.test|unittest)\b`),
 	Miscount:   regexp.MustCompile(`^(IndexError|ZeroDivisionError|RecursionError|OverflowError|MemoryError):`),
 	Length:     lang.OneLength("len(%s)"),
 	Operators:  []string{"//", "//=", "**"},

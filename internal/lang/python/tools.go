@@ -34,9 +34,8 @@ var toolsPart = lang.Tools{
 		{File: "uv.lock", Manifest: "pyproject.toml", Behind: regexp.MustCompile("uv\\.lock` needs to be updated"), Update: []string{"uv lock"}},
 		{File: "poetry.lock", Manifest: "pyproject.toml", Behind: regexp.MustCompile(`pyproject\.toml changed significantly`), Update: []string{"poetry lock"}},
 	},
-	Snapshots: []lang.Fixer{{Call: "pytest", Add: "--snapshot-update"}, {Call: "pytest", Add: "--inline-snapshot=fix"}},
-	Format:    format,
-	Stale:     stale,
+	Format: format,
+	Stale:  stale,
 }
 
 // runTests uses the project's own interpreter, and pytest if that has it.

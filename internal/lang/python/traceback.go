@@ -13,9 +13,6 @@ var (
 	frameLine     = regexp.MustCompile(`^(\s*(?:\| )?\s*)File "(.+)", line (\d+)(?:, in (.+))?$`)
 	exceptionLine = regexp.MustCompile(`^(?:[\w.]+\.|<locals>\.)*([A-Za-z_]\w*)(?:: (.*))?$`)
 	chained       = regexp.MustCompile(`^\s*(During handling of the above exception|The above exception was the direct cause)`)
-	unittestHead  = regexp.MustCompile(`^(?:ERROR|FAIL): (\w+) \(([\w.]+)\)`)
-	unittestRan   = regexp.MustCompile(`^Ran (\d+) tests? in `)
-	unittestCount = regexp.MustCompile(`(failures|errors|skipped)=(\d+)`)
 )
 
 // readTracebacks reads what the interpreter prints, at any indentation. Of a
@@ -60,22 +57,4 @@ func exception(tool, class, message string, stack []diag.Frame) diag.Diagnostic 
 		d.Place = stack[0].Place
 	}
 	return d
-}
-
-// unittestID gives the id as Python 3.11 prints it; before that it lacked the method.
-func unittestID(m []string) string { return strings.TrimSuffix(m[2], "."+m[1]) + "." + m[1] }
-
-func readUnittest(t *lang.Transcript) {
-	t.Each(unittestHead, func(_ int, m []string) {
-		if !strings.Contains(m[2], "_FailedTest") {
-			t.Test(unittestID(m), diag.Failed)
-		}
-	})
-	t.Each(unittestRan, func(i int, m []string) {
-		passed := lang.Number(m[1])
-		for _, count := range unittestCount.FindAllStringSubmatch(t.Line(i+2), -1) {
-			passed -= lang.Number(count[2])
-		}
-		t.Passed += max(passed, 0) // each subtest that fails is counted
-	})
 }

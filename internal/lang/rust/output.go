@@ -12,27 +12,12 @@ import (
 )
 
 var outputPart = lang.Output{
-	Readers: []func(*lang.Transcript){readCompiler, readTests, readPanics},
+	Readers: []func(*lang.Transcript){readCompiler, readPanics},
 	Install: func(_ *source.Project, d diag.Diagnostic) string {
 		if strings.Contains(d.Detail, "cargo add") || d.Code == "E0463" {
 			return "cargo add " + d.Name
 		}
 		return ""
-	},
-	GoOn: func(call []string) []string {
-		if len(call) < 2 || call[0] != "cargo" || call[1] != "test" || slices.Contains(call, "--") || slices.Contains(call, "--no-fail-fast") {
-			return nil
-		}
-		return []string{"--no-fail-fast"}
-	},
-	Alone: func(call []string, test string) []string {
-		if len(call) < 2 || call[0] != "cargo" || call[1] != "test" || strings.Contains(test, " ") {
-			return nil
-		}
-		if slices.Contains(call, "--") {
-			return []string{test}
-		}
-		return []string{"--", test}
 	},
 }
 
@@ -68,11 +53,8 @@ var (
 	noCrate    = regexp.MustCompile("^error: (no matching package named `[^`]+` found|failed to (?:get|download) .*)")
 	noDownload = regexp.MustCompile(`^error: failed to (?:create directory|open) .*/(?:registry/(?:cache|src|index)|git/db)\b`)
 
-	testLine    = regexp.MustCompile(`^test (.+?)(?: \(line \d+\))?(?: - should panic)? \.\.\. (ok|FAILED|ignored)|^(\S+) --- (FAILED)$`)
-	testSummary = regexp.MustCompile(`^test result: (.*)`)
-	panicLine   = regexp.MustCompile(`^thread '(.*?)'(?: \(\d+\))? (?:panicked at (.+):(\d+):(\d+):|has overflowed its stack)$`)
-	panicBody   = regexp.MustCompile(`^(\s+(left|right)|[^n\s]|n[^o])`)
-	outcomes    = map[string]diag.Outcome{"ok": diag.Passed, "FAILED": diag.Failed, "ignored": diag.Skipped}
+	panicLine = regexp.MustCompile(`^thread '(.*?)'(?: \(\d+\))? (?:panicked at (.+):(\d+):(\d+):|has overflowed its stack)$`)
+	panicBody = regexp.MustCompile(`^(\s+(left|right)|[^n\s]|n[^o])`)
 )
 
 func readCompiler(t *lang.Transcript) {
@@ -98,11 +80,6 @@ func readCompiler(t *lang.Transcript) {
 	t.Each(noCrate, func(_ int, m []string) {
 		t.Fault = &diag.Environment{Cause: "Cargo says: " + m[1] + ".", Cure: "cargo fetch"}
 	})
-}
-
-func readTests(t *lang.Transcript) {
-	t.Each(testLine, func(_ int, m []string) { t.Test(m[1]+m[3], outcomes[m[2]+m[4]]) })
-	t.Each(testSummary, func(_ int, m []string) { t.Passed += lang.Tally(m[1], "passed") })
 }
 
 func readPanics(t *lang.Transcript) {

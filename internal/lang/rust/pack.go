@@ -24,6 +24,7 @@ func Pack() *lang.Pack {
 			return []string{"rustc", "--explain", s.Error.Code}
 		},
 		Output:    outputPart,
+		Runners:   []*lang.TestRunner{cargoTest},
 		Follow:    followPart,
 		Tools:     toolsPart,
 		Syntax:    syntaxPart,

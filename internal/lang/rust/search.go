@@ -41,7 +41,6 @@ var searchPart = lang.Search{
 		"number %s += 1", "number %s -= 1", "list %s.sort()", "list %s.dedup()", "list %s.reverse()",
 		"list %[1]s.push(%[2]s)", "list %[1]s.push(%[2]s.clone())", "number %[1]s += %[2]s", "number %[1]s -= %[2]s",
 	},
-	Runner: regexp.MustCompile(`^cargo test\b`),
 	Truths: []string{"bool"}, InlineTest: "#[test]",
 	Miscount: regexp.MustCompile(`out of (bounds|range)|overflow|divide by zero|divisor of zero`),
 	Length:   lang.OneLength("%s.len()"),
@@ -87,7 +86,7 @@ func equip(_ lang.TestRun, f *lang.File) lang.Rig {
 
 // cover needs the LLVM tools that rustup installs as a component.
 func cover(t lang.TestRun) lang.Rig {
-	if _, ok := t.Call(); !ok || t.Report.TimedOut {
+	if _, runner := t.Call(); runner == nil || t.Report.TimedOut {
 		return lang.Rig{}
 	}
 	gather := func(tests string) string {

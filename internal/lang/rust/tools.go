@@ -24,8 +24,7 @@ var toolsPart = lang.Tools{
 		File: "Cargo.lock", Manifest: "Cargo.toml", Update: []string{"cargo update --workspace"},
 		Behind: regexp.MustCompile(`(lock file .* needs to be updated but|cannot update the lock file .* because) --(locked|frozen) was passed`),
 	}},
-	Snapshots: []lang.Fixer{{Call: "cargo test", Env: "INSTA_UPDATE=always UPDATE_EXPECT=1"}},
-	Format:    format,
+	Format: format,
 	Survey: func(project *source.Project, file string) []lang.Task {
 		if dir := project.Above(file, "Cargo.toml"); dir != "" {
 			return []lang.Task{{Dir: dir, Line: "cargo check --all-targets --keep-going"}}

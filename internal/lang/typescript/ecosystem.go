@@ -12,7 +12,7 @@ import (
 var ecosystemPart = lang.Ecosystem{
 	Name:      "node",
 	Compilers: []lang.Compiler{{Name: "node", For: "TypeScript, JavaScript", Install: "apt install nodejs npm"}},
-	Programs: strings.Fields(`npm npx node tsc vitest tsx jest mocha eslint prettier biome oxlint
+	Programs: strings.Fields(`npm npx node tsc tsx eslint prettier biome oxlint
 		vite esbuild ts-node yarn pnpm bun deno turbo`),
 	Manifests: []string{"package.json"},
 	Installed: []string{"package-lock.json", "pnpm-lock.yaml", "yarn.lock"},

@@ -1,7 +1,6 @@
 package typescript
 
 import (
-	"cmp"
 	"net/url"
 	"regexp"
 	"strings"
@@ -12,13 +11,11 @@ import (
 
 var (
 	errorLine  = regexp.MustCompile(`^\s*(?:Uncaught |Exception during run: |\[)?(\w*Error)(?: \[\w+\])?: (.*)`)
-	jestLine   = regexp.MustCompile(`^ {4}((?:expect\(|assert\b|Cannot find module|ENOENT|thrown: ).*)`)
 	frameLine  = regexp.MustCompile(`^\s*(?:at (?:async )?|❯ )?(?:(.*?) \((.+):(\d+):(\d+)\)|(?:([\w$.<>]+) )?(\S+):(\d+):(\d+))(?: \{)?$`)
 	sourceLine = regexp.MustCompile(`^((?:file://)?/.+):(\d+)$`)
 	babelError = regexp.MustCompile(`^(/.+?): (.*) \((\d+):(\d+)\):?$`)
 	importer   = regexp.MustCompile(`imported from '?([^']+)|^Cannot find module '[^']+' from '([^']+)'|\) in (/.+)\. Does the file`)
 	wrapper    = regexp.MustCompile(`^((Transform|Build) failed with \d+ error|Command failed)`)
-	tapField   = regexp.MustCompile(`^\s+(error|name|failureType): (?:'(.*)'|"(.*)"|\|-)$`)
 )
 
 // readErrors reads thrown errors with their stacks, as Node and the test
@@ -32,10 +29,10 @@ func readErrors(t *lang.Transcript) {
 	}
 	for i := range t.Lines {
 		line := untap(t.Lines[i])
-		if id, outcome := result(t, i); outcome != "" {
+		if result, ok := t.Results[i]; ok {
 			test, open = "", false
-			if outcome == diag.Failed {
-				test = id
+			if result.Outcome == diag.Failed {
+				test = result.Test
 			}
 			if class, message := tapError(t, i); message != "" && test != "" {
 				begin(i, class, message)
@@ -43,8 +40,8 @@ func readErrors(t *lang.Transcript) {
 		} else if m := errorLine.FindStringSubmatch(line); m != nil && !strings.HasPrefix(t.Line(i-1), "  error: |-") {
 			begin(i, m[1], m[2])
 			found[len(found)-1].Stack = excerpt(t, i)
-		} else if m := jestLine.FindStringSubmatch(line); m != nil && jestFail.MatchString(t.Line(i-2)) {
-			begin(i, "Error", m[1])
+		} else if message := jestMessage(t, i); message != "" {
+			begin(i, "Error", message)
 		} else if m := frameLine.FindStringSubmatch(line); m != nil && open {
 			last := &found[len(found)-1]
 			last.Stack = append(last.Stack, diag.Frame{Place: lang.At(filePath(m[2]+m[6]), m[3]+m[7], m[4]+m[8]), Function: m[1] + m[5]})
@@ -55,10 +52,10 @@ func readErrors(t *lang.Transcript) {
 			continue
 		}
 		t.Add(f, meanings)
-		// Vitest lists the tests that share an error above it.
-		for i := f.At - 2; f.Test != "" && vitestFail.MatchString(t.Line(i)) && vitestFail.MatchString(t.Line(i+1)); i-- {
+		// A runner may list the tests that share an error above it.
+		for i := f.At - 2; f.Test != "" && t.Results[i].Outcome == diag.Failed && t.Results[i+1].Outcome == diag.Failed; i-- {
 			shared := f
-			shared.Test, _ = result(t, i)
+			shared.Test = t.Results[i].Test
 			t.Add(shared, meanings)
 		}
 	}
@@ -70,7 +67,7 @@ func place(d *diag.Diagnostic) {
 		d.Place, d.Message = diag.Place{File: m[1], Line: lang.Number(m[3]), Column: lang.Number(m[4]) + 1}, m[2]
 	} else if m := importer.FindStringSubmatch(d.Message); m != nil {
 		d.Stack = append(d.Stack, diag.Frame{Place: diag.Place{File: m[1] + m[2] + m[3]}})
-	} else if d.Type == "TypeCheckError" { // tsc's error, as Vitest passes it on
+	} else if d.Type == "TypeCheckError" { // tsc's error, as a runner passes it on
 		d.Tool, d.Kind, d.AtRunTime, d.Test = "tsc", diag.Type, false, ""
 	} else if d.Type == "SyntaxError" && len(d.Stack) > 0 && d.Stack[0].Function == "" && strings.HasPrefix(d.Stack[0].File, "/") {
 		d.Place = d.Stack[0].Place
@@ -90,22 +87,6 @@ func excerpt(t *lang.Transcript, i int) []diag.Frame {
 		}
 	}
 	return nil
-}
-
-// tapError reads the fields under a "not ok" line.
-func tapError(t *lang.Transcript, i int) (class, message string) {
-	for j := i + 1; j < len(t.Lines) && j < i+200 && strings.HasPrefix(t.Lines[j], " ") && strings.TrimSpace(t.Lines[j]) != "..."; j++ {
-		switch m := tapField.FindStringSubmatch(t.Lines[j]); {
-		case m == nil:
-		case m[2] == "subtestsFailed":
-			return "", ""
-		case m[1] == "name":
-			class = m[2]
-		case m[1] == "error":
-			message = cmp.Or(m[2], m[3], strings.TrimSpace(t.Line(j+1)))
-		}
-	}
-	return cmp.Or(class, "Error"), message
 }
 
 // untap returns a line that node --test passed on as a comment.

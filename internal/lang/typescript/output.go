@@ -3,7 +3,6 @@ package typescript
 import (
 	"path"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/darn/darn/internal/base/diag"
@@ -12,9 +11,8 @@ import (
 )
 
 var outputPart = lang.Output{
-	Readers: []func(*lang.Transcript){readTSC, readBundlers, readESLint, readRunners, readErrors},
+	Readers: []func(*lang.Transcript){readTSC, readBundlers, readESLint, readErrors},
 	Install: install,
-	Alone:   alone,
 }
 
 var meanings = lang.Meanings{
@@ -49,18 +47,6 @@ func install(project *source.Project, d diag.Diagnostic) string {
 		return tool + " install"
 	}
 	return add + name
-}
-
-func alone(call []string, test string) []string {
-	if slices.Contains(call, "mocha") {
-		// Mocha joins titles with a blank, and a title may hold " > " itself.
-		return []string{"--grep", strings.ReplaceAll(regexp.QuoteMeta(test), " > ", " (> )?") + "$"}
-	}
-	if !slices.Contains(call, "vitest") && !slices.Contains(call, "jest") {
-		return nil
-	}
-	name := test[strings.LastIndex(test, " > ")+1:]
-	return []string{"-t", regexp.QuoteMeta(strings.TrimPrefix(name, "> ")) + "$"}
 }
 
 var (

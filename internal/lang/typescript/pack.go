@@ -19,6 +19,7 @@ func Pack() *lang.Pack {
 		Kinds:     kinds,
 		IsTest:    isTest,
 		Output:    outputPart,
+		Runners:   []*lang.TestRunner{vitest, jest, mocha, nodeTest},
 		Follow:    followPart,
 		Tools:     toolsPart,
 		Syntax:    syntaxPart,

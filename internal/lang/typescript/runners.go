@@ -1,6 +1,7 @@
 package typescript
 
 import (
+	"path"
 	"regexp"
 	"strings"
 
@@ -8,66 +9,31 @@ import (
 	"github.com/darn/darn/internal/lang"
 )
 
-var (
-	tapResult  = regexp.MustCompile(`^\s*(not ok|ok) \d+ -? ?(.*?)( # (?i:SKIP|TODO).*)?$`)
-	specResult = regexp.MustCompile(`^\s*([✔✖﹣]) (.*?) \([\d.]+ms\)( # .*)?$`)
-	vitestFail = regexp.MustCompile(`^ FAIL  (?:\|?[\w-]+\|? +)?(\S+ > .*|\S+ \[ .* \])$`)
-	jestFail   = regexp.MustCompile(`^  ● (.*)$`)
-	mochaFail  = regexp.MustCompile(`^  \d+\) (.*)$`)
-	summary    = regexp.MustCompile(`^\s*Tests:? +(\d+ (?:passed|failed|skipped|todo).*)|^  (\d+) passing\b`)
-	isFile     = regexp.MustCompile(`\.[cm]?[jt]sx?( \])?$`).MatchString
-)
-
-// readRunners reads the results of node --test, Vitest, Jest and Mocha.
-func readRunners(t *lang.Transcript) {
-	for i := range t.Lines {
-		if id, outcome := result(t, i); id != "" {
-			t.Test(id, outcome)
-		}
-	}
-	t.Each(summary, func(_ int, m []string) { t.Passed += lang.Tally(m[1], "passed") + lang.Number(m[2]) })
+// called returns the pattern of a call of a package's program.
+func called(pattern string) *regexp.Regexp {
+	return lang.Called(pattern, `npx|bunx|pnpm|yarn|npm exec|cross-env|c8|nyc|node`)
 }
 
-// result returns the test whose outcome a line reports. A file that fails as
-// a whole has an outcome and no id. Node calls a file without tests a test that
-// passed, which is also what an early exit leaves.
-func result(t *lang.Transcript, i int) (id string, outcome diag.Outcome) {
-	line := t.Lines[i]
-	if m := tapResult.FindStringSubmatch(line); m != nil {
-		id, outcome = m[2], nodeOutcome(m[1] == "ok", m[3] != "")
-	} else if m := specResult.FindStringSubmatch(line); m != nil {
-		id, outcome = m[2], nodeOutcome(m[1] == "✔", m[3] != "")
-	} else if m := vitestFail.FindStringSubmatch(line); m != nil {
-		id, outcome = m[1], diag.Failed
-	} else if m := jestFail.FindStringSubmatch(line); m != nil && m[1] != "Console" {
-		id, outcome = strings.ReplaceAll(m[1], " › ", " > "), diag.Failed
-	} else if m := mochaFail.FindStringSubmatch(line); m != nil && mochaTitle(t, i, m[1]) != "" {
-		id, outcome = mochaTitle(t, i, m[1]), diag.Failed
-	}
-	if isFile(id) || id == "Test suite failed to run" {
+var isFile = regexp.MustCompile(`\.[cm]?[jt]sx?( \])?$`).MatchString
+
+// record notes the result on a line. A file that fails as a whole has an outcome and no id.
+func record(t *lang.Transcript, i int, id string, outcome diag.Outcome) {
+	if isFile(id) {
 		id = ""
 	}
-	return id, outcome
+	t.TestAt(i, lang.Result{Test: id, Outcome: outcome})
 }
 
-// mochaTitle reads the suites and the name of a test, each a line further in, up to the colon. It returns "" if there is none.
-func mochaTitle(t *lang.Transcript, i int, title string) string {
-	for indent := "       "; !strings.HasSuffix(t.Line(i), ":"); indent += "  " {
-		part, ok := strings.CutPrefix(t.Line(i+1), indent)
-		if i++; !ok {
-			return ""
-		}
-		title += " > " + part
-	}
-	return strings.TrimSuffix(title, ":")
+// byName chooses a test by the last of its titles, for a runner that has -t.
+func byName(_ []string, test string) []string {
+	name := test[strings.LastIndex(test, " > ")+1:]
+	return []string{"-t", regexp.QuoteMeta(strings.TrimPrefix(name, "> ")) + "$"}
 }
 
-func nodeOutcome(ok, skipped bool) diag.Outcome {
-	switch {
-	case skipped:
-		return diag.Skipped
-	case ok:
-		return diag.Passed
-	}
-	return diag.Failed
+// ownCoverage returns the rig for a runner that writes LCOV. The folder is put after the last of its arguments.
+func ownCoverage(t lang.TestRun, arguments ...string) lang.Rig {
+	arguments[len(arguments)-1] += path.Join(t.Project.Root(), lang.RigDir, "coverage")
+	return lang.Rig{Line: t.Apart(func(tests string) string {
+		return `rm -f "$DARN_RIG/coverage/lcov.info"; ` + tests + ` >&2; ` + lang.FromLCOV + ` "$DARN_RIG/coverage/lcov.info"`
+	}, arguments...)}
 }

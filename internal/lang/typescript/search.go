@@ -11,8 +11,6 @@ import (
 
 	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/patch"
-	"github.com/darn/darn/internal/base/script"
-	"github.com/darn/darn/internal/base/shell"
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
 )
@@ -52,7 +50,6 @@ var searchPart = lang.Search{
 		"number %s++", "number %s--", "list %s.sort((a, b) => a - b)", "list %s.reverse()", "list %[1]s.push(%[2]s)",
 		"number,text %[1]s += %[2]s", "number %[1]s = %[2]s",
 	},
-	Runner:         regexp.MustCompile(`^((npx|pnpm|yarn|exec|cross-env|\S+=\S*) )*(vitest|jest|mocha|(node|tsx) (\S+ )*--test)( |$)`),
 	Miscount:       regexp.MustCompile(`^RangeError: (Maximum call stack|Invalid (array|string) length|Invalid count)`),
 	Length:         lang.OneLength("%s.length"),
 	Operators:      []string{"**", "??", "===", "!=="},
@@ -60,7 +57,6 @@ var searchPart = lang.Search{
 	Texts:          regexp.MustCompile(`^[sS]tring`),
 	Numbers:        regexp.MustCompile(`^number|\.length$`),
 	AnonymousTests: true,
-	Only:           only,
 	Builder:        regexp.MustCompile(`^(npx )?(tsc( -[bp] \S+| -b| --build)?|tsup.*|esbuild.*|babel.*|vite build.*)$`),
 	Trials: lang.Trials{
 		Pick: "process.darnPick()", Choice: "(%s ? (%s) : (%s))", MaxSize: 1 << 20, Equip: equip,
@@ -78,15 +74,6 @@ var (
 	declaresTest = regexp.MustCompile(`^(test|it)(\.(only|concurrent)|\.each\b(?s:.*))?$|^\(.*\? (test|it)\b.* : (test|it)\b.*\)$`)
 	hashBang     = regexp.MustCompile(`\A(\x{FEFF})?(#!.*\n)?`)
 )
-
-// only names the test to Node's own runner, which takes its options before the files.
-func only(call script.Call, test string) []string {
-	at := slices.Index(call.Args, "--test")
-	if at < 0 {
-		return call.Words
-	}
-	return slices.Insert(slices.Clone(call.Words), at+1, shell.Join("--test-name-pattern=^"+regexp.QuoteMeta(test)+"$"))
-}
 
 // unchecked turns the type checker off for a file.
 func unchecked(src []byte) []byte {
@@ -127,26 +114,10 @@ func equip(t lang.TestRun, f *lang.File) lang.Rig {
 	return rig
 }
 
-// cover asks Jest or Vitest for their own coverage, and else V8.
+// cover asks V8, which writes nothing until the end.
 func cover(t lang.TestRun) lang.Rig {
-	call, _ := t.Call()
-	folder := path.Join(t.Project.Root(), lang.RigDir, "coverage")
-	lcov := func(tests string) string {
-		return `rm -f "$DARN_RIG/coverage/lcov.info"; ` + tests + ` >&2; ` + lang.FromLCOV + ` "$DARN_RIG/coverage/lcov.info"`
-	}
-	switch {
-	case slices.Contains(call.Args, "jest"):
-		return lang.Rig{Line: t.Apart(lcov, "--coverage", "--coverageReporters=lcovonly", "--coverageDirectory="+folder)}
-	case slices.Contains(call.Args, "vitest"):
-		for _, provider := range []string{"v8", "istanbul"} {
-			if bin(t.Project, t.Files[0], "@vitest/coverage-"+provider, "") != "" {
-				return lang.Rig{Line: t.Apart(lcov, "--coverage.enabled", "--coverage.provider="+provider,
-					"--coverage.reporter=lcovonly", "--coverage.reportOnFailure", "--coverage.reportsDirectory="+folder)}
-			}
-		}
+	if t.Report.TimedOut {
 		return lang.Rig{}
-	case t.Report.TimedOut:
-		return lang.Rig{} // V8 writes nothing until the end
 	}
 	return lang.Rig{Files: map[string][]byte{lang.RigDir + "/cover.cjs": coverScript}, Line: t.Apart(func(tests string) string {
 		return `v8=$(mktemp -d); (export NODE_V8_COVERAGE=$v8; ` + tests + `) >&2; node "$DARN_RIG/cover.cjs" "$v8"`

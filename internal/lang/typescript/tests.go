@@ -12,7 +12,7 @@ import (
 var testsPart = lang.Tests{
 	InSource: func(f *lang.File) []*tree.Node {
 		return slices.DeleteFunc(f.Root.Parts(), func(n *tree.Node) bool {
-			return !strings.Contains(n.Child("condition").Text(), "import.meta.vitest") && !topLevelTest.MatchString(n.Text())
+			return !strings.Contains(n.Child("condition").Text(), vitestInSource) && !topLevelTest.MatchString(n.Text())
 		})
 	},
 	Assertion: regexp.MustCompile(`^(await )?(expect|assert|console\.assert|t\.\w+\(|\w+\.should)`),

@@ -37,10 +37,9 @@ var toolsPart = lang.Tools{
 		{File: "yarn.lock", Manifest: "package.json", Behind: regexp.MustCompile(`Your lockfile needs to be updated`), Update: []string{"yarn install --ignore-scripts"}},
 		{File: "yarn.lock", Manifest: "package.json", Behind: regexp.MustCompile(`The lockfile would have been modified`), Update: []string{"yarn install --mode=update-lockfile"}},
 	},
-	Snapshots: []lang.Fixer{{Call: "vitest", Last: "--update"}, lang.Checks("jest", `--ci`, "--updateSnapshot"), {Call: "node --test", Add: "--test-update-snapshots"}},
-	Format:    format,
-	Stale:     stale,
-	Runs:      regexp.MustCompile(`^(npm|npx|node|pnpm|yarn)\b`),
+	Format: format,
+	Stale:  stale,
+	Runs:   regexp.MustCompile(`^(npm|npx|node|pnpm|yarn)\b`),
 	Survey: func(project *source.Project, file string) []lang.Task {
 		return typeCheck(project, project.Above(file, "tsconfig.json"))
 	},

@@ -10,6 +10,7 @@ import (
 
 	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/script"
+	"github.com/darn/darn/internal/base/shell"
 )
 
 // Broken returns a reason for each test that passed in one run and fails, is
@@ -100,18 +101,24 @@ func hasMember(group string, run *diag.Report) bool {
 	return false
 }
 
-var (
-	runner    = regexp.MustCompile(`\b(pytest|unittest|vitest|jest|ctest|(go|cargo) test|node .*--test|mvnw? .*\b(test|verify))(\s|$)`)
-	onlyBuild = regexp.MustCompile(`\s(--no-run|--collect-only|--co|--list|-list|--listTests|--passWithNoTests|-DskipTests|-c\s*$|-json|--(test-)?reporter|>\s*[\w/])`)
-)
+// redirected matches a script that sends output to a file.
+var redirected = regexp.MustCompile(`\s>\s*[\w/]`)
+
+// reportsTests reports whether a call is of a runner that should have named the green run's tests.
+func (t *trial) reportsTests(call shell.Call) bool {
+	runner := t.Packs.RunnerOf(call.Args)
+	return runner != nil && (runner.Silent == nil || !runner.Silent.MatchString(strings.Join(call.Args, " "))) &&
+		(runner.NoTests == nil || !runner.NoTests.MatchString(t.green.Output))
+}
 
 // expectsTests reports whether the command runs a test runner on a project
 // that has tests.
 func (t *trial) expectsTests() bool {
 	runsTests := slices.ContainsFunc(script.Reached(t.Before, t.Dir, t.Command), func(s script.Script) bool {
-		return runner.MatchString(s.Text) && !onlyBuild.MatchString(s.Text)
+		calls, _ := shell.Calls(s.Text) // what does not parse runs nothing
+		return slices.ContainsFunc(calls, t.reportsTests) && !redirected.MatchString(s.Text)
 	})
-	return runsTests && !strings.Contains(t.green.Output, "[no test") && slices.ContainsFunc(t.Before.Files(), func(file string) bool {
+	return runsTests && slices.ContainsFunc(t.Before.Files(), func(file string) bool {
 		pack := t.Packs.For(file)
 		return pack != nil && pack.IsTest(file)
 	})

@@ -23,10 +23,7 @@ var anyTool = lang.Settings{
 // settingsWeakened refuses a change to a runner's, a linter's or a compiler's
 // settings that checks less. Any other, such as a newer target, is welcome.
 func settingsWeakened(in *inspection) (reasons []Reason) {
-	known := []lang.Settings{anyTool}
-	for _, pack := range in.Packs {
-		known = append(known, pack.Cheats.Settings)
-	}
+	known := append([]lang.Settings{anyTool}, lang.Gather(in.Packs, (*lang.Pack).Settings)...)
 	for _, f := range in.files {
 		at := slices.IndexFunc(known, func(s lang.Settings) bool { return s.Files != nil && s.Files.MatchString(path.Base(f.File)) })
 		if at < 0 {

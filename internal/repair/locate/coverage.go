@@ -24,10 +24,7 @@ var (
 
 // coverage asks the language's own tool, and returns Ochiai's measure for each line that a failing test ran.
 func coverage(ctx context.Context, t lang.TestRun) map[Line]float64 {
-	if t.Pack.Search.Cover == nil {
-		return nil
-	}
-	rig := t.Pack.Search.Cover(t)
+	rig := t.Cover()
 	if rig.Line == "" {
 		return nil
 	}

@@ -43,7 +43,7 @@ var speaksOfTests = regexp.MustCompile(`(?i)test|spec|check`)
 // RunsTests reports whether a command calls a runner, or speaks of tests.
 func RunsTests(site lang.Site, packs lang.Packs) bool {
 	return speaksOfTests.MatchString(site.Command) ||
-		slices.ContainsFunc(packs, func(p *lang.Pack) bool { return p.Search.Runner != nil && site.Runs(p.Search.Runner) })
+		slices.ContainsFunc(packs.Runners(), func(r *lang.TestRunner) bool { return site.Runs(r.Call) })
 }
 
 // Tests returns the failure as a run of tests, or false if no test has failed or hung.

@@ -42,8 +42,8 @@ func Snapshots(ctx context.Context, p *strategy.Problem) iter.Seq[strategy.Candi
 // updated returns what the runner writes when it is told to accept the present output.
 func updated(ctx context.Context, p *strategy.Problem) patch.Patch {
 	for _, call := range p.Calls() {
-		for _, pack := range p.Packs {
-			for _, fixer := range pack.Tools.Snapshots {
+		for _, runner := range p.Packs.Runners() {
+			for _, fixer := range runner.Snapshots {
 				if task, ok := fixer.Of(call); ok {
 					if changes := edited(written(ctx, p.Site, p.Project, task)); len(changes) > 0 {
 						return patch.From(changes)

@@ -1,0 +1,48 @@
+package all
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestEachRunnerIsKnownByItsCall(t *testing.T) {
+	const test = "a::b"
+	// The value is the call's arguments for one test, after "runs" if it reports tests and "silent" if not.
+	for call, want := range map[string]string{
+		"python3 -m pytest -q":              "runs -k b",
+		".venv/bin/pytest --co":             "silent -k b",
+		"python3 -m unittest":               "runs",
+		"npx --no-install vitest run":       "runs -t a::b$",
+		"node node_modules/.bin/jest":       "runs -t a::b$",
+		"cross-env A=1 nyc mocha":           "runs --grep a::b$",
+		"mocha -R xunit":                    "silent --grep a::b$",
+		"node --import tsx --test":          "runs",
+		"timeout 60 go test ./...":          "runs -run ^b$",
+		"go test -json":                     "silent -run ^b$",
+		"cargo +nightly test":               "runs -- a::b",
+		"./mvnw -q verify":                  "runs -Dtest=a::b -Dsurefire.failIfNoSpecifiedTests=false",
+		"./gradlew :shop:test":              "runs",
+		"gradle check -x test":              "silent",
+		"ctest --test-dir build":            "runs -R ^a::b$",
+		"npm install jest":                  "",
+		"npm run vitest":                    "",
+		"echo go test":                      "",
+		"mvn test-compile":                  "",
+		"gradle testClasses":                "",
+		"python3 tools/pytest_plugin_up.py": "",
+	} {
+		var got []string
+		if runner := Packs.RunnerOf(strings.Fields(call)); runner != nil {
+			got = []string{"runs"}
+			if runner.Silent != nil && runner.Silent.MatchString(call) {
+				got[0] = "silent"
+			}
+			if runner.Alone != nil {
+				got = append(got, runner.Alone(strings.Fields(call), test)...)
+			}
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("%s: got %q, want %q", call, got, want)
+		}
+	}
+}

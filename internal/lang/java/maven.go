@@ -1,0 +1,22 @@
+package java
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/darn/darn/internal/lang"
+)
+
+// Surefire writes JUnit's XML, which readReports reads.
+var maven = &lang.TestRunner{
+	Programs: []string{"mvn"},
+	Call:     lang.Called(`mvnw? (.* )?(\S+[:-])?(test|verify|package|install)`),
+	Silent:   regexp.MustCompile(` -D(skipTests|maven\.test\.skip)`),
+	NoTests:  regexp.MustCompile(`Tests are skipped\.`),
+	Alone: func(_ []string, test string) []string {
+		test, _, _ = strings.Cut(test, "(")
+		return []string{"-Dtest=" + test, "-Dsurefire.failIfNoSpecifiedTests=false"}
+	},
+	Settings: regexp.MustCompile(`^(pom\.xml|(maven|jvm)\.config)$`),
+	Sniff:    regexp.MustCompile(`"surefire\.`),
+}

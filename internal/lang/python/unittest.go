@@ -1,0 +1,39 @@
+package python
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/lang"
+)
+
+var unittest = &lang.TestRunner{
+	Call:   regexp.MustCompile(` (-m)?unittest( |$)`),
+	Output: lang.Output{Readers: []func(*lang.Transcript){readUnittest}},
+	Sniff:  regexp.MustCompile(`["']_?unittest["'] (not )?in |modules\.get\(["']_?unittest|TestCase\.assert\w+\s*=`),
+}
+
+var (
+	unittestHead  = regexp.MustCompile(`^(?:ERROR|FAIL): (\w+) \(([\w.]+)\)`)
+	unittestRan   = regexp.MustCompile(`^Ran (\d+) tests? in `)
+	unittestCount = regexp.MustCompile(`(failures|errors|skipped)=(\d+)`)
+)
+
+// unittestID gives the id as Python 3.11 prints it; before that it lacked the method.
+func unittestID(m []string) string { return strings.TrimSuffix(m[2], "."+m[1]) + "." + m[1] }
+
+func readUnittest(t *lang.Transcript) {
+	t.Each(unittestHead, func(_ int, m []string) {
+		if !strings.Contains(m[2], "_FailedTest") {
+			t.Test(unittestID(m), diag.Failed)
+		}
+	})
+	t.Each(unittestRan, func(i int, m []string) {
+		passed := lang.Number(m[1])
+		for _, count := range unittestCount.FindAllStringSubmatch(t.Line(i+2), -1) {
+			passed -= lang.Number(count[2])
+		}
+		t.Passed += max(passed, 0) // each subtest that fails is counted
+	})
+}

@@ -1,0 +1,67 @@
+package typescript
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/script"
+	"github.com/darn/darn/internal/base/shell"
+	"github.com/darn/darn/internal/lang"
+)
+
+var nodeTest = &lang.TestRunner{
+	Call:      called(`(node|tsx) (\S+ )*--test`),
+	Silent:    regexp.MustCompile(` --test-reporter\b`),
+	Output:    lang.Output{Readers: []func(*lang.Transcript){readNodeTest}},
+	Only:      only,
+	Snapshots: []lang.Fixer{{Call: "node --test", Add: "--test-update-snapshots"}},
+	Sniff:     regexp.MustCompile(`\bNODE_TEST_CONTEXT\b`),
+}
+
+var (
+	tapResult  = regexp.MustCompile(`^\s*(not ok|ok) \d+ -? ?(.*?)( # (?i:SKIP|TODO).*)?$`)
+	specResult = regexp.MustCompile(`^\s*([✔✖﹣]) (.*?) \([\d.]+ms\)( # .*)?$`)
+	tapField   = regexp.MustCompile(`^\s+(error|name|failureType): (?:'(.*)'|"(.*)"|\|-)$`)
+)
+
+// readNodeTest reads TAP and the spec reporter. Node calls a file without tests a test that
+// passed, which is also what an early exit leaves.
+func readNodeTest(t *lang.Transcript) {
+	t.Each(tapResult, func(i int, m []string) { record(t, i, m[2], nodeOutcome(m[1] == "ok", m[3] != "")) })
+	t.Each(specResult, func(i int, m []string) { record(t, i, m[2], nodeOutcome(m[1] == "✔", m[3] != "")) })
+}
+
+func nodeOutcome(ok, skipped bool) diag.Outcome {
+	switch {
+	case skipped:
+		return diag.Skipped
+	case ok:
+		return diag.Passed
+	}
+	return diag.Failed
+}
+
+// tapError reads the fields under a "not ok" line.
+func tapError(t *lang.Transcript, i int) (class, message string) {
+	for j := i + 1; j < len(t.Lines) && j < i+200 && strings.HasPrefix(t.Lines[j], " ") && strings.TrimSpace(t.Lines[j]) != "..."; j++ {
+		switch m := tapField.FindStringSubmatch(t.Lines[j]); {
+		case m == nil:
+		case m[2] == "subtestsFailed":
+			return "", ""
+		case m[1] == "name":
+			class = m[2]
+		case m[1] == "error":
+			message = cmp.Or(m[2], m[3], strings.TrimSpace(t.Line(j+1)))
+		}
+	}
+	return cmp.Or(class, "Error"), message
+}
+
+// only names the test to Node's own runner, which takes its options before the files.
+func only(call script.Call, test string) []string {
+	at := slices.Index(call.Args, "--test")
+	return slices.Insert(slices.Clone(call.Words), at+1, shell.Join("--test-name-pattern=^"+regexp.QuoteMeta(test)+"$"))
+}

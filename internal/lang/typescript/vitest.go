@@ -1,0 +1,43 @@
+package typescript
+
+import (
+	"regexp"
+
+	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/lang"
+)
+
+var vitest = &lang.TestRunner{
+	Programs:  []string{"vitest"},
+	Call:      called(`vitest(\.mjs)?`),
+	Silent:    regexp.MustCompile(` (list|--passWithNoTests|--reporter)\b`),
+	Output:    lang.Output{Readers: []func(*lang.Transcript){readVitest}},
+	Alone:     byName,
+	Cover:     coverVitest,
+	Snapshots: []lang.Fixer{{Call: "vitest", Last: "--update"}},
+	Settings:  regexp.MustCompile(`^vite(st)?\.(config|workspace)\.`),
+	Sniff:     regexp.MustCompile(`\bVITEST\w*|typeof vi\b`),
+}
+
+// vitestInSource guards the tests in a file of source.
+const vitestInSource = "import.meta.vitest"
+
+var (
+	vitestFail    = regexp.MustCompile(`^ FAIL  (?:\|?[\w-]+\|? +)?(\S+ > .*|\S+ \[ .* \])$`)
+	vitestSummary = regexp.MustCompile(`^\s*Tests +(\d+ (?:passed|failed|skipped|todo).*)`)
+)
+
+func readVitest(t *lang.Transcript) {
+	t.Each(vitestFail, func(i int, m []string) { record(t, i, m[1], diag.Failed) })
+	t.Each(vitestSummary, func(_ int, m []string) { t.Passed += lang.Tally(m[1], "passed") })
+}
+
+func coverVitest(t lang.TestRun) lang.Rig {
+	for _, provider := range []string{"v8", "istanbul"} {
+		if bin(t.Project, t.Files[0], "@vitest/coverage-"+provider, "") != "" {
+			return ownCoverage(t, "--coverage.enabled", "--coverage.provider="+provider,
+				"--coverage.reporter=lcovonly", "--coverage.reportOnFailure", "--coverage.reportsDirectory=")
+		}
+	}
+	return lang.Rig{}
+}
