@@ -41,7 +41,7 @@ var strategies = map[string]struct {
 }{
 	"change":    {change.Rules, []propose{change.Propose}},
 	"toolchain": {toolchain.Rules, []propose{toolchain.Propose, toolchain.Doubtful}},
-	"syntax":    {syntax.Rules, []propose{syntax.Propose, syntax.Doubtful}},
+	"syntax":    {syntax.Rules, []propose{syntax.Propose}},
 	"names":     {names.Rules, []propose{names.Propose, names.Doubtful}},
 	"template":  {template.Rules, []propose{template.Propose}},
 }
