@@ -31,6 +31,7 @@ for shell in bash zsh fish; do "$files/darn" completion "$shell" >"$files/comple
 	while read -r module dir; do
 		[ -z "$module" ] || find "$dir" -maxdepth 1 -type f \( -iname 'licen[cs]e*' -o -iname 'copying*' -o -iname 'notice*' \) -exec printf '\n=== %s ===\n\n' "$module" \; -exec cat {} \;
 	done >"$files/THIRD_PARTY_LICENSES"
+printf '\n=== SCOWL ===\n\n' | cat - internal/base/spell/LICENSE-scowl >>"$files/THIRD_PARTY_LICENSES"
 tar -czf "$out/$name.tar.gz" -C "$stage" "$name"
 
 if [ "$os" = linux ]; then

@@ -21,11 +21,20 @@ type ErrorSite struct {
 
 // Node returns the smallest node at the error.
 func (s *ErrorSite) Node() *tree.Node {
-	at := source.Offset(s.Src, s.Error.Line, s.Error.Column)
+	start, end := s.LineRange(s.Error.Line)
+	at := min(start+max(s.Error.Column, 1)-1, end)
 	if s.Error.Column == 0 {
 		at += len(source.Indent(s.Src, at))
 	}
 	return s.Root.At(at)
+}
+
+// LineRange is source.Line, in a time that does not grow with the file.
+func (f *File) LineRange(line int) (start, end int) {
+	if start = f.Root.LineStart(line); start == len(f.Src) {
+		return start, start
+	}
+	return source.LineAt(f.Src, start)
 }
 
 // OnLine returns the nodes of some kinds that touch the error's line. Those

@@ -44,7 +44,23 @@ func (n *Node) Line() int {
 	if n == nil {
 		return 0
 	}
-	f := n.file
+	above, _ := slices.BinarySearch(n.file.lines(), n.Start)
+	return above + 1
+}
+
+// LineStart returns the offset of a line of the node's file, counted from 1, or else the file's end.
+func (n *Node) LineStart(line int) int {
+	switch ends := n.file.lines(); {
+	case line <= 1:
+		return 0
+	case line-2 < len(ends):
+		return ends[line-2] + 1
+	}
+	return len(n.file.src)
+}
+
+// lines returns the offsets at which lines end.
+func (f *file) lines() []int {
 	f.findLines.Do(func() {
 		for i := range len(f.src) {
 			if f.src[i] == '\n' {
@@ -52,8 +68,7 @@ func (n *Node) Line() int {
 			}
 		}
 	})
-	above, _ := slices.BinarySearch(f.lineEnds, n.Start)
-	return above + 1
+	return f.lineEnds
 }
 
 // Spelling returns the identifiers under n that spell a name, in source order. kinds holds the grammar's kinds of

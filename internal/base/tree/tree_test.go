@@ -29,6 +29,9 @@ func TestNodesAreFoundByPlaceAndByName(t *testing.T) {
 	if function != root.Part(1) || root.Part(2) != nil || len(uses) != 2 || uses[1].Line() != 4 || root.At(uses[1].Start) != uses[1] {
 		t.Errorf("got %d uses in %q", len(uses), function.Text())
 	}
+	if root.LineStart(3) != function.Start || root.LineStart(9) != root.End {
+		t.Errorf("line 3 starts at %d", root.LineStart(3))
+	}
 	if gap := root.At(1); !gap.Is("assignment") {
 		t.Errorf("a blank belongs to a %s", gap.Kind)
 	}

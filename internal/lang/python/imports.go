@@ -73,6 +73,9 @@ func addImport(ctx context.Context, s *lang.ErrorSite) []lang.Proposal {
 	sources = append(sources, own...)
 	called := s.CallOf(use) != nil || use.Up().Is("decorator")
 	for _, module := range homes[name] {
+		if called && module == "typing" && slices.Contains(s.Pack.Names.Builtins, strings.ToLower(name)) {
+			continue // List cannot be called, and list can
+		}
 		source := sourceOf(s, "from "+module+" import "+name, nil)
 		if !called && name == strings.ToLower(name) && spell.IsWord(name) && !slices.Contains(values, name) {
 			source.Doubt = variable

@@ -55,7 +55,7 @@ func (x *index) isCode(at Line) bool {
 		return false
 	}
 	f := x.parse(at.File)
-	start, end := source.Line(f.Src, at.Line)
+	start, end := f.LineRange(at.Line)
 	n := f.Root.At(start + len(source.Indent(f.Src, start)))
 	return letterOrDigit.Match(f.Src[start:end]) && !n.IsComment() && !n.Up().IsComment() && !n.Up().Up().IsComment() &&
 		n.Enclosing(f.Pack.Kinds.Import...) == nil && !x.checks(f, n)
@@ -65,9 +65,9 @@ var decides = regexp.MustCompile(`[<>!=]=|\s[-+*/%<>]\s|[-+]=|&&|\|\||\b(and|or|
 
 // weight tells apart lines that run together: one that decides or computes is more often the wrong one.
 func (x *index) weight(at Line) float64 {
-	src := x.Project.Read(at.File)
-	start, end := source.Line(src, at.Line)
-	return 0.88 + 0.04*float64(len(decides.FindAll(src[start:end], 3)))
+	f := x.parse(at.File)
+	start, end := f.LineRange(at.Line)
+	return 0.88 + 0.04*float64(len(decides.FindAll(f.Src[start:end], 3)))
 }
 
 // reach scores the lines of what the failing test names, of what that names, and so on.
