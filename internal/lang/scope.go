@@ -35,7 +35,8 @@ func (f *File) Declared(name string, at *tree.Node) (found Declaration) {
 		}
 	}
 	for _, d := range f.byName[name] {
-		if d.Scope.Contains(at) && (found.Name == nil || found.Scope.Contains(d.Scope) && (d.Name.Start <= at.Start || d.Scope != found.Scope)) {
+		if d.Scope.Contains(at) &&
+			(found.Name == nil || found.Scope.Contains(d.Scope) && (d.Name.Start <= at.Start || d.Scope != found.Scope)) {
 			found = d
 		}
 	}

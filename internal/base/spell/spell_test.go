@@ -8,7 +8,9 @@ import (
 )
 
 func TestEverydaySlipsAreNearest(t *testing.T) {
-	for _, c := range [][3]string{{"Total", "total", "totals"}, {"pirce", "price", "pierces"}, {"cout", "count", "cost"}, {"valuue", "value", "values"}} {
+	for _, c := range [][3]string{
+		{"Total", "total", "totals"}, {"pirce", "price", "pierces"}, {"cout", "count", "cost"}, {"valuue", "value", "values"},
+	} {
 		if Slips(c[0], c[1]) >= Slips(c[0], c[2]) {
 			t.Errorf("%s is no nearer to %s than to %s", c[0], c[1], c[2])
 		}

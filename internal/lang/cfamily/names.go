@@ -16,10 +16,11 @@ var namesPart = lang.Names{
 		function_definition.declarator field_declaration.declarator for_range_loop.declarator type_definition.declarator
 		struct_specifier.name class_specifier.name enum_specifier.name enumerator.name preproc_def.name preproc_function_def.name
 		alias_declaration.name type_parameter_declaration.`),
-	Patterns: strings.Fields(`init_declarator pointer_declarator array_declarator function_declarator reference_declarator structured_binding_declarator`),
+	Patterns: strings.Fields(`init_declarator pointer_declarator array_declarator function_declarator reference_declarator
+		structured_binding_declarator`),
 	Builtins: slices.Concat([]string{"std", "main", "NULL"}, slices.Sorted(maps.Keys(cHeaders)), slices.Sorted(maps.Keys(cppHeaders))),
-	Members: strings.Fields(`size length empty begin end rbegin rend front back push_back pop_back emplace_back insert erase clear resize
-		find count at first second substr append c_str push pop top type npos`),
+	Members: strings.Fields(`size length empty begin end rbegin rend front back push_back pop_back emplace_back insert erase
+		clear resize find count at first second substr append c_str push pop top type npos`),
 	Modules: strings.Fields(`stdio stdlib string math ctype limits stdbool stdint assert iostream vector algorithm`),
 	Foreign: map[string]string{"null": "NULL", "boolean": "bool", "append": "push_back", "len": "size"},
 	Imports: includes,
@@ -114,7 +115,8 @@ func addInclude(_ context.Context, s *lang.ErrorSite) (proposals []lang.Proposal
 		}
 	}
 	proposals = s.ImportFrom(sources)
-	unqualified := use != nil && s.Error.Name == name && !use.Sibling(-1).Is("::") && !strings.Contains(string(s.Src), "using namespace std")
+	unqualified := use != nil && s.Error.Name == name && !use.Sibling(-1).Is("::") &&
+		!strings.Contains(string(s.Src), "using namespace std")
 	if cppHeaders[name] != nil && path.Ext(s.Path) != ".c" && unqualified {
 		proposals = append(proposals, lang.Propose(name+" is in the namespace std.", s.Before(use, "std::")).
 			Because("The standard library has this very name, and nothing else in scope does."))

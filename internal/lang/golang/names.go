@@ -14,15 +14,19 @@ import (
 var namesPart = lang.Names{
 	Declares: strings.Fields(`short_var_declaration.left var_spec.name const_spec.name parameter_declaration.name
 		variadic_parameter_declaration.name function_declaration.name method_declaration.name type_spec.name type_alias.name
-		range_clause.left field_declaration.name method_elem.name type_switch_statement.alias import_spec.name labeled_statement.label`),
+		range_clause.left field_declaration.name method_elem.name type_switch_statement.alias import_spec.name
+		labeled_statement.label`),
 	Patterns: []string{"expression_list"},
-	Builtins: strings.Fields(`any append bool byte cap clear close comparable complex copy delete error false float32 float64 int int8
-		int16 int32 int64 iota len make max min new nil panic print println recover rune string true uint uint8 uint16 uint32 uint64 uintptr`),
-	Members: strings.Fields(`Println Printf Sprintf Sprint Errorf Fprintf Error String Len Join Split Contains Replace ReplaceAll ToLower
-		ToUpper TrimSpace HasPrefix HasSuffix Index Fields Itoa Atoi Abs Sqrt Pow Floor Ceil Mod Max Min Sort Slice Ints Strings New
-		Write WriteString Read Close Lock Unlock Fatal Fatalf`),
-	Modules:   strings.Fields(strings.ReplaceAll(strings.Join(stdPackages, " "), "/", " ")),
-	Foreign:   map[string]string{"null": "nil", "None": "nil", "double": "float64", "float": "float64", "boolean": "bool", "str": "string"},
+	Builtins: strings.Fields(`any append bool byte cap clear close comparable complex copy delete error false float32
+		float64 int int8 int16 int32 int64 iota len make max min new nil panic print println recover rune string true uint
+		uint8 uint16 uint32 uint64 uintptr`),
+	Members: strings.Fields(`Println Printf Sprintf Sprint Errorf Fprintf Error String Len Join Split Contains Replace
+		ReplaceAll ToLower ToUpper TrimSpace HasPrefix HasSuffix Index Fields Itoa Atoi Abs Sqrt Pow Floor Ceil Mod Max Min
+		Sort Slice Ints Strings New Write WriteString Read Close Lock Unlock Fatal Fatalf`),
+	Modules: strings.Fields(strings.ReplaceAll(strings.Join(stdPackages, " "), "/", " ")),
+	Foreign: map[string]string{
+		"null": "nil", "None": "nil", "double": "float64", "float": "float64", "boolean": "bool", "str": "string",
+	},
 	MembersOf: membersOf,
 	Imports:   importsOf,
 	Loads:     loads,

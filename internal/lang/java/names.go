@@ -12,19 +12,22 @@ import (
 )
 
 var namesPart = lang.Names{
-	Declares: strings.Fields(`variable_declarator.name formal_parameter.name catch_formal_parameter.name enhanced_for_statement.name
-		method_declaration.name class_declaration.name interface_declaration.name enum_declaration.name record_declaration.name
-		constructor_declaration.name annotation_type_declaration.name annotation_type_element_declaration.name
-		enum_constant.name lambda_expression.parameters inferred_parameters. resource.name type_parameter. instanceof_expression.name`),
-	Builtins: append(strings.Fields(`String StringBuilder StringBuffer System Math Object Integer Long Double Float Boolean Character Byte
-		Short Number Exception RuntimeException IllegalArgumentException IllegalStateException Override Thread Runnable Iterable
-		Comparable`), slices.Sorted(maps.Keys(homes))...),
-	Members: strings.Fields(`length size get set add addAll remove put contains containsKey getOrDefault keySet values entrySet isEmpty
-		equals hashCode toString compareTo charAt substring indexOf split trim replace toLowerCase toUpperCase toCharArray startsWith
-		endsWith append reverse valueOf parseInt stream map filter collect toList sorted sort forEach of asList join abs max min pow sqrt
-		out println printf format`),
-	Modules:   strings.Fields(`java util function stream concurrent regex io nio file math time text net`),
-	Foreign:   map[string]string{"bool": "boolean", "None": "null", "self": "this", "length": "size", "size": "length", "push": "add", "append": "add"},
+	Declares: strings.Fields(`variable_declarator.name formal_parameter.name catch_formal_parameter.name
+		enhanced_for_statement.name method_declaration.name class_declaration.name interface_declaration.name
+		enum_declaration.name record_declaration.name constructor_declaration.name annotation_type_declaration.name
+		annotation_type_element_declaration.name enum_constant.name lambda_expression.parameters inferred_parameters.
+		resource.name type_parameter. instanceof_expression.name`),
+	Builtins: append(strings.Fields(`String StringBuilder StringBuffer System Math Object Integer Long Double Float Boolean
+		Character Byte Short Number Exception RuntimeException IllegalArgumentException IllegalStateException Override Thread
+		Runnable Iterable Comparable`), slices.Sorted(maps.Keys(homes))...),
+	Members: strings.Fields(`length size get set add addAll remove put contains containsKey getOrDefault keySet values
+		entrySet isEmpty equals hashCode toString compareTo charAt substring indexOf split trim replace toLowerCase
+		toUpperCase toCharArray startsWith endsWith append reverse valueOf parseInt stream map filter collect toList sorted
+		sort forEach of asList join abs max min pow sqrt out println printf format`),
+	Modules: strings.Fields(`java util function stream concurrent regex io nio file math time text net`),
+	Foreign: map[string]string{
+		"bool": "boolean", "None": "null", "self": "this", "length": "size", "size": "length", "push": "add", "append": "add",
+	},
 	MembersOf: membersOf,
 	Imports:   imports,
 	Import:    addImport,

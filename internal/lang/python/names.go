@@ -16,19 +16,21 @@ var namesPart = lang.Names{
 
 	FunctionScope: true,
 
-	Builtins: strings.Fields(`abs all any ascii bin bool bytearray bytes callable chr classmethod complex dict dir divmod enumerate eval
-		exec filter float format frozenset getattr globals hasattr hash hex id input int isinstance issubclass iter len list locals map
-		max min next object oct open ord pow print property range repr reversed round set setattr slice sorted staticmethod str sum
-		super tuple type vars zip self cls __name__ __file__ Exception ValueError TypeError KeyError IndexError AttributeError
-		RuntimeError StopIteration NotImplementedError NotImplemented ZeroDivisionError OSError FileNotFoundError ImportError AssertionError`),
-	Members: strings.Fields(`append extend insert remove pop clear index count sort reverse copy keys values items get update setdefault
-		add discard union intersection difference join split rsplit splitlines strip lstrip rstrip lower upper title capitalize swapcase
-		replace find rfind format startswith endswith isdigit isalpha isalnum islower isupper isspace encode decode zfill partition
-		read readline readlines write close group groups match search`),
+	Builtins: strings.Fields(`abs all any ascii bin bool bytearray bytes callable chr classmethod complex dict dir divmod
+		enumerate eval exec filter float format frozenset getattr globals hasattr hash hex id input int isinstance issubclass
+		iter len list locals map max min next object oct open ord pow print property range repr reversed round set setattr
+		slice sorted staticmethod str sum super tuple type vars zip self cls __name__ __file__ Exception ValueError TypeError
+		KeyError IndexError AttributeError RuntimeError StopIteration NotImplementedError NotImplemented ZeroDivisionError
+		OSError FileNotFoundError ImportError AssertionError`),
+	Members: strings.Fields(`append extend insert remove pop clear index count sort reverse copy keys values items get
+		update setdefault add discard union intersection difference join split rsplit splitlines strip lstrip rstrip lower
+		upper title capitalize swapcase replace find rfind format startswith endswith isdigit isalpha isalnum islower isupper
+		isspace encode decode zfill partition read readline readlines write close group groups match search`),
 	Modules: stdModules,
 	Foreign: map[string]string{
-		"true": "True", "false": "False", "null": "None", "nil": "None", "this": "self", "xrange": "range", "raw_input": "input", "unicode": "str",
-		"push": "append", "trim": "strip", "toLowerCase": "lower", "toUpperCase": "upper", "iteritems": "items", "indexOf": "index",
+		"true": "True", "false": "False", "null": "None", "nil": "None", "this": "self", "xrange": "range",
+		"raw_input": "input", "unicode": "str", "push": "append", "trim": "strip", "toLowerCase": "lower",
+		"toUpperCase": "upper", "iteritems": "items", "indexOf": "index",
 	},
 	MembersOf: func(ctx context.Context, s *lang.ErrorSite) []string { return lookUp(ctx, s, "members", s.Error.Owner) },
 	Imports:   imports,
@@ -45,6 +47,7 @@ var namesPart = lang.Names{
 		}
 		// A sum starts before the outermost loop that adds to it.
 		first := s.OutsideLoops(use)
-		return []lang.Proposal{lang.Guess(use.Text()+" is added to before it has a value; 0 is a guess.", s.LineAbove(first, use.Text()+" = 0"))}
+		why := use.Text() + " is added to before it has a value; 0 is a guess."
+		return []lang.Proposal{lang.Guess(why, s.LineAbove(first, use.Text()+" = 0"))}
 	},
 }

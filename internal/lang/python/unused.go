@@ -71,7 +71,8 @@ func acts(n *tree.Node) bool {
 func needs(s *lang.ErrorSite, i lang.Import) string {
 	name := regexp.QuoteMeta(i.Name)
 	switch {
-	case strings.HasSuffix(s.Path, "__init__.py") || strings.HasSuffix(s.Path, "conftest.py") || i.Item == i.Name && i.Node.First("as") != nil:
+	case strings.HasSuffix(s.Path, "__init__.py") || strings.HasSuffix(s.Path, "conftest.py"),
+		i.Item == i.Name && i.Node.First("as") != nil:
 		return s.Path + " exports it"
 	case i.Node.Enclosing("try_statement") != nil:
 		return "it tests whether the module is installed"

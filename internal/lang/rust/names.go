@@ -12,19 +12,25 @@ import (
 )
 
 var namesPart = lang.Names{
-	Declares: strings.Fields(`let_declaration.pattern parameter.pattern closure_parameters. for_expression.pattern let_condition.pattern
-		match_pattern. function_item.name function_signature_item.name struct_item.name enum_item.name enum_variant.name trait_item.name type_item.name const_item.name
-		static_item.name mod_item.name macro_definition.name field_declaration.name type_parameters. use_list. use_as_clause.alias`),
-	Patterns: strings.Fields(`tuple_pattern mut_pattern ref_pattern reference_pattern tuple_struct_pattern slice_pattern struct_pattern field_pattern`),
-	Builtins: append(strings.Fields(`Some None Ok Err Option Result Vec String Box Default Clone Copy Debug PartialEq Iterator From Into
-		bool char str f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize std drop vec format print println eprintln write panic
-		assert assert_eq matches`), slices.Sorted(maps.Keys(homes))...),
-	Members: strings.Fields(`new from into iter iter_mut into_iter len is_empty push push_str pop insert remove get get_mut contains
-		contains_key entry or_insert or_default clone cloned copied collect map filter fold sum count enumerate rev zip skip take next
-		any all find position last first min max abs pow sqrt sort sort_by dedup reverse join split trim chars bytes parse replace to_string
-		to_owned to_vec as_str as_bytes unwrap unwrap_or expect is_some is_none ok starts_with ends_with to_lowercase to_uppercase`),
-	Modules:   strings.Fields(`std atomic collections cmp fmt fs io iter mem path rc cell sync thread time`),
-	Foreign:   map[string]string{"null": "None", "this": "self", "length": "len", "size": "len", "append": "push", "int": "i32", "double": "f64", "boolean": "bool"},
+	Declares: strings.Fields(`let_declaration.pattern parameter.pattern closure_parameters. for_expression.pattern
+		let_condition.pattern match_pattern. function_item.name function_signature_item.name struct_item.name enum_item.name
+		enum_variant.name trait_item.name type_item.name const_item.name static_item.name mod_item.name macro_definition.name
+		field_declaration.name type_parameters. use_list. use_as_clause.alias`),
+	Patterns: strings.Fields(`tuple_pattern mut_pattern ref_pattern reference_pattern tuple_struct_pattern slice_pattern
+		struct_pattern field_pattern`),
+	Builtins: append(strings.Fields(`Some None Ok Err Option Result Vec String Box Default Clone Copy Debug PartialEq
+		Iterator From Into bool char str f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize std drop vec format print
+		println eprintln write panic assert assert_eq matches`), slices.Sorted(maps.Keys(homes))...),
+	Members: strings.Fields(`new from into iter iter_mut into_iter len is_empty push push_str pop insert remove get get_mut
+		contains contains_key entry or_insert or_default clone cloned copied collect map filter fold sum count enumerate rev
+		zip skip take next any all find position last first min max abs pow sqrt sort sort_by dedup reverse join split trim
+		chars bytes parse replace to_string to_owned to_vec as_str as_bytes unwrap unwrap_or expect is_some is_none ok
+		starts_with ends_with to_lowercase to_uppercase`),
+	Modules: strings.Fields(`std atomic collections cmp fmt fs io iter mem path rc cell sync thread time`),
+	Foreign: map[string]string{
+		"null": "None", "this": "self", "length": "len", "size": "len", "append": "push", "int": "i32", "double": "f64",
+		"boolean": "bool",
+	},
 	Imports:   imports,
 	Needs:     needs,
 	Import:    addImport,

@@ -71,7 +71,8 @@ func needs(s *lang.ErrorSite, i lang.Import) string {
 		below = strings.TrimSuffix(below, stem+"/")
 	}
 	for other := range s.Mentioning(i.Name) {
-		if strings.HasPrefix(other.Path, below) && (through.Match(other.Src) || fromParent.Match(other.Src) && other.FreeUse(i.Name) != nil) {
+		if strings.HasPrefix(other.Path, below) &&
+			(through.Match(other.Src) || fromParent.Match(other.Src) && other.FreeUse(i.Name) != nil) {
 			return other.Path + " takes it from " + s.Path
 		}
 	}

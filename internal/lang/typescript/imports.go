@@ -97,7 +97,8 @@ func clauseOf(d lang.Declaration) string {
 }
 
 func isCommonJS(f *lang.File) bool {
-	return f.Root.First("import_statement", "export_statement") == nil && !strings.Contains(path.Ext(f.Path), "t") && path.Ext(f.Path) != ".mjs" &&
+	return f.Root.First("import_statement", "export_statement") == nil &&
+		!strings.Contains(path.Ext(f.Path), "t") && path.Ext(f.Path) != ".mjs" &&
 		(strings.Contains(string(f.Src), "require(") || strings.Contains(string(f.Src), "exports"))
 }
 

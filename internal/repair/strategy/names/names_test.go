@@ -111,7 +111,7 @@ func TestNothingIsBentToANameThatDoesNotExist(t *testing.T) {
 
 func TestPathsMeetTheSameTest(t *testing.T) {
 	check(t, []row{
-		{diag.Path, files{"a.py": "open('«conf/setitngs.json»')", "conf/settings.json": ""}, "conf/setitngs.json>conf/settings.json typo"},
+		{diag.Path, files{"a.py": "open('«c/setitngs.json»')", "c/settings.json": ""}, "c/setitngs.json>c/settings.json typo"},
 		{diag.Path, files{"a.py": "open('«test/db.json»')", "prod/db.json": ""}, "test/db.json>prod/db.json guess real_words"},
 		{diag.Path, files{"a.py": "open('«db.yml»')", "db.json": ""}, "db.yml>db.json guess real_words"},
 		{diag.Module, files{"a.js": "require('«../taxes»')", "taxes.js": ""}, "../taxes>./taxes rule"},

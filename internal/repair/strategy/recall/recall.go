@@ -66,7 +66,7 @@ func From(m Memory) func(context.Context, *strategy.Problem) iter.Seq[strategy.C
 				why := "The same edit cured a like failure in run " + fix.Run + "."
 				c := strategy.Candidate{Patch: edits, Why: why, Cost: float64(len(candidates))}
 				if atError && isPrecedent(p, fix) {
-					c.Evidence = evidence.For(evidence.Precedent, "You have kept the same edit, for the same sort of error, from run %s.", fix.Run)
+					c.Evidence = evidence.For(evidence.Precedent, "You have kept this edit for such an error in run %s.", fix.Run)
 				}
 				if undone > 0 {
 					c.Evidence = c.But(evidence.Refused, "You have undone or rejected this edit before.")

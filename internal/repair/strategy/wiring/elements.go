@@ -13,7 +13,8 @@ var (
 	name = regexp.MustCompile(`[A-Za-z_][\w-]*`)
 	// marking matches an element's id, classes or data, and lookup where a script or a style asks for those.
 	marking = regexp.MustCompile(`\b(?:id|class|className|data-[\w-]+)\s*=\s*["']([^"'<>{]+)["']`)
-	lookup  = regexp.MustCompile("(?:getElement\\w+|querySelector(?:All)?|closest|matches|\\$)(?:<\\w+>)?\\(\\s*[\"'`]([^`\\n)]+?)[\"'`]\\s*\\)|" +
+	lookup  = regexp.MustCompile("(?:getElement\\w+|querySelector(?:All)?|closest|matches|\\$)(?:<\\w+>)?" +
+		"\\(\\s*[\"'`]([^`\\n)]+?)[\"'`]\\s*\\)|" +
 		"(?:===?|\\bcase)\\s*[\"']([\\w-]+)[\"']")
 	event = regexp.MustCompile(`(?:addEventListener|\.on)\(\s*["'](\w+)["']|[\s.]on([A-Za-z]+)\s*=|(?:@|v-on:|on:)(\w+)[\w.|]*=`)
 	word  = regexp.MustCompile(`[A-Za-z_$][\w$]*`)
