@@ -57,7 +57,10 @@ func (e *engine) pin(ctx context.Context, bug *Bug, c strategy.Candidate) strate
 	case e.NoTests:
 		c.Evidence = c.But(evidence.Unpinned, "A walk sees that the error is gone, and checks no value that the edit gives.")
 	case e.Pin != nil && len(c.Against) == 0:
-		c = e.Pin(ctx, e.problem(ctx, bug), c)
+		measure := func(yield func(strategy.Candidate) bool) { yield(e.Pin(ctx, e.problem(ctx, bug), c)) }
+		for measured := range e.shielded(bug, measure) {
+			c = measured
+		}
 	}
 	return c
 }

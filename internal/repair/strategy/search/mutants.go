@@ -26,7 +26,7 @@ const (
 // mutants holds the edits of a patched file that tests must fail for, if they are to pin the patch.
 // The why of each but a neighbour is the objection if it survives.
 type mutants struct {
-	// needed stop the program at an edited statement, or take back one hunk of several.
+	// needed stop the program at an edited statement, skip one, or take back one hunk of several.
 	needed []*edit
 	// outcomes force a changed condition either way.
 	outcomes []*edit
@@ -45,57 +45,71 @@ var neighbourly = []func(*mutator, *tree.Node){
 
 // mutants returns those of the mutator's file, which a patch has made of an old text.
 func (m *mutator) mutants(ctx context.Context, old []byte) *mutants {
-	found := &mutants{control: &edit{file: m.File, patch: patch.Patch{patch.Insert(m.Path, 0, "")}}}
+	found := &mutants{control: m.mutant(patch.Insert(m.Path, 0, ""), "no edit")}
 	hunks := patch.Change{File: m.Path, Old: m.Src, New: old}.Edits()
-	seen := map[*tree.Node]bool{}
-	first := func(n *tree.Node) bool {
-		defer func() { seen[n] = true }()
-		return n != nil && !seen[n]
-	}
 	tokens := m.Pack.Syntax.Lexicon.Code(string(m.Src))
 	var written []*tree.Node
 	for _, hunk := range hunks {
 		own, differs := m.written(hunk, tokens)
-		if written = append(written, own...); differs && len(hunks) > 1 {
+		written = append(written, own...)
+		if differs && len(hunks) > 1 && ctx.Err() == nil {
 			line, _ := source.Position(m.Src, hunk.Start)
 			found.needed = append(found.needed, m.mutant(hunk, "The tests also pass without the change at %s:%d.", m.Path, line))
 		}
 	}
-	for _, n := range written {
-		if ctx.Err() != nil || n.Enclosing(m.kinds.Import...) != nil || !first(n) {
+	type role struct {
+		name string
+		node *tree.Node
+	}
+	seen := map[role]bool{}
+	first := func(name string, n *tree.Node) bool {
+		was := seen[role{name, n}]
+		seen[role{name, n}] = true
+		return !was
+	}
+	// Going backwards, the last edited statement of a block stands for those before it.
+	for _, n := range slices.Backward(written) {
+		if ctx.Err() != nil || n.Enclosing(m.kinds.Import...) != nil || !first("written", n) {
 			continue
 		}
-		m.line, m.scope = n.Line(), m.scopeOf(n)
-		m.doubts[m.line] = 0
-		if m.isComputed(n) {
-			for _, t := range neighbourly {
-				t(m, n)
-			}
-		}
-		if found.control.patch[0].End == 0 || m.Function(m.Root.At(found.control.patch[0].Start)) == nil {
+		m.proposeNeighbours(n)
+		statement, function := m.Statement(n), m.Function(n.Parent)
+		if function != nil && first("control", nil) {
 			found.control.patch[0] = m.Replace(n, "%s", n.Text())
 		}
-	}
-	clear(seen)
-	for _, n := range slices.Backward(written) {
-		statement, function := m.Statement(n), m.Function(n.Parent)
-		for ; n != nil && n != statement.Up() && n != function; n = n.Parent {
-			if m.decides(n) && first(n) {
-				found.outcomes = append(found.outcomes, m.forced(n)...)
+		for outer := n; outer != nil && outer != statement.Up() && outer != function; outer = outer.Parent {
+			if m.decides(outer) && first("condition", outer) {
+				found.outcomes = append(found.outcomes, m.forced(outer)...)
 			}
 		}
-		// The last edited statement of a block stands for those before it.
-		if function.Contains(statement) && m.beginsLine(statement) && first(statement.Parent) {
+		inBody := function.Contains(statement) && m.beginsLine(statement)
+		if inBody && first("block", statement.Parent) {
 			trap := m.before(statement, m.guard(statement, always, fmt.Sprintf(m.Pack.Flow.Trap, 0)))
 			found.needed = append(found.needed, m.mutant(trap, "No test runs %s:%d.", m.Path, statement.Line()))
 		}
-		if m.mayBePredicate(function) && first(function) {
+		if inBody && statement.Is(m.Nodes.Effect) && m.isStep(statement) && !m.leaves(statement) && first("step", statement) {
+			skipped := m.Replace(statement, "%s", m.guard(statement, never, statement.Text()))
+			found.needed = append(found.needed, m.mutant(skipped, "The tests also pass without `%s`.", brief(statement.Text())))
+		}
+		if m.mayBePredicate(function) && first("function", function) {
 			found.constants = append(found.constants, m.constant(function)...)
 		}
 	}
-	found.neighbours = slices.DeleteFunc(m.edits, func(e *edit) bool { return e.cost > near || !e.parses() })
+	found.neighbours = slices.DeleteFunc(m.edits, func(e *edit) bool { return e.cost > near || ctx.Err() != nil || !e.parses() })
 	slices.SortStableFunc(found.neighbours, func(a, b *edit) int { return cmp.Compare(a.cost, b.cost) })
 	return found
+}
+
+// proposeNeighbours adds the small edits of a node to the mutator's.
+func (m *mutator) proposeNeighbours(n *tree.Node) {
+	if !m.isComputed(n) {
+		return
+	}
+	m.line, m.scope = n.Line(), m.scopeOf(n)
+	m.doubts[m.line] = 0
+	for _, propose := range neighbourly {
+		propose(m, n)
+	}
 }
 
 func (m *mutator) mutant(e patch.Edit, format string, args ...any) *edit {
@@ -173,7 +187,8 @@ func (m *mutator) forced(n *tree.Node) []*edit {
 
 // mayBePredicate reports whether a function may return a truth value.
 func (m *mutator) mayBePredicate(function *tree.Node) bool {
-	return function != nil && (m.Pack.Names.Dynamic || slices.Contains(m.Truths, function.Child("result", "type", "return_type").Text()))
+	result := function.Child("result", "type", "return_type").Text()
+	return function.Child("body") != nil && (m.Pack.Names.Dynamic || slices.Contains(m.Truths, result))
 }
 
 // constant returns a function made to say yes at once, and made to say no.

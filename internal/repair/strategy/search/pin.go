@@ -117,7 +117,7 @@ func (p *pinning) measure(c *strategy.Candidate) evidence.Evidence {
 		}
 	}
 	switch {
-	case p.cut:
+	case p.cut || p.ctx.Err() != nil:
 		return evidence.Against(evidence.Unpinned, "There were not enough runs or time to see whether the tests pin the edit.")
 	case failing == 0:
 		return evidence.Against(evidence.Unpinned, "No edit near this one makes a test fail.")

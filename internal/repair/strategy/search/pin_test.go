@@ -18,6 +18,7 @@ import (
 	"github.com/darn/darn/internal/lang/all"
 	"github.com/darn/darn/internal/repair/locate"
 	"github.com/darn/darn/internal/repair/strategy"
+	"github.com/darn/darn/internal/repair/trial"
 	"github.com/darn/darn/internal/testkit"
 )
 
@@ -177,4 +178,27 @@ func TestValuesThatNeverVaryShowNothing(t *testing.T) {
 			t.Errorf("%v and %v: got %q, %v", c.a.values, c.b.values, input, same)
 		}
 	}
+}
+
+// A model may write anything, so any line of any source may be the patch.
+func FuzzMutants(f *testing.F) {
+	f.Add("A.java", "interface A {\n  boolean f(int n);\n}\n", "")
+	f.Add("a.go", "package a\nfunc f() bool\nfunc g() bool {}\nvar x = []int{1, 2}\n", "package a\n")
+	f.Add("a.py", "@d(1)\ndef f(a=1): return a if a else (lambda: not a)\nx = '''\n1\n'''\n", "x = '''\n2\n'''\n")
+	f.Add("a.rs", "fn f(a: Option<i32>) -> bool {\n  if let Some(n) = a { m!(n, 2) } else { !(1 < 2) }\n}\n", "fn f() {}\n")
+	f.Add("a.ts", "export default (a?: T): boolean => a?.b ?? `${a}` > 1;\nclass A { x = 1; f() {} }", "\n")
+	f.Add("a.c", "#define N 3\nint f(int n) {\n  switch (n) { case 1: return n > N; }\n  for (;;) ;\n", "int f;\n")
+	f.Fuzz(func(t *testing.T, file, src, old string) {
+		s := inMemory(t.Context(), t, file, src)
+		parsed := s.Parse(file)
+		if parsed == nil {
+			return
+		}
+		m := s.newMutator(parsed).mutants(t.Context(), []byte(old))
+		for _, e := range slices.Concat(m.needed, m.outcomes, m.constants, m.neighbours, []*edit{m.control}) {
+			if _, err := e.patch.Apply(file, parsed.Src); err != nil || trial.Size(parsed, e.patch) < 0 {
+				t.Errorf("%s: %v", e.why, err)
+			}
+		}
+	})
 }
