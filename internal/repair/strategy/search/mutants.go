@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	// near is the greatest cost of a neighbour.
+	// near is the greatest cost of a neighbour, other than the nearest.
 	near = 3.9
 	// maxMutants is how many mutants of one file get a fast trial.
 	maxMutants = 400
@@ -95,8 +95,12 @@ func (m *mutator) mutants(ctx context.Context, old []byte) *mutants {
 			found.constants = append(found.constants, m.constant(function)...)
 		}
 	}
-	found.neighbours = slices.DeleteFunc(m.edits, func(e *edit) bool { return e.cost > near || ctx.Err() != nil || !e.parses() })
-	slices.SortStableFunc(found.neighbours, func(a, b *edit) int { return cmp.Compare(a.cost, b.cost) })
+	slices.SortStableFunc(m.edits, func(a, b *edit) int { return cmp.Compare(a.cost, b.cost) })
+	for _, e := range m.edits {
+		if (e.cost <= near || found.neighbours == nil) && ctx.Err() == nil && e.parses() {
+			found.neighbours = append(found.neighbours, e)
+		}
+	}
 	return found
 }
 
