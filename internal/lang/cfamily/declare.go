@@ -13,7 +13,8 @@ import (
 func declare(_ context.Context, s *lang.ErrorSite) (proposals []lang.Proposal) {
 	use := s.Named()
 	function := use.Enclosing("function_definition")
-	if function == nil || use.Parent.Is("call_expression") || use.Is("type_identifier") || use.Sibling(1).Is("[", "subscript_argument_list") {
+	if function == nil || use.Parent.Is("call_expression") || use.Is("type_identifier") ||
+		use.Sibling(1).Is("[", "subscript_argument_list") {
 		return nil
 	}
 	name, uses := use.Text(), s.Uses(use.Text(), function.Child("body"))

@@ -29,7 +29,10 @@ func indirection(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
 			n = n.Parent
 		}
 		if !n.Parent.Is("binary_expression", "conditional_expression", "update_expression") {
-			return []lang.Proposal{s.Wrap(n, "&%s", "A pointer is wanted here."), s.Wrap(n, "*%s", "A value is wanted here, not its pointer.")}
+			return []lang.Proposal{
+				s.Wrap(n, "&%s", "A pointer is wanted here."),
+				s.Wrap(n, "*%s", "A value is wanted here, not its pointer."),
+			}
 		}
 	}
 	return nil
@@ -78,8 +81,8 @@ func compared(s *lang.ErrorSite, sign *tree.Node) patch.Patch {
 			end, onBits = i, onBits || depth == 0 && afterValue && t.Is("&", "|", "^")
 		}
 		if onBits {
-			first, last := tokens[min(at+step, end)], tokens[max(at+step, end)]
-			edits = append(edits, patch.Edit{File: s.Path, Start: first.Start, End: last.End(), Text: "(" + string(s.Src[first.Start:last.End()]) + ")"})
+			from, to := tokens[min(at+step, end)].Start, tokens[max(at+step, end)].End()
+			edits = append(edits, patch.Edit{File: s.Path, Start: from, End: to, Text: "(" + string(s.Src[from:to]) + ")"})
 		}
 	}
 	return edits
@@ -94,9 +97,11 @@ func notAnInteger(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
 	case operator.Is("^") && s.Says(`invalid operands to binary \^`) != nil:
 		return []lang.Proposal{lang.Propose(`"^" is no power in C.`, power(s, left, right))}
 	case operator.Is("%") && s.Says(`invalid operands to binary % .*(float|double)`) != nil:
-		return []lang.Proposal{lang.Propose(`"%" takes only integers.`, s.Replace(operator.Parent, "fmod(%s, %s)", left.Text(), right.Text()))}
+		remainder := s.Replace(operator.Parent, "fmod(%s, %s)", left.Text(), right.Text())
+		return []lang.Proposal{lang.Propose(`"%" takes only integers.`, remainder)}
 	case indexed != nil && s.Says(`array subscript is not an integer|size of array .* non-integer`) != nil:
-		return []lang.Proposal{lang.Guess("An index must be an integer.", s.Replace(indexed.Part(-1), "(int)(%s)", indexed.Part(-1).Text()))}
+		index := indexed.Part(-1)
+		return []lang.Proposal{lang.Guess("An index must be an integer.", s.Replace(index, "(int)(%s)", index.Text()))}
 	}
 	return nil
 }

@@ -58,6 +58,6 @@ func parse(ctx context.Context, site lang.Site, file string, texts [][]byte) []l
 			}
 		}
 	}
-	return site.ParseBeside(ctx, file, texts, read, site.Program(compilerName, "cc"), "-fsyntax-only", "-I", root, "-I", path.Join(root, "include"),
-		"-Werror", "-Wformat", "-Wunused-value", "-Wunused-label", "-Wempty-body")
+	return site.ParseBeside(ctx, file, texts, read, site.Program(compilerName, "cc"), "-fsyntax-only",
+		"-I", root, "-I", path.Join(root, "include"), "-Werror", "-Wformat", "-Wunused-value", "-Wunused-label", "-Wempty-body")
 }

@@ -29,7 +29,8 @@ var templatesPart = lang.Templates{
 // declaredTwice makes an assignment of a second declaration, or drops one that says nothing new.
 func declaredTwice(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
 	name, declaration := s.Node(), s.Node().Enclosing("declaration")
-	if s.Says(`^(redeclaration|redefinition) of|redeclared as different kind|^conflicting (types for|declaration)`) == nil || declaration == nil || name.Parent.Is("function_declarator") {
+	if s.Says(`^(redeclaration|redefinition) of|redeclared as different kind|^conflicting (types for|declaration)`) == nil ||
+		declaration == nil || name.Parent.Is("function_declarator") {
 		return nil
 	}
 	why, declarator := name.Text()+" is declared already.", name
@@ -67,7 +68,8 @@ func argumentCount(_ context.Context, s *lang.ErrorSite) (proposals []lang.Propo
 			if i < len(arguments) {
 				edit = s.Before(arguments[i], name+", ")
 			}
-			proposals = slices.Insert(proposals, 0, lang.Guess(m[2]+" also takes "+name+".", edit)) // the last is the likeliest to be forgotten
+			// The last is the likeliest to be forgotten.
+			proposals = slices.Insert(proposals, 0, lang.Guess(m[2]+" also takes "+name+".", edit))
 		}
 	}
 	return proposals

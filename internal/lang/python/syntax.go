@@ -23,7 +23,8 @@ var syntaxPart = lang.Syntax{
 
 	Offside: true,
 	ForeignIdioms: []lang.ForeignIdiom{
-		lang.Instead(`(?:^|:)\s*print( +((?:[^\s(=#"']|"[^"]*"|'[^']*')(?:[^#"']|"[^"]*"|'[^']*')*?))\s*(?:#.*)?$`, "($2)", "print is a function."),
+		lang.Instead(`(?:^|:)\s*print( +((?:[^\s(=#"']|"[^"]*"|'[^']*')(?:[^#"']|"[^"]*"|'[^']*')*?))\s*(?:#.*)?$`,
+			"($2)", "print is a function."),
 		lang.Instead(`^\s*(else if|elseif|elsif)\b`, "elif", `Python writes "elif".`),
 		lang.Instead(`( ?&& ?)`, " and ", `Python writes "and".`),
 		lang.Instead(`( ?\|\| ?)`, " or ", `Python writes "or".`),

@@ -80,7 +80,8 @@ func (p *proposer) insert(i int, mark string) {
 	switch {
 	case next.First() && mark == "}" && !inLine && opener >= 0 && (ownLine || blankLine.MatchString(gap)):
 		p.closeBlock(t.End(), gap, p.indent(opener))
-	case strings.HasPrefix(gap, "  ") && !next.First(), strings.HasPrefix(gap, " ") && next.First() && !hugs && strings.TrimSpace(gap) == "":
+	case strings.HasPrefix(gap, "  ") && !next.First(),
+		strings.HasPrefix(gap, " ") && next.First() && !hugs && strings.TrimSpace(gap) == "":
 		put(t.End()+1, mark, 1) // the blanks show where it stood
 	case hugs || gap == "":
 		put(t.End(), mark, 0)

@@ -51,7 +51,8 @@ func (p *proposer) propose(line span) []edit {
 }
 
 func (p *proposer) add(start, end int, text string, prior float64, format string, args ...any) *edit {
-	p.edits = append(p.edits, edit{start: start, end: end, text: text, prior: prior, guess: prior >= spurious, why: fmt.Sprintf(format, args...)})
+	why := fmt.Sprintf(format, args...)
+	p.edits = append(p.edits, edit{start: start, end: end, text: text, why: why, prior: prior, guess: prior >= spurious})
 	return &p.edits[len(p.edits)-1]
 }
 

@@ -83,7 +83,7 @@ func (p *proposer) escapeInner(start int, text string) {
 		if text[last] != '"' || !strings.HasPrefix(after, ")") && !strings.HasPrefix(after, ",") && !strings.HasPrefix(after, ";") {
 			continue
 		}
-		if escaped := strings.NewReplacer(`\"`, `\"`, `\\`, `\\`, `/"`, `\"`, `"`, `\"`).Replace(inner); escaped != inner {
+		if escaped := strings.NewReplacer(`\"`, `\"`, `\\`, `\\`, `"`, `\"`).Replace(inner); escaped != inner {
 			prior := surplus + 3*float64(strings.Count(inner, ",")) // a comma speaks for code between two strings
 			if quotation.MatchString(inner) {
 				prior = habit

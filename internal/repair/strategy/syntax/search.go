@@ -19,7 +19,8 @@ const (
 	maxDrafts   = 24       // versions of the file whose edits are listed
 	maxEdits    = 600      // that are screened for one version
 	maxBytes    = 64 << 20 // that are parsed in all
-	maxReadings = 32
+	maxReadings = 32       // that are weighed
+	maxWeighed  = 4 << 20  // bytes of them, whose trees are all held at once
 	// margin is by how much a patch may cost more than the best one, in nats.
 	margin = 16
 )
@@ -81,8 +82,11 @@ func (s *search) readings(ctx context.Context) []*draft {
 		}
 	}
 	slices.SortStableFunc(s.found, func(a, b *draft) int { return cmp.Compare(a.cost, b.cost) })
-	return s.found[:min(len(s.found), maxReadings)]
+	return s.found[:min(len(s.found), start.room())]
 }
+
+// room returns how many readings of a draft can be weighed.
+func (d *draft) room() int { return min(maxReadings, maxWeighed/(len(d.src)+1)) }
 
 // deepen keeps each edit of a draft after which the file parses. It goes on
 // from those that only get further, and returns them.
@@ -123,7 +127,7 @@ func (s *search) deepen(ctx context.Context, d *draft) (further []trial) {
 }
 
 func (s *search) keep(d *draft, t trial) {
-	if len(s.found) >= 4*maxReadings {
+	if len(s.found) >= 4*d.room() {
 		return
 	}
 	if next := s.after(d, t); next != nil {

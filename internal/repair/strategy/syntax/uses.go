@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
@@ -40,7 +41,7 @@ func (u usage) read(f *lang.File) {
 }
 
 func countArguments(f *lang.File, call *tree.Node) int {
-	return items(f.Pack.Syntax.Lexicon.Code(lang.Arguments(call).Text() + " ")[1:])
+	return items(f.Pack.Syntax.Lexicon.Code(strings.TrimPrefix(lang.Arguments(call).Text(), "(")))
 }
 
 // weighUses adds to each reading the cost of the uses in which it differs from the others.
