@@ -28,6 +28,10 @@ func TestTwoNamesThatAreRunTogetherAreParted(t *testing.T) {
 	}
 }
 
+func TestASlipInAKeywordIsNoNameOfItsOwn(t *testing.T) {
+	check(t, []row{{diag.Undefined, files{"a.py": "def f(x):\n    «reurn» (x)\n"}, "reurn>return typo"}})
+}
+
 func TestAnAssignmentDeclaresInGoOnlyWhereThatChangesNothingElse(t *testing.T) {
 	for body, want := range map[string]evidence.Grade{
 		"«total» = 1\n\tprintln(total)":                           evidence.Likely,

@@ -80,6 +80,11 @@ func (r *respelling) candidate(meant string) strategy.Candidate {
 	if r.Pack.Names.Foreign[r.name] == meant && !r.isOwn(r.Error.Owner) {
 		c.Evidence = evidence.For(evidence.Rule, "%s is other languages' word for %s.", r.name, meant)
 	}
+	// A keyword has no family of like names, so any non-word that is one slip from it is that slip.
+	if slices.Contains(r.Pack.Syntax.Keywords, meant) && spell.Distance(r.name, meant) == 1 && len(meant) > 3 &&
+		r.name == strings.ToLower(r.name) && !spell.IsWord(r.name) && len(spell.Words(r.name)) == 1 {
+		c.Evidence = evidence.For(evidence.Typo, "%s is no word, and the keyword %s is its near neighbour.", r.name, meant)
+	}
 	if edit, e, ok := r.atDeclaration(meant); ok {
 		c.Patch, c.Why, c.Evidence = patch.Patch{edit}, fmt.Sprintf("%s is declared as %s.", r.name, meant), e
 	}
