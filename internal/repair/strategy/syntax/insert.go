@@ -60,8 +60,7 @@ func (p *proposer) insert(i int, mark string) {
 	if ownLine {
 		prior += decisive
 	}
-	// An empty clause or a label parses, and more than a mark is missing there.
-	hollow := mark == ";" && next.Text == ")" || mark == ":" && t.First() && next.First() && !t.Is(p.syntax.Keywords...)
+	hollow := p.isHollow(i, mark, next)
 	put := func(at int, text string, bonus float64) {
 		p.add(at, at, text, prior-bonus, "A %q is missing.", mark).guess = hollow
 	}
@@ -79,7 +78,9 @@ func (p *proposer) insert(i int, mark string) {
 	hugs := inLine || len(mark) == 1 && strings.ContainsAny(mark, ")];,:.")
 	switch {
 	case next.First() && mark == "}" && !inLine && opener >= 0 && (ownLine || blankLine.MatchString(gap)):
-		p.closeBlock(t.End(), gap, p.indent(opener))
+		if e := p.closeBlock(t.End(), gap, p.indent(opener)); opener == i {
+			e.prior, e.guess = e.prior+implausible, true // it empties the block
+		}
 	case strings.HasPrefix(gap, "  ") && !next.First(),
 		strings.HasPrefix(gap, " ") && next.First() && !hugs && strings.TrimSpace(gap) == "":
 		put(t.End()+1, mark, 1) // the blanks show where it stood
@@ -92,6 +93,20 @@ func (p *proposer) insert(i int, mark string) {
 	default:
 		put(t.End(), " "+mark, 0)
 	}
+}
+
+// isHollow reports whether a mark after the i-th token makes an empty clause,
+// branch or body, or a label. Those parse, and more than a mark is missing there.
+func (p *proposer) isHollow(i int, mark string, next lex.Token) bool {
+	t := p.tokens[i]
+	switch mark {
+	case ";":
+		header := t.Text == ")" && i > 0 && p.layout.open[i-1] > 0 && p.tokens[p.layout.open[i-1]-1].Is(p.syntax.Clauses...)
+		return header || next.Is(")", "{")
+	case ":":
+		return t.Text == "?" || t.First() && next.First() && !t.Is(p.syntax.Keywords...)
+	}
+	return false
 }
 
 // closesRun reports whether a closer after the i-th token ends its line or its
@@ -107,15 +122,14 @@ var blankLine = regexp.MustCompile(`\n([ \t]+)\r?\n`)
 
 // closeBlock puts a brace on a line of its own in a gap: on a line that holds
 // nothing but indentation, if there is one.
-func (p *proposer) closeBlock(at int, gap, indent string) {
+func (p *proposer) closeBlock(at int, gap, indent string) *edit {
 	const why = `A "}" is missing.`
 	if m := blankLine.FindStringSubmatchIndex(gap); m != nil {
-		p.add(at+m[2], at+m[3], indent+"}", dropped-3, why)
-		return
+		return p.add(at+m[2], at+m[3], indent+"}", dropped-3, why)
 	}
 	rest, _, _ := strings.Cut(gap, "\n")
 	at += len(strings.TrimSuffix(rest, "\r"))
-	p.add(at, at, "\n"+indent+"}", dropped, why)
+	return p.add(at, at, "\n"+indent+"}", dropped, why)
 }
 
 // split puts a mark inside a word that the project has nowhere else.

@@ -75,7 +75,8 @@ func (p *proposer) remove(i int) {
 		}
 		p.add(p.tokens[i-1].End(), t.End(), "", prior, "%q is typed twice.", t.Text)
 	case t.Kind == lex.Mark && len(t.Text) > 1 && t.Text[0] == t.Text[1]:
-		p.add(t.Start, t.Start+1, "", doubled, "%q is typed twice.", t.Text[:1])
+		// Half of an operator is another operator.
+		p.add(t.Start, t.Start+1, "", doubled, "%q is typed twice.", t.Text[:1]).guess = !t.Is("..", "...", "::", "==", "===")
 	case t.Text == "}" && t.First():
 		p.add(start, end, "", misspelled, "A %q has no partner.", t.Text)
 	case b%2 == 1 && b/2 != braces && p.closesRun(i, t.Text):

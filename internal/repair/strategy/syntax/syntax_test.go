@@ -110,6 +110,21 @@ func TestTwoFairReadingsMakeAGuessThatShowsTheOther(t *testing.T) {
 	}
 }
 
+func TestAnEditThatOnlyHollowsTheCodeOutIsAGuess(t *testing.T) {
+	for _, body := range []string{
+		"for (a = 0; a < b@) g(a);",
+		"for (a = 0; a < b; a++)@",
+		"d = a ? b@;",
+		"if (a) @&& (b) { g(); }",
+		`printf("%d", a @"%d", b);`,
+	} {
+		p := problem(t, "a.c", inC(body))
+		if got, text := first(t, p); got.Grade() != evidence.Guess && !strings.Contains(text, "if ((a) && (b))") {
+			t.Errorf("got %+v with\n%s", got.Evidence, text)
+		}
+	}
+}
+
 func TestTheOnlyEditThatParsesIsCertain(t *testing.T) {
 	got, text := first(t, problem(t, "a.go", "package a\n\nvar names = []string{\n\t\"a\",\n\t\"b\"@\n}\n"))
 	if got.Grade() != evidence.Certain || !strings.Contains(text, `"b",`) {

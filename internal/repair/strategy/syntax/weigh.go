@@ -84,7 +84,7 @@ func (s *search) weigh(ctx context.Context, drafts []*draft) []reading {
 		}
 		r := &readings[i]
 		r.file = s.pack.Parse(s.file, []byte(r.src))
-		r.clues[byFormat] += implausible * float64(misfilled(r.syntax, r.tokens))
+		r.clues[byFormat] += implausible * float64(r.misfilled(span{0, len(r.tokens)}))
 		r.clues[byEffect] += implausible * float64(pointless(r.file))
 		if restores(r.tokens) {
 			r.clues[byHistory] -= 2 * implausible
@@ -151,14 +151,15 @@ func pointless(f *lang.File) (count int) {
 	return count
 }
 
-// misfilled counts the formats that get more or fewer values than they have placeholders.
-func misfilled(syntax *lang.Syntax, tokens []lex.Token) (count int) {
-	for i, t := range tokens {
+// misfilled counts the formats among some tokens that get more or fewer values than they have placeholders.
+func (d *draft) misfilled(among span) (count int) {
+	for i := among.from; i < among.to; i++ {
+		t, tokens := d.tokens[i], d.tokens
 		// A prefix makes a string fill itself.
 		if t.Kind != lex.String || i == 0 || tokens[i-1].Kind == lex.Word && tokens[i-1].End() == t.Start {
 			continue
 		}
-		if places := syntax.Placeholders(t.Text); places > 0 && places != valuesAfter(tokens[i+1:]) {
+		if places := d.syntax.Placeholders(t.Text); places > 0 && places != valuesAfter(tokens[i+1:]) {
 			count++
 		}
 	}

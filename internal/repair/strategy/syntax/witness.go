@@ -149,6 +149,10 @@ func (s *search) candidate(r reading, rival *draft, e evidence.Evidence) strateg
 	for _, step := range r.done {
 		whys = append(whys, step.why)
 		c.Tentative = c.Tentative || step.prior >= spurious
+		// A format that still does not get its values shows that the slip was another.
+		if step.text == "," && r.misfilled(r.lineAt(step.start)) > 0 {
+			c.Witness = evidence.Witness{}
+		}
 		if step.guess {
 			c.Evidence = c.But(evidence.Invented, "The edit makes up code, or drops some that may matter.")
 		}
