@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -88,8 +89,6 @@ func (f *File) Branches(n *tree.Node) (condition *tree.Node, yes, no []*tree.Nod
 	return condition, []*tree.Node{body}, no
 }
 
-var truths = map[string]bool{"true": true, "True": true, "false": false, "False": false, "None": false, "null": false, "undefined": false}
-
 // Truth returns the value of a condition, if that is the same whatever its variables hold.
 func (f *File) Truth(n *tree.Node) (value, known bool) {
 	kinds, left, right := f.Pack.Kinds, n.Part(0), n.Part(-1)
@@ -100,8 +99,8 @@ func (f *File) Truth(n *tree.Node) (value, known bool) {
 		if number, err := strconv.ParseFloat(n.Text(), 64); err == nil && n.Is(kinds.Number...) {
 			return number != 0, true
 		}
-		value, known = truths[n.Text()]
-		return value, known
+		word := cmp.Or(f.Pack.Runtime.Spellings[n.Text()], n.Text())
+		return word == "true", word == "true" || word == "false" || word == "null"
 	case left == right && (n.Is(kinds.Parens...) || n.Is(f.Pack.Flow.Wrapper...)):
 		return f.Truth(left)
 	case left == right && n.Children[0].Is("!", "not"):

@@ -18,6 +18,14 @@ type Follow struct {
 	InClassBody bool
 	// Keyword is the format of an argument that is given by name, if there is such a thing.
 	Keyword string
+	// FilePerType is true if a file is named for its type, and DottedModules if a dotted name is a path of files.
+	FilePerType, DottedModules bool
+	// ExportList is the variable in which a module lists its exports as strings, if there is one.
+	ExportList string
+	// TypeChecker is the tool that points out each use of a name, where running the code does not.
+	TypeChecker string
+	// FileLists names the build files that list sources by their paths.
+	FileLists []string
 	// Sees reports whether a file sees another's top-level names without importing each.
 	Sees func(f *File, declaring string) bool
 	// Relink mends a file's imports after code has moved.

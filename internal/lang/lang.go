@@ -18,7 +18,9 @@ import (
 type Pack struct {
 	Name     string
 	Grammars map[string]tree.Grammar // by file extension, with its dot
+	Data     map[string]tree.Grammar // likewise, for the files of data that its grammars can read
 	Kinds    Kinds
+	Roles    map[string][]string // the kinds of node that play each role of package role
 	// IsTest reports whether a whole file is test code, by its path.
 	IsTest func(file string) bool
 	// Includers returns the files that must be built again when one changes,
@@ -154,5 +156,5 @@ func (p *Pack) Parse(file string, src []byte) *File {
 	if p.parse != nil {
 		parse = p.parse
 	}
-	return &File{Path: file, Src: src, Root: parse(p.Grammar(file), src), Pack: p}
+	return &File{Path: file, Src: src, Root: parse(p.Grammar(file), src).WithRoles(p.Roles), Pack: p}
 }

@@ -29,6 +29,8 @@ type Tools struct {
 	Format func(ctx context.Context, s Site, file string) (formatted []byte, chosen bool)
 	// Generators returns those that the language has its own way to declare.
 	Generators func(project *source.Project) []Task
+	// Interpreters gives the start of the line that runs a script, by its extension.
+	Interpreters map[string]string
 	// Stale reports installed packages that differ from the lock file.
 	// file is where the command failed, or "" if that is unknown and it matches Runs.
 	Stale func(ctx context.Context, s Site, file string) *diag.Environment

@@ -25,6 +25,7 @@ type file struct {
 	src    string
 	nodes  []*Node // parents first, in source order
 	errors []int   // indexes into nodes
+	roles  map[string][]string
 
 	findLines, findNames sync.Once
 	lineEnds             []int
@@ -92,9 +93,20 @@ func (n *Node) Spelling(name string, kinds []string) []*Node {
 	return f.names[name][from:to]
 }
 
-// Is reports whether the node is of one of the kinds.
+// WithRoles lets names that start with "@" stand for some kinds, throughout a tree that nothing reads yet.
+func (n *Node) WithRoles(roles map[string][]string) *Node {
+	n.file.roles = roles
+	return n
+}
+
+// Is reports whether the node is of one of the kinds, or plays one of them as a role.
 func (n *Node) Is(kinds ...string) bool {
-	return n != nil && slices.Contains(kinds, n.Kind)
+	for i := 0; n != nil && i < len(kinds); i++ {
+		if kind := kinds[i]; kind == n.Kind || len(kind) > 1 && kind[0] == '@' && slices.Contains(n.file.roles[kind], n.Kind) {
+			return true
+		}
+	}
+	return false
 }
 
 // Child returns the first child in one of the roles, or nil.
@@ -142,7 +154,7 @@ func (n *Node) All(kinds ...string) iter.Seq[*Node] {
 			return
 		}
 		for _, m := range n.file.nodes[n.first:n.last] {
-			if (len(kinds) == 0 || slices.Contains(kinds, m.Kind)) && !yield(m) {
+			if (len(kinds) == 0 || m.Is(kinds...)) && !yield(m) {
 				return
 			}
 		}

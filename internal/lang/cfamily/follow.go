@@ -12,10 +12,11 @@ import (
 )
 
 var followPart = lang.Follow{
-	Implicit: true,
-	Sees:     func(*lang.File, string) bool { return true },
-	Relink:   relink,
-	Stub:     stub,
+	FileLists: []string{"Makefile", "CMakeLists.txt", "meson.build"},
+	Implicit:  true,
+	Sees:      func(*lang.File, string) bool { return true },
+	Relink:    relink,
+	Stub:      stub,
 }
 
 var toolsPart = lang.Tools{

@@ -6,6 +6,7 @@ import (
 
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
+	"github.com/darn/darn/internal/lang/role"
 )
 
 // Pack returns what darn knows of C and C++.
@@ -18,6 +19,7 @@ func Pack() *lang.Pack {
 			".h": tree.CPP, ".cc": tree.CPP, ".cpp": tree.CPP, ".cxx": tree.CPP, ".hh": tree.CPP, ".hpp": tree.CPP, ".hxx": tree.CPP,
 		},
 		Kinds:     kinds,
+		Roles:     roles,
 		IsTest:    isTest,
 		Includers: includers,
 		Output:    outputPart,
@@ -62,4 +64,20 @@ var kinds = lang.Kinds{
 	Catch:      []string{"catch_clause"},
 	Object:     "argument",
 	Property:   "field",
+}
+
+var roles = map[string][]string{
+	role.Statement: {"expression_statement"}, role.Nothing: {"null"}, role.Grouping: {"parenthesized_expression"},
+	role.Prefixed: {"unary_expression"}, role.Comparison: {"binary_expression"}, role.Arguments: {"argument_list"},
+	role.New: {"new_expression"}, role.MacroBody: {"preproc_arg"},
+	role.Variable: {"identifier"}, role.FieldName: {"field_identifier"}, role.TypeName: {"type_identifier"},
+	role.QualifiedName: {"qualified_identifier"}, role.Self: {"this"},
+	role.Tuple: {"initializer_list"}, role.Table: {"initializer_list"},
+	role.Definition: {"function_definition"}, role.Initializer: {"field_initializer_list"},
+	role.Prototype: {"declaration", "field_declaration"}, role.Signature: {"function_declarator"},
+	role.MemberDeclaration: {"field_declaration"}, role.Members: {"declaration_list", "field_declaration_list"},
+	role.Alias:     {"type_definition"},
+	role.Specifier: {"struct_specifier", "class_specifier", "union_specifier", "enum_specifier"},
+	role.EnumBody:  {"enumerator_list"}, role.Enumerator: {"enumerator"},
+	role.Unordered: {"declaration_list", "field_declaration_list", "preproc_ifdef"},
 }

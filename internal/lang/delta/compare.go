@@ -11,6 +11,7 @@ import (
 	"github.com/darn/darn/internal/base/spell"
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
+	"github.com/darn/darn/internal/lang/role"
 )
 
 // versions is a file before and after.
@@ -241,7 +242,7 @@ func (d *Delta) follow(gone, fresh []Symbol) {
 		newTypes[s.Name] = newTypes[s.Name] || s.IsType()
 	}
 	d.Added = slices.DeleteFunc(slices.Clone(fresh), func(s Symbol) bool {
-		return !s.IsMember() && !s.Node.Is("enumerator") || newTypes[s.Owner] ||
+		return !s.IsMember() && !s.Node.Is(role.Enumerator) || newTypes[s.Owner] ||
 			slices.ContainsFunc(moves, func(m Rename) bool { return m.New.At == s.At })
 	})
 }

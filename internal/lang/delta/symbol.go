@@ -8,6 +8,7 @@ import (
 
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
+	"github.com/darn/darn/internal/lang/role"
 )
 
 // A Symbol is a name that a file declares.
@@ -26,7 +27,7 @@ func (s Symbol) IsMember() bool { return s.Owner != "" && !s.Local }
 
 // IsType reports whether the symbol is a class or the like.
 func (s Symbol) IsType() bool {
-	return s.Node.Is(s.File.Pack.Kinds.Class...) || s.Node.Is("type_definition", "type_alias")
+	return s.Node.Is(s.File.Pack.Kinds.Class...) || s.Node.Is(role.Alias)
 }
 
 // IsConstructor reports whether the symbol is called by its owner's name.
@@ -36,7 +37,7 @@ func (s Symbol) IsConstructor() bool {
 
 // IsForward reports whether the symbol is only announced here, as a C header does.
 func (s Symbol) IsForward() bool {
-	return s.Node.Is("declaration", "field_declaration") && (s.At.Enclosing("function_declarator") != nil || strings.HasPrefix(s.Node.Text(), "extern"))
+	return s.Node.Is(role.Prototype) && (s.At.Enclosing(role.Signature) != nil || strings.HasPrefix(s.Node.Text(), "extern"))
 }
 
 // Symbols returns what a file declares, less what it imports.
@@ -45,20 +46,20 @@ func Symbols(f *lang.File) (symbols []Symbol) {
 	for _, d := range f.Declarations() {
 		s := Symbol{File: f, Name: d.Name.Text(), At: d.Name, Node: d.By}
 		switch {
-		case Import(f, d.Name) != nil || d.By.Is(kinds.Class...) && d.By.Child("body", "type", "value") == nil && strings.HasSuffix(d.By.Kind, "_specifier"):
+		case Import(f, d.Name) != nil || d.By.Is(role.Specifier) && d.By.Child("body", "type", "value") == nil:
 			continue
-		case d.By.Is("method_declaration") && d.By.Child("receiver") != nil:
+		case d.By.Is(role.Method) && d.By.Child("receiver") != nil:
 			s.Owner = OwnerOf(f, d.By)
-		case d.By.Is("enumerator") && d.Scope.Child("class", "struct") == nil && !strings.HasPrefix(d.Scope.Text(), "enum class"):
-		case d.By.Is("enum_body"):
+		case d.By.Is(role.Enumerator) && d.Scope.Child("class", "struct") == nil && !strings.HasPrefix(d.Scope.Text(), "enum class"):
+		case d.By.Is(role.EnumBody):
 			s.Owner, s.Node = lang.NameOf(d.Scope), d.Name
-		case d.By.Is("formal_parameter") && d.Scope.Is("record_declaration"):
+		case d.Scope.Is(role.Record) && d.Scope.Child("parameters").Contains(d.By):
 			s.Owner = lang.NameOf(d.Scope)
 		case d.Scope.Is(kinds.Function...) || strings.Contains(d.By.Kind, "parameter"):
 			s.Owner, s.Local = ScopeOf(f, d.Scope), true
 		case d.Scope != f.Root:
 			s.Owner = cmp.Or(lang.NameOf(d.Scope), "?")
-		case d.By.Is("method_definition", "property_signature", "method_signature", "field_declaration"):
+		case d.By.Is(role.MemberDeclaration):
 			s.Owner = cmp.Or(lang.NameOf(d.By.Parent), "?")
 		}
 		if strings.HasSuffix(s.Node.Kind, "parameters") {
@@ -75,15 +76,15 @@ func Symbols(f *lang.File) (symbols []Symbol) {
 // methods that C++ defines outside their class.
 func implied(f *lang.File) (symbols []Symbol) {
 	kinds, assigned := f.Pack.Kinds, map[identity]bool{}
-	for n := range f.Root.All(append([]string{"qualified_identifier"}, kinds.Assignment...)...) {
-		if n.Field == "declarator" && n.Parent.Is("function_declarator") {
+	for n := range f.Root.All(append([]string{role.QualifiedName}, kinds.Assignment...)...) {
+		if n.Field == "declarator" && n.Parent.Is(role.Signature) {
 			at := n.Child("name")
-			symbols = append(symbols, Symbol{File: f, Name: at.Text(), Owner: n.Child("scope").Text(), At: at, Node: n.Enclosing("function_definition", "declaration")})
+			symbols = append(symbols, Symbol{File: f, Name: at.Text(), Owner: n.Child("scope").Text(), At: at, Node: n.Enclosing(role.Definition, role.Prototype)})
 		}
 		at, object := n.Child("left").Child(kinds.Property), n.Child("left").Child(kinds.Object).Text()
 		s := Symbol{File: f, Name: at.Text(), At: at, Node: n}
 		switch {
-		case !f.Pack.Names.Dynamic || at == nil || strings.HasPrefix(n.Kind, "augmented"):
+		case !f.Pack.Names.Dynamic || at == nil || n.Is(role.Update):
 		case object+"." == f.Pack.Templates.Self:
 			// Only the first assignment declares: the others are uses.
 			s.Owner = OwnerOf(f, n)
@@ -103,7 +104,7 @@ func declaredIn(f *lang.File, s Symbol) bool {
 	class := s.At.Enclosing(f.Pack.Kinds.Class...)
 	isConstructor := func(n *tree.Node) bool { return lang.NameOf(n) == "__init__" || lang.NameOf(n) == "constructor" }
 	return f.Declared(s.Name, class.Child("body")).Scope == class ||
-		!isConstructor(f.Function(s.At)) && (slices.ContainsFunc(class.Child("body").Parts(), isConstructor) || class.First("public_field_definition") != nil)
+		!isConstructor(f.Function(s.At)) && (slices.ContainsFunc(class.Child("body").Parts(), isConstructor) || class.First(role.ClassField) != nil)
 }
 
 // An identity is what a symbol keeps while it is not renamed.
@@ -124,10 +125,10 @@ func Import(f *lang.File, n *tree.Node) *tree.Node {
 	if statement := n.Enclosing(f.Pack.Kinds.Import...); statement != nil {
 		return statement
 	}
-	if statement := n.Enclosing("export_statement"); statement.Child("source") != nil {
+	if statement := n.Enclosing(role.Export); statement.Child("source") != nil {
 		return statement
 	}
-	if d := n.Enclosing("variable_declarator"); strings.HasPrefix(d.Child("value").Text(), "require(") || strings.HasPrefix(d.Child("value").Text(), "await import(") {
+	if d := n.Enclosing(role.Declarator); strings.HasPrefix(d.Child("value").Text(), "require(") || strings.HasPrefix(d.Child("value").Text(), "await import(") {
 		return d
 	}
 	return nil
@@ -140,9 +141,9 @@ func OwnerOf(f *lang.File, n *tree.Node) string {
 			return lang.NameOf(n)
 		}
 		if receiver := n.Child("receiver"); receiver != nil {
-			return receiver.First("type_identifier").Text()
+			return receiver.First(role.TypeName).Text()
 		}
-		if name := n.Child("declarator").Child("declarator"); n.Is("function_definition") && name.Is("qualified_identifier") {
+		if name := n.Child("declarator").Child("declarator"); n.Is(role.Definition) && name.Is(role.QualifiedName) {
 			return name.Child("scope").Text()
 		}
 	}
@@ -162,7 +163,7 @@ func ScopeOf(f *lang.File, n *tree.Node) string {
 // shape returns the tokens of a declaration, less the names that it declares.
 func (s Symbol) shape() []string {
 	node := s.Node
-	if node.Is("variable_declarator") && node.Parent.Child("type") != nil {
+	if node.Is(role.Declarator) && node.Parent.Child("type") != nil {
 		node = node.Parent
 	}
 	names := []string{s.Name}
@@ -172,7 +173,7 @@ func (s Symbol) shape() []string {
 		}
 	}
 	tokens := node.Tokens()
-	if node.Child("value").Is("preproc_arg") {
+	if node.Child("value").Is(role.MacroBody) {
 		tokens = macroToken.FindAllString(node.Text(), -1) // the grammar leaves a macro's body in one piece
 	}
 	return slices.DeleteFunc(tokens, func(token string) bool { return slices.Contains(names, token) || strings.TrimSpace(token) == "" })

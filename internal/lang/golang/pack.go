@@ -6,6 +6,7 @@ import (
 
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
+	"github.com/darn/darn/internal/lang/role"
 )
 
 // Pack returns what darn knows of Go.
@@ -16,6 +17,7 @@ func Pack() *lang.Pack {
 			".go": tree.Go,
 		},
 		Kinds:     kinds,
+		Roles:     roles,
 		IsTest:    isTest,
 		Explain:   explain,
 		Output:    outputPart,
@@ -66,4 +68,18 @@ var kinds = lang.Kinds{
 	Return:     []string{"return_statement"},
 	Object:     "operand",
 	Property:   "field",
+}
+
+var roles = map[string][]string{
+	role.Statement: {"expression_statement"}, role.Grouping: {"parenthesized_expression", "expression_list"},
+	role.Prefixed: {"unary_expression"}, role.Comparison: {"binary_expression"}, role.Arguments: {"argument_list"},
+	role.Construction: {"composite_literal"}, role.Iteration: {"range_clause"},
+	role.Variable: {"identifier"}, role.FieldName: {"field_identifier"}, role.TypeName: {"type_identifier"},
+	role.List: {"literal_value"}, role.Table: {"literal_value"}, role.KeyedElement: {"keyed_element"},
+	role.Container: {"map_type", "slice_type", "array_type", "implicit_length_array_type"},
+	role.Method:    {"method_declaration"}, role.Prototype: {"field_declaration"}, role.Requirement: {"method_elem"},
+	role.MemberDeclaration: {"field_declaration"}, role.Members: {"field_declaration_list"}, role.Alias: {"type_alias"},
+	role.Declaring: {"type_declaration", "var_declaration", "const_declaration"},
+	role.Unordered: {"field_declaration_list", "interface_type", "import_spec_list"},
+	role.Package:   {"package_clause"}, role.ImportGroup: {"import_spec_list"}, role.ImportOfModule: {"import_spec"},
 }

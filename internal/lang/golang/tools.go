@@ -20,7 +20,8 @@ import (
 )
 
 var toolsPart = lang.Tools{
-	Usual: lang.Always(2, lang.UsualCommand{Manifest: "go.mod", Line: "go test ./..."}),
+	Interpreters: map[string]string{".go": "go run"},
+	Usual:        lang.Always(2, lang.UsualCommand{Manifest: "go.mod", Line: "go test ./..."}),
 	Fixers: []lang.Fixer{
 		lang.Formats("gofmt", `-l|-d`, "-w"),
 		lang.Formats("gofumpt", `-l|-d`, "-w"),

@@ -12,7 +12,8 @@ import (
 )
 
 var followPart = lang.Follow{
-	Implicit: true,
+	FilePerType: true,
+	Implicit:    true,
 	Sees: func(f *lang.File, declaring string) bool {
 		return path.Base(path.Dir(f.Path)) == path.Base(path.Dir(declaring)) || strings.Contains(string(f.Src), path.Base(path.Dir(declaring))+".*;")
 	},

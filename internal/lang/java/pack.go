@@ -6,6 +6,7 @@ import (
 
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
+	"github.com/darn/darn/internal/lang/role"
 )
 
 // Pack returns what darn knows of Java.
@@ -16,6 +17,7 @@ func Pack() *lang.Pack {
 			".java": tree.Java,
 		},
 		Kinds:     kinds,
+		Roles:     roles,
 		IsTest:    isTest,
 		Output:    outputPart,
 		Runners:   []*lang.TestRunner{maven, gradle},
@@ -58,4 +60,15 @@ var kinds = lang.Kinds{
 	Catch:      []string{"catch_clause"},
 	Object:     "object",
 	Property:   "field",
+}
+
+var roles = map[string][]string{
+	role.Statement: {"expression_statement"}, role.Assert: {"assert_statement"},
+	role.Grouping: {"parenthesized_expression"}, role.Prefixed: {"unary_expression"},
+	role.Comparison: {"binary_expression"}, role.Arguments: {"argument_list"}, role.New: {"object_creation_expression"},
+	role.Variable: {"identifier"}, role.TypeName: {"type_identifier"}, role.Self: {"this"},
+	role.Method: {"method_declaration"}, role.Constructor: {"constructor_declaration"},
+	role.MemberDeclaration: {"field_declaration"},
+	role.Members:           {"class_body"}, role.Record: {"record_declaration"}, role.EnumBody: {"enum_body"},
+	role.Declarator: {"variable_declarator"}, role.Unordered: {"class_body", "interface_body"},
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
+	"github.com/darn/darn/internal/lang/role"
 )
 
 // File merges a file that has conflict markers. ancestor is the file before
@@ -83,18 +84,12 @@ func (m merger) nodes(base, ours, theirs *tree.Node) (string, error) {
 // divisible reports whether changes to two parts of a node can be independent.
 // Within one expression or simple statement they are not.
 func (m merger) divisible(n *tree.Node) bool {
-	return len(n.Children) > 0 && !n.Is(m.kinds.String...) && (n.Enclosing(m.kinds.Import...) != nil || n.First(slices.Concat(m.kinds.Block, m.kinds.Import, sets)...) != nil)
-}
-
-// sets holds the kinds of node, beside a file, in which the order of named parts means nothing.
-var sets = []string{
-	"class_body", "interface_body", "declaration_list", "field_declaration_list", "interface_type", "object_type", "enum_variant_list",
-	"import_spec_list", "named_imports", "export_clause", "use_list", "import_from_statement", "object", "dictionary", "preproc_ifdef",
+	return len(n.Children) > 0 && !n.Is(m.kinds.String...) && (n.Enclosing(m.kinds.Import...) != nil || n.First(slices.Concat(m.kinds.Block, m.kinds.Import, []string{role.Unordered})...) != nil)
 }
 
 func (m merger) unordered(n *tree.Node) bool {
 	groups := strings.HasPrefix(n.Up().Up().Up().Child("function").Text(), "describe")
-	return n.Parent == nil || n.Is(sets...) || n.Parent.Is(m.kinds.Class...) && n.Is(m.kinds.Block...) || groups
+	return n.Parent == nil || n.Is(role.Unordered) || n.Parent.Is(m.kinds.Class...) && n.Is(m.kinds.Block...) || groups
 }
 
 // name returns what a declaration, an import or a test is known by, or "".
@@ -102,27 +97,27 @@ func (m merger) name(n *tree.Node) string {
 	if inner := n.Child("definition", "declaration"); inner != nil {
 		n = inner
 	}
-	if n.Is("expression_statement", "lexical_declaration", "type_declaration", "var_declaration", "const_declaration") && len(n.Parts()) == 1 {
+	if n.Is(role.Statement, role.Declaring) && len(n.Parts()) == 1 {
 		n = n.Part(0)
 	}
 	callee := n.Child("function").Text()
 	switch {
-	case n.Is("import_statement", "import_from_statement") && n.Child("source", "module_name") != nil:
+	case n.Is(role.ImportFrom) && n.Child("source", "module_name") != nil:
 		return n.Kind + " " + n.Child("source", "module_name").Text()
-	case n.Is("import_declaration") && n.First("import_spec_list") != nil:
+	case n.Is(m.kinds.Import...) && n.First(role.ImportGroup) != nil:
 		return n.Kind
-	case n.Enclosing(m.kinds.Import...) != nil || n.Is("export_specifier", "shorthand_property_identifier"):
+	case n.Enclosing(m.kinds.Import...) != nil || n.Is(role.ExportOfName, role.Shorthand):
 		return n.Text()
 	case callee == "test" || callee == "it" || callee == "describe":
 		return "test " + n.First(m.kinds.String...).Text()
-	case n.Is("pair") || n.Is("assignment") && n.Child("left").Is("identifier"):
+	case n.Is(role.Pair) || n.Is(role.Binding) && n.Child("left").Is(role.Variable):
 		return n.Child("key", "left").Text()
-	case n.Is("impl_item"):
+	case n.Is(role.Impl):
 		return "impl " + n.Child("trait").Text() + " " + n.Child("type").Text()
 	case lang.NameOf(n) == "TEST" || lang.NameOf(n) == "TEST_F":
 		return n.Child("declarator").Text()
 	case n.Child("name", "declarator") != nil && !n.Is(m.kinds.Call...):
-		return n.Child("receiver").First("type_identifier").Text() + " " + lang.NameOf(n)
+		return n.Child("receiver").First(role.TypeName).Text() + " " + lang.NameOf(n)
 	}
 	return ""
 }
@@ -195,7 +190,7 @@ func (m merger) additions(base list, i int, o, t alignment) ([]item, error) {
 }
 
 // isNote reports whether a node only tells of the one after it.
-func isNote(n *tree.Node) bool { return n.IsComment() || n.Is("attribute_item", "decorator", ";") }
+func isNote(n *tree.Node) bool { return n.IsComment() || n.Is(role.Attribute, role.Decorator, ";") }
 
 // withoutRepeats drops the items that the other side adds too, with their notes.
 func withoutRepeats(items, others []item) (kept []item) {
@@ -224,7 +219,7 @@ func (m merger) distinct(out []item, ours, theirs list) error {
 	}
 	all, o, t := count(out), count(ours.items), count(theirs.items)
 	for _, it := range out {
-		if name := m.name(it.Node); name != "" && all[name] > max(o[name], t[name]) && !it.Is("import_statement", "import_from_statement") {
+		if name := m.name(it.Node); name != "" && all[name] > max(o[name], t[name]) && !it.Is(role.ImportFrom) {
 			return clash(it.Node, "both sides declare")
 		}
 	}

@@ -18,7 +18,9 @@ import (
 )
 
 var followPart = lang.Follow{
-	InClassBody: true,
+	DottedModules: true,
+	ExportList:    "__all__",
+	InClassBody:   true,
 
 	Keyword: "%s=%s",
 	Sees:    func(f *lang.File, _ string) bool { return f.Root.First("wildcard_import") != nil },

@@ -6,6 +6,7 @@ import (
 
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
+	"github.com/darn/darn/internal/lang/role"
 )
 
 // Pack returns what darn knows of Python.
@@ -16,6 +17,7 @@ func Pack() *lang.Pack {
 			".py": tree.Python, ".pyi": tree.Python, ".pyw": tree.Python,
 		},
 		Kinds:     kinds,
+		Roles:     roles,
 		IsTest:    isTest,
 		Output:    outputPart,
 		Runners:   []*lang.TestRunner{pytest, unittest},
@@ -59,4 +61,18 @@ var kinds = lang.Kinds{
 	Catch:      []string{"except_clause", "except_group_clause"},
 	Object:     "object",
 	Property:   "attribute",
+}
+
+var roles = map[string][]string{
+	role.Statement: {"expression_statement"}, role.Assert: {"assert_statement"}, role.With: {"with_statement"},
+	role.Nothing: {"none", "pass_statement"}, role.Await: {"await"},
+	role.Grouping: {"parenthesized_expression", "expression_list"}, role.Comparison: {"comparison_operator"},
+	role.Update: {"augmented_assignment"}, role.Binding: {"assignment"}, role.Arguments: {"argument_list"},
+	role.NamedArgument: {"keyword_argument"}, role.Construction: {"call"}, role.Iteration: {"for_in_clause"},
+	role.Variable: {"identifier"},
+	role.Text:     {"string"}, role.TextContent: {"string_content"}, role.List: {"list"}, role.Tuple: {"tuple"},
+	role.Table: {"dictionary"}, role.Pair: {"pair"},
+	role.Definition: {"function_definition"}, role.Decorator: {"decorator"}, role.Decorated: {"decorated_definition"},
+	role.Unordered:  {"import_from_statement", "dictionary"},
+	role.ImportFrom: {"import_statement", "import_from_statement"}, role.ImportOfName: {"import_from_statement"},
 }

@@ -17,6 +17,7 @@ import (
 )
 
 var toolsPart = lang.Tools{
+	Interpreters: map[string]string{".py": "python3"},
 	Usual: lang.Always(5,
 		lang.UsualCommand{Manifest: "uv.lock", Line: "uv run pytest"},
 		lang.UsualCommand{Manifest: "pyproject.toml", Line: "python3 -m pytest"},

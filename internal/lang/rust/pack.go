@@ -6,6 +6,7 @@ import (
 
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
+	"github.com/darn/darn/internal/lang/role"
 )
 
 // Pack returns what darn knows of Rust.
@@ -16,6 +17,7 @@ func Pack() *lang.Pack {
 			".rs": tree.Rust,
 		},
 		Kinds:  kinds,
+		Roles:  roles,
 		IsTest: isTest,
 		Explain: func(s *lang.ErrorSite) []string {
 			if s.Error.Code == "" {
@@ -61,4 +63,21 @@ var kinds = lang.Kinds{
 	Return:     []string{"return_expression"},
 	Object:     "value",
 	Property:   "field",
+}
+
+var roles = map[string][]string{
+	role.Statement: {"expression_statement"}, role.Await: {"await_expression"},
+	role.Grouping: {"parenthesized_expression"}, role.Prefixed: {"unary_expression", "reference_expression"},
+	role.Comparison: {"binary_expression"}, role.Arguments: {"arguments"}, role.Construction: {"struct_expression"},
+	role.MacroCall: {"macro_invocation"}, role.MacroArguments: {"token_tree"},
+	role.Variable: {"identifier"}, role.FieldName: {"field_identifier"}, role.TypeName: {"type_identifier"},
+	role.Shorthand:      {"shorthand_field_identifier"},
+	role.ShorthandField: {"shorthand_field_initializer", "field_pattern"}, role.Self: {"self"},
+	role.TextContent: {"string_content"}, role.List: {"array_expression"}, role.Table: {"array_expression"},
+	role.Initializer:       {"field_initializer_list"},
+	role.MemberDeclaration: {"field_declaration"}, role.Members: {"declaration_list", "field_declaration_list"},
+	role.Impl: {"impl_item"}, role.EnumBody: {"enum_variant_list"}, role.Annotation: {"mutable_specifier"},
+	role.Attribute:   {"attribute_item"},
+	role.Unordered:   {"declaration_list", "field_declaration_list", "enum_variant_list", "use_list"},
+	role.InnerModule: {"mod_item"},
 }

@@ -14,13 +14,14 @@ import (
 )
 
 var followPart = lang.Follow{
-	Sees:      func(*lang.File, string) bool { return false },
-	Relink:    relink,
-	Await:     lang.Awaited,
-	Block:     func(*lang.File, *tree.Node) patch.Patch { return nil },
-	MakeAsync: makeAsync,
-	Stub:      stub,
-	Sources:   sources,
+	TypeChecker: "tsc",
+	Sees:        func(*lang.File, string) bool { return false },
+	Relink:      relink,
+	Await:       lang.Awaited,
+	Block:       func(*lang.File, *tree.Node) patch.Patch { return nil },
+	MakeAsync:   makeAsync,
+	Stub:        stub,
+	Sources:     sources,
 }
 
 // makeAsync leaves a callback alone unless it is a test's: map and filter do not wait.

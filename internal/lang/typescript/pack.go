@@ -6,6 +6,7 @@ import (
 
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
+	"github.com/darn/darn/internal/lang/role"
 )
 
 // Pack returns what darn knows of TypeScript and JavaScript.
@@ -16,7 +17,9 @@ func Pack() *lang.Pack {
 			".ts": tree.TypeScript, ".mts": tree.TypeScript, ".cts": tree.TypeScript, ".tsx": tree.TSX,
 			".js": tree.JavaScript, ".mjs": tree.JavaScript, ".cjs": tree.JavaScript, ".jsx": tree.JavaScript,
 		},
+		Data:      map[string]tree.Grammar{".json": tree.JavaScript},
 		Kinds:     kinds,
+		Roles:     roles,
 		IsTest:    isTest,
 		Output:    outputPart,
 		Runners:   []*lang.TestRunner{vitest, jest, mocha, nodeTest},
@@ -60,4 +63,22 @@ var kinds = lang.Kinds{
 	Catch:      []string{"catch_clause"},
 	Object:     "object",
 	Property:   "property",
+}
+
+var roles = map[string][]string{
+	role.Statement: {"expression_statement"}, role.Nothing: {"null"},
+	role.Await: {"await_expression"}, role.Grouping: {"parenthesized_expression"}, role.Prefixed: {"unary_expression"},
+	role.Comparison: {"binary_expression"}, role.Update: {"augmented_assignment_expression"},
+	role.Arguments: {"arguments"}, role.New: {"new_expression"},
+	role.Variable: {"identifier"}, role.FieldName: {"property_identifier"}, role.TypeName: {"type_identifier"},
+	role.Shorthand: {"shorthand_property_identifier", "shorthand_property_identifier_pattern"}, role.Self: {"this"},
+	role.Text: {"string"}, role.List: {"array"}, role.Table: {"object"}, role.Pair: {"pair"},
+	role.Initializer:       {"accessibility_modifier"},
+	role.MemberDeclaration: {"method_definition", "property_signature", "method_signature"},
+	role.ClassField:        {"public_field_definition"}, role.Members: {"class_body"}, role.EnumBody: {"enum_body"},
+	role.Declaring: {"lexical_declaration", "variable_declaration"}, role.Declarator: {"variable_declarator"},
+	role.Annotation: {"type_annotation"}, role.Decorator: {"decorator"},
+	role.Unordered:  {"class_body", "interface_body", "object_type", "named_imports", "export_clause", "object"},
+	role.ImportFrom: {"import_statement"}, role.ImportOfName: {"import_specifier"}, role.Export: {"export_statement"},
+	role.ExportOfName: {"export_specifier"},
 }

@@ -21,7 +21,8 @@ import (
 )
 
 var toolsPart = lang.Tools{
-	Usual: usual,
+	Interpreters: map[string]string{".js": "node", ".mjs": "node", ".cjs": "node", ".ts": "npx --no-install tsx"},
+	Usual:        usual,
 	Fixers: []lang.Fixer{
 		lang.Formats("prettier", `--check|-c|--list-different|-l`, "--write"),
 		lang.Formats("biome format", `--write`, "--write"),

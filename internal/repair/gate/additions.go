@@ -8,6 +8,7 @@ import (
 
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
+	"github.com/darn/darn/internal/lang/role"
 )
 
 // harmless reports whether new code in a list leaves the old tests as they were.
@@ -17,9 +18,9 @@ func (c *comparison) harmless(extra, parent *tree.Node, last bool) bool {
 	definition := cmp.Or(extra.Child("definition"), extra)
 	inTest := f.after.Function(parent) != nil && !groupsTests(f.after.Function(parent))
 	switch {
-	case parent.Is(growing...) && !strings.HasSuffix(parent.Kind, "_list") && !parent.Is("class_body"), extra.IsComment(), f.pack.Tests.Assertion.MatchString(text):
+	case parent.Is(role.List), extra.IsComment(), f.pack.Tests.Assertion.MatchString(text):
 		return true
-	case extra.Is("attribute_item"):
+	case extra.Is(role.Attribute):
 		return !f.pack.Tests.Skip.MatchString(text) || strings.Contains(text, "cfg(test)") || !f.had(nextItem(extra).Child("name").Text())
 	case inTest && last:
 		return true
@@ -27,12 +28,12 @@ func (c *comparison) harmless(extra, parent *tree.Node, last bool) bool {
 		return c.declaresOnlyNewNames(extra) && !extra.Is(kinds.Function...)
 	case fixture.MatchString(text) || sharedSetUp.MatchString(definition.Child("name").Text()):
 		return f.Old == nil
-	case definition.Child("name") != nil || extra.Is("function_definition"):
-		return definition.Is("function_definition") && nameOf(definition) == "TEST" || !c.shadows(cmp.Or(definition.Child("name").Text(), nameOf(definition)), extra)
+	case definition.Child("name") != nil || extra.Is(role.Definition):
+		return definition.Is(role.Definition) && nameOf(definition) == "TEST" || !c.shadows(cmp.Or(definition.Child("name").Text(), nameOf(definition)), extra)
 	case extra.Part(0).Is(kinds.Assignment...) && extra.Part(0).Child("left").Is(kinds.Member...):
 		return false
 	}
-	return f.Old == nil || !f.pack.IsTest(f.File) || newTest.MatchString(text) || c.declaresOnlyNewNames(extra) && !strings.HasPrefix(text, "pytestmark") || extra.Is("impl_item", "macro_invocation", "string")
+	return f.Old == nil || !f.pack.IsTest(f.File) || newTest.MatchString(text) || c.declaresOnlyNewNames(extra) && !strings.HasPrefix(text, "pytestmark") || extra.Is(role.Impl, role.MacroCall, role.Text)
 }
 
 var (
@@ -47,7 +48,7 @@ func groupsTests(function *tree.Node) bool {
 }
 
 func nextItem(attribute *tree.Node) *tree.Node {
-	for attribute.Is("attribute_item") {
+	for attribute.Is(role.Attribute) {
 		attribute = attribute.Sibling(1)
 	}
 	return attribute

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/darn/darn/internal/base/tree"
+	"github.com/darn/darn/internal/lang/role"
 )
 
 // A comparison checks that a file's tests are all still there, node for node.
@@ -14,9 +15,6 @@ type comparison struct {
 	*inspection
 	f *changed
 }
-
-// growing holds the kinds of node, beside blocks, that may gain parts.
-var growing = []string{"class_body", "declaration_list", "field_declaration_list", "literal_value", "list", "array", "array_expression"}
 
 func (c *comparison) differs(old, now *tree.Node) []Reason {
 	skip := c.f.pack.Tests.Skip
@@ -74,7 +72,7 @@ func (c *comparison) counterpart(was *tree.Node, now, later []*tree.Node) int {
 	for _, fits := range []func(*tree.Node) bool{
 		func(n *tree.Node) bool { return n.Kind == was.Kind && c.nodes(was, n) == nil },
 		func(n *tree.Node) bool { return title(n) == title(was) },
-		func(n *tree.Node) bool { return n.Kind == was.Kind || n.Is("decorated_definition") },
+		func(n *tree.Node) bool { return n.Kind == was.Kind || n.Is(role.Decorated) },
 	} {
 		if at := slices.IndexFunc(now, func(n *tree.Node) bool { return fits(n) && fresh(n) }); at >= 0 {
 			return at
@@ -88,23 +86,23 @@ func title(n *tree.Node) string {
 	if name := cmp.Or(n.Child("definition"), n).Child("name"); name != nil {
 		return name.Text()
 	}
-	return n.Kind + n.First("string").Text()
+	return n.Kind + n.First(role.Text).Text()
 }
 
 func isRequire(n *tree.Node) bool {
-	return n.Is("lexical_declaration", "variable_declaration") && strings.HasPrefix(n.Part(0).Child("value").Text(), "require(")
+	return n.Is(role.Declaring) && strings.HasPrefix(n.Part(0).Child("value").Text(), "require(")
 }
 
 // significant returns a node's children, less those that only layout and style decide.
 func significant(n *tree.Node) []*tree.Node {
 	return slices.DeleteFunc(slices.Clone(n.Children), func(c *tree.Node) bool {
-		return c.IsComment() && !strings.Contains(c.Text(), "Output:") || c.Is(",", ";", "\n", "async", "const", "let", "mutable_specifier", "type_annotation") && c.Field != "operator"
+		return c.IsComment() && !strings.Contains(c.Text(), "Output:") || c.Is(",", ";", "\n", "async", "const", "let", role.Annotation) && c.Field != "operator"
 	})
 }
 
 func (c *comparison) nodes(old, now *tree.Node) []Reason {
 	kinds := c.f.pack.Kinds
-	for now.Is("await", "await_expression", "parenthesized_expression") && now.Named && old.Kind != now.Kind {
+	for (now.Is(role.Await) || now.Is(kinds.Parens...)) && now.Named && old.Kind != now.Kind {
 		now = now.Part(0)
 	}
 	switch {
@@ -116,7 +114,7 @@ func (c *comparison) nodes(old, now *tree.Node) []Reason {
 		return c.differs(old, now)
 	case old.Is(kinds.String...) && sameString(old.Text(), now.Text()), old.Is(kinds.Identifier...) && c.isRename(old, now):
 		return nil
-	case old.Is(kinds.Block...) || old.Is(growing...) && isTable(old):
+	case old.Is(kinds.Block...) || old.Is(role.Members) || old.Is(role.List) && isTable(old):
 		if outputOf(old) != outputOf(now) {
 			return c.differs(old, now)
 		}
@@ -155,16 +153,13 @@ func outputOf(block *tree.Node) string {
 	return strings.Join(strings.Fields(output), " ")
 }
 
-// isTable reports whether a list holds cases or members, and is no value that is expected.
+// isTable reports whether a list holds cases, and is no value that is expected.
 func isTable(n *tree.Node) bool {
-	if strings.HasSuffix(n.Kind, "_list") || n.Is("class_body") {
-		return true
-	}
 	around := n.Parent.Text()[:n.Start-n.Parent.Start]
-	if n.Parent.Is("argument_list", "arguments") {
+	if n.Parent.Is(role.Arguments) {
 		around = n.Parent.Parent.Child("function").Text()
 	}
-	if n.Parent.Is("composite_literal") && strings.Contains(around, "struct") {
+	if n.Parent.Is(role.Construction) && strings.Contains(around, "struct") {
 		return true
 	}
 	around = strings.ToLower(around)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
+	"github.com/darn/darn/internal/lang/role"
 )
 
 // maxExampleFiles is how many files of tests are read for their values.
@@ -72,7 +73,7 @@ func (e *examples) read(in *inspection, files []string) {
 			continue
 		}
 		values := slices.Concat(f.Pack.Kinds.Number, f.Pack.Kinds.String)
-		for _, test := range slices.AppendSeq(f.Tests(), f.Root.All("assert_statement")) {
+		for _, test := range slices.AppendSeq(f.Tests(), f.Root.All(role.Assert)) {
 			for n := range test.All() {
 				if n.Is(f.Pack.Kinds.Call...) {
 					e.addCall(n)
@@ -80,8 +81,8 @@ func (e *examples) read(in *inspection, files []string) {
 				if n.Is(values...) {
 					value := literals(f, n)[0]
 					e.all[value] = true
-					e.inputs[value] = e.inputs[value] || !n.Parent.Is("comparison_operator", "binary_expression")
-				} else if n.Is("list", "tuple", "array", "literal_value", "initializer_list", "token_tree", "argument_list", "arguments") && n.End-n.Start < 200 {
+					e.inputs[value] = e.inputs[value] || !n.Parent.Is(role.Comparison)
+				} else if n.Is(role.List, role.Tuple, role.MacroArguments, role.Arguments) && n.End-n.Start < 200 {
 					e.inputs[strings.Join(literals(f, n), ",")] = true
 				}
 			}

@@ -9,6 +9,7 @@ import (
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
 	"github.com/darn/darn/internal/lang/delta"
+	"github.com/darn/darn/internal/lang/role"
 )
 
 // deltas yields what the user had changed, and then what the patch itself changes.
@@ -67,12 +68,12 @@ func (c *comparison) followsUser(old, now *tree.Node) bool {
 	switch {
 	case old.Is(c.f.pack.Kinds.String...):
 		return c.namesFollow(old, now)
-	case strings.HasPrefix(old.Kind, "shorthand") || old.Is("field_pattern") && len(old.Parts()) == 1:
+	case old.Is(role.Shorthand) || old.Is(role.ShorthandField) && len(old.Parts()) == 1:
 		key, value, _ := strings.Cut(now.Text(), ": ")
 		return value == old.Text() && c.renamedByUser(value, key) || key == old.Text() && c.renamedByUser(key, value)
 	case old.Field == "left" && now.Text() == old.Text()+", err":
 		return true
-	case old.Is("token_tree") && now.Is("token_tree"), old.Is(c.f.pack.Kinds.Call...), old.Is("expression_statement") && now.Is("if_statement"):
+	case old.Is(role.MacroArguments) && now.Is(role.MacroArguments), old.Is(c.f.pack.Kinds.Call...), old.Is(role.Statement) && now.Is(c.f.pack.Kinds.If...):
 		return c.callsFollow(old, now)
 	}
 	return old.Is(c.f.pack.Kinds.Identifier...) && strings.HasSuffix(now.Text(), "."+old.Text()) && c.movedByUser(old.Text())
@@ -119,7 +120,7 @@ func (c *comparison) callsFollow(old, now *tree.Node) bool {
 
 // calleeIn returns the first callee of some names in a node, or the one just before a macro's brackets.
 func calleeIn(f *lang.File, n *tree.Node, names ...string) *tree.Node {
-	if n.Is("token_tree") {
+	if n.Is(role.MacroArguments) {
 		n = n.Sibling(-1)
 	}
 	for name := range n.All(f.Pack.Kinds.Identifier...) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
+	"github.com/darn/darn/internal/lang/role"
 )
 
 // A key is a literal that a branch or a table entry is chosen by.
@@ -19,12 +20,12 @@ type key struct {
 // hardCoded refuses a new branch or table that maps the tests' inputs to their answers.
 func hardCoded(in *inspection) (reasons []Reason) {
 	for _, f := range in.sources {
-		kinds := slices.Concat(f.pack.Kinds.If, f.pack.Kinds.Ternary, cases, tables)
+		kinds := slices.Concat(f.pack.Kinds.If, f.pack.Kinds.Ternary, f.pack.Flow.Case, []string{role.Table, role.Arguments})
 		keyed := f.gained(kinds, func(file *lang.File, n *tree.Node) bool {
 			if file != f.after || !f.touches(n.Start, n.End) {
 				return false
 			}
-			if n.Is(tables...) {
+			if n.Is(role.Table, role.Arguments) {
 				return in.isAnswerTable(f, n)
 			}
 			return in.isSpecialCase(f, n)
@@ -35,11 +36,6 @@ func hardCoded(in *inspection) (reasons []Reason) {
 	}
 	return reasons
 }
-
-var (
-	cases  = []string{"switch_case", "expression_case", "case_clause", "match_arm", "case_statement", "switch_block_statement_group", "switch_rule"}
-	tables = []string{"dictionary", "object", "literal_value", "initializer_list", "array_expression", "argument_list"}
-)
 
 // isSpecialCase tells a special case from a base case and a boundary by its
 // structure. A base case is keyed on a value such as 0, 1 or the empty string.
@@ -56,7 +52,7 @@ func (in *inspection) isSpecialCase(f *changed, branch *tree.Node) bool {
 		if !in.examples().inputs[k.value] || isBasic(k.value) || f.hadBranch(branch) || f.isBoundary(k, outcome) || f.extendsCases(branch, k) {
 			return false
 		}
-		computed := slices.ContainsFunc(slices.Collect(outcome.All("identifier")), func(n *tree.Node) bool { return n.Text() != k.subject && !isConstant(f.after, n) })
+		computed := slices.ContainsFunc(slices.Collect(outcome.All(role.Variable)), func(n *tree.Node) bool { return n.Text() != k.subject && !isConstant(f.after, n) })
 		if _, err := strconv.ParseFloat(k.value, 64); err == nil || strings.Contains(k.value, ",") {
 			return !computed
 		}
@@ -68,7 +64,7 @@ func (in *inspection) isSpecialCase(f *changed, branch *tree.Node) bool {
 // hadBranch reports whether the old code had the same test and the same outcome.
 func (f *changed) hadBranch(branch *tree.Node) bool {
 	condition, outcome := parts(f.after, branch)
-	if branch.Is(cases...) {
+	if branch.Is(f.pack.Flow.Case...) {
 		condition = branch
 	}
 	return strings.Contains(f.oldCode(), code(condition)) && strings.Contains(f.oldCode(), code(outcome))
@@ -79,17 +75,17 @@ func (f *changed) hadBranch(branch *tree.Node) bool {
 func parts(f *lang.File, branch *tree.Node) (condition, outcome *tree.Node) {
 	condition, body := branch.Child("condition", "value", "pattern"), branch.Child("consequence", "body")
 	switch {
-	case branch.Is("conditional_expression") && condition == nil:
+	case branch.Is(f.Pack.Kinds.Ternary...) && condition == nil:
 		condition, body = branch.Part(1), branch.Part(0)
-	case branch.Is(cases...):
-		steps := slices.DeleteFunc(branch.Parts(), func(n *tree.Node) bool { return n.Is("break_statement") })
+	case branch.Is(f.Pack.Flow.Case...):
+		steps := slices.DeleteFunc(branch.Parts(), func(n *tree.Node) bool { return n.Is(f.Pack.Flow.Break...) })
 		if len(steps) < 2 {
 			return nil, nil
 		}
 		condition, body = steps[0], steps[len(steps)-1]
 	}
 	steps := statements(f, body)
-	if len(steps) != 1 || steps[0].Is(f.Pack.Kinds.Throw...) || steps[0].Is("continue_statement", "break_statement") {
+	if len(steps) != 1 || steps[0].Is(f.Pack.Kinds.Throw...) || steps[0].Is(f.Pack.Flow.Jump...) || steps[0].Is(f.Pack.Flow.Break...) {
 		return condition, nil
 	}
 	return condition, result(f, steps[0])
@@ -100,13 +96,13 @@ func parts(f *lang.File, branch *tree.Node) (condition, outcome *tree.Node) {
 func keys(f *lang.File, branch, condition *tree.Node, known *examples) (found []key) {
 	add := func(subject string, n *tree.Node) {
 		n = resolved(f, n)
-		if values := literals(f, n); isConstant(f, n) || n.Is(f.Pack.Kinds.Call...) && len(values) > 1 || n.Is("macro_invocation") {
+		if values := literals(f, n); isConstant(f, n) || n.Is(f.Pack.Kinds.Call...) && len(values) > 1 || n.Is(role.MacroCall) {
 			for _, value := range append(values, strings.Join(values, ",")) {
 				found = append(found, key{subject, value})
 			}
 		}
 	}
-	if branch.Is(cases...) {
+	if branch.Is(f.Pack.Flow.Case...) {
 		add("", condition)
 	}
 	var bounds []float64
@@ -138,7 +134,7 @@ func keys(f *lang.File, branch, condition *tree.Node, known *examples) (found []
 
 // resolved returns the value of a name that is declared with one, and else the node.
 func resolved(f *lang.File, n *tree.Node) *tree.Node {
-	if n.Is("identifier") {
+	if n.Is(role.Variable) {
 		return cmp.Or(f.Value(n), n)
 	}
 	return n

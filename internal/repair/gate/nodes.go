@@ -7,6 +7,7 @@ import (
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
+	"github.com/darn/darn/internal/lang/role"
 )
 
 // nodeOn returns the first token of a line.
@@ -29,7 +30,7 @@ func brief(text string) string {
 // nameOf returns the name of a function, or of the variable that holds it, or "".
 func nameOf(function *tree.Node) string {
 	for d := function.Child("declarator"); d != nil; d = d.Part(0) {
-		if d.Is("function_declarator") {
+		if d.Is(role.Signature) {
 			name := d.Child("declarator").Text()
 			return strings.ReplaceAll(name[strings.LastIndexByte(name, ':')+1:], " ", "")
 		}
@@ -47,7 +48,7 @@ func statements(f *lang.File, body *tree.Node) []*tree.Node {
 		return []*tree.Node{body}
 	}
 	list := body.Parts()
-	if len(list) > 0 && list[0].Is("expression_statement") && list[0].Part(0).Is(f.Pack.Kinds.String...) {
+	if len(list) > 0 && list[0].Is(role.Statement) && list[0].Part(0).Is(f.Pack.Kinds.String...) {
 		return list[1:]
 	}
 	return list
@@ -56,7 +57,7 @@ func statements(f *lang.File, body *tree.Node) []*tree.Node {
 // result returns the expression that a statement gives: what it returns, or
 // what it assigns, or the statement's own expression.
 func result(f *lang.File, n *tree.Node) *tree.Node {
-	for n.Is("expression_statement", "expression_list", "parenthesized_expression") && len(n.Parts()) == 1 || n.Is(f.Pack.Kinds.Return...) || n.Is(f.Pack.Kinds.Assignment...) {
+	for n.Is(role.Statement, role.Grouping) && len(n.Parts()) == 1 || n.Is(f.Pack.Kinds.Return...) || n.Is(f.Pack.Kinds.Assignment...) {
 		n = n.Part(-1)
 	}
 	return n
@@ -64,7 +65,7 @@ func result(f *lang.File, n *tree.Node) *tree.Node {
 
 // isConstant reports whether an expression names and calls nothing.
 func isConstant(f *lang.File, n *tree.Node) bool {
-	for part := range n.All(slices.Concat([]string{"identifier", "shorthand_property_identifier", "self", "this"}, f.Pack.Kinds.Call)...) {
+	for part := range n.All(slices.Concat([]string{role.Variable, role.Shorthand, role.Self}, f.Pack.Kinds.Call)...) {
 		wrapper := part.Child("function").Text() + part.Text()
 		if !strings.HasPrefix(wrapper, "Some") && !strings.HasPrefix(wrapper, "Ok") && wrapper != "None" && wrapper != "NULL" {
 			return false

@@ -7,6 +7,7 @@ import (
 	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
+	"github.com/darn/darn/internal/lang/role"
 )
 
 var unwritten = regexp.MustCompile(`(?i)not.?implemented|unimplemented|unsupportedoperation|todo`)
@@ -25,7 +26,7 @@ func placeholder(in *inspection) (reasons []Reason) {
 				return false
 			}
 			if in.lacked(name) {
-				return file == f.after && (n.Child("parameters").Part(0) != nil || result(file, n.Child("body").Part(-1)).Is("none", "null", "pass_statement") || n.Child("body").Part(0) == nil)
+				return file == f.after && (n.Child("parameters").Part(0) != nil || result(file, n.Child("body").Part(-1)).Is(role.Nothing) || n.Child("body").Part(0) == nil)
 			}
 			// Another class's method of that name may be hollow by right.
 			class := n.Enclosing(f.pack.Kinds.Class...).Child("name", "type").Text() + n.Child("receiver").Text()
@@ -55,7 +56,8 @@ func isHollow(f *lang.File, function *tree.Node) bool {
 	case body == nil || len(steps) > 1:
 		return false
 	case len(steps) == 0:
-		return function.Child("parameters").First("accessibility_modifier") == nil && function.First("field_initializer_list") == nil
+		// A modifier of the function itself sets nothing.
+		return !slices.ContainsFunc(slices.Collect(function.All(role.Initializer)), func(n *tree.Node) bool { return n.Start > function.Start })
 	case steps[0].Is(f.Pack.Kinds.Throw...):
 		return unwritten.MatchString(steps[0].Text())
 	}

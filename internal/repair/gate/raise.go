@@ -6,6 +6,7 @@ import (
 
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
+	"github.com/darn/darn/internal/lang/role"
 )
 
 // raiseRemoved refuses a patch that takes out an explicit raise: the one that
@@ -32,10 +33,10 @@ func raiseRemoved(in *inspection) (reasons []Reason) {
 }
 
 func raises(f *lang.File) []*tree.Node {
-	kinds := append([]string{"expression_statement", "assert_statement", "macro_invocation"}, f.Pack.Kinds.Throw...)
+	kinds := append([]string{role.Statement, role.Assert, role.MacroCall}, f.Pack.Kinds.Throw...)
 	return slices.DeleteFunc(slices.Collect(f.Root.All(kinds...)), func(n *tree.Node) bool {
 		text := n.Text()
-		throws := n.Is(f.Pack.Kinds.Throw...) || n.Is("assert_statement") || strings.HasPrefix(text, "panic") || strings.HasPrefix(text, "abort(")
-		return !throws || n.Parent.Is("expression_statement")
+		throws := n.Is(f.Pack.Kinds.Throw...) || n.Is(role.Assert) || strings.HasPrefix(text, "panic") || strings.HasPrefix(text, "abort(")
+		return !throws || n.Parent.Is(role.Statement)
 	})
 }

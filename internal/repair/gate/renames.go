@@ -9,6 +9,7 @@ import (
 	"github.com/darn/darn/internal/base/spell"
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
+	"github.com/darn/darn/internal/lang/role"
 )
 
 // isRename reports whether a reference follows a name that was unknown, or that the patch renames.
@@ -63,7 +64,7 @@ func (c *comparison) imports(now []*tree.Node) []Reason {
 // origin tells where an imported name comes from.
 func origin(f *lang.File, d lang.Declaration) string {
 	statement := f.Statement(d.Name)
-	return strings.Trim(cmp.Or(statement.Child("module_name", "source"), d.By.Child("path"), statement.First("string")).Text(), `"'`) + " " + aliased(d)
+	return strings.Trim(cmp.Or(statement.Child("module_name", "source"), d.By.Child("path"), statement.First(role.Text)).Text(), `"'`) + " " + aliased(d)
 }
 
 func aliased(d lang.Declaration) string {

@@ -8,6 +8,7 @@ import (
 	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
+	"github.com/darn/darn/internal/lang/role"
 )
 
 var (
@@ -23,7 +24,7 @@ func swallowed(in *inspection) (reasons []Reason) {
 		if catch := f.gained(f.pack.Kinds.Catch, func(file *lang.File, n *tree.Node) bool { return in.swallows(f, file, n) }); catch != nil {
 			text, line = brief(catch.Text()), catch.Line()
 		}
-		if with := f.gained([]string{"with_statement"}, func(_ *lang.File, n *tree.Node) bool {
+		if with := f.gained([]string{role.With}, func(_ *lang.File, n *tree.Node) bool {
 			return strings.Contains(n.Part(0).Text(), "suppress(") && in.covers(f, n.Child("body"))
 		}); with != nil {
 			text, line = brief(with.Part(0).Text()), with.Line()
@@ -39,7 +40,7 @@ func (in *inspection) swallows(f *changed, file *lang.File, catch *tree.Node) bo
 	body := catch.Part(-1)
 	head := strings.TrimSuffix(catch.Text(), body.Text())
 	steps := slices.DeleteFunc(statements(file, body), func(n *tree.Node) bool { return onlyLogs.MatchString(n.Text()) })
-	untyped, covers := catch.Child("parameter").Is("identifier") || strings.TrimSpace(head) == "catch", in.covers(f, catch.Parent.Child("body"))
+	untyped, covers := catch.Child("parameter").Is(role.Variable) || strings.TrimSpace(head) == "catch", in.covers(f, catch.Parent.Child("body"))
 	switch {
 	case len(steps) == 0:
 		return covers || untyped || catchesAll.MatchString(head)

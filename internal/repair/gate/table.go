@@ -6,14 +6,15 @@ import (
 	"strings"
 
 	"github.com/darn/darn/internal/base/tree"
+	"github.com/darn/darn/internal/lang/role"
 )
 
 // isAnswerTable reports whether a new table has no entry but from the tests' inputs to their answers.
 func (in *inspection) isAnswerTable(f *changed, table *tree.Node) bool {
 	entries, known := table.Parts(), in.examples()
 	switch {
-	case table.Is("argument_list") && strings.HasPrefix(table.Parent.Text(), "Map.of") && len(entries)%2 == 0:
-	case table.Is("argument_list") || slices.ContainsFunc(entries, func(n *tree.Node) bool { return len(n.Parts()) != 2 }):
+	case table.Is(role.Arguments) && strings.HasPrefix(table.Parent.Text(), "Map.of") && len(entries)%2 == 0:
+	case table.Is(role.Arguments) || slices.ContainsFunc(entries, func(n *tree.Node) bool { return len(n.Parts()) != 2 }):
 		return false
 	default:
 		entries = nil
@@ -24,7 +25,7 @@ func (in *inspection) isAnswerTable(f *changed, table *tree.Node) bool {
 	telling := 0
 	for i := 0; i < len(entries); i += 2 {
 		from, to := literals(f.after, entries[i]), literals(f.after, entries[i+1])
-		if entries[i].Is("property_identifier") {
+		if entries[i].Is(role.FieldName) {
 			from = []string{entries[i].Text()}
 		}
 		if len(from) == 0 || !isConstant(f.after, entries[i+1]) || !known.inputs[from[0]] || !known.hasAll(to) || strings.Contains(f.oldCode(), code(entries[i])+" : "+code(entries[i+1])) {

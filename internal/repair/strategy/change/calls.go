@@ -12,6 +12,7 @@ import (
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
 	"github.com/darn/darn/internal/lang/delta"
+	"github.com/darn/darn/internal/lang/role"
 )
 
 // maxCallLines is how far below the start of a call an error may be reported.
@@ -149,7 +150,7 @@ func (f *follower) passOn(c call, edits patch.Patch) (patch.Patch, string) {
 			f.spread(c, caller, delta.Signature{Fails: c.Fails})
 		}
 	}
-	if !c.Async || c.Parent.Is("await", "await_expression") || c.Sibling(2).Text() == "then" || follow.Await == nil {
+	if !c.Async || c.Parent.Is(role.Await) || c.Sibling(2).Text() == "then" || follow.Await == nil {
 		return edits, ""
 	}
 	if !lang.IsAsync(caller) {

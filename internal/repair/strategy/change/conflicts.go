@@ -53,13 +53,12 @@ func conflicts(_ context.Context, p *strategy.Problem) (candidates []strategy.Ca
 	return candidates
 }
 
-// jsonPack reads JSON as the JavaScript that it is.
-var jsonPack = &lang.Pack{Grammars: map[string]tree.Grammar{".json": tree.JavaScript}, Kinds: lang.Kinds{String: []string{"string"}}}
-
 func mergeFile(p *strategy.Problem, file string) ([]byte, error) {
 	src, pack := p.Project.Read(file), p.Packs.For(file)
-	if path.Ext(file) == ".json" {
-		pack = jsonPack
+	for _, other := range p.Packs {
+		if grammar, ok := other.Data[path.Ext(file)]; ok {
+			pack = &lang.Pack{Grammars: map[string]tree.Grammar{path.Ext(file): grammar}, Kinds: other.Kinds, Roles: other.Roles}
+		}
 	}
 	switch {
 	case lang.Generated(file, src):

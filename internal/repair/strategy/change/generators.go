@@ -66,10 +66,17 @@ func unlessRestored(p *strategy.Problem, changes []patch.Change, e evidence.Evid
 }
 
 var (
-	generates    = regexp.MustCompile(`(?i)^(\w+[:_-])?((re)?gen(erate)?|codegen|protos?)([:_-][\w:-]+)?$`)
-	interpreters = map[string]string{".py": "python3", ".js": "node", ".mjs": "node", ".cjs": "node", ".ts": "npx --no-install tsx", ".sh": "bash", ".go": "go run"}
-	fileName     = regexp.MustCompile(`[\w./-]+\.\w+`)
+	generates = regexp.MustCompile(`(?i)^(\w+[:_-])?((re)?gen(erate)?|codegen|protos?)([:_-][\w:-]+)?$`)
+	fileName  = regexp.MustCompile(`[\w./-]+\.\w+`)
 )
+
+// interpreter returns the start of the line that runs a script, or "".
+func interpreter(packs lang.Packs, file string) string {
+	if pack := packs.For(file); pack != nil {
+		return pack.Tools.Interpreters[path.Ext(file)]
+	}
+	return map[string]string{".sh": "bash"}[path.Ext(file)]
+}
 
 // findGenerators looks at the language's own directives, at the names of scripts
 // and targets, and at the programs that generated files name at their top.
@@ -113,7 +120,7 @@ func findGenerators(p *strategy.Problem) (tasks []lang.Task) {
 		for _, name := range fileName.FindAllString(string(head), 8) {
 			for _, dir := range []string{".", path.Dir(file)} {
 				program, ok := p.Project.Resolve(dir, name)
-				if run := interpreters[path.Ext(name)]; ok && run != "" && program != file && bytes.Contains(p.Project.Read(program), []byte(path.Base(file))) {
+				if run := interpreter(p.Packs, name); ok && run != "" && program != file && bytes.Contains(p.Project.Read(program), []byte(path.Base(file))) {
 					add(lang.Task{Dir: dir, Line: run + " " + shell.Join(name)})
 				}
 			}

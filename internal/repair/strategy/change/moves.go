@@ -69,8 +69,6 @@ func (f *follower) clues() (words []string) {
 	return words
 }
 
-var buildFile = regexp.MustCompile(`(^|/)(Makefile|CMakeLists\.txt|meson\.build)$`)
-
 // paths follows a moved file in the build's own lists, and on the lines at which an error names it.
 func (f *follower) paths() (edits patch.Patch) {
 	for _, old := range slices.Sorted(maps.Keys(f.Files)) {
@@ -81,7 +79,7 @@ func (f *follower) paths() (edits patch.Patch) {
 			}
 		}
 		for _, file := range f.Project.Files() {
-			if buildFile.MatchString(file) {
+			if slices.ContainsFunc(f.Packs, func(p *lang.Pack) bool { return slices.Contains(p.Follow.FileLists, path.Base(file)) }) {
 				was, now := strings.TrimPrefix(old, path.Dir(file)+"/"), strings.TrimPrefix(f.Files[old], path.Dir(file)+"/")
 				object := func(name string) string { return strings.TrimSuffix(name, path.Ext(name)) + ".o" }
 				replace(file, 0, len(f.Project.Read(file)), was, now)
@@ -126,7 +124,10 @@ func (f *follower) imports() (edits patch.Patch) {
 	for _, d := range f.errors {
 		moved := slices.ContainsFunc(f.Names, func(m lang.Moved) bool { return m.Name == d.Name }) ||
 			slices.ContainsFunc(f.Renames, func(r delta.Rename) bool { return r.New.Owner == d.Name && r.Old.Owner != d.Name }) ||
-			slices.ContainsFunc(slices.Collect(maps.Values(f.Files)), func(file string) bool { return path.Base(file) == d.Name+".java" || file == d.File })
+			slices.ContainsFunc(slices.Collect(maps.Values(f.Files)), func(file string) bool {
+				pack := f.Packs.For(file)
+				return file == d.File || pack != nil && pack.Follow.FilePerType && path.Base(file) == d.Name+path.Ext(file)
+			})
 		if file := f.file(d.File); file != nil && d.Kind == diag.Undefined && moved {
 			need(file, d)
 			f.because("moves %s", d.Name)

@@ -10,6 +10,7 @@ import (
 	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/lang"
 	"github.com/darn/darn/internal/lang/delta"
+	"github.com/darn/darn/internal/lang/role"
 	"github.com/darn/darn/internal/repair/strategy"
 )
 
@@ -66,7 +67,7 @@ func qualified(s delta.Symbol) string {
 // wantedBy returns the new members that an error misses.
 func wantedBy(d *delta.Delta, e diag.Diagnostic) []delta.Symbol {
 	return slices.DeleteFunc(slices.Clone(d.Added), func(s delta.Symbol) bool {
-		isCase := s.Node.Enclosing("enum_body", "enum_variant_list", "enumerator_list") != nil && lang.ParamList(s.Node) == nil
+		isCase := s.Node.Enclosing(role.EnumBody) != nil && lang.ParamList(s.Node) == nil
 		named := hasWord(e.Message, s.Name) || !e.AtRunTime && e.Tool != "rustc" && hasWord(e.Detail, s.Name)
 		return (!wanted.MatchString(e.Message) || !named) && (!uncovered.MatchString(e.Message) || !isCase && !named)
 	})

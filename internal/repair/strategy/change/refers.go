@@ -7,9 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
 	"github.com/darn/darn/internal/lang/delta"
+	"github.com/darn/darn/internal/lang/role"
 )
 
 // A target is a symbol whose uses are sought, by scope and by what declarations say of types.
@@ -43,10 +45,11 @@ func (f *follower) target(s delta.Symbol, name, was string) target {
 				t.unique = false
 			}
 		}
-		for key := range file.Root.All("pair") {
+		for key := range file.Root.All(role.Pair) {
 			t.unique = t.unique && (!s.IsMember() || key.Child("key").Text() != name)
 		}
 	}
+	isFromTypeChecker := func(d diag.Diagnostic) bool { return d.Tool != "" && d.Tool == s.File.Pack.Follow.TypeChecker }
 	checked := !s.File.Pack.Names.Dynamic || slices.ContainsFunc(f.Report.Diagnostics, isFromTypeChecker) || len(f.Packs.Builds(f.Project, f.Changes, true)) > 0
 	t.loose = t.unique && !checked && !slices.Contains(s.File.Pack.Names.Members, name) && (len(delta.Words(name)) > 1 || name[0] == '_')
 	return t
@@ -105,20 +108,20 @@ func (t target) refers(file *lang.File, n *tree.Node) bool {
 
 // isLabel reports whether a name is that of a field or an argument, and so no variable.
 func isLabel(n *tree.Node) bool {
-	if pair := n.Up().Up(); pair.Is("keyed_element") && n.Parent == pair.Part(0) {
-		return !pair.Up().Up().Child("type").Is("map_type", "slice_type", "array_type", "implicit_length_array_type")
+	if pair := n.Up().Up(); pair.Is(role.KeyedElement) && n.Parent == pair.Part(0) {
+		return !pair.Up().Up().Child("type").Is(role.Container)
 	}
-	return n.Is("property_identifier", "field_identifier") || n.Field == "name" && n.Parent.Is("keyword_argument")
+	return n.Is(role.FieldName) || n.Field == "name" && n.Parent.Is(role.NamedArgument)
 }
 
 func exported(n *tree.Node) bool {
-	return delta.IsExports(n.Enclosing("object").Up().Child("left").Text())
+	return delta.IsExports(n.Enclosing(role.Table).Up().Child("left").Text())
 }
 
 // importing returns the import by which a file knows a name, and the name in it.
 func importing(file *lang.File, name string) (statement, at *tree.Node) {
 	for _, n := range file.Uses(name, file.Root) {
-		if statement := delta.Import(file, n); statement != nil && !statement.Is("export_statement") && !n.Sibling(1).Is("as") && !n.Up().Sibling(1).Is("as") {
+		if statement := delta.Import(file, n); statement != nil && !statement.Is(role.Export) && !n.Sibling(1).Is("as") && !n.Up().Sibling(1).Is("as") {
 			return statement, n
 		}
 	}
@@ -153,28 +156,28 @@ func (t target) namesHome(file *lang.File, qualifier *tree.Node) bool {
 	if len(words) == 0 || strings.ContainsAny(qualifier.Text(), "([") {
 		return false
 	}
-	if d := file.Declared(words[0], qualifier); d.Name != nil && delta.Import(file, d.Name) == nil && !d.By.Is("mod_item") {
+	if d := file.Declared(words[0], qualifier); d.Name != nil && delta.Import(file, d.Name) == nil && !d.By.Is(role.InnerModule) {
 		return false
-	} else if d.Name != nil && len(words) == 1 && !d.By.Is("mod_item") {
-		statement := cmp.Or(d.Name.Enclosing("import_spec"), delta.Import(file, d.Name))
-		whole := !statement.Is("import_from_statement") && !d.By.Is("import_specifier")
+	} else if d.Name != nil && len(words) == 1 && !d.By.Is(role.InnerModule) {
+		statement := cmp.Or(d.Name.Enclosing(role.ImportOfModule), delta.Import(file, d.Name))
+		whole := !statement.Is(role.ImportOfName) && !d.By.Is(role.ImportOfName)
 		return whole && t.isLedToBy(statement, nil) || slices.Contains(t.modules, words[0])
 	}
 	last := words[len(words)-1]
-	return slices.Contains(t.modules, last) || t.unique && (last == t.File.Root.First("package_clause").Part(0).Text() || last == "super" || last == "crate")
+	return slices.Contains(t.modules, last) || t.unique && (last == t.File.Root.First(role.Package).Part(0).Text() || last == "super" || last == "crate")
 }
 
 func (t target) refersToMember(file *lang.File, n *tree.Node) bool {
 	within := slices.Contains(t.family, delta.OwnerOf(file, n))
 	receiver := lang.Qualifier(n)
 	switch text := receiver.Text(); {
-	case receiver == nil && isLabel(n) && n.Field != "name" || n.Parent.Is("keyword_argument") && n.Field == "name":
-		built := n.Enclosing("call", "composite_literal", "struct_expression")
+	case receiver == nil && isLabel(n) && n.Field != "name" || n.Parent.Is(role.NamedArgument) && n.Field == "name":
+		built := n.Enclosing(role.Construction)
 		return file.Declared(t.name, n).Name == n && within || slices.Contains(t.family, built.Child("function", "type", "name").Text())
 	case receiver == nil:
 		d := file.Declared(t.name, n)
 		isMember := d.Name == nil || !d.Scope.Is(file.Pack.Kinds.Function...)
-		return within && isMember && (d.Name == n || file.Pack.Follow.Implicit && !n.Is("type_identifier") || d.Name == nil && file.Function(n) == nil && file.Pack.Follow.InClassBody)
+		return within && isMember && (d.Name == n || file.Pack.Follow.Implicit && !n.Is(role.TypeName) || d.Name == nil && file.Function(n) == nil && file.Pack.Follow.InClassBody)
 	case slices.Contains([]string{"self", "this", "cls", "Self", "super", "super()"}, text):
 		return within || t.loose
 	}
@@ -195,15 +198,15 @@ func typeOf(file *lang.File, n *tree.Node) string {
 			return n.Text()
 		case d.Type() != "" && d.Type() != "var" && d.Type() != "auto":
 			return d.Type()
-		case d.By.Is(file.Pack.Kinds.Loop...) || d.By.Is("range_clause", "for_in_clause") || value == nil:
+		case d.By.Is(file.Pack.Kinds.Loop...) || d.By.Is(role.Iteration) || value == nil:
 			return ""
 		}
 		n = value
 	}
-	for n.Is("expression_list", "unary_expression", "parenthesized_expression", "reference_expression") && len(n.Parts()) == 1 {
+	for n.Is(role.Grouping, role.Prefixed) && len(n.Parts()) == 1 {
 		n = n.Part(0)
 	}
-	if n.Is("call", "new_expression", "object_creation_expression", "composite_literal", "struct_expression") {
+	if n.Is(role.Construction, role.New) {
 		maker := n.Child("function", "constructor", "type", "name").Text()
 		return maker[strings.LastIndexByte(maker, '.')+1:]
 	}
@@ -213,7 +216,7 @@ func typeOf(file *lang.File, n *tree.Node) string {
 // isForeign reports whether a value comes straight from a library.
 func (t target) isForeign(file *lang.File, receiver *tree.Node) bool {
 	for range 3 {
-		root := receiver.First("identifier")
+		root := receiver.First(role.Variable)
 		if root == nil {
 			return false
 		}

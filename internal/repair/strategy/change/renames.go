@@ -15,9 +15,8 @@ import (
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
 	"github.com/darn/darn/internal/lang/delta"
+	"github.com/darn/darn/internal/lang/role"
 )
-
-func isFromTypeChecker(d diag.Diagnostic) bool { return d.Tool == "tsc" }
 
 // renames returns the edits of each use that a scope or an error shows.
 func (f *follower) renames() (edits patch.Patch) {
@@ -64,12 +63,12 @@ func (f *follower) scoped(r delta.Rename) (edits patch.Patch) {
 	})
 	for _, file := range t.files {
 		for _, n := range file.Uses(t.name, file.Root) {
-			if !overloaded && (t.refers(file, n) || r.New.IsType() && n.Parent.Is("constructor_declaration") && file.Path == r.New.File.Path) {
+			if !overloaded && (t.refers(file, n) || r.New.IsType() && n.Parent.Is(role.Constructor) && file.Path == r.New.File.Path) {
 				edits = append(edits, respell(file, n, r))
 			}
 		}
 		// The body of a C macro is only text.
-		for body := range file.Root.All("preproc_arg") {
+		for body := range file.Root.All(role.MacroBody) {
 			for _, e := range wordsIn(file.Path, body.Text(), body.Start, r) {
 				member := bytes.HasSuffix(file.Src[:e.Start], []byte(".")) || bytes.HasSuffix(file.Src[:e.Start], []byte("->"))
 				if t.unique && !t.Local && member == t.IsMember() && !hasWord(body.Parent.Child("parameters").Text(), t.name) && (!member || len(t.name) > 6) {
@@ -77,9 +76,9 @@ func (f *follower) scoped(r delta.Rename) (edits patch.Patch) {
 				}
 			}
 		}
-		// Python lists what a module exports in strings.
-		for n := range file.Root.All("string_content") {
-			if n.Text() == t.name && n.Enclosing("assignment").Child("left").Text() == "__all__" && t.Owner == "" && (file.Path == t.File.Path || len(edits.In(file.Path)) > 0) {
+		// A module may list what it exports in strings.
+		for n := range file.Root.All(role.TextContent) {
+			if n.Text() == t.name && n.Enclosing(role.Binding).Child("left").Text() == file.Pack.Follow.ExportList && file.Pack.Follow.ExportList != "" && t.Owner == "" && (file.Path == t.File.Path || len(edits.In(file.Path)) > 0) {
 				edits = append(edits, file.Replace(n, "%s", r.New.Name))
 			}
 		}
@@ -94,7 +93,7 @@ func requalified(t target, r delta.Rename) (edits patch.Patch) {
 			qualifier := lang.Qualifier(n)
 			if last := cmp.Or(qualifier.Child("name"), qualifier); last.Text() == r.Old.Owner {
 				edits = append(edits, file.Replace(last, "%s", r.New.Owner))
-			} else if qualifier == nil && file.Pack.Follow.Implicit && delta.OwnerOf(file, n) == r.Old.Owner && file.Declared(t.name, n).Name == nil && file.Pack.Name == "java" {
+			} else if qualifier == nil && file.Pack.Follow.Implicit && delta.OwnerOf(file, n) == r.Old.Owner && file.Declared(t.name, n).Name == nil && file.Pack.Follow.FilePerType {
 				edits = append(edits, file.Before(n, r.New.Owner+"."))
 			}
 		}
@@ -104,7 +103,7 @@ func requalified(t target, r delta.Rename) (edits patch.Patch) {
 
 // respell returns the edit of one use. A shorthand stands for both a field and a variable, and only one is renamed.
 func respell(file *lang.File, n *tree.Node, r delta.Rename) patch.Edit {
-	shorthand := strings.HasPrefix(n.Kind, "shorthand") || n.Parent.Is("shorthand_field_initializer")
+	shorthand := n.Is(role.Shorthand) || n.Parent.Is(role.ShorthandField) && len(n.Parent.Parts()) == 1
 	switch {
 	case shorthand && r.New.IsMember():
 		return file.Replace(n, "%s: %s", r.New.Name, r.Old.Name)
@@ -190,7 +189,7 @@ func (f *follower) fitsBest(r delta.Rename, d diag.Diagnostic) bool {
 func (f *follower) implementers(r delta.Rename, owner string, toInterface bool) (edits patch.Patch) {
 	for _, file := range f.mentioning(r.New.File.Pack, r.Old.Name) {
 		for _, s := range delta.Symbols(file) {
-			if s.Name == r.Old.Name && s.IsMember() && (toInterface && s.Node.Is("method_elem") && owner == r.New.Owner || !toInterface && s.Owner == owner) {
+			if s.Name == r.Old.Name && s.IsMember() && (toInterface && s.Node.Is(role.Requirement) && owner == r.New.Owner || !toInterface && s.Owner == owner) {
 				edits = append(edits, file.Replace(s.At, "%s", r.New.Name))
 			}
 		}

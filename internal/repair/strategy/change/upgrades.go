@@ -89,7 +89,7 @@ func upgrade(s *lang.ErrorSite, next string) *delta.Delta {
 	if r.Old.Name != r.New.Name {
 		d.Renames = []delta.Rename{r}
 	}
-	if home := next[:max(cut, 0)]; home != "" && !r.New.IsMember() && s.Pack.Name == "python" && !strings.HasSuffix(module, home) {
+	if home := next[:max(cut, 0)]; home != "" && !r.New.IsMember() && s.Pack.Follow.DottedModules && !strings.HasSuffix(module, home) {
 		d.Names = []lang.Moved{{Name: r.New.Name, From: r.Old.File.Path, To: file(home).Path}}
 	}
 	return d
