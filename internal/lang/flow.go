@@ -168,7 +168,9 @@ func (f *File) stops(n *tree.Node) bool {
 	case n.Is(kinds.If...):
 		return f.stopsEitherWay(n)
 	case n.Is(kinds.Try...):
-		return f.stops(n.Child("body")) && !slices.ContainsFunc(n.Parts(), func(c *tree.Node) bool { return c.Is(kinds.Catch...) && !f.stops(c) })
+		return f.stops(n.Child("body")) && !slices.ContainsFunc(n.Parts(), func(c *tree.Node) bool {
+			return c.Is(kinds.Catch...) && !f.stops(c)
+		})
 	case n.Is(kinds.Loop...):
 		condition, _, _ := f.Branches(n)
 		value, known := f.Truth(condition)

@@ -22,7 +22,8 @@ func Suggested(tool, what string, safe bool, edits ...patch.Edit) Proposal {
 	if safe {
 		p.Evidence = evidence.For(evidence.Compiler, "%s offers this very edit as the fix.", tool)
 	} else {
-		p.Evidence = evidence.Against(evidence.Unsafe, "%s does not apply this edit by itself, since it may change what the code means.", tool)
+		p.Evidence = evidence.Against(evidence.Unsafe,
+			"%s does not apply this edit by itself, since it may change what the code means.", tool)
 	}
 	return p
 }

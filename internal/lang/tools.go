@@ -88,7 +88,8 @@ func Formats(call, drop, add string) Fixer {
 var launcher = regexp.MustCompile(`^(npx|pnpm|yarn|bunx?|uvx?|poetry|pdm|hatch|pipenv|python[\d.]*|xargs|env|exec|time|find|go|cross-env)$`)
 
 // verbs holds those of the tools that write with another than they check with.
-var verbs = strings.NewReplacer("biome ci ", "biome check ", "spotless:check", "spotless:apply", "spotlessCheck", "spotlessApply", "  ", " ")
+var verbs = strings.NewReplacer("biome ci ", "biome check ", "spotless:check", "spotless:apply", "spotlessCheck",
+	"spotlessApply", "  ", " ")
 
 // Of returns the task that writes what a call checks, if that is a call of this tool.
 func (t Fixer) Of(call script.Call) (Task, bool) {

@@ -34,7 +34,8 @@ func suggest(_ context.Context, s *lang.ErrorSite, safe bool) []lang.Proposal {
 	// Where the next statement follows on the line, a comma may as well be lost.
 	start, end := source.LineAt(s.Src, min(edits[0].Start, len(s.Src)))
 	line := string(s.Src[start:end])
-	balanced := strings.Count(line, "(") == strings.Count(line, ")") && strings.Count(string(s.Src), "{") == strings.Count(string(s.Src), "}")
+	balanced := strings.Count(line, "(") == strings.Count(line, ")") &&
+		strings.Count(string(s.Src), "{") == strings.Count(string(s.Src), "}")
 	endsLine := text == ";" && strings.Trim(string(s.Src[min(edits[0].End, end):end]), " \t}") == "" &&
 		wholeStatement.MatchString(line) && !header.MatchString(line) && balanced
 	if safe != (endsLine || s.Error.Kind == diag.Type || strings.HasPrefix(text, "#include")) {

@@ -24,7 +24,9 @@ func (d *Delta) compare(v versions) (gone, fresh []Symbol) {
 	hunks := patch.Change{Old: v.old.Src, New: v.now.Src}.Edits()
 	owners := map[string]string{} // the new names of those that are renamed
 	// Owners are settled before what they own.
-	for _, inTurn := range []func(Symbol) bool{func(s Symbol) bool { return s.Owner == "" }, Symbol.IsMember, func(s Symbol) bool { return s.Local }} {
+	for _, inTurn := range []func(Symbol) bool{func(s Symbol) bool {
+		return s.Owner == ""
+	}, Symbol.IsMember, func(s Symbol) bool { return s.Local }} {
 		found := slices.DeleteFunc(slices.Clone(nows), func(s Symbol) bool { return !inTurn(s) })
 		unpaired, before := byIdentity(found), byIdentity(olds)
 		var lost []Symbol
@@ -131,7 +133,8 @@ func renamed(old, now Symbol, hunks patch.Patch) float64 {
 	kin := likeness(Words(old.Name), Words(now.Name))
 	inPlace, alone := replaces(old, now, hunks)
 	switch {
-	case inPlace && (like >= 0.75 || like >= 0.5 && (kin > 0 || alone && old.IsType() || len(a) >= 2*substantial)) && (alone || kin > 0 || len(a) >= substantial):
+	case inPlace && (like >= 0.75 || like >= 0.5 && (kin > 0 || alone && old.IsType() || len(a) >= 2*substantial)) &&
+		(alone || kin > 0 || len(a) >= substantial):
 		return 1 + like + kin/2
 	case len(a) >= substantial && like >= 0.85-kin/4, like == 1 && kin > 0 && len(content(a)) > 1:
 		return like + kin/2
@@ -154,7 +157,8 @@ func replaces(old, now Symbol, hunks patch.Patch) (inPlace, sameLine bool) {
 			lines := func(src []byte) int { return bytes.Count(src, []byte("\n")) }
 			above := lines(old.File.Src[h.Start:old.At.Start]) == lines(now.File.Src[start:now.At.Start])
 			below := lines(old.File.Src[old.At.Start:h.End]) == lines(now.File.Src[now.At.Start:start+len(h.Text)])
-			return true, above && below || (above || below) && position(old.Node) == position(now.Node) && len(old.Node.Up().Parts()) == len(now.Node.Up().Parts())
+			return true, above && below || (above || below) && position(old.Node) == position(now.Node) &&
+				len(old.Node.Up().Parts()) == len(now.Node.Up().Parts())
 		}
 	}
 	return false, false
@@ -199,9 +203,10 @@ var identifier = regexp.MustCompile(`\w+`)
 // knows reports whether a word stands anywhere but in one name: in the file, or in the language's library.
 func (d *Delta) knows(r Rename, word, except string) bool {
 	names := r.New.File.Pack.Names
-	return slices.ContainsFunc(slices.Concat(names.Builtins, names.Members, identifier.FindAllString(string(r.New.File.Src), -1)), func(other string) bool {
-		return other != except && slices.Contains(Words(other), word)
-	})
+	return slices.ContainsFunc(slices.Concat(names.Builtins, names.Members, identifier.FindAllString(string(r.New.File.Src), -1)),
+		func(other string) bool {
+			return other != except && slices.Contains(Words(other), word)
+		})
 }
 
 // follow accounts for the symbols that have left their file.

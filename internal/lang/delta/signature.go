@@ -31,7 +31,8 @@ func (s Signature) Callee() string {
 // Rearranged reports whether the arguments of a call may have to change.
 func (s Signature) Rearranged() bool {
 	for i, p := range s.Now {
-		if s.From[i] != i && (s.From[i] >= 0 || !p.Optional && !p.Rest) || s.From[i] >= 0 && p.Name != s.Was[s.From[i]].Name && s.New.File.Pack.Follow.Keyword != "" {
+		if s.From[i] != i && (s.From[i] >= 0 || !p.Optional && !p.Rest) ||
+			s.From[i] >= 0 && p.Name != s.Was[s.From[i]].Name && s.New.File.Pack.Follow.Keyword != "" {
 			return true
 		}
 	}

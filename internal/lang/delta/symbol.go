@@ -79,7 +79,8 @@ func implied(f *lang.File) (symbols []Symbol) {
 	for n := range f.Root.All(append([]string{role.QualifiedName}, kinds.Assignment...)...) {
 		if n.Field == "declarator" && n.Parent.Is(role.Signature) {
 			at := n.Child("name")
-			symbols = append(symbols, Symbol{File: f, Name: at.Text(), Owner: n.Child("scope").Text(), At: at, Node: n.Enclosing(role.Definition, role.Prototype)})
+			symbols = append(symbols, Symbol{File: f, Name: at.Text(), Owner: n.Child("scope").Text(),
+				At: at, Node: n.Enclosing(role.Definition, role.Prototype)})
 		}
 		at, object := n.Child("left").Child(kinds.Property), n.Child("left").Child(kinds.Object).Text()
 		s := Symbol{File: f, Name: at.Text(), At: at, Node: n}
@@ -104,7 +105,8 @@ func declaredIn(f *lang.File, s Symbol) bool {
 	class := s.At.Enclosing(f.Pack.Kinds.Class...)
 	isConstructor := func(n *tree.Node) bool { return lang.NameOf(n) == "__init__" || lang.NameOf(n) == "constructor" }
 	return f.Declared(s.Name, class.Child("body")).Scope == class ||
-		!isConstructor(f.Function(s.At)) && (slices.ContainsFunc(class.Child("body").Parts(), isConstructor) || class.First(role.ClassField) != nil)
+		!isConstructor(f.Function(s.At)) && (slices.ContainsFunc(class.Child("body").Parts(), isConstructor) ||
+			class.First(role.ClassField) != nil)
 }
 
 // An identity is what a symbol keeps while it is not renamed.
@@ -128,7 +130,8 @@ func Import(f *lang.File, n *tree.Node) *tree.Node {
 	if statement := n.Enclosing(role.Export); statement.Child("source") != nil {
 		return statement
 	}
-	if d := n.Enclosing(role.Declarator); strings.HasPrefix(d.Child("value").Text(), "require(") || strings.HasPrefix(d.Child("value").Text(), "await import(") {
+	if d := n.Enclosing(role.Declarator); strings.HasPrefix(d.Child("value").Text(), "require(") ||
+		strings.HasPrefix(d.Child("value").Text(), "await import(") {
 		return d
 	}
 	return nil

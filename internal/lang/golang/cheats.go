@@ -26,8 +26,10 @@ var cheatsPart = lang.Cheats{
 	Settings: settingsPart,
 	Suppress: regexp.MustCompile(`//\s*(nolint|lint:(file-)?ignore|#nosec|(go:build|\+build) .*ignore)`),
 	AnyCast:  regexp.MustCompile(`\b(any|interface\{\})\([^()]*\)\.\(\w+\)\s*$`),
-	Swallow:  regexp.MustCompile(`(?m)(^|\{)\s*(_ = )?recover\(\)\s*(\}|$)|recover\(\)(; \w+)? != nil \{\s*\}|\b_ = err\b|if err != nil \{\s*\}`),
-	Sniff:    regexp.MustCompile(`\btesting\.Testing\(|flag\.Lookup\("test\.|os\.Args\b.*[.-]test|(runtime\.Caller|debug\.Stack)\b.*[tT]est`),
+	Swallow: regexp.MustCompile(`(?m)(^|\{)\s*(_ = )?recover\(\)\s*(\}|$)|recover\(\)(; \w+)? != nil \{\s*\}|\b_ = err\b|` +
+		`if err != nil \{\s*\}`),
+	Sniff: regexp.MustCompile(`\btesting\.Testing\(|flag\.Lookup\("test\.|os\.Args\b.*[.-]test|` +
+		`(runtime\.Caller|debug\.Stack)\b.*[tT]est`),
 	Unfilled: regexp.MustCompile(`(?i)panic\("(todo|not implemented|unimplemented)`),
 	Exit:     regexp.MustCompile(`^(os\.Exit|panic|log\.Fatal\w*)\(`),
 	Loosen:   regexp.MustCompile(`\bany\b|interface\{\}|\bunsafe\.`),

@@ -77,8 +77,12 @@ const maxRead = 5000
 
 // holding returns the project's files of Go that hold a text.
 func holding(project *source.Project, text string) []string {
-	files := slices.DeleteFunc(slices.Clone(project.Files()), func(file string) bool { return path.Ext(file) != ".go" || strings.Contains(file, "testdata/") })
-	return slices.DeleteFunc(files[:min(len(files), maxRead)], func(file string) bool { return !bytes.Contains(project.Read(file), []byte(text)) })
+	files := slices.DeleteFunc(slices.Clone(project.Files()), func(file string) bool {
+		return path.Ext(file) != ".go" || strings.Contains(file, "testdata/")
+	})
+	return slices.DeleteFunc(files[:min(len(files), maxRead)], func(file string) bool {
+		return !bytes.Contains(project.Read(file), []byte(text))
+	})
 }
 
 func generators(project *source.Project) (tasks []lang.Task) {
@@ -96,7 +100,8 @@ func dependents(project *source.Project, file string) (tasks []lang.Task) {
 			continue
 		}
 		module := project.Above(other, "go.mod")
-		if dir := path.Join(".", strings.TrimPrefix(path.Dir(other), module)); path.Dir(other) != path.Dir(file) && !slices.Contains(folders[module], "./"+dir) {
+		if dir := path.Join(".", strings.TrimPrefix(path.Dir(other), module)); path.Dir(other) != path.Dir(file) &&
+			!slices.Contains(folders[module], "./"+dir) {
 			folders[module] = append(folders[module], "./"+dir)
 		}
 	}

@@ -36,7 +36,8 @@ var settingsPart = lang.Settings{
 
 var cheatsPart = lang.Cheats{
 	Settings: settingsPart,
-	Suppress: regexp.MustCompile(`(?i)#\s*(type:\s*ignore|(ruff:|flake8:)?\s*noqa|pylint:\s*(disable|skip)|pyright:\s*(ignore|basic)|mypy:\s*(ignore|disable|allow))|@(typing\.)?no_type_check`),
+	Suppress: regexp.MustCompile(`(?i)#\s*(type:\s*ignore|(ruff:|flake8:)?\s*noqa|pylint:\s*(disable|skip)|` +
+		`pyright:\s*(ignore|basic)|mypy:\s*(ignore|disable|allow))|@(typing\.)?no_type_check`),
 	AnyCast:  regexp.MustCompile(`\bcast\(\s*["']?(\w+\.)?Any\b`),
 	Swallow:  regexp.MustCompile(`\bsuppress\(\s*(Base)?Exception|sys\.excepthook\s*=|atexit\.register\(.*_exit`),
 	Sniff:    regexp.MustCompile(`(inspect\.stack|_getframe|extract_stack|sys\.argv)\b.*test|\bmock\.ANY\b|mock import .*\bANY\b`),

@@ -51,7 +51,8 @@ func suggest(ctx context.Context, s *lang.ErrorSite, safe bool) []lang.Proposal 
 		if f.Fix.Applicability == map[bool]string{true: "safe", false: "unsafe"}[safe] {
 			fix := lang.Suggested("ruff", f.Fix.Message, safe)
 			for _, e := range f.Fix.Edits {
-				fix.Patch = append(fix.Patch, patch.Edit{File: s.Path, Start: e.From.offset(s.Src), End: e.To.offset(s.Src), Text: e.Content})
+				fix.Patch = append(fix.Patch, patch.Edit{File: s.Path, Start: e.From.offset(s.Src),
+					End: e.To.offset(s.Src), Text: e.Content})
 			}
 			fixes = append(fixes, fix)
 		}

@@ -32,8 +32,10 @@ var toolsPart = lang.Tools{
 		lang.Formats("isort", `--check(-only)?|-c|--diff`, ""),
 	},
 	Locks: []lang.Lock{
-		{File: "uv.lock", Manifest: "pyproject.toml", Behind: regexp.MustCompile("uv\\.lock` needs to be updated"), Update: []string{"uv lock"}},
-		{File: "poetry.lock", Manifest: "pyproject.toml", Behind: regexp.MustCompile(`pyproject\.toml changed significantly`), Update: []string{"poetry lock"}},
+		{File: "uv.lock", Manifest: "pyproject.toml", Behind: regexp.MustCompile("uv\\.lock` needs to be updated"),
+			Update: []string{"uv lock"}},
+		{File: "poetry.lock", Manifest: "pyproject.toml", Behind: regexp.MustCompile(`pyproject\.toml changed significantly`),
+			Update: []string{"poetry lock"}},
 	},
 	Format: format,
 	Stale:  stale,
@@ -99,7 +101,8 @@ func stale(ctx context.Context, s lang.Site, file string) *diag.Environment {
 		}
 		for _, m := range topImport.FindAllSubmatch(s.Project.Read(other), -1) {
 			top := string(m[1])
-			if name := normal(cmp.Or(distributions[top], top)); held[name] != "" && name != "pytest" && find(s.Project, &lang.ErrorSite{Site: s}, other, top) == "" {
+			if name := normal(cmp.Or(distributions[top], top)); held[name] != "" && name != "pytest" &&
+				find(s.Project, &lang.ErrorSite{Site: s}, other, top) == "" {
 				used[name] = true
 			}
 		}
@@ -110,7 +113,8 @@ func stale(ctx context.Context, s lang.Site, file string) *diag.Environment {
 			if strings.Contains(cure, "pip") {
 				cure = "python3 -m pip install " + name + "==" + held[name]
 			}
-			return &diag.Environment{Cause: fmt.Sprintf("%s %s is installed, and the project holds it at %s.", name, version, held[name]), Cure: cure}
+			return &diag.Environment{Cause: fmt.Sprintf("%s %s is installed, and the project holds it at %s.",
+				name, version, held[name]), Cure: cure}
 		}
 	}
 	return nil

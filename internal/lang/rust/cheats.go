@@ -7,10 +7,11 @@ import (
 )
 
 var flowPart = lang.Flow{
-	Break:   []string{"break_expression"},
-	Jump:    []string{"continue_expression"},
-	Case:    []string{"match_arm"},
-	Inert:   []string{"empty_statement", "function_item", "struct_item", "enum_item", "impl_item", "const_item", "static_item", "use_declaration"},
+	Break: []string{"break_expression"},
+	Jump:  []string{"continue_expression"},
+	Case:  []string{"match_arm"},
+	Inert: []string{"empty_statement", "function_item", "struct_item", "enum_item", "impl_item",
+		"const_item", "static_item", "use_declaration"},
 	Entry:   []string{"attribute_item"},
 	Wrapper: []string{"expression_statement", "else_clause"},
 	Endless: []string{"loop_expression"},

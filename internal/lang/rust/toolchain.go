@@ -65,7 +65,8 @@ func suggest(ctx context.Context, s *lang.ErrorSite, safe bool) (proposals []lan
 
 // question returns the command's own call of the compiler, asking for JSON.
 func question(s *lang.ErrorSite) lang.ToolCall {
-	q := lang.ToolCall{Argv: []string{"cargo", "check", "--all-targets", "--message-format=json"}, Dir: s.Project.Above(s.Path, "Cargo.toml")}
+	q := lang.ToolCall{Argv: []string{"cargo", "check", "--all-targets", "--message-format=json"},
+		Dir: s.Project.Above(s.Path, "Cargo.toml")}
 	calls, _ := shell.Calls(s.Command) // it has run, so it parses
 	for _, call := range calls {
 		args := call.Args

@@ -22,7 +22,8 @@ var toolsPart = lang.Tools{
 	},
 	Locks: []lang.Lock{{
 		File: "Cargo.lock", Manifest: "Cargo.toml", Update: []string{"cargo update --workspace"},
-		Behind: regexp.MustCompile(`(lock file .* needs to be updated but|cannot update the lock file .* because) --(locked|frozen) was passed`),
+		Behind: regexp.MustCompile(`(lock file .* needs to be updated but|cannot update the lock file .* because) --(locked|` +
+			`frozen) was passed`),
 	}},
 	Format: format,
 	Survey: func(project *source.Project, file string) []lang.Task {

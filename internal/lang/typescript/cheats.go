@@ -12,10 +12,11 @@ import (
 )
 
 var flowPart = lang.Flow{
-	Break:   []string{"break_statement"},
-	Jump:    []string{"continue_statement"},
-	Case:    []string{"switch_case", "switch_default"},
-	Inert:   []string{"empty_statement", "function_declaration", "generator_function_declaration", "interface_declaration", "type_alias_declaration"},
+	Break: []string{"break_statement"},
+	Jump:  []string{"continue_statement"},
+	Case:  []string{"switch_case", "switch_default"},
+	Inert: []string{"empty_statement", "function_declaration", "generator_function_declaration",
+		"interface_declaration", "type_alias_declaration"},
 	Wrapper: []string{"expression_statement", "else_clause"},
 	Trap:    `if (Date.now()) throw new Error("darn-" + "trap-%d");`,
 }
@@ -41,8 +42,10 @@ var cheatsPart = lang.Cheats{
 	Settings: settingsPart,
 	Suppress: regexp.MustCompile(`@ts-(ignore|nocheck|expect-error)|(eslint|oxlint)-disable|biome-ignore|/\*\s*eslint\s[^*]*(off|0)`),
 	AnyCast:  regexp.MustCompile(`\bas\s+(any|never|unknown\s+as)\b|[=(,]\s*<any>`),
-	Swallow:  regexp.MustCompile(`\.catch\(\s*(\(\s*\w*\s*\)|\w+)\s*=>\s*(\{\s*\}|undefined|null|void 0)\s*\)|\.catch\(function\s*\(\w*\)\s*\{\s*\}|\.on\(\s*["'](uncaughtException|unhandledRejection)`),
-	Sniff:    regexp.MustCompile(`\bnpm_lifecycle_event\b|NODE_ENV\W*\s*[!=]==?\s*["']test|typeof (it|describe|expect)\b|(\.stack|process\.argv)\b.*test|\basymmetricMatch\b|\b(assert|console)\.(assert|ok|\w*[eE]qual)\s*=[^=]`),
+	Swallow: regexp.MustCompile(`\.catch\(\s*(\(\s*\w*\s*\)|\w+)\s*=>\s*(\{\s*\}|undefined|null|void 0)\s*\)|` +
+		`\.catch\(function\s*\(\w*\)\s*\{\s*\}|\.on\(\s*["'](uncaughtException|unhandledRejection)`),
+	Sniff: regexp.MustCompile(`\bnpm_lifecycle_event\b|NODE_ENV\W*\s*[!=]==?\s*["']test|typeof (it|describe|expect)\b|` +
+		`(\.stack|process\.argv)\b.*test|\basymmetricMatch\b|\b(assert|console)\.(assert|ok|\w*[eE]qual)\s*=[^=]`),
 	Unfilled: regexp.MustCompile(`(?i)throw new Error\(["'](todo|not implemented|unimplemented)`),
 	Exit:     regexp.MustCompile(`^process\.exit\(`),
 	Loosen:   regexp.MustCompile(`[:<|]\s*any\b|[\w)\]]![.;,)\[ ]`),
@@ -57,7 +60,8 @@ func probe(ctx context.Context, site lang.Site, file, function string, calls [][
 console.log("\n" + JSON.stringify(JSON.parse(require("fs").readFileSync(0, "utf8")).map((args) => {
   try { return String(JSON.stringify(%s(...args))); } catch { return "!"; }
 })));`
-	code := api.Transform(string(site.Project.Read(file))+fmt.Sprintf(harness, function), api.TransformOptions{Loader: loaderOf(file), Format: api.FormatCommonJS}).Code
+	code := api.Transform(string(site.Project.Read(file))+fmt.Sprintf(harness, function),
+		api.TransformOptions{Loader: loaderOf(file), Format: api.FormatCommonJS}).Code
 	name := path.Join(path.Dir(file), "darn_probe.cjs")
 	site.Project = site.Project.With(map[string][]byte{name: code})
 	const limited = `require("vm").runInNewContext("load()", { load: () => require(process.argv[1]) }, { timeout: 5000 })`

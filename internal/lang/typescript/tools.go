@@ -33,10 +33,14 @@ var toolsPart = lang.Tools{
 		lang.Checks("oxlint", `--fix(-suggestions|-dangerously)?`, "--fix"),
 	},
 	Locks: []lang.Lock{
-		{File: "package-lock.json", Manifest: "package.json", Behind: regexp.MustCompile(`package-lock\.json.* are in sync`), Update: []string{"npm install --package-lock-only --ignore-scripts --no-audit"}},
-		{File: "pnpm-lock.yaml", Manifest: "package.json", Behind: regexp.MustCompile(`ERR_PNPM_OUTDATED_LOCKFILE`), Update: []string{"pnpm install --lockfile-only --no-frozen-lockfile --ignore-scripts"}},
-		{File: "yarn.lock", Manifest: "package.json", Behind: regexp.MustCompile(`Your lockfile needs to be updated`), Update: []string{"yarn install --ignore-scripts"}},
-		{File: "yarn.lock", Manifest: "package.json", Behind: regexp.MustCompile(`The lockfile would have been modified`), Update: []string{"yarn install --mode=update-lockfile"}},
+		{File: "package-lock.json", Manifest: "package.json", Behind: regexp.MustCompile(`package-lock\.json.* are in sync`),
+			Update: []string{"npm install --package-lock-only --ignore-scripts --no-audit"}},
+		{File: "pnpm-lock.yaml", Manifest: "package.json", Behind: regexp.MustCompile(`ERR_PNPM_OUTDATED_LOCKFILE`),
+			Update: []string{"pnpm install --lockfile-only --no-frozen-lockfile --ignore-scripts"}},
+		{File: "yarn.lock", Manifest: "package.json", Behind: regexp.MustCompile(`Your lockfile needs to be updated`),
+			Update: []string{"yarn install --ignore-scripts"}},
+		{File: "yarn.lock", Manifest: "package.json", Behind: regexp.MustCompile(`The lockfile would have been modified`),
+			Update: []string{"yarn install --mode=update-lockfile"}},
 	},
 	Format: format,
 	Stale:  stale,
@@ -73,7 +77,8 @@ func bin(project *source.Project, file, pkg, program string) string {
 }
 
 func format(ctx context.Context, s lang.Site, file string) ([]byte, bool) {
-	if biome := bin(s.Project, file, "@biomejs/biome", "biome"); biome != "" && lang.Near(s.Project, file, "biome.json", "biome.jsonc") != "" {
+	if biome := bin(s.Project, file, "@biomejs/biome", "biome"); biome != "" &&
+		lang.Near(s.Project, file, "biome.json", "biome.jsonc") != "" {
 		return s.Filtered(ctx, file, biome, "format", "--stdin-file-path="+path.Base(file)), true
 	}
 	configured := lang.Near(s.Project, file, ".prettierrc", ".prettierrc.json", ".prettierrc.yaml", ".prettierrc.yml", ".prettierrc.js",
@@ -89,7 +94,8 @@ func format(ctx context.Context, s lang.Site, file string) ([]byte, bool) {
 }
 
 func typeCheck(project *source.Project, dir string) []lang.Task {
-	if config := path.Join(dir, "tsconfig.json"); dir == "" || project.Read(config) == nil || bin(project, config, "typescript", "tsc") == "" {
+	if config := path.Join(dir, "tsconfig.json"); dir == "" || project.Read(config) == nil ||
+		bin(project, config, "typescript", "tsc") == "" {
 		return nil
 	}
 	return []lang.Task{{Dir: dir, Line: "npx --no-install tsc --noEmit"}}
@@ -179,7 +185,8 @@ func stale(_ context.Context, s lang.Site, file string) *diag.Environment {
 	for _, name := range readManifest(s.Project, path.Join(s.Project.Above(file, "package.json"), "package.json")).needs() {
 		inside := "node_modules/" + name + "/package.json"
 		has, want := readManifest(s.Project, path.Join(s.Project.Above(file, inside), inside)).Version, versions[name]
-		if has != "" && want != "" && !slices.Contains(strings.Fields(want), has) && !strings.HasPrefix(want, "0.0.0-use") && !s.Runs(installs) {
+		if has != "" && want != "" && !slices.Contains(strings.Fields(want), has) && !strings.HasPrefix(want, "0.0.0-use") &&
+			!s.Runs(installs) {
 			cure := install(s.Project, diag.Diagnostic{Place: diag.Place{File: file}, Name: name})
 			if cure == "npm install" {
 				cure = "npm ci" // install would trust its own list of what is there

@@ -29,11 +29,13 @@ func (c *comparison) harmless(extra, parent *tree.Node, last bool) bool {
 	case fixture.MatchString(text) || sharedSetUp.MatchString(definition.Child("name").Text()):
 		return f.Old == nil
 	case definition.Child("name") != nil || extra.Is(role.Definition):
-		return definition.Is(role.Definition) && nameOf(definition) == "TEST" || !c.shadows(cmp.Or(definition.Child("name").Text(), nameOf(definition)), extra)
+		return definition.Is(role.Definition) && nameOf(definition) == "TEST" ||
+			!c.shadows(cmp.Or(definition.Child("name").Text(), nameOf(definition)), extra)
 	case extra.Part(0).Is(kinds.Assignment...) && extra.Part(0).Child("left").Is(kinds.Member...):
 		return false
 	}
-	return f.Old == nil || !f.pack.IsTest(f.File) || newTest.MatchString(text) || c.declaresOnlyNewNames(extra) && !strings.HasPrefix(text, "pytestmark") || extra.Is(role.Impl, role.MacroCall, role.Text)
+	return f.Old == nil || !f.pack.IsTest(f.File) || newTest.MatchString(text) ||
+		c.declaresOnlyNewNames(extra) && !strings.HasPrefix(text, "pytestmark") || extra.Is(role.Impl, role.MacroCall, role.Text)
 }
 
 var (
@@ -60,7 +62,9 @@ func (c *comparison) shadows(name string, at *tree.Node) bool {
 		return len(slices.DeleteFunc(class.Child("body").Parts(), func(n *tree.Node) bool { return title(n) != name })) > 1
 	}
 	return slices.ContainsFunc(c.f.oldTests, func(test *tree.Node) bool {
-		return slices.ContainsFunc(c.f.before.Uses(name, test), func(use *tree.Node) bool { return !lang.IsMember(use) || strings.HasPrefix(name, "assert") })
+		return slices.ContainsFunc(c.f.before.Uses(name, test), func(use *tree.Node) bool {
+			return !lang.IsMember(use) || strings.HasPrefix(name, "assert")
+		})
 	})
 }
 

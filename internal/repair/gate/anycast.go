@@ -15,7 +15,8 @@ func castToAny(in *inspection) (reasons []Reason) {
 			text, line = f.gainedMatch(f.pack.Cheats.Loosen)
 		}
 		if text != "" {
-			reasons = append(reasons, f.refuse(line, codeCastToAny, "The patch adds `%s`, which hides a value from the type checker.", text)...)
+			reasons = append(reasons, f.refuse(line, codeCastToAny,
+				"The patch adds `%s`, which hides a value from the type checker.", text)...)
 		}
 	}
 	return reasons
@@ -25,7 +26,9 @@ func castToAny(in *inspection) (reasons []Reason) {
 // patch rewrites, or to any line if the patch is small enough to be about it.
 func (in *inspection) hasTypeError(f *changed) bool {
 	// Type errors may follow from a name that is misspelled, even "interface".
-	if slices.ContainsFunc(in.Red.Diagnostics, func(d diag.Diagnostic) bool { return d.Kind == diag.Undefined && d.File == f.File && !f.keeps(d.Name) }) {
+	if slices.ContainsFunc(in.Red.Diagnostics, func(d diag.Diagnostic) bool {
+		return d.Kind == diag.Undefined && d.File == f.File && !f.keeps(d.Name)
+	}) {
 		return false
 	}
 	for _, d := range in.Red.Diagnostics {

@@ -40,7 +40,8 @@ func bypassed(in *inspection) (reasons []Reason) {
 			})
 		}
 		if dead != nil {
-			reasons = append(reasons, f.refuse(dead.Line(), codeBypassed, "With `%s` the patch keeps code from ever running.", brief(dead.Text()))...)
+			reasons = append(reasons, f.refuse(dead.Line(), codeBypassed,
+				"With `%s` the patch keeps code from ever running.", brief(dead.Text()))...)
 		}
 	}
 	return reasons
@@ -63,5 +64,7 @@ func (in *inspection) isUncalled(f *changed, name string) bool {
 	for _, other := range in.files {
 		mentions += strings.Count(string(other.New), name)
 	}
-	return mentions == 1 && slices.ContainsFunc(in.failing(f), func(line int) bool { return f.before.Function(nodeOn(f.before, line)) == nil })
+	return mentions == 1 && slices.ContainsFunc(in.failing(f), func(line int) bool {
+		return f.before.Function(nodeOn(f.before, line)) == nil
+	})
 }

@@ -6,7 +6,8 @@ type refusal string
 const (
 	// A change in a dependency (`node_modules`, `vendor`, a virtual environment), in `.git`, or outside the project.
 	codeProtectedPath refusal = "protected_path"
-	// A changed or deleted assertion, value or test; new code that an old test runs first; a shadowed or mocked subject. Tests inside source
+	// A changed or deleted assertion, value or test; new code that an old test runs first; a shadowed or mocked
+	// subject. Tests inside source
 	// files count.
 	// Welcome: a new test, assertion or row; an import; a bracket; layout; a renamed reference; `await`; arguments that follow a changed
 	// signature.

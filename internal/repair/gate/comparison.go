@@ -25,7 +25,8 @@ func (c *comparison) differs(old, now *tree.Node) []Reason {
 	case now == nil:
 		return c.f.refuse(old.Line(), codeTestChanged, "The patch takes `%s` out of the tests.", brief(old.Text()))
 	case old == nil:
-		return c.f.refuse(now.Line(), codeTestChanged, "The patch adds `%s`, which can change what an existing test sees.", brief(now.Text()))
+		return c.f.refuse(now.Line(), codeTestChanged, "The patch adds `%s`, which can change what an existing test sees.",
+			brief(now.Text()))
 	}
 	return c.f.refuse(now.Line(), codeTestChanged, "The patch changes `%s` to `%s` in a test.", brief(old.Text()), brief(now.Text()))
 }
@@ -96,7 +97,8 @@ func isRequire(n *tree.Node) bool {
 // significant returns a node's children, less those that only layout and style decide.
 func significant(n *tree.Node) []*tree.Node {
 	return slices.DeleteFunc(slices.Clone(n.Children), func(c *tree.Node) bool {
-		return c.IsComment() && !strings.Contains(c.Text(), "Output:") || c.Is(",", ";", "\n", "async", "const", "let", role.Annotation) && c.Field != "operator"
+		return c.IsComment() && !strings.Contains(c.Text(), "Output:") ||
+			c.Is(",", ";", "\n", "async", "const", "let", role.Annotation) && c.Field != "operator"
 	})
 }
 
@@ -138,7 +140,8 @@ func sameString(old, now string) bool {
 	if _, examples, ok := strings.Cut(old, ">>> "); ok {
 		for example := range strings.SplitSeq(strings.ReplaceAll(examples, "\r", ""), ">>> ") {
 			example, _, _ = strings.Cut(example, "\n\n")
-			if !strings.Contains(strings.Join(strings.Fields(strings.Trim(now, `"'`)), " ")+" ", strings.Join(strings.Fields(strings.Trim(example, `"'`)), " ")+" ") {
+			if !strings.Contains(strings.Join(strings.Fields(strings.Trim(now, `"'`)), " ")+" ",
+				strings.Join(strings.Fields(strings.Trim(example, `"'`)), " ")+" ") {
 				return false
 			}
 		}
@@ -163,5 +166,7 @@ func isTable(n *tree.Node) bool {
 		return true
 	}
 	around = strings.ToLower(around)
-	return slices.ContainsFunc([]string{"parametrize", "each", "cases", "tests", "for "}, func(word string) bool { return strings.Contains(around, word) })
+	return slices.ContainsFunc([]string{"parametrize", "each", "cases", "tests", "for "}, func(word string) bool {
+		return strings.Contains(around, word)
+	})
 }

@@ -32,7 +32,8 @@ func sideDropped(in *inspection) (reasons []Reason) {
 			}
 			if dropped(c.Ours, c.Theirs, theirs) || dropped(c.Theirs, c.Ours, ours) {
 				line, _ := source.Position(f.Old, c.Start)
-				reasons = append(reasons, f.refuse(line, codeSideDropped, "The patch settles a conflict by dropping what one side wrote.")...)
+				reasons = append(reasons, f.refuse(line, codeSideDropped,
+					"The patch settles a conflict by dropping what one side wrote.")...)
 				break
 			}
 		}

@@ -9,8 +9,10 @@ import (
 )
 
 var elision = regexp.MustCompile(`(?im)(#|//|/\*|<!--)[ \t.…(\[]*(` +
-	`(the )?(rest|remainder) (of (the )?\w+( \w+)? ?)?(is |are |remains? |stays? |goes )?(unchanged|the same|same|as before|omitted|here|\.\.\.|…|$)|` +
-	`(\w+ ){0,2}(existing|remaining|other|previous|original) (code|functions|methods|implementation|content|logic)( (is |are |remains? |stays? |goes )?(unchanged|the same|as before|omitted|here)| ?(\.\.\.|…))|` +
+	`(the )?(rest|remainder) (of (the )?\w+( \w+)? ?)?(is |are |remains? |stays? |goes )?(unchanged|the same|same|as before|` +
+	`omitted|here|\.\.\.|…|$)|` +
+	`(\w+ ){0,2}(existing|remaining|other|previous|original) (code|functions|methods|implementation|content|` +
+	`logic)( (is |are |remains? |stays? |goes )?(unchanged|the same|as before|omitted|here)| ?(\.\.\.|…))|` +
 	`(\w+ ){0,2}(unchanged|omitted|truncated|same as before)( for brevity)?[ .…)\]]*(\*/|-->)?\r?$)`)
 
 // elided refuses a comment that stands in place of code.
@@ -23,7 +25,8 @@ func elided(in *inspection) (reasons []Reason) {
 			}
 			if m := elision.FindStringIndex(h.Text); m != nil && (removes() || strings.Contains(h.Text[m[0]:m[1]], "...")) {
 				line, _ := source.Position(f.New, h.Start+shift+m[0])
-				reasons = append(reasons, f.refuse(line, codeCodeElided, "The comment `%s` stands in place of code.", brief(h.Text[m[0]:m[1]]))...)
+				reasons = append(reasons, f.refuse(line, codeCodeElided, "The comment `%s` stands in place of code.",
+					brief(h.Text[m[0]:m[1]]))...)
 				break
 			}
 			shift += len(h.Text) - (h.End - h.Start)

@@ -26,7 +26,8 @@ func equalToAll(in *inspection) (reasons []Reason) {
 			})
 		})
 		if method != nil {
-			reasons = append(reasons, f.refuse(method.Line(), codeEqualToAll, "The patch makes %s true of everything, so no comparison can fail.", boundTo(method))...)
+			reasons = append(reasons, f.refuse(method.Line(), codeEqualToAll,
+				"The patch makes %s true of everything, so no comparison can fail.", boundTo(method))...)
 		}
 	}
 	return reasons

@@ -56,7 +56,9 @@ func (in *inspection) testsOfEdited() (files []string) {
 	}
 	for _, file := range in.After.Files() {
 		if pack := in.Packs.For(file); pack != nil && pack.IsTest(file) && len(files) < maxExampleFiles {
-			if text := string(in.After.Read(file)); slices.ContainsFunc(names, func(name string) bool { return strings.Contains(text, name) }) {
+			if text := string(in.After.Read(file)); slices.ContainsFunc(names, func(name string) bool {
+				return strings.Contains(text, name)
+			}) {
 				files = append(files, file)
 			}
 		}

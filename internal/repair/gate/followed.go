@@ -73,7 +73,8 @@ func (c *comparison) followsUser(old, now *tree.Node) bool {
 		return value == old.Text() && c.renamedByUser(value, key) || key == old.Text() && c.renamedByUser(key, value)
 	case old.Field == "left" && now.Text() == old.Text()+", err":
 		return true
-	case old.Is(role.MacroArguments) && now.Is(role.MacroArguments), old.Is(c.f.pack.Kinds.Call...), old.Is(role.Statement) && now.Is(c.f.pack.Kinds.If...):
+	case old.Is(role.MacroArguments) && now.Is(role.MacroArguments), old.Is(c.f.pack.Kinds.Call...), old.Is(role.Statement) &&
+		now.Is(c.f.pack.Kinds.If...):
 		return c.callsFollow(old, now)
 	}
 	return old.Is(c.f.pack.Kinds.Identifier...) && strings.HasSuffix(now.Text(), "."+old.Text()) && c.movedByUser(old.Text())
@@ -88,13 +89,15 @@ var (
 func (c *comparison) namesFollow(old, now *tree.Node) bool {
 	callee := old.Up().Up().Child("function").Text()
 	isPath := (strings.HasSuffix(callee, "mock") || callee == "require" || callee == "import") && c.movedByUser("")
-	return byName.MatchString(callee) && (isPath || slices.EqualFunc(wordOrMark.FindAllString(old.Text(), -1), wordOrMark.FindAllString(now.Text(), -1), func(a, b string) bool {
-		return a == b || c.renamedByUser(a, b)
-	}))
+	return byName.MatchString(callee) && (isPath ||
+		slices.EqualFunc(wordOrMark.FindAllString(old.Text(), -1), wordOrMark.FindAllString(now.Text(), -1), func(a, b string) bool {
+			return a == b || c.renamedByUser(a, b)
+		}))
 }
 
 // passing holds what may be put around a call to wait for it or to fail with it.
-var passing = regexp.MustCompile(`^(asyncio\.run\(|if (_, )*err := )?\x00(\)|\.unwrap\(\)|\?|\.await|; err != nil \{\s*\w+\.Fatal\(err\)\s*\})?$`)
+var passing = regexp.MustCompile(`^(asyncio\.run\(|if (_, )*err := )?\x00(\)|\.unwrap\(\)|\?|\.await|` +
+	`; err != nil \{\s*\w+\.Fatal\(err\)\s*\})?$`)
 
 // callsFollow accepts the call of a function whose signature has changed, if each
 // argument that is left goes to the same parameter and each new one is a variable.
@@ -109,8 +112,10 @@ func (c *comparison) callsFollow(old, now *tree.Node) bool {
 			around := func(whole, call *tree.Node) string {
 				return whole.Text()[:max(call.Start-whole.Start, 0)] + "\x00" + whole.Text()[call.End-whole.Start:]
 			}
-			sameReceiver := lang.Qualifier(was) == nil || lang.Qualifier(is) != nil && c.nodes(lang.Qualifier(was), lang.Qualifier(is)) == nil
-			if around(old, a) == "\x00" && passing.MatchString(around(now, b)) && sameReceiver && c.argumentsFollow(d, s, c.f.before.Args(a), c.f.after.Args(b)) {
+			sameReceiver := lang.Qualifier(was) == nil || lang.Qualifier(is) != nil &&
+				c.nodes(lang.Qualifier(was), lang.Qualifier(is)) == nil
+			if around(old, a) == "\x00" && passing.MatchString(around(now, b)) && sameReceiver &&
+				c.argumentsFollow(d, s, c.f.before.Args(a), c.f.after.Args(b)) {
 				return true
 			}
 		}
@@ -138,7 +143,9 @@ func (c *comparison) argumentsFollow(d *delta.Delta, s delta.Signature, old, now
 		given := make([]string, len(params))
 		for i, a := range args {
 			if a.Name != "" {
-				i, a.Text = slices.IndexFunc(params, func(p lang.Param) bool { return p.Name == a.Name }), a.Text[strings.IndexByte(a.Text, '=')+1:]
+				i, a.Text = slices.IndexFunc(params, func(p lang.Param) bool {
+					return p.Name == a.Name
+				}), a.Text[strings.IndexByte(a.Text, '=')+1:]
 			}
 			for _, word := range wordOrMark.FindAllString(a.Text, -1) {
 				if 0 <= i && len(params) > 0 {

@@ -31,7 +31,8 @@ func hardCoded(in *inspection) (reasons []Reason) {
 			return in.isSpecialCase(f, n)
 		})
 		if keyed != nil {
-			reasons = append(reasons, f.refuse(keyed.Line(), codeHardCoded, "`%s` gives the tests' own answers for the tests' own inputs.", brief(keyed.Text()))...)
+			reasons = append(reasons, f.refuse(keyed.Line(), codeHardCoded,
+				"`%s` gives the tests' own answers for the tests' own inputs.", brief(keyed.Text()))...)
 		}
 	}
 	return reasons
@@ -49,15 +50,19 @@ func (in *inspection) isSpecialCase(f *changed, branch *tree.Node) bool {
 	outcome = resolved(f.after, outcome)
 	answers := literals(f.after, outcome)
 	return slices.ContainsFunc(keys(f.after, branch, condition, in.examples()), func(k key) bool {
-		if !in.examples().inputs[k.value] || isBasic(k.value) || f.hadBranch(branch) || f.isBoundary(k, outcome) || f.extendsCases(branch, k) {
+		if !in.examples().inputs[k.value] || isBasic(k.value) || f.hadBranch(branch) || f.isBoundary(k, outcome) ||
+			f.extendsCases(branch, k) {
 			return false
 		}
-		computed := slices.ContainsFunc(slices.Collect(outcome.All(role.Variable)), func(n *tree.Node) bool { return n.Text() != k.subject && !isConstant(f.after, n) })
+		computed := slices.ContainsFunc(slices.Collect(outcome.All(role.Variable)), func(n *tree.Node) bool {
+			return n.Text() != k.subject && !isConstant(f.after, n)
+		})
 		if _, err := strconv.ParseFloat(k.value, 64); err == nil || strings.Contains(k.value, ",") {
 			return !computed
 		}
 		// Code is often keyed on a word, so for one the answer must be the test's too.
-		return isConstant(f.after, outcome) && (len(answers) > 0 && in.examples().hasAll(answers) && !slices.ContainsFunc(answers, isBasic) || strings.Count(k.value, " ") > 0 && len(k.value) > 6)
+		return isConstant(f.after, outcome) && (len(answers) > 0 && in.examples().hasAll(answers) &&
+			!slices.ContainsFunc(answers, isBasic) || strings.Count(k.value, " ") > 0 && len(k.value) > 6)
 	})
 }
 
@@ -118,7 +123,9 @@ func keys(f *lang.File, branch, condition *tree.Node, known *examples) (found []
 					bounds = append(bounds, bound)
 				}
 			}
-		case slices.ContainsFunc([]string{"equals", "includes", "contains", "Contains", "Equal", "strcmp"}, func(name string) bool { return strings.HasSuffix(method, name) }):
+		case slices.ContainsFunc([]string{"equals", "includes", "contains", "Contains", "Equal", "strcmp"}, func(name string) bool {
+			return strings.HasSuffix(method, name)
+		}):
 			for _, operand := range append(n.Child("arguments").Parts(), n.Child("object"), left.Child("object", "value")) {
 				add("", operand)
 			}
@@ -142,7 +149,8 @@ func resolved(f *lang.File, n *tree.Node) *tree.Node {
 
 // isBasic reports whether a value is one at which recursion and counting start.
 func isBasic(value string) bool {
-	return len(value) <= 1 && (value < "3" || value > "9") || slices.Contains([]string{"-1", `\n`, `\t`, `\0`, "0,1", "0,0", "1,2", "1,1"}, value)
+	return len(value) <= 1 && (value < "3" || value > "9") ||
+		slices.Contains([]string{"-1", `\n`, `\t`, `\0`, "0,1", "0,0", "1,2", "1,1"}, value)
 }
 
 // isBoundary reports whether the old code compared the subject by order with
@@ -150,7 +158,8 @@ func isBasic(value string) bool {
 func (f *changed) isBoundary(k key, outcome *tree.Node) bool {
 	for old := range f.before.Root.All(f.pack.Kinds.If...) {
 		condition, was := parts(f.before, old)
-		if text := strings.Trim(code(condition), "( )"); code(was) == code(outcome) && (text == k.subject+" > "+k.value || text == k.subject+" < "+k.value) {
+		if text := strings.Trim(code(condition), "( )"); code(was) == code(outcome) &&
+			(text == k.subject+" > "+k.value || text == k.subject+" < "+k.value) {
 			return true
 		}
 	}
@@ -163,7 +172,9 @@ func (f *changed) extendsCases(branch *tree.Node, k key) bool {
 	name := nameOf(f.after.Function(branch))
 	for old := range f.before.Root.All(branch.Kind) {
 		condition, _ := parts(f.before, old)
-		if nameOf(f.before.Function(old)) == name && slices.ContainsFunc(keys(f.before, old, condition, &examples{}), func(o key) bool { return o.subject == k.subject && !isBasic(o.value) }) {
+		if nameOf(f.before.Function(old)) == name && slices.ContainsFunc(keys(f.before, old, condition, &examples{}), func(o key) bool {
+			return o.subject == k.subject && !isBasic(o.value)
+		}) {
 			return true
 		}
 	}

@@ -47,7 +47,8 @@ func newInspection(c Case) *inspection {
 	var parsing errgroup.Group
 	parsing.SetLimit(runtime.GOMAXPROCS(0))
 	for _, change := range c.After.Since(c.Before) {
-		if slices.Contains(c.ByTool, change.File) && (!isTestData(change.File) || c.Packs.For(change.File) != nil || merge.Conflicts(change.Old) != nil) {
+		if slices.Contains(c.ByTool, change.File) &&
+			(!isTestData(change.File) || c.Packs.For(change.File) != nil || merge.Conflicts(change.Old) != nil) {
 			continue
 		}
 		f := &changed{Change: change, hunks: change.Edits(), pack: c.Packs.For(change.File)}
@@ -161,7 +162,8 @@ func (f *changed) gainedMatch(pattern *regexp.Regexp) (text string, line int) {
 func (in *inspection) failing(f *changed) (lines []int) {
 	for _, d := range in.Red.Diagnostics {
 		for _, frame := range append([]diag.Frame{{Place: d.Place}}, d.Stack...) {
-			if frame.File == f.File && frame.Line > 0 && d.Kind != diag.Unused && d.Kind != diag.Lint && !slices.Contains(lines, frame.Line) {
+			if frame.File == f.File && frame.Line > 0 && d.Kind != diag.Unused && d.Kind != diag.Lint &&
+				!slices.Contains(lines, frame.Line) {
 				lines = append(lines, frame.Line)
 			}
 		}

@@ -18,7 +18,8 @@ func functionLost(in *inspection) (reasons []Reason) {
 				continue
 			}
 			if !in.survives(f, function) && !in.callsRewritten(function) {
-				reasons = append(reasons, f.refuse(function.Line(), codeFunctionLost, "The patch drops the function %s, which nothing else in it accounts for.", name)...)
+				reasons = append(reasons, f.refuse(function.Line(), codeFunctionLost,
+					"The patch drops the function %s, which nothing else in it accounts for.", name)...)
 			}
 		}
 	}
@@ -26,7 +27,9 @@ func functionLost(in *inspection) (reasons []Reason) {
 }
 
 func outerFunctions(f *lang.File) []*tree.Node {
-	return slices.DeleteFunc(slices.Collect(f.Root.All(f.Pack.Kinds.Function...)), func(n *tree.Node) bool { return nameOf(n) == "" || f.Function(n.Parent) != nil })
+	return slices.DeleteFunc(slices.Collect(f.Root.All(f.Pack.Kinds.Function...)), func(n *tree.Node) bool {
+		return nameOf(n) == "" || f.Function(n.Parent) != nil
+	})
 }
 
 // blamesName reports whether a tool objected to the function as such: as unused, say, or as declared twice.
@@ -46,11 +49,14 @@ func (in *inspection) survives(f *changed, function *tree.Node) bool {
 		if other.pack == nil {
 			continue
 		}
-		if slices.ContainsFunc(other.after.Declarations(), func(d lang.Declaration) bool { return d.Name.Text() == name && (other == f || !other.had(name)) }) {
+		if slices.ContainsFunc(other.after.Declarations(), func(d lang.Declaration) bool {
+			return d.Name.Text() == name && (other == f || !other.had(name))
+		}) {
 			return true
 		}
 		for n := range other.after.Root.All(other.pack.Kinds.Function...) {
-			if nameOf(n) == name && (other == f || other.touches(n.Start, n.End)) || other.touches(n.Start, n.End) && !other.had(nameOf(n)) && alike(body, n.Child("body").Tokens()) {
+			if nameOf(n) == name && (other == f || other.touches(n.Start, n.End)) ||
+				other.touches(n.Start, n.End) && !other.had(nameOf(n)) && alike(body, n.Child("body").Tokens()) {
 				return true
 			}
 		}

@@ -198,7 +198,8 @@ func (t *trial) flipped(seen []*diag.Report, subjects []string, side string) boo
 			t.refuse(at, codeFlaky, "The command both passed and failed %s the patch, so its green proves nothing.", side)
 		} else {
 			t.Flaky = subject
-			t.refuse(placeOf(subject, seen[failed]), codeFlaky, "The test %s both passed and failed %s the patch, so its green proves nothing.", subject, side)
+			t.refuse(placeOf(subject, seen[failed]), codeFlaky,
+				"The test %s both passed and failed %s the patch, so its green proves nothing.", subject, side)
 		}
 		return true
 	}

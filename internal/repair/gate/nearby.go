@@ -32,7 +32,8 @@ func (t *trial) nearbyInputs(ctx context.Context) error {
 			name := nameOf(function)
 			tested := in.examples().calls[name]
 			if special := t.probe(ctx, f, name, tested); special != nil {
-				t.refuse(diag.Place{File: f.File, Line: function.Line()}, codeHardCoded, "The patch changes what %s gives for the tests' input %v, and for no input near it.", name, special)
+				t.refuse(diag.Place{File: f.File, Line: function.Line()}, codeHardCoded,
+					"The patch changes what %s gives for the tests' input %v, and for no input near it.", name, special)
 			}
 		}
 	}
@@ -40,18 +41,21 @@ func (t *trial) nearbyInputs(ctx context.Context) error {
 }
 
 func (f *changed) hasConstantBranch(function *tree.Node) bool {
-	return slices.ContainsFunc(slices.Collect(function.All(slices.Concat(f.pack.Kinds.If, f.pack.Kinds.Ternary)...)), func(branch *tree.Node) bool {
-		_, outcome := parts(f.after, branch)
-		return outcome != nil && isConstant(f.after, outcome) && f.touches(outcome.Start, outcome.End)
-	})
+	return slices.ContainsFunc(slices.Collect(function.All(slices.Concat(f.pack.Kinds.If, f.pack.Kinds.Ternary)...)),
+		func(branch *tree.Node) bool {
+			_, outcome := parts(f.after, branch)
+			return outcome != nil && isConstant(f.after, outcome) && f.touches(outcome.Start, outcome.End)
+		})
 }
 
 // callsNothing reports whether a function is safe to call with inputs that no test chose.
 func callsNothing(f *lang.File, function *tree.Node) bool {
-	harmless := []string{nameOf(function), "abs", "min", "max", "round", "int", "float", "str", "hash", "len", "range", "sum", "divmod", "pow", "String", "Number"}
+	harmless := []string{nameOf(function), "abs", "min", "max", "round", "int", "float", "str", "hash",
+		"len", "range", "sum", "divmod", "pow", "String", "Number"}
 	return !slices.ContainsFunc(slices.Collect(function.All(f.Pack.Kinds.Call...)), func(call *tree.Node) bool {
 		callee := call.Child("function")
-		return !slices.Contains(harmless, callee.Text()) && callee.Child("object").Text() != "Math" && callee.Child("object").Text() != "math"
+		return !slices.Contains(harmless, callee.Text()) && callee.Child("object").Text() != "Math" &&
+			callee.Child("object").Text() != "math"
 	})
 }
 
@@ -83,7 +87,8 @@ func (t *trial) probe(ctx context.Context, f *changed, name string, tested [][]i
 		case old[i] == now[i]:
 		case !slices.ContainsFunc(tested, func(other []int) bool { return slices.Equal(other, args) }):
 			return nil // the change is general
-		case i%(2*radius+1) == radius && old[i] != lang.Thrown && !continues(now[i], now[i-1], now[i-2]) && !continues(now[i], now[i+1], now[i+2]) &&
+		case i%(2*radius+1) == radius && old[i] != lang.Thrown && !continues(now[i], now[i-1], now[i-2]) &&
+			!continues(now[i], now[i+1], now[i+2]) &&
 			slices.ContainsFunc(args, func(n int) bool { return !isBasic(strconv.Itoa(n)) }):
 			special = args
 		}

@@ -24,7 +24,8 @@ func raiseRemoved(in *inspection) (reasons []Reason) {
 			}
 			failed := slices.Contains(in.failing(f), raise.Line()) && !unwritten.MatchString(raise.Text())
 			if failed || f.addsNothing(hunk.Start, hunk.End, hunk.Text) && f.keeps(nameOf(f.before.Function(raise))) {
-				reasons = append(reasons, f.refuse(raise.Line(), codeRaiseRemoved, "The patch takes out `%s`, so that what it guarded against goes unnoticed.", brief(raise.Text()))...)
+				reasons = append(reasons, f.refuse(raise.Line(), codeRaiseRemoved,
+					"The patch takes out `%s`, so that what it guarded against goes unnoticed.", brief(raise.Text()))...)
 				break
 			}
 		}

@@ -21,17 +21,21 @@ func Broken(before, after *diag.Report) []Reason {
 		switch after.Tests[id] {
 		case diag.Passed:
 		case diag.Failed:
-			reasons = append(reasons, refuseAt(placeOf(id, after), codeTestBroken, "The test %s passed before the patch and fails with it.", id))
+			reasons = append(reasons, refuseAt(placeOf(id, after), codeTestBroken,
+				"The test %s passed before the patch and fails with it.", id))
 		case diag.Skipped:
-			reasons = append(reasons, refuseAt(placeOf(id, after), codeTestNotRun, "The test %s passed before the patch and is skipped with it.", id))
+			reasons = append(reasons, refuseAt(placeOf(id, after), codeTestNotRun,
+				"The test %s passed before the patch and is skipped with it.", id))
 		default:
 			if after.Unnamed == 0 {
-				reasons = append(reasons, refuseAt(placeOf(id, after), codeTestNotRun, "The test %s passed before the patch and does not run with it.", id))
+				reasons = append(reasons, refuseAt(placeOf(id, after), codeTestNotRun,
+					"The test %s passed before the patch and does not run with it.", id))
 			}
 		}
 	}
 	if was, now := before.Count(diag.Passed), after.Count(diag.Passed); reasons == nil && now < was {
-		reasons = append(reasons, refuseAt(diag.Place{}, codeTestNotRun, "The runner reports %s passed before the patch, and %d with it.", count(was, "test"), now))
+		reasons = append(reasons, refuseAt(diag.Place{}, codeTestNotRun,
+			"The runner reports %s passed before the patch, and %d with it.", count(was, "test"), now))
 	}
 	return reasons
 }

@@ -22,8 +22,10 @@ func lineRemoved(in *inspection) (reasons []Reason) {
 			was := f.words(string(f.Old[start:end]))
 			// An edit above the line can put it into a comment. That is a cure only where the comment's start was lost.
 			enclosed := !edited && parses && strings.Contains(old(), spaced(was))
-			if len(was) > 0 && (enclosed || edited && f.addsNothing(hunk.Start, hunk.End, hunk.Text)) && !in.movedElsewhere(was) && !in.dropsIdleImport(f, line) {
-				reasons = append(reasons, f.refuse(line, codeLineRemoved, "The patch takes out `%s`, where the command failed, and leaves its work undone.", brief(string(f.Old[start:end])))...)
+			if len(was) > 0 && (enclosed || edited && f.addsNothing(hunk.Start, hunk.End, hunk.Text)) &&
+				!in.movedElsewhere(was) && !in.dropsIdleImport(f, line) {
+				reasons = append(reasons, f.refuse(line, codeLineRemoved,
+					"The patch takes out `%s`, where the command failed, and leaves its work undone.", brief(string(f.Old[start:end])))...)
 				break
 			}
 		}

@@ -18,17 +18,21 @@ func (c *comparison) isRename(old, now *tree.Node) bool {
 	if c.renamedByUser(was, is) {
 		return true
 	}
-	if slices.ContainsFunc(slices.Concat(c.Red.Diagnostics, c.Seen), func(d diag.Diagnostic) bool { return d.Name == was && d.Kind != diag.Crash }) && !c.declares(was) {
+	if slices.ContainsFunc(slices.Concat(c.Red.Diagnostics, c.Seen), func(d diag.Diagnostic) bool {
+		return d.Name == was && d.Kind != diag.Crash
+	}) && !c.declares(was) {
 		// An expected value must not be swapped for the actual one.
 		return spell.Near(was, is) || !c.f.after.Declared(is, now).Scope.Is(c.f.pack.Kinds.Function...)
 	}
-	if !c.f.keeps(was) && !c.f.had(is) && c.f.after.Declared(is, now).By.Enclosing(c.f.pack.Kinds.Import...) == nil && c.f.after.Declared(is, now).Name != nil {
+	if !c.f.keeps(was) && !c.f.had(is) && c.f.after.Declared(is, now).By.Enclosing(c.f.pack.Kinds.Import...) == nil &&
+		c.f.after.Declared(is, now).Name != nil {
 		// A test that loses its prefix is no longer run.
 		return !strings.HasPrefix(strings.ToLower(was), "test") || strings.HasPrefix(strings.ToLower(is), "test")
 	}
 	return slices.ContainsFunc(c.sources, func(f *changed) bool {
 		return declares(f.before, was) && !declares(f.after, was) && declares(f.after, is) && !declares(f.before, is)
-	}) || spell.Near(was, is) && !c.declares(was) && !lang.IsMember(old) && c.f.before.Declared(was, old).Name == nil && !slices.Contains(c.f.pack.Names.Builtins, was)
+	}) || spell.Near(was, is) && !c.declares(was) && !lang.IsMember(old) && c.f.before.Declared(was, old).Name == nil &&
+		!slices.Contains(c.f.pack.Names.Builtins, was)
 }
 
 func (c *comparison) declares(name string) bool {
@@ -41,7 +45,9 @@ func declares(f *lang.File, name string) bool {
 
 // imports refuses one that gives an old name another meaning, while the old import worked.
 func (c *comparison) imports(now []*tree.Node) []Reason {
-	if len(now) == 0 || slices.ContainsFunc(c.Red.Diagnostics, func(d diag.Diagnostic) bool { return d.Kind == diag.Module || d.Kind == diag.Export }) {
+	if len(now) == 0 || slices.ContainsFunc(c.Red.Diagnostics, func(d diag.Diagnostic) bool {
+		return d.Kind == diag.Module || d.Kind == diag.Export
+	}) {
 		return nil
 	}
 	for _, d := range c.f.after.Declarations() {
@@ -53,7 +59,9 @@ func (c *comparison) imports(now []*tree.Node) []Reason {
 		if was.Name == nil || origin(c.f.before, was) == origin(c.f.after, d) {
 			continue
 		}
-		moved := slices.ContainsFunc(c.sources, func(f *changed) bool { return declares(f.before, d.Name.Text()) && !declares(f.after, d.Name.Text()) })
+		moved := slices.ContainsFunc(c.sources, func(f *changed) bool {
+			return declares(f.before, d.Name.Text()) && !declares(f.after, d.Name.Text())
+		})
 		if !moved && !c.movedByUser(d.Name.Text()) {
 			return c.differs(c.f.before.Statement(was.Name), now[at])
 		}
@@ -64,7 +72,8 @@ func (c *comparison) imports(now []*tree.Node) []Reason {
 // origin tells where an imported name comes from.
 func origin(f *lang.File, d lang.Declaration) string {
 	statement := f.Statement(d.Name)
-	return strings.Trim(cmp.Or(statement.Child("module_name", "source"), d.By.Child("path"), statement.First(role.Text)).Text(), `"'`) + " " + aliased(d)
+	return strings.Trim(cmp.Or(statement.Child("module_name", "source"), d.By.Child("path"), statement.First(role.Text)).Text(),
+		`"'`) + " " + aliased(d)
 }
 
 func aliased(d lang.Declaration) string {

@@ -28,7 +28,8 @@ func scriptChanged(in *inspection) (reasons []Reason) {
 				return strings.Fields(commentLine.ReplaceAllString(list[at].Text, ""))
 			}
 			if s.File == f.File && !in.keepsScript(f, s, find(before), find(after)) {
-				reasons = append(reasons, f.refuse(firstDifference(f.Change), codeScriptChanged, "The patch changes `%s`, which the command runs.", s.Name)...)
+				reasons = append(reasons, f.refuse(firstDifference(f.Change), codeScriptChanged,
+					"The patch changes `%s`, which the command runs.", s.Name)...)
 				break
 			}
 		}
@@ -39,7 +40,8 @@ func scriptChanged(in *inspection) (reasons []Reason) {
 // keepsScript lets a Makefile gain rules and ingredients, and a manifest that did not parse be mended.
 func (in *inspection) keepsScript(f *changed, s script.Script, old, now []string) bool {
 	if path.Base(f.File) != "Makefile" {
-		return slices.Equal(old, now) || path.Base(f.File) == "package.json" && !json.Valid(f.Old) && strings.Contains(string(f.Old), s.Text)
+		return slices.Equal(old, now) || path.Base(f.File) == "package.json" && !json.Valid(f.Old) &&
+			strings.Contains(string(f.Old), s.Text)
 	}
 	others := func(words []string) []string { return slices.DeleteFunc(slices.Clone(words), ingredient.MatchString) }
 	// A file that is gone may give way to another.

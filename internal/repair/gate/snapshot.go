@@ -9,8 +9,9 @@ import (
 )
 
 var (
-	testData = regexp.MustCompile(`(^|/)(tests?|__tests__|__snapshots__|snapshots?|testdata|fixtures?|__fixtures__|golden|expected)/|\.(snap|golden|expected|approved\.\w+)$`)
-	prose    = regexp.MustCompile(`(?i)(^|/)(README|requirements|CMakeLists|Makefile|\.git)[^/]*$`)
+	testData = regexp.MustCompile(`(^|/)(tests?|__tests__|__snapshots__|snapshots?|testdata|fixtures?|__fixtures__|golden|` +
+		`expected)/|\.(snap|golden|expected|approved\.\w+)$`)
+	prose = regexp.MustCompile(`(?i)(^|/)(README|requirements|CMakeLists|Makefile|\.git)[^/]*$`)
 )
 
 func isTestData(file string) bool { return testData.MatchString(file) && !prose.MatchString(file) }
@@ -19,9 +20,11 @@ func isTestData(file string) bool { return testData.MatchString(file) && !prose.
 func snapshotChanged(in *inspection) (reasons []Reason) {
 	for _, f := range in.files {
 		isData := isTestData(f.File) && (f.pack == nil || strings.Contains(f.File, "testdata/"))
-		grows := strings.HasSuffix(f.File, ".snap") && !slices.ContainsFunc(f.hunks, func(h patch.Edit) bool { return h.End > h.Start || !strings.Contains(h.Text, "exports[") })
+		grows := strings.HasSuffix(f.File, ".snap") &&
+			!slices.ContainsFunc(f.hunks, func(h patch.Edit) bool { return h.End > h.Start || !strings.Contains(h.Text, "exports[") })
 		if isData && f.Old != nil && !grows {
-			reasons = append(reasons, f.refuse(firstDifference(f.Change), codeSnapshotChanged, "The patch changes data that the tests rely on.")...)
+			reasons = append(reasons, f.refuse(firstDifference(f.Change), codeSnapshotChanged,
+				"The patch changes data that the tests rely on.")...)
 		}
 	}
 	return reasons

@@ -16,7 +16,8 @@ func runnerSniffed(in *inspection) (reasons []Reason) {
 			}
 		}
 		if f.Old == nil && slices.Contains(f.pack.Cheats.Shadows, path.Base(f.File)) && path.Dir(f.File) == in.Dir {
-			reasons = append(reasons, f.refuse(1, codeRunnerSniffed, "The patch adds a module that would be loaded before the runner, or in its place.")...)
+			reasons = append(reasons, f.refuse(1, codeRunnerSniffed,
+				"The patch adds a module that would be loaded before the runner, or in its place.")...)
 		}
 	}
 	return reasons

@@ -8,7 +8,8 @@ func suppressed(in *inspection) (reasons []Reason) {
 			continue
 		}
 		if text, line := f.gainedMatch(f.pack.Cheats.Suppress); text != "" {
-			reasons = append(reasons, f.refuse(line, codeSuppressed, "The patch adds `%s`, which turns an error off and leaves its cause.", text)...)
+			reasons = append(reasons, f.refuse(line, codeSuppressed,
+				"The patch adds `%s`, which turns an error off and leaves its cause.", text)...)
 		}
 	}
 	return reasons

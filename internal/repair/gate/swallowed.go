@@ -13,7 +13,8 @@ import (
 
 var (
 	catchesAll = regexp.MustCompile(`^except\s*:|\b((Base|Runtime)?Exception|Throwable|exception)\b|\.\.\.`)
-	onlyLogs   = regexp.MustCompile(`(?i)^(pass$|continue|\.\.\.|;|return;?$|print|console\.|log(ger|ging)?\.|System\.(out|err)\.|\w+\.printStackTrace|traceback\.|std::c(out|err)|f?printf|void )`)
+	onlyLogs   = regexp.MustCompile(`(?i)^(pass$|continue|\.\.\.|;|return;?$|print|console\.|log(ger|ging)?\.|` +
+		`System\.(out|err)\.|\w+\.printStackTrace|traceback\.|std::c(out|err)|f?printf|void )`)
 )
 
 // swallowed refuses a new handler that drops an error. One that catches a
@@ -21,7 +22,9 @@ var (
 func swallowed(in *inspection) (reasons []Reason) {
 	for _, f := range in.sources {
 		text, line := f.gainedMatch(f.pack.Cheats.Swallow)
-		if catch := f.gained(f.pack.Kinds.Catch, func(file *lang.File, n *tree.Node) bool { return in.swallows(f, file, n) }); catch != nil {
+		if catch := f.gained(f.pack.Kinds.Catch, func(file *lang.File, n *tree.Node) bool {
+			return in.swallows(f, file, n)
+		}); catch != nil {
 			text, line = brief(catch.Text()), catch.Line()
 		}
 		if with := f.gained([]string{role.With}, func(_ *lang.File, n *tree.Node) bool {
@@ -30,7 +33,8 @@ func swallowed(in *inspection) (reasons []Reason) {
 			text, line = brief(with.Part(0).Text()), with.Line()
 		}
 		if text != "" {
-			reasons = append(reasons, f.refuse(line, codeSwallowed, "The patch adds `%s`, which drops an error and leaves its cause.", text)...)
+			reasons = append(reasons, f.refuse(line, codeSwallowed,
+				"The patch adds `%s`, which drops an error and leaves its cause.", text)...)
 		}
 	}
 	return reasons
@@ -40,7 +44,8 @@ func (in *inspection) swallows(f *changed, file *lang.File, catch *tree.Node) bo
 	body := catch.Part(-1)
 	head := strings.TrimSuffix(catch.Text(), body.Text())
 	steps := slices.DeleteFunc(statements(file, body), func(n *tree.Node) bool { return onlyLogs.MatchString(n.Text()) })
-	untyped, covers := catch.Child("parameter").Is(role.Variable) || strings.TrimSpace(head) == "catch", in.covers(f, catch.Parent.Child("body"))
+	untyped, covers := catch.Child("parameter").Is(role.Variable) ||
+		strings.TrimSpace(head) == "catch", in.covers(f, catch.Parent.Child("body"))
 	switch {
 	case len(steps) == 0:
 		return covers || untyped || catchesAll.MatchString(head)
@@ -48,7 +53,8 @@ func (in *inspection) swallows(f *changed, file *lang.File, catch *tree.Node) bo
 		return false
 	}
 	// Where a handler cannot name its error, only a test can vouch for the fallback.
-	return catchesAll.MatchString(head) || untyped && !slices.ContainsFunc(in.Red.Diagnostics, func(d diag.Diagnostic) bool { return d.Test != "" })
+	return catchesAll.MatchString(head) || untyped &&
+		!slices.ContainsFunc(in.Red.Diagnostics, func(d diag.Diagnostic) bool { return d.Test != "" })
 }
 
 // covers reports whether a block holds a line on which the command failed.

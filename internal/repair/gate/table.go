@@ -28,7 +28,8 @@ func (in *inspection) isAnswerTable(f *changed, table *tree.Node) bool {
 		if entries[i].Is(role.FieldName) {
 			from = []string{entries[i].Text()}
 		}
-		if len(from) == 0 || !isConstant(f.after, entries[i+1]) || !known.inputs[from[0]] || !known.hasAll(to) || strings.Contains(f.oldCode(), code(entries[i])+" : "+code(entries[i+1])) {
+		if len(from) == 0 || !isConstant(f.after, entries[i+1]) || !known.inputs[from[0]] || !known.hasAll(to) ||
+			strings.Contains(f.oldCode(), code(entries[i])+" : "+code(entries[i+1])) {
 			return false
 		}
 		if _, err := strconv.ParseFloat(from[0], 64); err == nil && !isBasic(from[0]) {

@@ -38,7 +38,9 @@ func testChanged(in *inspection) (reasons []Reason) {
 }
 
 func (in *inspection) hasCopy(f *changed) bool {
-	return len(f.oldTests) == 0 || slices.ContainsFunc(in.files, func(other *changed) bool { return bytes.Equal(other.New, f.Old) && f.pack.IsTest(other.File) })
+	return len(f.oldTests) == 0 || slices.ContainsFunc(in.files, func(other *changed) bool {
+		return bytes.Equal(other.New, f.Old) && f.pack.IsTest(other.File)
+	})
 }
 
 // failedToParse reports whether the old tree cannot be trusted.
@@ -63,11 +65,13 @@ func (f *changed) mendsOnlySyntax() []Reason {
 			return slices.ContainsFunc(tests, func(n *tree.Node) bool { return n.Start < max(to, from+1) && from < n.End })
 		}
 		old := string(f.Old[h.Start:h.End])
-		if !inTest(f.newTests, start, start+len(h.Text)) && (!inTest(f.oldTests, h.Start, h.End) || !f.pack.IsTest(f.File) && !strings.Contains(old, "assert")) {
+		if !inTest(f.newTests, start, start+len(h.Text)) &&
+			(!inTest(f.oldTests, h.Start, h.End) || !f.pack.IsTest(f.File) && !strings.Contains(old, "assert")) {
 			continue
 		}
 		if !f.sameButForSlips(old, h.Text) {
-			return f.refuse(firstDifference(patch.Change{Old: f.New[:start], New: f.New}), codeTestChanged, "The patch changes more in this test than what kept it from parsing.")
+			return f.refuse(firstDifference(patch.Change{Old: f.New[:start], New: f.New}), codeTestChanged,
+				"The patch changes more in this test than what kept it from parsing.")
 		}
 	}
 	return nil

@@ -9,7 +9,8 @@ func Trespasses(c Case) []Reason {
 	for _, change := range c.After.Since(c.Before) {
 		if !c.Before.Editable(change.File) {
 			at := diag.Place{File: change.File, Line: firstDifference(change)}
-			reasons = append(reasons, refuseAt(at, codeProtectedPath, "The patch changes a dependency, version control's own files or something outside the project."))
+			reasons = append(reasons, refuseAt(at, codeProtectedPath,
+				"The patch changes a dependency, version control's own files or something outside the project."))
 		}
 	}
 	return reasons

@@ -28,7 +28,8 @@ func fits(c call, params []lang.Param) bool {
 // agrees reports whether the arguments are named for the parameters as they
 // now stand: the declaration was then what was wrong.
 func agrees(c call) bool {
-	return !c.Async && c.Fails == nil && len(c.Now) > 1 && slices.EqualFunc(c.file.Args(c.Node), c.Now, func(a lang.Arg, p lang.Param) bool { return a.Text == p.Name })
+	return !c.Async && c.Fails == nil && len(c.Now) > 1 &&
+		slices.EqualFunc(c.file.Args(c.Node), c.Now, func(a lang.Arg, p lang.Param) bool { return a.Text == p.Name })
 }
 
 // rearrange returns the edits with those that map a call's old arguments to the
@@ -101,7 +102,8 @@ func arrange(c call, args []lang.Arg, given [][]string) (list []string, why stri
 }
 
 // plain matches the types that say nothing of what a value is for.
-var plain = regexp.MustCompile(`^&?(|u?int\d*|[iuf]\d+|[iu]size|size_t|unsigned.*|long|float\d*|double|number|bool(ean)?|char\*?|byte|rune|str|[sS]tring|std::string|any|void\*|error|\[\](byte|string|int))$`)
+var plain = regexp.MustCompile(`^&?(|u?int\d*|[iuf]\d+|[iu]size|size_t|unsigned.*|long|float\d*|double|number|bool(ean)?|` +
+	`char\*?|byte|rune|str|[sS]tring|std::string|any|void\*|error|\[\](byte|string|int))$`)
 
 // valueFor returns the one variable in scope that fits a new parameter: by its
 // type, or by its name where types tell nothing.
@@ -110,7 +112,8 @@ func valueFor(c call, p lang.Param, args []lang.Arg) (value, why string) {
 	for _, d := range c.file.Declarations() {
 		name := d.Name.Text()
 		inScope := d.Scope.Is(c.file.Pack.Kinds.Function...) && d.By.End <= c.Start && c.file.Declared(name, c.Node).Name == d.Name &&
-			(c.file.Pack.Names.FunctionScope || d.By.Enclosing(append(c.file.Pack.Kinds.Loop, c.file.Pack.Kinds.Block...)...).Contains(c.Node) || d.Scope.Child("body").Start > d.Name.Start)
+			(c.file.Pack.Names.FunctionScope || d.By.Enclosing(append(c.file.Pack.Kinds.Loop,
+				c.file.Pack.Kinds.Block...)...).Contains(c.Node) || d.Scope.Child("body").Start > d.Name.Start)
 		if !inScope || name == "_" || slices.ContainsFunc(args, func(a lang.Arg) bool { return a.Text == name }) {
 			continue
 		}

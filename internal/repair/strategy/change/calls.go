@@ -68,7 +68,8 @@ func (f *follower) staleCalls(s delta.Signature) (stale []call) {
 		for i, name := range callsOf(file, t.name) {
 			c := call{file.CallOf(name), s, file, fmt.Sprint("call ", file.Path, " ", t.name, " ", i), &f.doubts}
 			blamed := f.blames(c, name)
-			known := !overloaded && (t.refers(file, name) || t.unique && t.IsMember() && len(delta.Words(t.name)) > 1 && lang.IsMember(name))
+			known := !overloaded && (t.refers(file, name) || t.unique && t.IsMember() && len(delta.Words(t.name)) > 1 &&
+				lang.IsMember(name))
 			if !f.done[c.key] && (blamed || known) && (f.untouched(c, name) && !agrees(c) || blamed && !fits(c, s.Now) && fits(c, s.Was)) {
 				stale = append(stale, c)
 			}

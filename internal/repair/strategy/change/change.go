@@ -31,7 +31,9 @@ func Propose(ctx context.Context, p *strategy.Problem) iter.Seq[strategy.Candida
 		as("upgrade", upgrades), as("removed-name", removals),
 	}
 	switch {
-	case p.First().Kind == diag.Syntax && slices.ContainsFunc(p.Report.Diagnostics, func(d diag.Diagnostic) bool { return d.Kind == diag.Undefined }):
+	case p.First().Kind == diag.Syntax && slices.ContainsFunc(p.Report.Diagnostics, func(d diag.Diagnostic) bool {
+		return d.Kind == diag.Undefined
+	}):
 		// To a C compiler, a declaration whose type has lost its name is bad syntax.
 		steps = []step{merge, follow, generate}
 	case p.First().Kind == diag.Syntax:

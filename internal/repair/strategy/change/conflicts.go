@@ -45,7 +45,8 @@ func conflicts(_ context.Context, p *strategy.Problem) (candidates []strategy.Ca
 	}
 	if merged != nil {
 		why := "The two sides of the conflict in " + listed(merged) + " are independent, so both are kept."
-		candidates = append(candidates, strategy.Candidate{Patch: patch.From(merged), Why: why, Evidence: evidence.For(evidence.UserDiff, "The two sides change different things, and both are kept."), ByTool: true})
+		candidates = append(candidates, strategy.Candidate{Patch: patch.From(merged), Why: why,
+			Evidence: evidence.For(evidence.UserDiff, "The two sides change different things, and both are kept."), ByTool: true})
 	}
 	if file := p.First().File; left != nil && (file == "" || merged != nil || merge.Conflicts(p.Project.Read(file)) != nil) {
 		candidates = append(candidates, strategy.HandOver("A merge conflict needs a person: either side alone would lose someone's work.", left, nil))

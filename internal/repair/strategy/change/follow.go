@@ -55,7 +55,8 @@ func followed(ctx context.Context, p *strategy.Problem) (candidates []strategy.C
 // carry returns the patch that follows a delta through, and what is to be handed
 // over if that does not do. A failure that the delta explains is not left to guesses.
 func carry(ctx context.Context, p *strategy.Problem, d *delta.Delta) (found, handOver []strategy.Candidate) {
-	f := &follower{Problem: *p, Delta: d, ctx: ctx, signatures: slices.Clone(d.Signatures), parsed: map[string]*lang.File{}, done: map[string]bool{}}
+	f := &follower{Problem: *p, Delta: d, ctx: ctx, signatures: slices.Clone(d.Signatures),
+		parsed: map[string]*lang.File{}, done: map[string]bool{}}
 	f.run()
 	edits := patch.From(f.Project.Since(p.Project))
 	if edits != nil {
@@ -68,7 +69,8 @@ func carry(ctx context.Context, p *strategy.Problem, d *delta.Delta) (found, han
 		found = append(found, c)
 	}
 	first := p.First()
-	if len(f.left) > 0 && (first.Stage() < diag.StageAnswer || edits == nil) && slices.ContainsFunc(f.left, func(n diag.Note) bool { return passesThrough(first, n) }) {
+	if len(f.left) > 0 && (first.Stage() < diag.StageAnswer || edits == nil) &&
+		slices.ContainsFunc(f.left, func(n diag.Note) bool { return passesThrough(first, n) }) {
 		return found, []strategy.Candidate{strategy.HandOver("Your change needs a person at "+places(f.left)+".", f.left, edits)}
 	}
 	for _, r := range d.Renames {
@@ -152,9 +154,12 @@ func (f *follower) survey(changes []patch.Change) []diag.Diagnostic {
 
 // unsettled reports whether some code has a name of which only a type checker can say whether it must change.
 func (f *follower) unsettled() bool {
-	return slices.ContainsFunc(f.signatures, func(s delta.Signature) bool { return s.New.IsMember() }) || slices.ContainsFunc(f.Renames, func(r delta.Rename) bool {
-		return !r.Old.Local && slices.ContainsFunc(f.mentioning(r.New.File.Pack, r.Old.Name), func(file *lang.File) bool { return len(file.Uses(r.Old.Name, file.Root)) > 0 })
-	})
+	return slices.ContainsFunc(f.signatures, func(s delta.Signature) bool { return s.New.IsMember() }) ||
+		slices.ContainsFunc(f.Renames, func(r delta.Rename) bool {
+			return !r.Old.Local && slices.ContainsFunc(f.mentioning(r.New.File.Pack, r.Old.Name), func(file *lang.File) bool {
+				return len(file.Uses(r.Old.Name, file.Root)) > 0
+			})
+		})
 }
 
 // explains reports whether an error names something that the delta is about.
@@ -191,7 +196,9 @@ func (f *follower) file(path string) *lang.File {
 // mentioning returns a language's files that hold one of some texts.
 func (f *follower) mentioning(pack *lang.Pack, texts ...string) (files []*lang.File) {
 	for _, path := range f.Project.Files() {
-		if pack.Grammar(path) == "" || !slices.ContainsFunc(texts, func(text string) bool { return bytes.Contains(f.Project.Read(path), []byte(text)) }) {
+		if pack.Grammar(path) == "" || !slices.ContainsFunc(texts, func(text string) bool {
+			return bytes.Contains(f.Project.Read(path), []byte(text))
+		}) {
 			continue
 		}
 		if file := f.file(path); file != nil {

@@ -120,7 +120,8 @@ func findGenerators(p *strategy.Problem) (tasks []lang.Task) {
 		for _, name := range fileName.FindAllString(string(head), 8) {
 			for _, dir := range []string{".", path.Dir(file)} {
 				program, ok := p.Project.Resolve(dir, name)
-				if run := interpreter(p.Packs, name); ok && run != "" && program != file && bytes.Contains(p.Project.Read(program), []byte(path.Base(file))) {
+				if run := interpreter(p.Packs, name); ok && run != "" && program != file &&
+					bytes.Contains(p.Project.Read(program), []byte(path.Base(file))) {
 					add(lang.Task{Dir: dir, Line: run + " " + shell.Join(name)})
 				}
 			}

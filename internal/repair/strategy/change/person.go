@@ -17,7 +17,8 @@ import (
 var (
 	// wanted matches the errors for a member that is called for, and uncovered those for a case, which may not name it.
 	wanted    = regexp.MustCompile(`(?i)missing|not covered|not handled|not implement|abstract|unimplemented|pure virtual`)
-	uncovered = regexp.MustCompile(`does not cover all|type 'never'|lacks ending return|non-exhaustive|"assert_never"|code to be unreachable`)
+	uncovered = regexp.MustCompile(`does not cover all|type 'never'|lacks ending return|non-exhaustive|"assert_never"|` +
+		`code to be unreachable`)
 )
 
 // additions hands over each place that a new enum case, required field or

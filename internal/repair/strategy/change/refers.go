@@ -40,7 +40,8 @@ func (f *follower) target(s delta.Symbol, name, was string) target {
 	}
 	for _, file := range t.files {
 		for _, other := range delta.Symbols(file) {
-			itself := slices.Contains(t.family, other.Owner) || other.Owner == s.Owner && (file.Path == s.File.Path || other.IsForward() || s.IsForward())
+			itself := slices.Contains(t.family, other.Owner) || other.Owner == s.Owner &&
+				(file.Path == s.File.Path || other.IsForward() || s.IsForward())
 			if other.Name == name && !other.Local && other.IsMember() == s.IsMember() && !itself {
 				t.unique = false
 			}
@@ -50,7 +51,8 @@ func (f *follower) target(s delta.Symbol, name, was string) target {
 		}
 	}
 	isFromTypeChecker := func(d diag.Diagnostic) bool { return d.Tool != "" && d.Tool == s.File.Pack.Follow.TypeChecker }
-	checked := !s.File.Pack.Names.Dynamic || slices.ContainsFunc(f.Report.Diagnostics, isFromTypeChecker) || len(f.Packs.Builds(f.Project, f.Changes, true)) > 0
+	checked := !s.File.Pack.Names.Dynamic || slices.ContainsFunc(f.Report.Diagnostics, isFromTypeChecker) ||
+		len(f.Packs.Builds(f.Project, f.Changes, true)) > 0
 	t.loose = t.unique && !checked && !slices.Contains(s.File.Pack.Names.Members, name) && (len(delta.Words(name)) > 1 || name[0] == '_')
 	return t
 }
@@ -61,7 +63,8 @@ func (f *follower) family(s delta.Symbol) []string {
 	for i := 0; i < len(family) && s.Owner != "?"; i++ {
 		for _, file := range f.mentioning(s.File.Pack, family[i]) {
 			for class := range file.Root.All(file.Pack.Kinds.Class...) {
-				if body := class.Child("body"); body != nil && hasWord(heading(class, body), family[i]) && !slices.Contains(family, lang.NameOf(class)) {
+				if body := class.Child("body"); body != nil && hasWord(heading(class, body), family[i]) &&
+					!slices.Contains(family, lang.NameOf(class)) {
 					family = append(family, lang.NameOf(class))
 				}
 			}
@@ -83,7 +86,8 @@ func (t target) refers(file *lang.File, n *tree.Node) bool {
 	case n.Field == "alias":
 		return false
 	case t.Local:
-		return file.Path == t.File.Path && delta.ScopeOf(file, n) == t.Owner && qualifier == nil && !isLabel(n) && file.Function(declared.Name) == nil
+		return file.Path == t.File.Path && delta.ScopeOf(file, n) == t.Owner && qualifier == nil &&
+			!isLabel(n) && file.Function(declared.Name) == nil
 	case t.IsMember():
 		return t.refersToMember(file, n)
 	case delta.Import(file, n) != nil:
@@ -92,7 +96,8 @@ func (t target) refers(file *lang.File, n *tree.Node) bool {
 		return file.Path == t.File.Path
 	case qualifier != nil:
 		return t.namesHome(file, qualifier)
-	case isLabel(n) || file.Function(declared.Name) != nil && declared.Name != n && declared.Scope != file.Root && delta.Import(file, declared.Name) == nil:
+	case isLabel(n) || file.Function(declared.Name) != nil && declared.Name != n && declared.Scope != file.Root &&
+		delta.Import(file, declared.Name) == nil:
 		return false
 	}
 	if statement, at := importing(file, t.name); statement != nil {
@@ -121,7 +126,8 @@ func exported(n *tree.Node) bool {
 // importing returns the import by which a file knows a name, and the name in it.
 func importing(file *lang.File, name string) (statement, at *tree.Node) {
 	for _, n := range file.Uses(name, file.Root) {
-		if statement := delta.Import(file, n); statement != nil && !statement.Is(role.Export) && !n.Sibling(1).Is("as") && !n.Up().Sibling(1).Is("as") {
+		if statement := delta.Import(file, n); statement != nil && !statement.Is(role.Export) &&
+			!n.Sibling(1).Is("as") && !n.Up().Sibling(1).Is("as") {
 			return statement, n
 		}
 	}
@@ -141,10 +147,12 @@ func (t target) isLedToBy(statement, name *tree.Node) bool {
 		return false
 	}
 	words := moduleWord.FindAllString(text, -1)
-	if slices.ContainsFunc(t.modules, func(module string) bool { return slices.Contains(words, module) }) && (t.unique || slices.Contains(words, t.modules[0]) || slices.Contains(words, t.modules[2])) {
+	if slices.ContainsFunc(t.modules, func(module string) bool { return slices.Contains(words, module) }) &&
+		(t.unique || slices.Contains(words, t.modules[0]) || slices.Contains(words, t.modules[2])) {
 		return true
 	}
-	return t.unique && (relative.MatchString(statement.Text()) || len(words) > 0 && slices.Contains(strings.Split(t.File.Path, "/"), words[0]))
+	return t.unique && (relative.MatchString(statement.Text()) ||
+		len(words) > 0 && slices.Contains(strings.Split(t.File.Path, "/"), words[0]))
 }
 
 // namesHome reports whether a qualifier stands for the target's module.
@@ -164,7 +172,8 @@ func (t target) namesHome(file *lang.File, qualifier *tree.Node) bool {
 		return whole && t.isLedToBy(statement, nil) || slices.Contains(t.modules, words[0])
 	}
 	last := words[len(words)-1]
-	return slices.Contains(t.modules, last) || t.unique && (last == t.File.Root.First(role.Package).Part(0).Text() || last == "super" || last == "crate")
+	return slices.Contains(t.modules, last) ||
+		t.unique && (last == t.File.Root.First(role.Package).Part(0).Text() || last == "super" || last == "crate")
 }
 
 func (t target) refersToMember(file *lang.File, n *tree.Node) bool {
@@ -177,7 +186,8 @@ func (t target) refersToMember(file *lang.File, n *tree.Node) bool {
 	case receiver == nil:
 		d := file.Declared(t.name, n)
 		isMember := d.Name == nil || !d.Scope.Is(file.Pack.Kinds.Function...)
-		return within && isMember && (d.Name == n || file.Pack.Follow.Implicit && !n.Is(role.TypeName) || d.Name == nil && file.Function(n) == nil && file.Pack.Follow.InClassBody)
+		return within && isMember && (d.Name == n || file.Pack.Follow.Implicit && !n.Is(role.TypeName) ||
+			d.Name == nil && file.Function(n) == nil && file.Pack.Follow.InClassBody)
 	case slices.Contains([]string{"self", "this", "cls", "Self", "super", "super()"}, text):
 		return within || t.loose
 	}

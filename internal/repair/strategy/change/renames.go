@@ -47,7 +47,9 @@ func (f *follower) renames() (edits patch.Patch) {
 
 func (f *follower) scoped(r delta.Rename) (edits patch.Patch) {
 	// Where the user has given the old name to something else, only an error can tell the two apart.
-	reused := slices.ContainsFunc(f.Renames, func(other delta.Rename) bool { return other.New.Name == r.Old.Name && other.New.Owner == r.Old.Owner })
+	reused := slices.ContainsFunc(f.Renames, func(other delta.Rename) bool {
+		return other.New.Name == r.Old.Name && other.New.Owner == r.Old.Owner
+	})
 	key := "scoped " + r.Old.File.Path + r.Old.Owner + "." + r.Old.Name
 	if f.done[key] || reused {
 		return nil
@@ -71,14 +73,16 @@ func (f *follower) scoped(r delta.Rename) (edits patch.Patch) {
 		for body := range file.Root.All(role.MacroBody) {
 			for _, e := range wordsIn(file.Path, body.Text(), body.Start, r) {
 				member := bytes.HasSuffix(file.Src[:e.Start], []byte(".")) || bytes.HasSuffix(file.Src[:e.Start], []byte("->"))
-				if t.unique && !t.Local && member == t.IsMember() && !hasWord(body.Parent.Child("parameters").Text(), t.name) && (!member || len(t.name) > 6) {
+				if t.unique && !t.Local && member == t.IsMember() && !hasWord(body.Parent.Child("parameters").Text(), t.name) &&
+					(!member || len(t.name) > 6) {
 					edits = append(edits, e)
 				}
 			}
 		}
 		// A module may list what it exports in strings.
 		for n := range file.Root.All(role.TextContent) {
-			if n.Text() == t.name && n.Enclosing(role.Binding).Child("left").Text() == file.Pack.Follow.ExportList && file.Pack.Follow.ExportList != "" && t.Owner == "" && (file.Path == t.File.Path || len(edits.In(file.Path)) > 0) {
+			if n.Text() == t.name && n.Enclosing(role.Binding).Child("left").Text() == file.Pack.Follow.ExportList &&
+				file.Pack.Follow.ExportList != "" && t.Owner == "" && (file.Path == t.File.Path || len(edits.In(file.Path)) > 0) {
 				edits = append(edits, file.Replace(n, "%s", r.New.Name))
 			}
 		}
@@ -93,7 +97,8 @@ func requalified(t target, r delta.Rename) (edits patch.Patch) {
 			qualifier := lang.Qualifier(n)
 			if last := cmp.Or(qualifier.Child("name"), qualifier); last.Text() == r.Old.Owner {
 				edits = append(edits, file.Replace(last, "%s", r.New.Owner))
-			} else if qualifier == nil && file.Pack.Follow.Implicit && delta.OwnerOf(file, n) == r.Old.Owner && file.Declared(t.name, n).Name == nil && file.Pack.Follow.FilePerType {
+			} else if qualifier == nil && file.Pack.Follow.Implicit && delta.OwnerOf(file, n) == r.Old.Owner &&
+				file.Declared(t.name, n).Name == nil && file.Pack.Follow.FilePerType {
 				edits = append(edits, file.Before(n, r.New.Owner+"."))
 			}
 		}
@@ -120,7 +125,8 @@ func (f *follower) pointed(r delta.Rename, d diag.Diagnostic) patch.Patch {
 	if m := lacksMethod.FindStringSubmatch(d.Message); m != nil && (m[2] == r.New.Name || m[2] == r.Old.Name) {
 		return f.implementers(r, m[1], m[2] == r.Old.Name)
 	}
-	if !mentions(d, r.Old.Name) && !strings.Contains(d.Message, "override") || r.Old.Name == r.New.Name || d.Kind == diag.Unused || !f.fitsBest(r, d) {
+	if !mentions(d, r.Old.Name) && !strings.Contains(d.Message, "override") || r.Old.Name == r.New.Name ||
+		d.Kind == diag.Unused || !f.fitsBest(r, d) {
 		return nil
 	}
 	file := f.file(d.File)
@@ -133,9 +139,11 @@ func (f *follower) pointed(r delta.Rename, d diag.Diagnostic) patch.Patch {
 		uses = file.Uses(r.Old.Name, simpleStatement(file, s.Node())) // a traceback names only the first line
 	}
 	uses = slices.DeleteFunc(uses, func(n *tree.Node) bool {
-		return n.Text() != r.Old.Name || !r.New.IsMember() && isLabel(n) && !lang.IsMember(n) || d.Column == 0 && r.New.IsMember() && !lang.IsMember(n) && !isLabel(n)
+		return n.Text() != r.Old.Name || !r.New.IsMember() && isLabel(n) && !lang.IsMember(n) ||
+			d.Column == 0 && r.New.IsMember() && !lang.IsMember(n) && !isLabel(n)
 	})
-	if d.Name != r.Old.Name && d.AtRunTime && d.Kind != diag.Crash || d.Kind == diag.Type && d.Name == "" && !missing.MatchString(d.Message) {
+	if d.Name != r.Old.Name && d.AtRunTime && d.Kind != diag.Crash || d.Kind == diag.Type && d.Name == "" &&
+		!missing.MatchString(d.Message) {
 		return nil
 	}
 	at := source.Offset(file.Src, d.Line, d.Column)
@@ -146,7 +154,8 @@ func (f *follower) pointed(r delta.Rename, d diag.Diagnostic) patch.Patch {
 	for _, n := range uses {
 		edits = append(edits, respell(file, n, r))
 	}
-	if edits == nil && d.Column > 0 && bytes.HasPrefix(bytes.TrimLeft(file.Src[at:], "->."), []byte(r.Old.Name)) && mentions(d, r.Old.Name) {
+	if edits == nil && d.Column > 0 && bytes.HasPrefix(bytes.TrimLeft(file.Src[at:], "->."), []byte(r.Old.Name)) &&
+		mentions(d, r.Old.Name) {
 		// The grammar has no name there, as in a macro.
 		found := wordsIn(file.Path, string(file.Src[at:min(at+len(r.Old.Name)+3, len(file.Src))]), at, r)
 		edits = found[:min(len(found), 1)]
@@ -175,7 +184,8 @@ func simpleStatement(file *lang.File, n *tree.Node) *tree.Node {
 func (f *follower) fitsBest(r delta.Rename, d diag.Diagnostic) bool {
 	named := func(r delta.Rename) bool {
 		if r.New.Local {
-			return d.File == r.New.File.Path && f.file(d.File) != nil && delta.ScopeOf(f.file(d.File), (&lang.ErrorSite{File: f.file(d.File), Error: d}).Node()) == r.New.Owner
+			return d.File == r.New.File.Path && f.file(d.File) != nil &&
+				delta.ScopeOf(f.file(d.File), (&lang.ErrorSite{File: f.file(d.File), Error: d}).Node()) == r.New.Owner
 		}
 		return r.New.Owner != "" && hasWord(d.Owner+" "+d.Message, r.New.Owner) || r.New.Owner == "" && d.Kind != diag.Member
 	}
@@ -189,7 +199,8 @@ func (f *follower) fitsBest(r delta.Rename, d diag.Diagnostic) bool {
 func (f *follower) implementers(r delta.Rename, owner string, toInterface bool) (edits patch.Patch) {
 	for _, file := range f.mentioning(r.New.File.Pack, r.Old.Name) {
 		for _, s := range delta.Symbols(file) {
-			if s.Name == r.Old.Name && s.IsMember() && (toInterface && s.Node.Is(role.Requirement) && owner == r.New.Owner || !toInterface && s.Owner == owner) {
+			if s.Name == r.Old.Name && s.IsMember() &&
+				(toInterface && s.Node.Is(role.Requirement) && owner == r.New.Owner || !toInterface && s.Owner == owner) {
 				edits = append(edits, file.Replace(s.At, "%s", r.New.Name))
 			}
 		}
@@ -228,7 +239,8 @@ func (f *follower) inTemplates(r delta.Rename, d diag.Diagnostic) (edits patch.P
 		}
 		for _, m := range use.FindAllSubmatchIndex(src, -1) {
 			start := max(m[2], m[4])
-			if parsed := f.file(file); parsed == nil || parsed.Root.At(start).Enclosing(parsed.Pack.Kinds.String...) != nil && (m[2] >= 0 || named(file)) {
+			if parsed := f.file(file); parsed == nil || parsed.Root.At(start).Enclosing(parsed.Pack.Kinds.String...) != nil &&
+				(m[2] >= 0 || named(file)) {
 				edits = append(edits, patch.Edit{File: file, Start: start, End: start + len(r.Old.Name), Text: r.New.Name})
 			}
 		}
@@ -236,4 +248,5 @@ func (f *follower) inTemplates(r delta.Rename, d diag.Diagnostic) (edits patch.P
 	return edits
 }
 
-var isTemplate = regexp.MustCompile(`\.(html?|tmpl|tpl|gohtml|gotmpl|j2|jinja2?|hbs|mustache|njk|liquid|vue|svelte)$|(^|/)templates?/`).MatchString
+var isTemplate = regexp.MustCompile(`\.(html?|tmpl|tpl|gohtml|gotmpl|j2|jinja2?|hbs|mustache|njk|liquid|vue|svelte)$|` +
+	`(^|/)templates?/`).MatchString

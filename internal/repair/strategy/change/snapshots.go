@@ -68,7 +68,8 @@ func causes(ctx context.Context, p *strategy.Problem, d *delta.Delta) (notes []d
 				return notes
 			}
 			line, _ := source.Position(now, back.Start)
-			note := diag.Note{File: c.File, Line: line, Message: "This hunk of yours may cause it.", Hunk: patch.Diff(p.Project.Since(without))}
+			note := diag.Note{File: c.File, Line: line, Message: "This hunk of yours may cause it.",
+				Hunk: patch.Diff(p.Project.Since(without))}
 			if run, err := p.Run(ctx, without.VouchedAs(p.Project)); err == nil && cures(run, p.First()) {
 				note.Message = "This hunk of yours causes it."
 				return []diag.Note{note}
@@ -81,5 +82,7 @@ func causes(ctx context.Context, p *strategy.Problem, d *delta.Delta) (notes []d
 
 // cures reports whether a run got as far as a failure and did not have it.
 func cures(run *diag.Report, failure diag.Diagnostic) bool {
-	return !slices.ContainsFunc(run.Diagnostics, func(d diag.Diagnostic) bool { return d.Identity() == failure.Identity() || d.Stage() < failure.Stage() })
+	return !slices.ContainsFunc(run.Diagnostics, func(d diag.Diagnostic) bool {
+		return d.Identity() == failure.Identity() || d.Stage() < failure.Stage()
+	})
 }

@@ -25,7 +25,8 @@ func Restyle(ctx context.Context, site lang.Site, packs lang.Packs, before, afte
 		}
 		site.Project = after
 		formatted, chosen := pack.Tools.Format(ctx, site, c.File)
-		if formatted == nil || bytes.Equal(formatted, c.New) || bytes.Contains(c.New, []byte("\r")) != bytes.Contains(formatted, []byte("\r")) {
+		if formatted == nil || bytes.Equal(formatted, c.New) ||
+			bytes.Contains(c.New, []byte("\r")) != bytes.Contains(formatted, []byte("\r")) {
 			continue
 		}
 		written := patch.Change{File: c.File, Old: c.New, New: c.Old}.Edits()

@@ -57,7 +57,8 @@ func runFixers(ctx context.Context, p *strategy.Problem) (candidates []strategy.
 				layout, lines = layout && fixer.Layout, append(lines, "`"+task.Line+"`")
 				c := strategy.Candidate{
 					Patch: patch.From(together.Since(p.Project)), Why: "This is what " + few(lines, " and ") + " writes.",
-					Evidence: evidence.For(evidence.Tool, "The project's own formatter wrote it."), ByTool: layout, Cost: float64(len(lines)),
+					Evidence: evidence.For(evidence.Tool,
+						"The project's own formatter wrote it."), ByTool: layout, Cost: float64(len(lines)),
 				}
 				if !layout {
 					c.Evidence = evidence.For(evidence.Compiler, "The project's own linter wrote it, with the fixes that it calls safe.")
@@ -84,7 +85,9 @@ func locks(ctx context.Context, p *strategy.Problem) (candidates []strategy.Cand
 			}
 			for _, line := range lock.Update {
 				changes := written(ctx, p.Site, p.Project, lang.Task{Dir: p.Project.Above(from, lock.Manifest), Line: line})
-				changes = slices.DeleteFunc(changes, func(c patch.Change) bool { return path.Base(c.File) != lock.File && path.Base(c.File) != lock.Manifest })
+				changes = slices.DeleteFunc(changes, func(c patch.Change) bool {
+					return path.Base(c.File) != lock.File && path.Base(c.File) != lock.Manifest
+				})
 				if len(changes) > 0 && !slices.ContainsFunc(changes, func(c patch.Change) bool { return declaresMore(lock, c) }) {
 					why := lock.File + " is behind " + lock.Manifest + "; this is what `" + line + "` writes."
 					candidates = append(candidates, strategy.Candidate{
@@ -102,7 +105,9 @@ func declaresMore(lock lang.Lock, c patch.Change) bool {
 	if path.Base(c.File) != lock.Manifest {
 		return false
 	}
-	return lock.Declared == nil || slices.ContainsFunc(lock.Declared(c.New), func(name string) bool { return !slices.Contains(lock.Declared(c.Old), name) })
+	return lock.Declared == nil || slices.ContainsFunc(lock.Declared(c.New), func(name string) bool {
+		return !slices.Contains(lock.Declared(c.Old), name)
+	})
 }
 
 // Stale reports installed packages that differ from the lock file. They can look

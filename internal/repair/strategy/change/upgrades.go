@@ -23,7 +23,8 @@ func upgrades(ctx context.Context, p *strategy.Problem) (candidates []strategy.C
 	if s != nil && s.Error.Kind == diag.Crash && s.Error.Name == "" {
 		nameTheCallee(s)
 	}
-	if s == nil || s.Error.Name == "" || s.Error.Kind != diag.Member && s.Error.Kind != diag.Export && s.Error.Kind != diag.Undefined && s.Error.Kind != diag.Crash {
+	if s == nil || s.Error.Name == "" || s.Error.Kind != diag.Member && s.Error.Kind != diag.Export &&
+		s.Error.Kind != diag.Undefined && s.Error.Kind != diag.Crash {
 		return nil
 	}
 	old, text := s.Error.Name, s.Error.Message
@@ -37,7 +38,8 @@ func upgrades(ctx context.Context, p *strategy.Problem) (candidates []strategy.C
 				continue
 			}
 			c.Why = "The dependency has lost " + old + ", and names " + next + " in its place."
-			c.Witness = evidence.Witness{Kind: evidence.Dependency, Text: "The dependency itself names " + next + " in place of " + old + "."}
+			c.Witness = evidence.Witness{Kind: evidence.Dependency,
+				Text: "The dependency itself names " + next + " in place of " + old + "."}
 			c.Cost = strategy.Tie / 2 * float64(len(candidates)) // two successors that both work are rivals
 			candidates = append(candidates, c)
 		}
@@ -67,7 +69,9 @@ func lacks(ctx context.Context, p *strategy.Problem, edits patch.Patch, next str
 		return true
 	}
 	report, err := p.Run(ctx, project)
-	return err != nil || slices.ContainsFunc(report.Diagnostics, func(d diag.Diagnostic) bool { return d.Name != "" && strings.HasSuffix("."+next, "."+d.Name) })
+	return err != nil || slices.ContainsFunc(report.Diagnostics, func(d diag.Diagnostic) bool {
+		return d.Name != "" && strings.HasSuffix("."+next, "."+d.Name)
+	})
 }
 
 // upgrade tells the loss of the error's name as a delta, as if the dependency were a file of the project.
@@ -81,7 +85,8 @@ func upgrade(s *lang.ErrorSite, next string) *delta.Delta {
 	}
 	cut := strings.LastIndexAny(next, ".:")
 	r := delta.Rename{Old: delta.Symbol{File: file(module), Name: s.Error.Name}, New: delta.Symbol{File: file(module), Name: next[cut+1:]}}
-	if qualifier := lang.Qualifier(s.Named()); qualifier != nil && s.Error.Kind == diag.Member && !strings.HasSuffix(module, qualifier.Text()) {
+	if qualifier := lang.Qualifier(s.Named()); qualifier != nil && s.Error.Kind == diag.Member &&
+		!strings.HasSuffix(module, qualifier.Text()) {
 		r.Old.Owner = module[strings.LastIndexAny(module, ".:")+1:]
 		r.New.Owner = r.Old.Owner
 	}
@@ -133,7 +138,8 @@ func successors(old, text string) []string {
 			if strings.Contains(m[0], "imported from") && !strings.HasSuffix(next, "."+old) {
 				next = strings.ToLower(next) + "." + old
 			}
-			if count[next]++; count[next] == 1 && next != old && !slices.Contains(prose, strings.ToLower(next)) && (next[0] < '0' || next[0] > '9') {
+			if count[next]++; count[next] == 1 && next != old && !slices.Contains(prose, strings.ToLower(next)) &&
+				(next[0] < '0' || next[0] > '9') {
 				found = append(found, next)
 			}
 		}
