@@ -32,6 +32,7 @@ type Usual struct {
 	File, Holds string // the file, and the start of a line that it must have
 	Command     string
 	Rank        Rank
+	Builds      bool // it runs no tests
 }
 
 // A Rank decides among the manifests of several languages in one folder. The least wins.

@@ -56,7 +56,8 @@ func (s *ErrorSite) DependencyNotes(ctx context.Context, base *source.Project) s
 	if folders == "" {
 		return ""
 	}
-	search := "{ " + folders + "; } 2>/dev/null | while read -r d; do grep -rIhwF -B12 -A12 --exclude-dir=node_modules --exclude='*.map' --exclude='*.min.js' -e " +
+	search := "{ " + folders + "; } 2>/dev/null | while read -r d; do grep -rIhwF -B12 -A12 " +
+		"--exclude-dir=node_modules --exclude='*.map' --exclude='*.min.js' -e " +
 		shell.Join(s.Error.Name) + ` "$d" | cut -c-400 | head -n 3000; done`
 	answer, _ := s.Ask(ctx, ToolCall{Argv: shell.Argv(search)}) // no answer, no notes
 	return string(answer.Stdout)

@@ -18,8 +18,6 @@ import (
 // Tools is the tools with which a language's projects keep their own files in
 // order. A function may be nil.
 type Tools struct {
-	// Usual returns the commands that a folder's manifests may call for, the first choice first.
-	Usual func(project *source.Project, dir string) []UsualCommand
 	// Tests returns the line that runs the tests in a site's folder, where that takes no manifest.
 	Tests  func(ctx context.Context, s Site) string
 	Fixers []Fixer

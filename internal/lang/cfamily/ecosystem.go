@@ -20,6 +20,6 @@ var ecosystemPart = lang.Ecosystem{
 			File: "CMakeLists.txt", Rank: lang.Fallback,
 			Command: "cmake -B build && cmake --build build && ctest --test-dir build --output-on-failure",
 		},
-		lang.Usual{File: "Makefile", Command: "make", Rank: lang.Fallback},
+		lang.Usual{File: "Makefile", Command: "make", Rank: lang.Fallback, Builds: true},
 	),
 }

@@ -20,15 +20,6 @@ var followPart = lang.Follow{
 }
 
 var toolsPart = lang.Tools{
-	Usual: lang.Always(7,
-		lang.UsualCommand{Manifest: "Makefile", Line: "make test", Holds: "test:"},
-		lang.UsualCommand{Manifest: "Makefile", Line: "make check", Holds: "check:"},
-		lang.UsualCommand{
-			Manifest: "CMakeLists.txt",
-			Line:     "cmake -B build && cmake --build build && ctest --test-dir build --output-on-failure",
-		},
-		lang.UsualCommand{Manifest: "Makefile", Line: "make", Builds: true},
-	),
 	Fixers: []lang.Fixer{
 		lang.Formats("clang-format", `--dry-run|-n|--?Werror|--?output-replacements-xml`, "-i"),
 		lang.Checks("clang-tidy", `--?warnings-as-errors=.*`, "--fix"),

@@ -24,9 +24,8 @@ func (d *Delta) compare(v versions) (gone, fresh []Symbol) {
 	hunks := patch.Change{Old: v.old.Src, New: v.now.Src}.Edits()
 	owners := map[string]string{} // the new names of those that are renamed
 	// Owners are settled before what they own.
-	for _, inTurn := range []func(Symbol) bool{func(s Symbol) bool {
-		return s.Owner == ""
-	}, Symbol.IsMember, func(s Symbol) bool { return s.Local }} {
+	isTopLevel, isLocal := func(s Symbol) bool { return s.Owner == "" }, func(s Symbol) bool { return s.Local }
+	for _, inTurn := range []func(Symbol) bool{isTopLevel, Symbol.IsMember, isLocal} {
 		found := slices.DeleteFunc(slices.Clone(nows), func(s Symbol) bool { return !inTurn(s) })
 		unpaired, before := byIdentity(found), byIdentity(olds)
 		var lost []Symbol
@@ -60,7 +59,6 @@ func (d *Delta) compare(v versions) (gone, fresh []Symbol) {
 			owners[r.Old.Name], owners[r.Old.Owner+"."+r.Old.Name] = r.New.Name, r.New.Owner+"."+r.New.Name
 			d.rename(r)
 		}
-		isLocal := func(s Symbol) bool { return s.Local }
 		gone, fresh = append(gone, slices.DeleteFunc(lost, isLocal)...), append(fresh, slices.DeleteFunc(found, isLocal)...)
 	}
 	return gone, fresh
@@ -203,10 +201,8 @@ var identifier = regexp.MustCompile(`\w+`)
 // knows reports whether a word stands anywhere but in one name: in the file, or in the language's library.
 func (d *Delta) knows(r Rename, word, except string) bool {
 	names := r.New.File.Pack.Names
-	return slices.ContainsFunc(slices.Concat(names.Builtins, names.Members, identifier.FindAllString(string(r.New.File.Src), -1)),
-		func(other string) bool {
-			return other != except && slices.Contains(Words(other), word)
-		})
+	known := slices.Concat(names.Builtins, names.Members, identifier.FindAllString(string(r.New.File.Src), -1))
+	return slices.ContainsFunc(known, func(other string) bool { return other != except && slices.Contains(Words(other), word) })
 }
 
 // follow accounts for the symbols that have left their file.

@@ -21,7 +21,6 @@ import (
 
 var toolsPart = lang.Tools{
 	Interpreters: map[string]string{".go": "go run"},
-	Usual:        lang.Always(2, lang.UsualCommand{Manifest: "go.mod", Line: "go test ./..."}),
 	Fixers: []lang.Fixer{
 		lang.Formats("gofmt", `-l|-d`, "-w"),
 		lang.Formats("gofumpt", `-l|-d`, "-w"),

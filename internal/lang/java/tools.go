@@ -10,13 +10,6 @@ import (
 )
 
 var toolsPart = lang.Tools{
-	Usual: lang.Always(4,
-		lang.UsualCommand{Manifest: "mvnw", Line: "./mvnw test"},
-		lang.UsualCommand{Manifest: "pom.xml", Line: "mvn test"},
-		lang.UsualCommand{Manifest: "gradlew", Line: "./gradlew test"},
-		lang.UsualCommand{Manifest: "build.gradle", Line: "gradle test"},
-		lang.UsualCommand{Manifest: "build.gradle.kts", Line: "gradle test"},
-	),
 	Fixers: []lang.Fixer{
 		lang.Formats("mvn spotless:check", ``, ""), lang.Formats("mvnw spotless:check", ``, ""),
 		lang.Formats("gradle spotlessCheck", ``, ""), lang.Formats("gradlew spotlessCheck", ``, ""),

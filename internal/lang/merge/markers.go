@@ -6,7 +6,8 @@ import (
 	"regexp"
 )
 
-var conflict = regexp.MustCompile(`(?ms)^(\x{FEFF})?<{7}(?: [^\n]*)?\r?\n(.*?)^(\|{7}[^\n]*\n(.*?))??^={7}\r?\n(.*?)^>{7}(?: [^\n]*)?\r?(?:\n|\z)`)
+var conflict = regexp.MustCompile(`(?ms)^(\x{FEFF})?<{7}(?: [^\n]*)?\r?\n(.*?)` +
+	`^(\|{7}[^\n]*\n(.*?))??^={7}\r?\n(.*?)^>{7}(?: [^\n]*)?\r?(?:\n|\z)`)
 
 // A Conflict is one place between git's markers.
 type Conflict struct {

@@ -84,8 +84,8 @@ func (m merger) nodes(base, ours, theirs *tree.Node) (string, error) {
 // divisible reports whether changes to two parts of a node can be independent.
 // Within one expression or simple statement they are not.
 func (m merger) divisible(n *tree.Node) bool {
-	return len(n.Children) > 0 && !n.Is(m.kinds.String...) && (n.Enclosing(m.kinds.Import...) != nil ||
-		n.First(slices.Concat(m.kinds.Block, m.kinds.Import, []string{role.Unordered})...) != nil)
+	holdsList := n.First(slices.Concat(m.kinds.Block, m.kinds.Import, []string{role.Unordered})...) != nil
+	return len(n.Children) > 0 && !n.Is(m.kinds.String...) && (holdsList || n.Enclosing(m.kinds.Import...) != nil)
 }
 
 func (m merger) unordered(n *tree.Node) bool {

@@ -18,13 +18,7 @@ import (
 
 var toolsPart = lang.Tools{
 	Interpreters: map[string]string{".py": "python3"},
-	Usual: lang.Always(5,
-		lang.UsualCommand{Manifest: "uv.lock", Line: "uv run pytest"},
-		lang.UsualCommand{Manifest: "pyproject.toml", Line: "python3 -m pytest"},
-		lang.UsualCommand{Manifest: "pytest.ini", Line: "python3 -m pytest"},
-		lang.UsualCommand{Manifest: "setup.py", Line: "python3 -m pytest"},
-	),
-	Tests: runTests,
+	Tests:        runTests,
 	Fixers: []lang.Fixer{
 		lang.Formats("ruff format", `--check|--diff`, ""),
 		lang.Checks("ruff check", `--no-fix|--diff|--(no-)?unsafe-fixes|--fix`, "--fix --no-unsafe-fixes"),

@@ -14,7 +14,6 @@ import (
 )
 
 var toolsPart = lang.Tools{
-	Usual: lang.Always(3, lang.UsualCommand{Manifest: "Cargo.toml", Line: "cargo test"}),
 	Fixers: []lang.Fixer{
 		lang.Formats("cargo fmt", `--check`, ""),
 		lang.Formats("rustfmt", `--check`, ""),

@@ -30,7 +30,7 @@ func usualCommands(project *source.Project, dir string) []lang.Usual {
 		return []lang.Usual{{Command: manager + " test", Rank: lang.OwnScript}}
 	}
 	if scripts["build"] != "" {
-		return []lang.Usual{{Command: manager + " run build", Rank: lang.OwnScript}}
+		return []lang.Usual{{Command: manager + " run build", Rank: lang.OwnScript, Builds: true}}
 	}
-	return lang.ByManifest(lang.Usual{File: "tsconfig.json", Command: "npx tsc --noEmit", Rank: lang.Fallback})(project, dir)
+	return lang.ByManifest(lang.Usual{File: "tsconfig.json", Command: "npx tsc --noEmit", Rank: lang.Fallback, Builds: true})(project, dir)
 }

@@ -22,7 +22,6 @@ import (
 
 var toolsPart = lang.Tools{
 	Interpreters: map[string]string{".js": "node", ".mjs": "node", ".cjs": "node", ".ts": "npx --no-install tsx"},
-	Usual:        usual,
 	Fixers: []lang.Fixer{
 		lang.Formats("prettier", `--check|-c|--list-different|-l`, "--write"),
 		lang.Formats("biome format", `--write`, "--write"),
@@ -49,23 +48,6 @@ var toolsPart = lang.Tools{
 		return typeCheck(project, project.Above(file, "tsconfig.json"))
 	},
 	Dependents: dependents,
-}
-
-func usual(project *source.Project, dir string) (commands []lang.UsualCommand) {
-	manifest, manager := path.Join(dir, "package.json"), "npm"
-	for lock, tool := range map[string]string{"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn"} {
-		if project.Above(manifest, lock) != "" {
-			manager = tool
-		}
-	}
-	scripts := readManifest(project, manifest).Scripts
-	if test := scripts["test"]; test != "" && !strings.Contains(test, "no test specified") {
-		commands = append(commands, lang.UsualCommand{Manifest: "package.json", Line: manager + " test", Rank: 1})
-	}
-	if scripts["build"] != "" {
-		commands = append(commands, lang.UsualCommand{Manifest: "package.json", Line: manager + " run build", Rank: 1, Builds: true})
-	}
-	return append(commands, lang.UsualCommand{Manifest: "tsconfig.json", Line: "npx tsc --noEmit", Rank: 6, Builds: true})
 }
 
 // bin returns the path of an installed package's program, or "".

@@ -78,5 +78,6 @@ func (c *comparison) declaresOnlyNewNames(statement *tree.Node) bool {
 			}
 		}
 	}
-	return declared && statement.First(c.f.pack.Kinds.Return...).Enclosing(c.f.pack.Kinds.Function...) != cmp.Or(c.f.after.Function(statement), statement)
+	returnsFrom := statement.First(c.f.pack.Kinds.Return...).Enclosing(c.f.pack.Kinds.Function...)
+	return declared && returnsFrom != cmp.Or(c.f.after.Function(statement), statement)
 }

@@ -61,8 +61,8 @@ func (in *inspection) isSpecialCase(f *changed, branch *tree.Node) bool {
 			return !computed
 		}
 		// Code is often keyed on a word, so for one the answer must be the test's too.
-		return isConstant(f.after, outcome) && (len(answers) > 0 && in.examples().hasAll(answers) &&
-			!slices.ContainsFunc(answers, isBasic) || strings.Count(k.value, " ") > 0 && len(k.value) > 6)
+		isTestsAnswer := len(answers) > 0 && in.examples().hasAll(answers) && !slices.ContainsFunc(answers, isBasic)
+		return isConstant(f.after, outcome) && (isTestsAnswer || strings.Contains(k.value, " ") && len(k.value) > 6)
 	})
 }
 

@@ -60,7 +60,8 @@ func (t *trial) holdTo(ctx context.Context, task lang.Task) {
 		t.shown("The command reports no tests, so the usual ones were run too: `%s` passes.", task.Line)
 		return
 	}
-	without, ended := t.try(ctx, t.Before, task)
+	// Both runs are isolated or neither is, so that only the patch can make them differ.
+	without, ended := t.try(ctx, t.Before.VouchedAs(t.After), task)
 	at, why := failure(with)
 	switch {
 	case !ended || !without.Passed && without.Count(diag.Passed) == 0:

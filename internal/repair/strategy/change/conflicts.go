@@ -49,7 +49,8 @@ func conflicts(_ context.Context, p *strategy.Problem) (candidates []strategy.Ca
 			Evidence: evidence.For(evidence.UserDiff, "The two sides change different things, and both are kept."), ByTool: true})
 	}
 	if file := p.First().File; left != nil && (file == "" || merged != nil || merge.Conflicts(p.Project.Read(file)) != nil) {
-		candidates = append(candidates, strategy.HandOver("A merge conflict needs a person: either side alone would lose someone's work.", left, nil))
+		const why = "A merge conflict needs a person: either side alone would lose someone's work."
+		candidates = append(candidates, strategy.HandOver(why, left, nil))
 	}
 	return candidates
 }

@@ -49,7 +49,8 @@ func generators(ctx context.Context, p *strategy.Problem) (candidates []strategy
 	}
 	if inGenerated && d.Stage() < diag.StageRun {
 		note := diag.Note{File: d.File, Line: d.Line, Message: d.Message}
-		candidates = append(candidates, strategy.HandOver(d.File+" is generated, so it is not edited. Mend what it is made from, and run its generator.", []diag.Note{note}, nil))
+		why := d.File + " is generated, so it is not edited. Mend what it is made from, and run its generator."
+		candidates = append(candidates, strategy.HandOver(why, []diag.Note{note}, nil))
 	}
 	return candidates
 }

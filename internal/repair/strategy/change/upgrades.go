@@ -101,8 +101,9 @@ func upgrade(s *lang.ErrorSite, next string) *delta.Delta {
 }
 
 const (
-	quoted      = "(?:the |:\\w+:|\\{@link )?[`'\"\\[~#]*((?:\\w+(?:\\.|::))*\\w+)"
-	instead     = `(?i:renamed (?:to|as)|replaced (?:by|with)|in favou?r of|superseded by|moved to|imported (?:from|as)|(?:has )?been renamed|\buse|\bimport|\bprefer|alias (?:for|of)|→) +` + quoted
+	quoted  = "(?:the |:\\w+:|\\{@link )?[`'\"\\[~#]*((?:\\w+(?:\\.|::))*\\w+)"
+	instead = `(?i:renamed (?:to|as)|replaced (?:by|with)|in favou?r of|superseded by|moved to|` +
+		`imported (?:from|as)|(?:has )?been renamed|\buse|\bimport|\bprefer|alias (?:for|of)|→) +` + quoted
 	deprecation = `(?i:deprecat|renamed|removed|replaced|moved)`
 )
 
