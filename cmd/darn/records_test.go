@@ -12,14 +12,16 @@ import (
 // sql runs statements on the site's store.
 func (s *site) sql(statements string) {
 	s.t.Helper()
-	testkit.Shell(s.t, s.home, `python3 -c 'import sqlite3, sys; sqlite3.connect("darn.db", timeout=30).executescript(sys.argv[1])' "`+statements+`"`)
+	testkit.Shell(s.t, s.home, `python3 -c 'import sqlite3, sys; sqlite3.connect("darn.db", `+
+		`timeout=30).executescript(sys.argv[1])' "`+statements+`"`)
 }
 
 // fillAfter has the store take nothing more once it has so many writes.
 func (s *site) fillAfter(writes string) {
 	s.t.Helper()
 	for _, change := range []string{"UPDATE ON runs", "UPDATE ON tasks", "INSERT ON fixes", "UPDATE ON fixes", "UPDATE ON reviews"} {
-		s.sql("CREATE TRIGGER " + strings.ReplaceAll(change, " ", "_") + " BEFORE " + change + " WHEN (SELECT count(*) FROM writes) >= " + writes +
+		s.sql("CREATE TRIGGER " + strings.ReplaceAll(change, " ", "_") + " BEFORE " + change +
+			" WHEN (SELECT count(*) FROM writes) >= " + writes +
 			" BEGIN SELECT raise(FAIL, 'the disk is full'); END")
 	}
 }

@@ -77,7 +77,10 @@ func (r *run) sample(ctx context.Context, system, prompt string, maxTokens int) 
 
 // model returns nil if none is on.
 func (r *run) model(ctx context.Context) *model.Model {
-	m := &model.Model{Adapter: r.adapter(), Redactor: r.redactor, Researcher: r.researcher(), Alike: r.alike, Notes: r.earlier.Corrections.Notes()}
+	m := &model.Model{
+		Adapter: r.adapter(), Redactor: r.redactor, Researcher: r.researcher(), Alike: r.alike,
+		Notes: r.earlier.Corrections.Notes(),
+	}
 	if m.Adapter == nil {
 		return nil
 	}
@@ -94,10 +97,14 @@ func (r *run) researcher() *research.Researcher {
 	case r.Research == "local" || r.Offline:
 		return &research.Researcher{}
 	}
-	web := &research.Web{SearXNG: os.Getenv("DARN_SEARXNG_URL"), Redact: r.redactor.Text, Warn: func(message string) { r.Progress(Event{Step: "trial", Message: message}) }}
+	web := &research.Web{
+		SearXNG: os.Getenv("DARN_SEARXNG_URL"), Redact: r.redactor.Text,
+		Warn: func(message string) { r.Progress(Event{Step: "trial", Message: message}) },
+	}
 	// Whoever runs their own search server wants no other asked.
 	if web.SearXNG == "" {
-		web.StackExchange, web.GitHub, web.GitHubToken = "https://api.stackexchange.com/2.3", "https://api.github.com", os.Getenv("GITHUB_TOKEN")
+		web.StackExchange, web.GitHub, web.GitHubToken = "https://api.stackexchange.com/2.3",
+			"https://api.github.com", os.Getenv("GITHUB_TOKEN")
 	}
 	return &research.Researcher{Web: web}
 }

@@ -32,7 +32,8 @@ func Open(ctx context.Context, home, database string) (*API, error) {
 	database = cmp.Or(database, os.Getenv(DatabaseVariable))
 	s, err := store.Open(ctx, home, database)
 	if errors.Is(err, store.ErrBadURL) {
-		return nil, Refuse("usage", "Write it as postgres://USER:PASSWORD@HOST/DATABASE.", "%s or --database is not a Postgres URL.", DatabaseVariable)
+		return nil, Refuse("usage", "Write it as postgres://USER:PASSWORD@HOST/DATABASE.",
+			"%s or --database is not a Postgres URL.", DatabaseVariable)
 	} else if err != nil {
 		return nil, err
 	}

@@ -82,16 +82,14 @@ func (a *API) Apply(ctx context.Context, intent, file string, content []byte, vm
 }
 
 func (a *API) apply(ctx context.Context, app App, intent string, changes []patch.Change, proof []string) (*Delivery, error) {
-	lock, err := a.lock(app.Name + ".apply")
-	if err == nil {
-		_, err = lock.TryLockContext(ctx, 25*time.Millisecond)
-	}
+	lock, err := a.awaitLock(ctx, app.Name+".apply")
 	if err != nil {
 		return nil, err
 	}
 	defer lock.Close()
 	if err := a.recoverApp(ctx, app.Name); err != nil {
-		return nil, Refuse("conflict", "Make its target reachable, and try again.", "An earlier apply to %s is not yet taken back: %v.", app.Name, err)
+		return nil, Refuse("conflict", "Make its target reachable, and try again.",
+			"An earlier apply to %s is not yet taken back: %v.", app.Name, err)
 	}
 	in, err := a.Intent(ctx, intent)
 	if err != nil {
@@ -138,7 +136,10 @@ func (a *API) rollBack(ctx context.Context, t target, p *apply, in *Intent, why 
 		return a.finish(ctx, p, in, "rolled_back", "rolled_back", why+". "+err.Error())
 	}
 	// The apply stays on record, to be taken back at the next start.
-	in.Status, in.Result = "failed", &Delivery{Intent: in.ID, Mode: in.Mode, Restart: "not_needed", Applied: now(), Detail: why + ". It could not be taken back yet: " + err.Error()}
+	in.Status, in.Result = "failed", &Delivery{
+		Intent: in.ID, Mode: in.Mode, Restart: "not_needed", Applied: now(),
+		Detail: why + ". It could not be taken back yet: " + err.Error(),
+	}
 	in.Result.Warning = Warning(a.saveIntent(ctx, p.App, in))
 	return in.Result, nil
 }
@@ -155,7 +156,9 @@ func unwell(err error) error {
 
 func (a *API) finish(ctx context.Context, p *apply, in *Intent, status, restart, detail string) (*Delivery, error) {
 	detail = Redactor(ctx, p.App.Dir).Text(detail)
-	in.Status, in.Result = status, &Delivery{Intent: in.ID, Mode: in.Mode, Success: status == "applied", Restart: restart, Applied: now(), Detail: detail}
+	in.Status, in.Result = status, &Delivery{
+		Intent: in.ID, Mode: in.Mode, Success: status == "applied", Restart: restart, Applied: now(), Detail: detail,
+	}
 	// The apply ends last. A crash between the two leaves one that is taken back, and its intent then says so.
 	err := a.saveIntent(ctx, p.App, in)
 	if err == nil {
@@ -207,6 +210,14 @@ func (a *API) lock(name string) (*flock.Flock, error) {
 	return flock.New(filepath.Join(a.home, "apps", name)), os.MkdirAll(filepath.Join(a.home, "apps"), 0o700)
 }
 
+func (a *API) awaitLock(ctx context.Context, name string) (*flock.Flock, error) {
+	lock, err := a.lock(name)
+	if err == nil {
+		_, err = lock.TryLockContext(ctx, 25*time.Millisecond)
+	}
+	return lock, err
+}
+
 // targetOf returns where an apply goes, and a file's path from the app's folder.
 func (a *API) targetOf(ctx context.Context, p *apply, in *Intent, file string) (target, string, error) {
 	place, err := findPlace(ctx, p.App.Dir, a.home)
@@ -214,14 +225,17 @@ func (a *API) targetOf(ctx context.Context, p *apply, in *Intent, file string) (
 		return nil, "", err
 	}
 	file, _ = filepath.Rel(place.Dir, file) // both are from the root
-	d := delivering{p, a, in, place}
-	return map[string]target{modeLocal: &localTarget{d}, modeVM: &vmTarget{d}, modePull: &pullTarget{d}, modeProvider: &providerTarget{d}}[p.App.Mode], file, nil
+	d := targetBase{p, a, in, place}
+	return map[string]target{
+		modeLocal: &localTarget{d}, modeVM: &vmTarget{d}, modePull: &pullTarget{gitTarget{d}},
+		modeProvider: &providerTarget{gitTarget{d}},
+	}[p.App.Mode], file, nil
 }
 
-// delivering is what every target knows.
-type delivering struct {
+// targetBase is what every target knows.
+type targetBase struct {
 	*apply
-	apps   *API
+	api    *API
 	intent *Intent
 	place  *workspace.Workspace
 }

@@ -21,11 +21,14 @@ import (
 	"github.com/darn/darn/internal/host/workspace"
 )
 
-func (d delivering) remote(ctx context.Context) (workspace.Remote, error) {
+// A gitTarget is a branch of a remote.
+type gitTarget struct{ targetBase }
+
+func (d gitTarget) remote(ctx context.Context) (workspace.Remote, error) {
 	return d.place.Remote(ctx, cmp.Or(d.App.Remote, "origin"), d.App.Branch)
 }
 
-func (d delivering) rebaseOnRemote(ctx context.Context, changes []patch.Change) ([]patch.Change, error) {
+func (d gitTarget) rebase(ctx context.Context, changes []patch.Change) ([]patch.Change, error) {
 	remote, err := d.remote(ctx)
 	if err != nil {
 		return nil, err
@@ -33,7 +36,7 @@ func (d delivering) rebaseOnRemote(ctx context.Context, changes []patch.Change) 
 	return remote.Rebase(ctx, changes)
 }
 
-func (d delivering) title() string { return tracker.Title(subject + d.intent.Evidence.Message) }
+func (d gitTarget) title() string { return tracker.Title(subject + d.intent.Evidence.Message) }
 
 // A pull is a patch as it is offered on GitHub.
 type pull struct {
@@ -60,11 +63,7 @@ func (p pull) open(ctx context.Context, remote workspace.Remote, changes []patch
 }
 
 // A pullTarget is a pull request. Nothing runs it, so there is nothing to take back.
-type pullTarget struct{ delivering }
-
-func (t *pullTarget) rebase(ctx context.Context, changes []patch.Change) ([]patch.Change, error) {
-	return t.rebaseOnRemote(ctx, changes)
-}
+type pullTarget struct{ gitTarget }
 
 func (t *pullTarget) deliver(ctx context.Context) (restart, address string, err error) {
 	remote, err := t.remote(ctx)
@@ -78,11 +77,7 @@ func (t *pullTarget) deliver(ctx context.Context) (restart, address string, err 
 func (*pullTarget) takeBack(context.Context) error { return nil }
 
 // A providerTarget is the branch that a provider builds when its hook is called.
-type providerTarget struct{ delivering }
-
-func (t *providerTarget) rebase(ctx context.Context, changes []patch.Change) ([]patch.Change, error) {
-	return t.rebaseOnRemote(ctx, changes)
-}
+type providerTarget struct{ gitTarget }
 
 func (t *providerTarget) deliver(ctx context.Context) (restart, detail string, err error) {
 	commit, err := t.publish(ctx, t.title(), t.Changes)
@@ -126,7 +121,7 @@ func (t *providerTarget) live(ctx context.Context, commit string, otherwise func
 
 // gone replays the finding against the running app.
 func (t *providerTarget) gone(ctx context.Context) error {
-	web, err := t.apps.reach(t.App, &WalkOptions{})
+	web, err := t.api.reach(t.App, &WalkOptions{})
 	if err == nil {
 		err = web.Session.Open(ctx)
 	}
@@ -145,7 +140,7 @@ func (t *providerTarget) gone(ctx context.Context) error {
 
 // takeBack adds a commit that undoes the change, if the branch has it. History is never rewritten.
 func (t *providerTarget) takeBack(ctx context.Context) error {
-	back, err := t.rebaseOnRemote(ctx, patch.Reverse(t.Changes))
+	back, err := t.rebase(ctx, patch.Reverse(t.Changes))
 	if err != nil || !slices.ContainsFunc(back, func(c patch.Change) bool { return !source.Same(c.Old, c.New) }) {
 		return err
 	}

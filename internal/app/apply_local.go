@@ -12,13 +12,13 @@ import (
 )
 
 // A localTarget is the app's own folder. It is written only once the new content has shown itself to be well.
-type localTarget struct{ delivering }
+type localTarget struct{ targetBase }
 
 func (t *localTarget) rebase(_ context.Context, changes []patch.Change) ([]patch.Change, error) {
 	project := source.Open(t.place.Root)
 	for i, c := range changes {
 		// An apply that had the lock before may have written the file.
-		made, ok := patch.Change{File: c.File, Old: c.New, New: c.Old}.Revert(project.Read(c.File))
+		made, ok := c.Onto(project.Read(c.File))
 		if changes[i] = made; !ok {
 			return nil, fmt.Errorf("%s has been edited since", c.File)
 		}
@@ -28,7 +28,7 @@ func (t *localTarget) rebase(_ context.Context, changes []patch.Change) ([]patch
 
 func (t *localTarget) deliver(ctx context.Context) (restart, detail string, err error) {
 	restart = "restarted"
-	detail, err = t.apps.askSupervisor(ctx, t.App.Name, "try", trialRequest{Changes: t.Changes, Walk: t.intent.Walk})
+	detail, err = t.api.askSupervisor(ctx, t.App.Name, "try", trialRequest{Changes: t.Changes, Walk: t.intent.Walk})
 	if errors.Is(err, errUnsupervised) {
 		restart = "not_needed"
 		detail, err = t.tryInView(ctx)
@@ -37,7 +37,7 @@ func (t *localTarget) deliver(ctx context.Context) (restart, detail string, err 
 		err = t.history(ctx, t.write)
 	}
 	if err == nil && restart == "restarted" {
-		_, err = t.apps.askSupervisor(ctx, t.App.Name, "restart", nil)
+		_, err = t.api.askSupervisor(ctx, t.App.Name, "restart", nil)
 	}
 	return restart, detail, err
 }
@@ -46,7 +46,7 @@ func (t *localTarget) tryInView(ctx context.Context) (string, error) {
 	if t.App.Start == "" {
 		return "The app has no start command, so nothing was checked.", nil
 	}
-	server, stop, err := t.apps.startInView(ctx, t.App, t.Changes)
+	server, stop, err := t.api.startInView(ctx, t.App, t.Changes)
 	if err != nil {
 		return "", err
 	}
@@ -55,7 +55,7 @@ func (t *localTarget) tryInView(ctx context.Context) (string, error) {
 }
 
 func (t *localTarget) history(ctx context.Context, do func(context.Context, *History) error) error {
-	h, err := t.apps.history(ctx, t.place, t.App.Owner)
+	h, err := t.api.history(ctx, t.place, t.App.Owner)
 	if err != nil {
 		return err
 	}
@@ -92,7 +92,7 @@ func (t *localTarget) takeBack(ctx context.Context) error {
 	if err != nil || !written {
 		return err
 	}
-	if _, err := t.apps.askSupervisor(ctx, t.App.Name, "restart", nil); !errors.Is(err, errUnsupervised) {
+	if _, err := t.api.askSupervisor(ctx, t.App.Name, "restart", nil); !errors.Is(err, errUnsupervised) {
 		return unwell(err)
 	}
 	return nil

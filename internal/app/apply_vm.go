@@ -12,14 +12,16 @@ import (
 )
 
 // A vmTarget is the app's copy in a virtual machine.
-type vmTarget struct{ delivering }
+type vmTarget struct{ targetBase }
 
 // each calls do for each change, with its path in the guest's root.
-func (t *vmTarget) each(changes []patch.Change, do func(vm deploy.VM, file string, c *patch.Change) error, then func(deploy.VM) error) error {
+func (t *vmTarget) each(changes []patch.Change, do func(vm deploy.VM, file string, c *patch.Change) error,
+	then func(deploy.VM) error) error {
 	app := t.App
 	slug := cmp.Or(app.Slug, app.Name)
 	vm := deploy.VM{
-		Agent: &deploy.Agent{Socket: app.AgentSocket, Domain: app.VM}, Root: cmp.Or(app.VMRoot, "/opt/of-apps/"+slug), Unit: cmp.Or(app.Unit, "of-app-"+slug+".service"),
+		Agent: &deploy.Agent{Socket: app.AgentSocket, Domain: app.VM}, Root: cmp.Or(app.VMRoot, "/opt/of-apps/"+slug),
+		Unit:   cmp.Or(app.Unit, "of-app-"+slug+".service"),
 		Health: app.healthAt(app.URL), Wait: app.wait(),
 	}
 	defer vm.Close()
@@ -42,7 +44,7 @@ func (t *vmTarget) rebase(ctx context.Context, changes []patch.Change) ([]patch.
 	err := t.each(changes, func(vm deploy.VM, file string, c *patch.Change) error {
 		there, err := vm.Read(ctx, file)
 		// A caller's content is the whole file. The engine's is an edit, which must not undo what only the guest has.
-		if made, ok := (patch.Change{File: c.File, Old: c.New, New: c.Old}).Revert(there); t.Proof != nil && err == nil {
+		if made, ok := c.Onto(there); t.Proof != nil && err == nil {
 			if c.New = made.New; !ok {
 				return errors.New("the patch does not fit " + file + " as it is in the VM")
 			}
@@ -58,7 +60,8 @@ func (t *vmTarget) rebase(ctx context.Context, changes []patch.Change) ([]patch.
 
 func (t *vmTarget) deliver(ctx context.Context) (restart, detail string, err error) {
 	return "restarted", "The unit is active, and the health check answers 200.",
-		t.each(t.Changes, func(vm deploy.VM, file string, c *patch.Change) error { return vm.Write(ctx, file, c.New) }, func(vm deploy.VM) error { return vm.Restart(ctx) })
+		t.each(t.Changes, func(vm deploy.VM, file string, c *patch.Change) error { return vm.Write(ctx, file, c.New) },
+			func(vm deploy.VM) error { return vm.Restart(ctx) })
 }
 
 func (t *vmTarget) takeBack(ctx context.Context) error {

@@ -50,7 +50,8 @@ func (a *API) Add(ctx context.Context, app App) (App, error) {
 		return app, err
 	}
 	if app.Git != "" && !gitAddress.MatchString(app.Git) {
-		return App{}, Refuse("usage", "Give one with https://, ssh:// or file://, or as git@host:path. Leave a password to git's credential helper.", "The git URL cannot be used.")
+		return App{}, Refuse("usage", "Give one with https://, ssh:// or file://, or as git@host:path. Leave a "+
+			"password to git's credential helper.", "The git URL cannot be used.")
 	}
 	if app.Mode = cmp.Or(app.Mode, modeLocal); app.AgentSocket != "" {
 		app.AgentSocket, _ = filepath.Abs(app.AgentSocket) // the folder is found below, or that fails
@@ -116,7 +117,8 @@ func (a *API) registered(ctx context.Context, name string) (App, error) {
 func webAddress(text string) (*url.URL, error) {
 	u, err := url.Parse(strings.TrimSpace(text))
 	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" || u.User != nil {
-		return nil, Refuse("usage", "Begin it with http:// or https://, and give a login with --header or --storage-state.", "That is neither an app's name nor an address that can be walked.")
+		return nil, Refuse("usage", "Begin it with http:// or https://, and give a login with --header or --storage-state.",
+			"That is neither an app's name nor an address that can be walked.")
 	}
 	u.Host = strings.TrimSuffix(strings.ToLower(u.Host), map[string]string{"http": ":80", "https": ":443"}[u.Scheme])
 	u.Path = cmp.Or(u.Path, "/")

@@ -88,8 +88,11 @@ func (r *run) bisect(ctx context.Context, b *Bisection, result *Result) error {
 		return nil
 	}
 	failure := diag.Group(red.Diagnostics)[0][0]
-	found, err := history.Find(ctx, bisect.Search{Failure: failure, Run: r.command.Run, MaxProbes: detours * bisect.Bound(b.Candidates), Notify: tell})
-	if b.Summary = engine.Describe(failure) + "\nThis is older than the history that was searched. Name an earlier revision with --since."; err != nil || found.Left == 0 {
+	found, err := history.Find(ctx, bisect.Search{
+		Failure: failure, Run: r.command.Run, MaxProbes: detours * bisect.Bound(b.Candidates), Notify: tell,
+	})
+	if b.Summary = engine.Describe(failure) +
+		"\nThis is older than the history that was searched. Name an earlier revision with --since."; err != nil || found.Left == 0 {
 		return err
 	}
 	b.Culprit = &Culprit{Subject: found.Subject, File: found.File, Line: found.Line, Diff: found.Diff, Among: found.Left}
@@ -118,7 +121,8 @@ func (r *run) hunks(ctx context.Context, project *source.Project) (*bisect.Histo
 		err = fmt.Errorf("it has more than %d commits", workspace.MaxCommits)
 	}
 	if err != nil {
-		return nil, cmp.Or(ctx.Err(), error(Refuse("bad_revision", "Name a recent commit, branch or tag with --since.", "The history cannot be searched: %v.", err)))
+		return nil, cmp.Or(ctx.Err(), error(Refuse("bad_revision", "Name a recent commit, branch or tag with --since.",
+			"The history cannot be searched: %v.", err)))
 	}
 	var steps []bisect.Step
 	for _, c := range commits {

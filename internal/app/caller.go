@@ -95,7 +95,8 @@ func (a *API) HistoryOf(ctx context.Context, run, dir string) (*History, error) 
 		inside, _ := filepath.Rel(r.Project, app.Dir)
 		return filepath.IsLocal(inside)
 	}) {
-		return nil, Refuse("forbidden", "Have it registered for you again.", "The project of the run %s is no longer one of your apps.", run)
+		return nil, Refuse("forbidden", "Have it registered for you again.",
+			"The project of the run %s is no longer one of your apps.", run)
 	}
 	return a.History(ctx, r.Project)
 }

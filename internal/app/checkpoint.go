@@ -116,7 +116,10 @@ func (r *run) save(ctx context.Context, o *engine.Outcome) error {
 		return nil
 	}
 	defer func(began time.Time) { r.saved.spent += time.Since(began) }(time.Now())
-	saved := checkpoint{Options: r.Options, Dir: r.place.Dir, Walk: r.web != nil, Corrections: r.earlier.Corrections, Failures: map[string]string{}}
+	saved := checkpoint{
+		Options: r.Options, Dir: r.place.Dir, Walk: r.web != nil, Corrections: r.earlier.Corrections,
+		Failures: map[string]string{},
+	}
 	saved.Options.Dir = filepath.Join(r.place.Root, r.place.Dir)
 	result := r.describe(nil)
 	if o != nil {
@@ -135,13 +138,15 @@ func (r *run) save(ctx context.Context, o *engine.Outcome) error {
 	}
 	// What the earlier run has proven is not lost if this one is cut short too.
 	for _, s := range r.earlier.Steps {
-		if !slices.ContainsFunc(saved.Steps, func(own step) bool { return own.Failure == s.Failure }) && (o == nil || !o.Last.Report.Passed) {
+		if !slices.ContainsFunc(saved.Steps, func(own step) bool { return own.Failure == s.Failure }) &&
+			(o == nil || !o.Last.Report.Passed) {
 			saved.Steps = append(saved.Steps, s)
 		}
 	}
 	r.redact(result)
 	result.Status = record.Running
-	return errors.Join(r.history.store.SaveRun(ctx, r.id, result.Command, result.Status, r.began, result), r.history.store.SaveCheckpoint(ctx, r.id, saved.redacted(r.redactor)))
+	return errors.Join(r.history.store.SaveRun(ctx, r.id, result.Command, result.Status, r.began, result),
+		r.history.store.SaveCheckpoint(ctx, r.id, saved.redacted(r.redactor)))
 }
 
 func (r *run) stepOf(round *engine.Round) step {
@@ -150,7 +155,8 @@ func (r *run) stepOf(round *engine.Round) step {
 	}
 	changes := round.Version.Changes()
 	s := step{
-		Bug: round.Bug.ID, Failure: correction.Key(round.Bug.Diagnostics[0]), Strategy: round.Strategy, Why: round.Why, Evidence: round.Evidence,
+		Bug: round.Bug.ID, Failure: correction.Key(round.Bug.Diagnostics[0]), Strategy: round.Strategy,
+		Why: round.Why, Evidence: round.Evidence,
 		Rule: round.Rule, Patch: patch.From(changes), Hashes: map[string]string{}, Mark: correction.Mark(changes),
 	}
 	for _, c := range changes {

@@ -43,6 +43,9 @@ func (r *run) conclude(ctx context.Context, result *Result, o *engine.Outcome) e
 	if sure && result.Success {
 		return nil
 	}
+	if r.Partial && !sure && !result.Success && len(changes) > 0 {
+		result.Remarks = append(result.Remarks, "The progress is not written, since it is rated below --min-confidence.")
+	}
 	if result.Success {
 		result.Next = fmt.Sprintf("The patch is rated %s, below --min-confidence %s.", *result.Confidence, r.MinConfidence)
 	}

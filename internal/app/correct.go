@@ -63,7 +63,10 @@ func (h *History) Correct(ctx context.Context, text, run, bug string) (*Correcti
 	if said.Type == correction.File && len(said.Right)+len(said.Wrong)+len(said.Questions)+len(saved.Steps) == 0 {
 		said.Questions = []string{"The run has edited no file. Which is the right one?"}
 	}
-	c := &Correction{Type: said.Type, Actions: []string{}, Questions: append([]string{}, said.Questions...), Run: run, Time: time.Now().UTC().Truncate(time.Second)}
+	c := &Correction{
+		Type: said.Type, Actions: []string{}, Questions: append([]string{}, said.Questions...), Run: run,
+		Time: time.Now().UTC().Truncate(time.Second),
+	}
 	if len(c.Questions) > 0 {
 		return c, nil
 	}
@@ -105,7 +108,9 @@ func (h *History) correct(ctx context.Context, c *Correction, said correction.Co
 		}
 	}
 	if said.Type == correction.File && len(said.Wrong) == 0 {
-		said.Inferred, said.Wrong = true, slices.DeleteFunc(slices.Clone(files), func(file string) bool { return slices.Contains(said.Right, file) })
+		said.Inferred, said.Wrong = true, slices.DeleteFunc(slices.Clone(files), func(file string) bool {
+			return slices.Contains(said.Right, file)
+		})
 	}
 	if c.Next = "darn resume " + c.Run; saved.Walk {
 		c.Next = "darn walk NAME --fix --resume " + c.Run
@@ -136,7 +141,8 @@ func (h *History) retract(ctx context.Context, c *Correction, files []string) er
 			kept = append(kept, change)
 		} else if commit := h.place.Committed(ctx, change); commit != "" {
 			revert := "git revert " + commit[:12]
-			kept, c.Actions = append(kept, change), append(c.Actions, fmt.Sprintf("Left %s, whose edit is committed: %s", change.File, revert))
+			kept, c.Actions = append(kept, change),
+				append(c.Actions, fmt.Sprintf("Left %s, whose edit is committed: %s", change.File, revert))
 			if !strings.Contains(c.Next, revert) {
 				c.Next = revert + " && " + c.Next
 			}

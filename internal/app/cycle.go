@@ -54,7 +54,8 @@ func (a *API) Cycle(ctx context.Context, name string, o CycleOptions) (*Cycle, e
 	}
 	app, err := a.registered(ctx, w.App)
 	if err != nil || o.MaxFindings < 0 || o.Execute && app.Start == "" {
-		return nil, cmp.Or(err, error(Refuse("usage", "--max-findings takes 1 or more, and --execute an app with --start.", "The cycle cannot be run.")))
+		return nil, cmp.Or(err, error(Refuse("usage", "--max-findings takes 1 or more, and --execute an app with --start.",
+			"The cycle cannot be run.")))
 	}
 	earlier, err := store.Intents[*Intent](ctx, a.store, app.Name, w.ID)
 	if err != nil {
@@ -109,7 +110,8 @@ func (a *API) execute(ctx context.Context, app App, w *Walk, c *Cycle, o WalkOpt
 			return err
 		}
 		if result.Status != "repaired" || result.Review != nil {
-			if in.Notes = "The run " + result.Run + " has no patch that may be applied: " + cmp.Or(result.Next, result.StopReason); result.Status != "noop" {
+			if in.Notes = "The run " + result.Run + " has no patch that may be applied: " +
+				cmp.Or(result.Next, result.StopReason); result.Status != "noop" {
 				in.Status = "failed"
 			}
 			if err := a.saveIntent(ctx, app, in); err != nil {
@@ -148,7 +150,10 @@ func (a *API) conclude(ctx context.Context, app App, c *Cycle, o WalkOptions) er
 			return err
 		}
 		if c.Intents[i] = judged; after.Resolves(in.Evidence) {
-			_, err = a.CloseFinding(ctx, Closure{Finding: in.Finding, Resolution: "fixed", Intent: in.ID, Notes: "It is gone in the walk " + after.ID + "."})
+			_, err = a.CloseFinding(ctx, Closure{
+				Finding: in.Finding, Resolution: "fixed", Intent: in.ID,
+				Notes: "It is gone in the walk " + after.ID + ".",
+			})
 			closed++
 		}
 		if err != nil {

@@ -42,17 +42,25 @@ func (o *Options) complete() error {
 		{o.Budget >= time.Second, "--budget", "1s or more"},
 		{automaton.Crew <= o.Agents && o.Agents <= 3000, "--agents", "3 to 3000"},
 		{o.MaxBugs > 0, "--max-bugs", "1 or more"},
-		{slices.Contains([]string{"deterministic", "none", "claude", "openai", "agent"}, o.RepairMode) || o.RepairMode == "sampling" && o.Sample != nil,
+		{slices.Contains([]string{
+			"deterministic", "none", "claude", "openai", "agent",
+		}, o.RepairMode) || o.RepairMode == "sampling" && o.Sample != nil,
 			"--repair-mode", "deterministic, none, claude, openai or agent; and sampling, from an MCP client that offers it"},
 		{runID.MatchString(o.Run), "the run's id", "r- and 12 hex digits"},
 		{o.RepairMode != "agent" || o.AgentCmd != "", "--agent-cmd", "the shell line of a coding agent, which --repair-mode agent needs"},
-		{o.RepairMode != "openai" || o.Model != "" || os.Getenv("OPENAI_BASE_URL") != "", "--model", "the id of a model, which OpenAI's own server needs"},
+		{
+			o.RepairMode != "openai" || o.Model != "" || os.Getenv("OPENAI_BASE_URL") != "", "--model",
+			"the id of a model, which OpenAI's own server needs",
+		},
 		{-1 <= o.ProviderRetries && o.ProviderRetries <= 10, "--provider-retries", "0 to 10"},
 		{o.ProviderTimeout > 0, "--provider-timeout", "more than 0"},
 		{o.MaxModelTokens > 0, "--max-model-tokens", "1 or more"},
 		{slices.Contains([]string{"none", "local", "web"}, o.Research), "--research", "none, local or web"},
 		{slices.Contains(confidences, o.MinConfidence), "--min-confidence", "guess, likely or certain"},
-		{!slices.ContainsFunc(o.Strategies, func(s string) bool { return !slices.Contains(strategyNames, s) }), "--strategies", strings.Join(strategyNames, ", ")},
+		{
+			!slices.ContainsFunc(o.Strategies, func(s string) bool { return !slices.Contains(strategyNames, s) }),
+			"--strategies", strings.Join(strategyNames, ", "),
+		},
 		{slices.Contains([]string{"", sandbox.Overlay, sandbox.Bind, sandbox.Copy}, o.Sandbox), "--sandbox", "overlay, bind or copy"},
 	} {
 		if !rule.ok {

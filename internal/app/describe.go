@@ -21,7 +21,9 @@ const maxErrorOutput = 8 << 10
 func (r *run) describe(o *engine.Outcome) *Result {
 	result := &Result{
 		Run: r.id, Command: r.Command, Status: "failed", Fixes: []Attempt{}, Bugs: []Bug{},
-		Cost: Cost{CommandRuns: r.runs, ModelCalls: r.meter.Calls, InputTokens: r.meter.Input, OutputTokens: r.meter.Output}, EditTests: r.EditTests, Sandbox: r.command.Sandbox.Kind,
+		Cost: Cost{
+			CommandRuns: r.runs, ModelCalls: r.meter.Calls, InputTokens: r.meter.Input, OutputTokens: r.meter.Output,
+		}, EditTests: r.EditTests, Sandbox: r.command.Sandbox.Kind,
 	}
 	if o == nil {
 		return result
@@ -71,7 +73,9 @@ func (r *run) handOver(result *Result, o *engine.Outcome) {
 		}
 		// A draft is made to the version that showed its bug.
 		draft := bug.HandOver.Patch
-		stale := slices.ContainsFunc(draft.Files(), func(file string) bool { return !source.Same(bug.In.Project.Read(file), drafted.Read(file)) })
+		stale := slices.ContainsFunc(draft.Files(), func(file string) bool {
+			return !source.Same(bug.In.Project.Read(file), drafted.Read(file))
+		})
 		if next, err := drafted.Apply(draft); err == nil && !stale {
 			drafted = next
 		}
@@ -97,7 +101,8 @@ func (r *run) whyNot(o *engine.Outcome) (stop, cause, next string) {
 	case o.Stop != "":
 		return o.Stop, cause, "The model was given up: " + lastReason(o) + "."
 	case report.TimedOut && report.Idle:
-		return "timeout", "The command waits, as a prompt or a watch mode does.", "Name a command that ends by itself, such as `vitest run`, or raise --timeout."
+		return "timeout", "The command waits, as a prompt or a watch mode does.",
+			"Name a command that ends by itself, such as `vitest run`, or raise --timeout."
 	case report.TimedOut:
 		return "timeout", "The command does not end in time.", "Look for a loop without end, or raise --timeout."
 	case bytes.Contains(src, []byte("\r")) && !bytes.Contains(src, []byte("\n")):
@@ -186,7 +191,10 @@ const maxSuspects = 10
 
 // describeBug calls every bug done once the check is green: another's patch may have cured it.
 func describeBug(bug *engine.Bug, green bool) Bug {
-	b := Bug{ID: bug.ID, State: bug.Phase.String(), Diagnostics: len(bug.Diagnostics) + bug.Alike, Suspects: []Suspect{}, Severity: bug.Severity, Impact: bug.Impact, Ticks: bug.Ticks}
+	b := Bug{
+		ID: bug.ID, State: bug.Phase.String(), Diagnostics: len(bug.Diagnostics) + bug.Alike, Suspects: []Suspect{},
+		Severity: bug.Severity, Impact: bug.Impact, Ticks: bug.Ticks,
+	}
 	if green {
 		b.State = automaton.Done.String()
 	}
@@ -200,7 +208,9 @@ func describeBug(bug *engine.Bug, green bool) Bug {
 		frames = append(frames, diag.Frame{Place: diag.Place{File: s.File, Line: s.Line.Line}})
 	}
 	for _, frame := range slices.Concat(frames, []diag.Frame{{Place: d.Place}}, d.Stack) {
-		if s := (Suspect{File: frame.File, Line: cmp.Or(frame.Line, 1), Source: strings.TrimSpace(lineOf(bug.In.Project, frame.Place))}); s.File != "" && len(b.Suspects) < maxSuspects && !slices.Contains(b.Suspects, s) {
+		if s := (Suspect{File: frame.File, Line: cmp.Or(frame.Line, 1),
+			Source: strings.TrimSpace(lineOf(bug.In.Project, frame.Place))}); s.File != "" &&
+			len(b.Suspects) < maxSuspects && !slices.Contains(b.Suspects, s) {
 			b.Suspects = append(b.Suspects, s)
 		}
 	}
@@ -210,5 +220,6 @@ func describeBug(bug *engine.Bug, green bool) Bug {
 // keptChanging withdraws a patch whose proof no longer holds.
 func (r *Result) keptChanging(file string) {
 	r.Success, r.Status, r.StopReason, r.Proof = false, "failed", "environment", nil
-	r.Cause, r.Next = file+" was saved while darn worked, so the patch is not proven for it.", "Nothing was written. Run darn again once the files are still."
+	r.Cause, r.Next = file+" was saved while darn worked, so the patch is not proven for it.",
+		"Nothing was written. Run darn again once the files are still."
 }

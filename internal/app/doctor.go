@@ -85,6 +85,7 @@ func checkStore(ctx context.Context, home string) *Error {
 			"history; your projects and their snapshots stay. To save what can be saved: sqlite3 OLD .recover | sqlite3 " + shell.Join(file)
 		return Refuse("store_damaged", cure, "The store %s is damaged (%v).", file, strings.TrimPrefix(err.Error(), file+": "))
 	}
-	return Refuse("store_unusable", "Check the disk's space, the folder's permissions and "+DatabaseVariable+"; or name another folder in DARN_HOME.",
+	return Refuse("store_unusable", "Check the disk's space, the folder's permissions and "+DatabaseVariable+
+		"; or name another folder in DARN_HOME.",
 		"The store cannot be used: %v.", err)
 }

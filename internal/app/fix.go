@@ -150,7 +150,8 @@ func (r *run) job(ctx context.Context, project *source.Project) (engine.Job, err
 		red.Environment, strategies = stale, nil
 	}
 	job := engine.Job{
-		Site: site, Red: red, Judge: judge, NoTests: r.web != nil, Packs: all.Packs, Strategies: strategies, Work: r.work, Corrections: r.earlier.Corrections,
+		Site: site, Red: red, Judge: judge, NoTests: r.web != nil, Packs: all.Packs, Strategies: strategies,
+		Work: r.work, Corrections: r.earlier.Corrections,
 		Restyle: func(ctx context.Context, before, after *source.Project) *source.Project {
 			return change.Restyle(ctx, site, all.Packs.Until(ctx), before, after)
 		},

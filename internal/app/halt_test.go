@@ -30,7 +30,8 @@ func TestABrokenInvariantHaltsTheRunAndRaisesAReview(t *testing.T) {
 	}
 	outcome, err := engine.Run(ctx, job)
 	result := r.describe(outcome)
-	if err != nil || r.conclude(ctx, result, outcome) != nil || result.StopReason != "invariant" || result.Review == nil || result.Bugs[1].State != "ESCALATE" {
+	if err != nil || r.conclude(ctx, result, outcome) != nil || result.StopReason != "invariant" ||
+		result.Review == nil || result.Bugs[1].State != "ESCALATE" {
 		t.Errorf("%+v: %v", result, err)
 	}
 	if testkit.Read(t, dir, "main.py") != twoFaults {

@@ -12,11 +12,11 @@ import (
 	"github.com/darn/darn/internal/lang/all"
 )
 
-// A History is what darn has done in one project: its runs and its reviews.
+// A History is what darn has done in one project: its runs and its reviews. It is for one goroutine.
 type History struct {
 	records
 	place  *workspace.Workspace
-	unlock func() // set while the project's lock is held for more than one step
+	unlock func() // set while the project's lock is held
 }
 
 // History returns that of the project around a folder, by default the current one.
@@ -116,7 +116,8 @@ func (h *History) reverse(ctx context.Context, run string, changes, kept []patch
 		err = h.write(ctx, run, changes, kept)
 	}
 	if changed, ok := errors.AsType[*workspace.Changed](err); ok {
-		return nil, Refuse("conflict", "Nothing was written. darn log "+run+" shows the patch, to take back by hand.", "The lines that darn wrote in %s have been edited since.", changed.File)
+		return nil, Refuse("conflict", "Nothing was written. darn log "+run+" shows the patch, to take back by hand.",
+			"The lines that darn wrote in %s have been edited since.", changed.File)
 	}
 	if err != nil {
 		return nil, err
@@ -147,21 +148,16 @@ func (h *History) locked(ctx context.Context, do func() error) error {
 	if h.unlock != nil {
 		return do()
 	}
-	unlock, err := h.lock(ctx)
-	if err != nil {
+	if err := h.hold(ctx); err != nil {
 		return err
 	}
-	defer unlock()
+	defer h.release()
 	return do()
 }
 
-func (h *History) lock(ctx context.Context) (unlock func(), err error) {
-	return h.place.Lock(func(name string) (bool, error) { return h.store.HasWrite(context.WithoutCancel(ctx), name) })
-}
-
-// hold keeps other darns from writing until release is called. Only a run's own history may be held.
+// hold keeps other darns from writing until release is called.
 func (h *History) hold(ctx context.Context) (err error) {
-	h.unlock, err = h.lock(ctx)
+	h.unlock, err = h.place.Lock(func(name string) (bool, error) { return h.store.HasWrite(context.WithoutCancel(ctx), name) })
 	return err
 }
 

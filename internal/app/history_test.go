@@ -115,7 +115,10 @@ func TestAnEditIsRefusedUntilItIsWrittenAgain(t *testing.T) {
 
 func TestAWriteIsReportedWhateverFailsLater(t *testing.T) {
 	testkit.Need(t, "python3")
-	o := Options{Command: "python3 m.py", Dir: testkit.Project(t, map[string]string{"m.py": typo}), Home: t.TempDir(), Run: "r-0123456789ab"}
+	o := Options{
+		Command: "python3 m.py", Dir: testkit.Project(t, map[string]string{"m.py": typo}), Home: t.TempDir(),
+		Run: "r-0123456789ab",
+	}
 	must(t, os.MkdirAll(filepath.Join(o.Home, "runs", o.Run, "work-log.md"), 0o700))
 	result, err := Fix(t.Context(), o)
 	if err != nil || !result.Applied || !strings.Contains(result.Warning, "work-log.md") || testkit.Read(t, o.Dir, "m.py") != mended {
@@ -127,7 +130,10 @@ func TestProgressIsWrittenOnlyIfTheGuardsPass(t *testing.T) {
 	testkit.Need(t, "python3")
 	for guard, want := range map[string]string{"assert 'prcie' in open('m.py').read()": typo, "": mended} {
 		dir := testkit.Project(t, map[string]string{"m.py": typo, "b.py": "raise SystemExit('no settings')\n", "guard.py": guard})
-		o := Options{Command: "python3 m.py && python3 b.py", Dir: dir, Home: t.TempDir(), Partial: true, Guards: []string{"python3 guard.py"}}
+		o := Options{
+			Command: "python3 m.py && python3 b.py", Dir: dir, Home: t.TempDir(), Partial: true,
+			Guards: []string{"python3 guard.py"},
+		}
 		if result, err := Fix(t.Context(), o); err != nil || result.Review == nil || testkit.Read(t, dir, "m.py") != want {
 			t.Errorf("%q: %+v: %v", guard, result, err)
 		}
@@ -140,7 +146,9 @@ func TestAMissAfterADeliveredFixHasNoPatch(t *testing.T) {
 	must(t, err)
 	defer r.end()
 	delivered := source.Open(dir).With(map[string][]byte{"m.py": []byte(mended)})
-	outcome := &engine.Outcome{Last: &engine.Version{Project: delivered, Report: &diag.Report{Diagnostics: []diag.Diagnostic{{Message: "dead"}}}}}
+	outcome := &engine.Outcome{
+		Last: &engine.Version{Project: delivered, Report: &diag.Report{Diagnostics: []diag.Diagnostic{{Message: "dead"}}}},
+	}
 	result := r.describe(outcome)
 	must(t, r.conclude(ctx, result, outcome))
 	if _, b, err := r.history.openBundle(ctx, r.id); err != nil || len(b.Changes) > 0 {
@@ -159,7 +167,8 @@ func TestDoctorSeesDamageAnywhereInTheStore(t *testing.T) {
 		must(t, err)
 		_, err = file.WriteAt([]byte(strings.Repeat("damage! ", 512)), at)
 		must(t, err, file.Close())
-		if fault := checkStore(t.Context(), h.place.Home); fault == nil || fault.Code != "store_damaged" || !strings.Contains(fault.Message, "darn.db") {
+		if fault := checkStore(t.Context(), h.place.Home); fault == nil || fault.Code != "store_damaged" ||
+			!strings.Contains(fault.Message, "darn.db") {
 			t.Errorf("at %d: %v", at, fault)
 		}
 	}

@@ -77,7 +77,10 @@ func (a *API) Propose(ctx context.Context, finding, mode, notes string) (*Intent
 	if err != nil {
 		return nil, err
 	}
-	in := &Intent{ID: id.New("fi"), Finding: f.ID, Walk: w.ID, App: app.Name, Severity: f.Severity, Category: f.Category, Status: "proposed", Mode: app.Mode, Notes: notes, Evidence: f, Created: now()}
+	in := &Intent{
+		ID: id.New("fi"), Finding: f.ID, Walk: w.ID, App: app.Name, Severity: f.Severity, Category: f.Category,
+		Status: "proposed", Mode: app.Mode, Notes: notes, Evidence: f, Created: now(),
+	}
 	return in, a.saveIntent(ctx, app, in)
 }
 
@@ -108,7 +111,8 @@ func (a *API) CloseFinding(ctx context.Context, c Closure) (Closure, error) {
 	}
 	if c.Intent != "" {
 		if in, err := a.Intent(ctx, c.Intent); err != nil || in.App != w.App || in.Evidence.Fingerprint != f.Fingerprint {
-			return c, cmp.Or(err, error(Refuse("usage", "darn intent list shows each one's finding.", "The intent %s is for another finding.", c.Intent)))
+			return c, cmp.Or(err, error(Refuse("usage", "darn intent list shows each one's finding.",
+				"The intent %s is for another finding.", c.Intent)))
 		}
 	}
 	app, _ := a.registered(ctx, w.App) // a walk by address has none

@@ -56,7 +56,8 @@ func (h *History) settle(ctx context.Context, r store.Run) (store.Run, error) {
 		result.Review = &review.ID
 	}
 	if result.Status == record.Running || !r.Applied() && result.Review == nil {
-		result.Success, result.Status, result.StopReason, result.Next = false, "failed", "interrupted", "Nothing was written. To go on: darn resume "+r.ID
+		result.Success, result.Status, result.StopReason, result.Next = false, "failed", "interrupted",
+			"Nothing was written. To go on: darn resume "+r.ID
 		for i := range result.Bugs {
 			result.Bugs[i].State = automaton.Escalate.String()
 		}

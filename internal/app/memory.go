@@ -42,8 +42,9 @@ func (a *API) Memories(ctx context.Context, limit int) ([]Memory, error) {
 	list := []Memory{}
 	for _, f := range fixes {
 		list = append(list, Memory{
-			ID: f.ID, Run: f.Run, Project: f.Project, Created: record.Time(f.Created), Strategy: f.Strategy, Confidence: Confidence(f.Confidence.String()),
-			Failure: f.Failure, Diff: f.Diff, General: f.Pattern != "", Undone: f.Undone,
+			ID: f.ID, Run: f.Run, Project: f.Project, Created: record.Time(f.Created), Strategy: f.Strategy,
+			Confidence: Confidence(f.Confidence.String()),
+			Failure:    f.Failure, Diff: f.Diff, General: f.Pattern != "", Undone: f.Undone,
 		})
 	}
 	return list, err
@@ -65,7 +66,9 @@ func (r *run) learn(ctx context.Context, result *Result, o *engine.Outcome) erro
 	var fixes []record.Fix
 	for _, round := range o.Last.Rounds() {
 		changes := round.Version.Changes()
-		failure, code := recall.Subject(&strategy.Problem{Site: lang.Site{Project: round.Bug.In.Project}, Packs: all.Packs, Diagnostics: round.Bug.Diagnostics})
+		failure, code := recall.Subject(&strategy.Problem{
+			Site: lang.Site{Project: round.Bug.In.Project}, Packs: all.Packs, Diagnostics: round.Bug.Diagnostics,
+		})
 		diff := r.redactor.Text(patch.Diff(changes))
 		fix := record.Fix{
 			ID: id.New("m"), Run: r.id, Strategy: round.Strategy, Confidence: round.Grade(),
@@ -73,7 +76,8 @@ func (r *run) learn(ctx context.Context, result *Result, o *engine.Outcome) erro
 		}
 		// A pattern with a secret in it would carry that into other projects.
 		if len(diff) <= maxRemembered {
-			if text, _ := json.Marshal(memory.Generalise(all.Packs, changes)); string(text) != "null" && r.redactor.Text(string(text)) == string(text) {
+			if text, _ := json.Marshal(memory.Generalise(all.Packs, changes)); string(text) != "null" &&
+				r.redactor.Text(string(text)) == string(text) {
 				fix.Pattern = string(text)
 			}
 		}

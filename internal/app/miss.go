@@ -68,8 +68,10 @@ func (r *run) upgradeStep(d diag.Diagnostic) string {
 			}
 			for _, m := range versioned.FindAllStringSubmatch(string(c.New), -1) {
 				code := strings.ToLower(strings.ReplaceAll(string(work.Now.Read(d.File)), "_", "-"))
-				if name, old := m[1], was[m[1]]; old != "" && old != m[2] && name != "version" && name != "go" && strings.Contains(code, strings.ToLower(name)) {
-					return fmt.Sprintf("Your change takes %s from %s to %s. Its changelog or migration guide for those versions should say what %s must do now%s.",
+				if name, old := m[1], was[m[1]]; old != "" && old != m[2] && name != "version" &&
+					name != "go" && strings.Contains(code, strings.ToLower(name)) {
+					return fmt.Sprintf("Your change takes %s from %s to %s. Its changelog or migration guide for "+
+						"those versions should say what %s must do now%s.",
 						name, old, m[2], d.File, guide(work.Now.Read, path.Join(path.Dir(c.File), "node_modules", name)))
 				}
 			}

@@ -54,12 +54,24 @@ func (app App) checkMode() error {
 		ok    bool
 		needs string
 	}{
-		{slices.Contains([]string{modeLocal, modeVM, modePull, modeProvider}, app.Mode), "--mode is local, local-vm, github-pr or provider-redeploy"},
+		{
+			slices.Contains([]string{modeLocal, modeVM, modePull, modeProvider}, app.Mode),
+			"--mode is local, local-vm, github-pr or provider-redeploy",
+		},
 		{app.Mode != modeVM || app.VM+app.AgentSocket != "" && watched, "local-vm needs --vm or --agent-socket, and --url"},
-		{app.Mode != modeProvider || app.DeployHook != "" && app.URL != "" && app.Branch != "", "provider-redeploy needs --deploy-hook, --branch and --url"},
-		{isAddress(app.DeployHook) && isAddress(app.VersionURL) && badHealth == nil, "--deploy-hook and --version-url take an address with http:// or https://, and --health also a path"},
+		{
+			app.Mode != modeProvider || app.DeployHook != "" && app.URL != "" && app.Branch != "",
+			"provider-redeploy needs --deploy-hook, --branch and --url",
+		},
+		{
+			isAddress(app.DeployHook) && isAddress(app.VersionURL) && badHealth == nil,
+			"--deploy-hook and --version-url take an address with http:// or https://, and --health also a path",
+		},
 		{app.Slug == "" || isAppName(app.Slug), "--slug takes letters, digits, - and _"},
-		{plainName.MatchString(app.Unit) && plainName.MatchString(app.Remote) && plainName.MatchString(app.Branch), "--unit, --remote and --branch take a plain name"},
+		{
+			plainName.MatchString(app.Unit) && plainName.MatchString(app.Remote) && plainName.MatchString(app.Branch),
+			"--unit, --remote and --branch take a plain name",
+		},
 		{app.VMRoot == "" || path.IsAbs(app.VMRoot), "--vm-root takes an absolute path"},
 		{0 <= app.Wait && app.Wait <= 3600, "--wait takes 1 to 3600 seconds"},
 	} {

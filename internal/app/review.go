@@ -90,7 +90,8 @@ func (h *History) openBundle(ctx context.Context, id string) (r store.Review, b 
 	}
 	text, err := os.ReadFile(h.bundlePath(r.Run))
 	if err != nil || hash(text) != r.SHA256 {
-		return r, b, Refuse("bundle_changed", "Run darn fix again.", "The bundle %s is gone, or is not the one that darn left.", h.bundlePath(r.Run))
+		return r, b, Refuse("bundle_changed", "Run darn fix again.",
+			"The bundle %s is gone, or is not the one that darn left.", h.bundlePath(r.Run))
 	}
 	return r, b, json.Unmarshal(text, &b)
 }
@@ -111,7 +112,8 @@ func (h *History) Approve(ctx context.Context, id string) (w *Write, err error) 
 			_, err = h.apply(ctx, review.Run, b.Changes)
 		}
 		if changed, ok := errors.AsType[*workspace.Changed](err); ok {
-			return Refuse("conflict", "Nothing was written. Run darn fix again.", "%s has been edited since the patch was made.", changed.File)
+			return Refuse("conflict", "Nothing was written. Run darn fix again.",
+				"%s has been edited since the patch was made.", changed.File)
 		}
 		if review.Status = "approved"; err != nil {
 			return err

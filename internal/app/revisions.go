@@ -42,7 +42,8 @@ func (l *harness) openRevisions(ctx context.Context, disk *source.Project) error
 	if l.Since != "" {
 		files, err := l.place.At(ctx, l.Since)
 		if err != nil {
-			return cmp.Or(ctx.Err(), error(Refuse("bad_revision", "Name a commit, branch or tag, such as HEAD.", "--since %s cannot be used: %v.", l.Since, err)))
+			return cmp.Or(ctx.Err(), error(Refuse("bad_revision", "Name a commit, branch or tag, such as HEAD.",
+				"--since %s cannot be used: %v.", l.Since, err)))
 		}
 		fork = func() *source.Project { return disk.With(files).Vouched() }
 	}
@@ -50,7 +51,9 @@ func (l *harness) openRevisions(ctx context.Context, disk *source.Project) error
 	l.onlyNew = sync.OnceValue(func() check.OnlyNew {
 		// What is installed is not the base's own, so an upgrade's failures would seem to be there too.
 		installed := lang.Gather(all.Packs, func(p *lang.Pack) []string { return p.Ecosystem.Installed })
-		upgraded := slices.ContainsFunc(disk.Since(l.base()), func(c patch.Change) bool { return slices.Contains(installed, path.Base(c.File)) })
+		upgraded := slices.ContainsFunc(disk.Since(l.base()), func(c patch.Change) bool {
+			return slices.Contains(installed, path.Base(c.File))
+		})
 		if upgraded {
 			l.Progress(Event{Step: "run", Message: "Dependencies have changed since the base revision, so no failure counts as inherited"})
 			return l.command.Since(nil)
@@ -58,7 +61,8 @@ func (l *harness) openRevisions(ctx context.Context, disk *source.Project) error
 		return l.command.Since(l.base())
 	})
 	if l.OnlyNew && l.base() == nil {
-		return Refuse("bad_revision", "Commit the project first, or leave out --only-new.", "--only-new needs a git revision to compare with.")
+		return Refuse("bad_revision", "Commit the project first, or leave out --only-new.",
+			"--only-new needs a git revision to compare with.")
 	}
 	if l.place.GitDir != "" {
 		parent := sync.OnceValue(func() *source.Project { return at("HEAD~1") })
@@ -104,7 +108,10 @@ func (r *run) markInherited(ctx context.Context, result *Result, o *engine.Outco
 			return b.Phase != automaton.Done && b.Diagnostics[0].Identity() == group[0].Identity()
 		})
 		if at < 0 {
-			left := &engine.Bug{ID: id.New("b"), Diagnostics: group, In: o.Last, Ticket: automaton.Ticket{State: automaton.State{Phase: automaton.Escalate}, Severity: group[0].Severity()}}
+			left := &engine.Bug{
+				ID: id.New("b"), Diagnostics: group, In: o.Last,
+				Ticket: automaton.Ticket{State: automaton.State{Phase: automaton.Escalate}, Severity: group[0].Severity()},
+			}
 			at, result.Bugs = len(result.Bugs), append(result.Bugs, describeBug(left, false))
 		}
 		result.Bugs[at].Inherited = true

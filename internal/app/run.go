@@ -42,7 +42,10 @@ func (a *API) openRun(ctx context.Context, o Options) (r *run, _ context.Context
 		return nil, nil, err
 	}
 	ctx, halt := context.WithCancel(ctx)
-	r = &run{harness: l, id: cmp.Or(l.Run, id.New("r")), began: time.Now(), meter: model.Meter{Cap: l.MaxModelTokens}, closers: []func(){l.close, halt}}
+	r = &run{
+		harness: l, id: cmp.Or(l.Run, id.New("r")), began: time.Now(), meter: model.Meter{Cap: l.MaxModelTokens},
+		closers: []func(){l.close, halt},
+	}
 	r.saved.steps = map[*engine.Version]step{}
 	if err := r.open(steady, a, halt); err != nil {
 		r.end()

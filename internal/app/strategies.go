@@ -47,7 +47,9 @@ func (r *run) strategies(ctx context.Context) []strategy.Strategy {
 	if r.RepairMode == "none" {
 		return nil
 	}
-	list = slices.DeleteFunc(list, func(s strategy.Strategy) bool { return len(r.Strategies) > 0 && !slices.Contains(r.Strategies, s.Name) })
+	list = slices.DeleteFunc(list, func(s strategy.Strategy) bool {
+		return len(r.Strategies) > 0 && !slices.Contains(r.Strategies, s.Name)
+	})
 	list = append([]strategy.Strategy{{Propose: r.replay}}, list...)
 	for i := range list {
 		list[i] = list[i].Without(r.DisabledRules)

@@ -29,7 +29,7 @@ import (
 
 // A supervisor keeps an app running behind a proxy. Other darns reach it by a socket in their own folder.
 type supervisor struct {
-	apps  *API
+	api   *API
 	app   App
 	log   io.Writer
 	proxy canary.Proxy
@@ -63,7 +63,7 @@ func (a *API) Run(ctx context.Context, name string, public net.Listener, log io.
 	}
 	// The app outlives ctx, until its last requests are answered.
 	life := context.WithoutCancel(ctx)
-	s := &supervisor{apps: a, app: app, log: log}
+	s := &supervisor{api: a, app: app, log: log}
 	if err := s.restart(life); err != nil {
 		return Refuse("not_started", "Try its start command by hand, with PORT set.", "The app does not start: %v.", err)
 	}
@@ -138,7 +138,7 @@ func (s *supervisor) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 // try starts changes in a view, and judges them by their share of the traffic, or else by a walk.
 func (s *supervisor) try(ctx context.Context, request trialRequest) (string, error) {
-	server, stop, err := s.apps.startInView(context.WithoutCancel(ctx), s.app, request.Changes)
+	server, stop, err := s.api.startInView(context.WithoutCancel(ctx), s.app, request.Changes)
 	if err != nil {
 		return "", err
 	}
@@ -158,13 +158,13 @@ func (s *supervisor) try(ctx context.Context, request trialRequest) (string, err
 }
 
 func (s *supervisor) walk(ctx context.Context, server *check.Server, baseline string) error {
-	known, err := store.Walk[*Walk](ctx, s.apps.store, baseline)
+	known, err := store.Walk[*Walk](ctx, s.api.store, baseline)
 	if errors.Is(err, store.ErrNotFound) {
 		known, err = walk.Empty(), nil
 	}
 	app := s.app
 	app.Start, app.URL = "", onServer(app.URL, server)
-	web, refused := s.apps.reach(app, &WalkOptions{MaxTime: canary.MaxTrial})
+	web, refused := s.api.reach(app, &WalkOptions{MaxTime: canary.MaxTrial})
 	if err = cmp.Or(err, refused); err != nil {
 		return err
 	}
@@ -189,7 +189,9 @@ func (a *API) askSupervisor(ctx context.Context, app, what string, request any) 
 	defer conn.Close()
 	body, _ := json.Marshal(request) // it is plain data
 	post, _ := http.NewRequestWithContext(ctx, http.MethodPost, "http://supervisor/"+what, bytes.NewReader(body))
-	response, err := (&http.Transport{DialContext: func(context.Context, string, string) (net.Conn, error) { return conn, nil }}).RoundTrip(post)
+	response, err := (&http.Transport{
+		DialContext: func(context.Context, string, string) (net.Conn, error) { return conn, nil },
+	}).RoundTrip(post)
 	if err != nil {
 		return "", err
 	}

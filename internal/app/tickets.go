@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"time"
 
 	"github.com/darn/darn/internal/base/record"
 	"github.com/darn/darn/internal/base/redact"
@@ -42,10 +41,7 @@ func (a *API) Tickets(ctx context.Context, walk, to, project string, dryRun bool
 	if err != nil {
 		return nil, Refuse("usage", "Set the variables, and give --to and --project.", "The tracker cannot be used: %v.", err)
 	}
-	lock, err := a.lock("tickets")
-	if err == nil {
-		_, err = lock.TryLockContext(ctx, 25*time.Millisecond)
-	}
+	lock, err := a.awaitLock(ctx, "tickets")
 	if err != nil {
 		return nil, err
 	}

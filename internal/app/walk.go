@@ -35,7 +35,8 @@ const maxLogin = 8 << 20
 
 // WalkOptions says how an app is walked. None must be set.
 type WalkOptions struct {
-	// Options is for the scratch view and for a repair. Its Command, Dir and Home are the app's. Offline keeps the browser from other machines.
+	// Options is for the scratch view and for a repair. Its Command, Dir and Home are the app's. Offline keeps the
+	// browser from other machines.
 	Options
 	// Browser is Chromium's program; by default one on PATH.
 	Browser string
@@ -146,7 +147,8 @@ func (a *API) reach(app App, o *WalkOptions) (web webapp.App, err error) {
 		web.Starts = append(web.Starts, walk.Relative(u))
 	}
 	if web.Session.Browser, err = browser.Find(o.Browser); err != nil {
-		return web, Refuse("no_browser", "Install Chromium (apt install chromium), or name its program with --browser.", "No Chromium was found.")
+		return web, Refuse("no_browser", "Install Chromium (apt install chromium), or name its program with --browser.",
+			"No Chromium was found.")
 	}
 	// The browser must reach the view, so that keeps its network.
 	o.Command, o.Dir, o.Home, o.Allow, o.Offline = app.Start, app.Dir, a.home, append(app.Allow, o.Allow...), false
@@ -181,7 +183,8 @@ func (o WalkOptions) rules(address string) (r browser.Rules, err error) {
 	}
 	if o.StorageState != "" {
 		if r.Login, err = readLogin(o.StorageState); err != nil {
-			return r, Refuse("usage", "Save one with: npx playwright codegen --save-storage=FILE", "The login in %s cannot be read: %v.", o.StorageState, err)
+			return r, Refuse("usage", "Save one with: npx playwright codegen --save-storage=FILE",
+				"The login in %s cannot be read: %v.", o.StorageState, err)
 		}
 	}
 	r.Origin, err = webAddress(address)

@@ -27,7 +27,8 @@ type webRun struct {
 func (a *API) FixFindings(ctx context.Context, w *Walk, o WalkOptions) (*Result, error) {
 	app, err := a.find(ctx, w.App)
 	if err != nil || app.Start == "" {
-		return nil, Refuse("usage", "Register it: darn app add NAME --dir FOLDER --start COMMAND", "Only an app that darn can start can be repaired.")
+		return nil, Refuse("usage", "Register it: darn app add NAME --dir FOLDER --start COMMAND",
+			"Only an app that darn can start can be repaired.")
 	}
 	result, _, err := a.repair(ctx, app, o, &webRun{findings: w.Findings})
 	return result, err

@@ -25,11 +25,12 @@ func (a *program) apiCommand(use, short string, args int, do func(*cobra.Command
 
 func (a *program) appCommand() *cobra.Command {
 	var given app.App
-	add := a.apiCommand("add NAME", "Register a project, or replace the one of that name", 1, func(cmd *cobra.Command, api *app.API, args []string) error {
-		given.Name, given.DeployHook = args[0], cmp.Or(given.DeployHook, os.Getenv("DARN_DEPLOY_HOOK"))
-		added, err := api.Add(cmd.Context(), given)
-		return a.showOr(err, added, func() { a.out.line("%s is registered, in %s.", added.Name, cmp.Or(added.Dir, added.Git)) })
-	})
+	add := a.apiCommand("add NAME", "Register a project, or replace the one of that name", 1,
+		func(cmd *cobra.Command, api *app.API, args []string) error {
+			given.Name, given.DeployHook = args[0], cmp.Or(given.DeployHook, os.Getenv("DARN_DEPLOY_HOOK"))
+			added, err := api.Add(cmd.Context(), given)
+			return a.showOr(err, added, func() { a.out.line("%s is registered, in %s.", added.Name, cmp.Or(added.Dir, added.Git)) })
+		})
 	f := add.Flags()
 	f.StringVar(&given.Dir, "dir", "", "its `folder` (default: the current one)")
 	f.StringVar(&given.Start, "start", "", "the shell `line` that starts it; it must listen on $PORT")
@@ -61,10 +62,11 @@ func (a *program) appCommand() *cobra.Command {
 			}
 		})
 	})
-	remove := a.apiCommand("remove NAME", "Forget an app; its files and walks stay", 1, func(cmd *cobra.Command, api *app.API, args []string) error {
-		err := api.Remove(cmd.Context(), args[0])
-		return a.showOr(err, map[string]string{"removed": args[0]}, func() { a.out.line("%s is removed.", args[0]) })
-	})
+	remove := a.apiCommand("remove NAME", "Forget an app; its files and walks stay", 1,
+		func(cmd *cobra.Command, api *app.API, args []string) error {
+			err := api.Remove(cmd.Context(), args[0])
+			return a.showOr(err, map[string]string{"removed": args[0]}, func() { a.out.line("%s is removed.", args[0]) })
+		})
 	cmd := &cobra.Command{Use: "app", Short: "Register the projects that darn can walk, and that callers can name"}
 	cmd.AddCommand(add, list, remove, a.runCommand())
 	a.databaseFlag(cmd.PersistentFlags())

@@ -35,6 +35,7 @@ func (a *program) bisectCommand() *cobra.Command {
 		},
 	}
 	viewFlags(cmd, &o)
-	cmd.Flags().StringVar(&o.Since, "since", "", "a `revision` at which the command passed (default: where the branch left the main one, or 100 commits back)")
+	cmd.Flags().StringVar(&o.Since, "since", "",
+		"a `revision` at which the command passed (default: where the branch left the main one, or 100 commits back)")
 	return cmd
 }

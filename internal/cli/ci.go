@@ -20,14 +20,16 @@ func (a *program) ciCommand() *cobra.Command {
 			document, err := os.ReadFile(args[0])
 			report, unread := ci.Read(document, app.Redactor(cmd.Context(), ""))
 			if err = cmp.Or(err, unread); err != nil {
-				return usage("Name a file with what darn fix --json or darn verify --json has printed.", args[0]+" cannot be used: "+err.Error()+".")
+				return usage("Name a file with what darn fix --json or darn verify --json has printed.",
+					args[0]+" cannot be used: "+err.Error()+".")
 			}
 			return do(cmd, report, filepath.Dir(args[0]))
 		}}
 	}
 	cmd := &cobra.Command{Use: "ci", Short: "Show a result or a verdict in CI"}
 	cmd.AddCommand(
-		withReport("report FILE", "Write summary.md, code-quality.json and any darn.patch beside a result, and tell GitHub's runner", a.report),
+		withReport("report FILE", "Write summary.md, code-quality.json and any darn.patch beside a result, and tell "+
+			"GitHub's runner", a.report),
 		withReport("offer FILE", "Open a pull request with a dry run's patch, if GitHub's event is a safe one", a.offer),
 	)
 	return cmd
@@ -35,11 +37,13 @@ func (a *program) ciCommand() *cobra.Command {
 
 func (a *program) report(_ *cobra.Command, r ci.Report, dir string) error {
 	patch := filepath.Join(dir, "darn.patch")
-	err := errors.Join(os.WriteFile(filepath.Join(dir, "summary.md"), []byte(r.Summary), 0o666), os.WriteFile(filepath.Join(dir, "code-quality.json"), r.CodeQuality(), 0o666), os.RemoveAll(patch))
+	err := errors.Join(os.WriteFile(filepath.Join(dir, "summary.md"), []byte(r.Summary), 0o666),
+		os.WriteFile(filepath.Join(dir, "code-quality.json"), r.CodeQuality(), 0o666), os.RemoveAll(patch))
 	if r.Patch != "" {
 		err = errors.Join(err, os.WriteFile(patch, []byte(r.Patch), 0o666))
 	}
-	if err := errors.Join(err, tellRunner("GITHUB_STEP_SUMMARY", r.Summary), tellRunner("GITHUB_OUTPUT", "status="+r.Status+"\n")); err != nil {
+	if err := errors.Join(err, tellRunner("GITHUB_STEP_SUMMARY", r.Summary),
+		tellRunner("GITHUB_OUTPUT", "status="+r.Status+"\n")); err != nil {
 		return err
 	}
 	a.show(map[string]string{"status": r.Status}, func() {
@@ -77,7 +81,8 @@ func (a *program) offer(cmd *cobra.Command, r ci.Report, _ string) error {
 		return err
 	}
 	a.show(map[string]any{"pullRequest": address}, func() { a.out.line("%s", address) })
-	return errors.Join(tellRunner("GITHUB_STEP_SUMMARY", "\nIts pull request: "+address+"\n"), tellRunner("GITHUB_OUTPUT", "pull-request="+address+"\n"))
+	return errors.Join(tellRunner("GITHUB_STEP_SUMMARY", "\nIts pull request: "+address+"\n"),
+		tellRunner("GITHUB_OUTPUT", "pull-request="+address+"\n"))
 }
 
 // tellRunner adds to the file that a variable of GitHub's runner names, if it is set.

@@ -11,18 +11,19 @@ import (
 
 func (a *program) correctCommand() *cobra.Command {
 	var run, bug string
-	cmd := a.historyCommand(`correct "TEXT"`, "Halt a run, take back its mistaken edits, and say what is right", cobra.MinimumNArgs(1), func(ctx context.Context, h *app.History, text string) error {
-		c, err := h.Correct(ctx, text, run, bug)
-		if err != nil {
-			return err
-		}
-		if !c.Applied {
-			a.exit = exitNotFixed
-		}
-		a.show(c, func() { a.printCorrection(c) })
-		a.warn(c.Warning)
-		return nil
-	})
+	cmd := a.historyCommand(`correct "TEXT"`, "Halt a run, take back its mistaken edits, and say what is right",
+		cobra.MinimumNArgs(1), func(ctx context.Context, h *app.History, text string) error {
+			c, err := h.Correct(ctx, text, run, bug)
+			if err != nil {
+				return err
+			}
+			if !c.Applied {
+				a.exit = exitNotFixed
+			}
+			a.show(c, func() { a.printCorrection(c) })
+			a.warn(c.Warning)
+			return nil
+		})
 	cmd.Example = `  darn correct "Wrong file! The rate is in rates.py"
   darn correct "Use a lookup table, not a constant"
   darn correct "Actually the rate is per box"`
@@ -50,17 +51,18 @@ func (a *program) printCorrection(c *app.Correction) {
 func (a *program) resumeCommand() *cobra.Command {
 	var f fixFlags
 	var cmd *cobra.Command
-	cmd = a.historyCommand("resume [RUN]", "Go on after a correction or an interruption, with the run's own settings", cobra.MaximumNArgs(1), func(ctx context.Context, h *app.History, run string) error {
-		own, err := h.Resumption(ctx, run)
-		if err != nil {
-			return err
-		}
-		again := setAgain(cmd.Flags())
-		own.ProviderRetries, own.Progress = max(own.ProviderRetries, 0), a.progress
-		f.Options = own
-		again()
-		return a.fix(ctx, f)
-	})
+	cmd = a.historyCommand("resume [RUN]", "Go on after a correction or an interruption, with the run's own settings",
+		cobra.MaximumNArgs(1), func(ctx context.Context, h *app.History, run string) error {
+			own, err := h.Resumption(ctx, run)
+			if err != nil {
+				return err
+			}
+			again := setAgain(cmd.Flags())
+			own.ProviderRetries, own.Progress = max(own.ProviderRetries, 0), a.progress
+			f.Options = own
+			again()
+			return a.fix(ctx, f)
+		})
 	f.addTo(cmd)
 	cmd.Flags().SetInterspersed(true)
 	return cmd

@@ -62,7 +62,8 @@ func (a *program) printDemo(r *demo.Report, pause time.Duration) {
 		s.line("%3d  "+s.paint(cyan, "%s")+" %5.2f", i+1, bar(int(math.Round(4*bits)), int(math.Round(4*r.Bisection.Bits[0]))), bits)
 		time.Sleep(pause)
 	}
-	s.line("Among %d hunks the fault was planted in %s. That took %d probes, of at most %d.", r.Bisection.Candidates, r.Planted, r.Bisection.Probes, r.ProbeBound)
+	s.line("Among %d hunks the fault was planted in %s. That took %d probes, of at most %d.",
+		r.Bisection.Candidates, r.Planted, r.Bisection.Probes, r.ProbeBound)
 	if r.Held {
 		s.line(s.paint(green, "✓")+" Both bounds hold. The log is that of run %s.", r.Run)
 	} else {

@@ -22,7 +22,8 @@ func (a *program) doctorCommand() *cobra.Command {
 			}
 			a.show(c, func() {
 				s := a.out
-				s.line("Project  %s\nCommand  %s\nState    %s\nSandbox  %s: %s\n", c.Project, cmp.Or(c.Command, "no usual one"), c.Home, c.Sandbox, c.Isolation)
+				s.line("Project  %s\nCommand  %s\nState    %s\nSandbox  %s: %s\n", c.Project,
+					cmp.Or(c.Command, "no usual one"), c.Home, c.Sandbox, c.Isolation)
 				for _, tool := range c.Tools {
 					if tool.Path != "" {
 						s.line(s.paint(green, "✓")+" %-8s %-28s %s", tool.Name, tool.For, tool.Path)

@@ -74,7 +74,8 @@ type fixFlags struct {
 // check refuses what Fix would take for a default.
 func (o *fixFlags) check() error {
 	if o.Attempts == 0 || o.MaxBugs == 0 || o.Agents == 0 || o.MaxModelTokens == 0 {
-		return usage("--attempts takes 1 to 5, --agents 3 or more, and the others 1 or more.", "None of --attempts, --agents, --max-bugs and --max-model-tokens can be 0.")
+		return usage("--attempts takes 1 to 5, --agents 3 or more, and the others 1 or more.",
+			"None of --attempts, --agents, --max-bugs and --max-model-tokens can be 0.")
 	}
 	if o.ProviderRetries <= 0 {
 		o.ProviderRetries--
@@ -88,22 +89,27 @@ func (o *fixFlags) addTo(cmd *cobra.Command) {
 	f.IntVar(&o.Attempts, "attempts", defaults.Attempts, "patch-and-verify rounds per bug, 1 to 5 (also --max-repair-attempts)")
 	f.IntVar(&o.Agents, "agents", defaults.Agents, "how many work at once; a bug takes three")
 	f.IntVar(&o.MaxBugs, "max-bugs", defaults.MaxBugs, "the most bugs that one run takes on")
-	f.StringSliceVar(&o.Strategies, "strategies", nil, "use only these `names`: change, recall, toolchain, syntax, names, template, search, model")
+	f.StringSliceVar(&o.Strategies, "strategies", nil,
+		"use only these `names`: change, recall, toolchain, syntax, names, template, search, model")
 	f.StringSliceVar(&o.DisabledRules, "disable-rule", nil, "turn off the rule of this `name`, as results show it; repeatable")
-	_ = cmd.RegisterFlagCompletionFunc("disable-rule", cobra.FixedCompletions(app.RuleNames(), cobra.ShellCompDirectiveNoFileComp)) // it exists
+	// it exists
+	_ = cmd.RegisterFlagCompletionFunc("disable-rule", cobra.FixedCompletions(app.RuleNames(), cobra.ShellCompDirectiveNoFileComp))
 	f.StringVar(&o.Since, "since", "", "the `revision` at which your change began (default: where the branch left the main one, or HEAD)")
 	f.BoolVar(&o.DryRun, "dry-run", false, "prove the patch and print it; write nothing")
 	f.BoolVar(&o.NoIsolation, "no-isolation", false, "let the code that darn invents use the network and sockets, as yours may")
 	f.BoolVar(&o.PullRequest, "pr", false, "offer the patch as a pull request on GitHub; write nothing here")
 	f.BoolVar(&o.Partial, "partial", false, "also write proven progress when the command still fails")
 	f.StringVar(&o.sarif, "sarif", "", "also write the errors and their fixes to this `file`, as SARIF")
-	choice(cmd, &o.RepairMode, "repair-mode", defaults.RepairMode, "`mode` of repair; none only diagnoses, and the last three add a model", "deterministic", "none", "claude", "openai", "agent")
+	choice(cmd, &o.RepairMode, "repair-mode", defaults.RepairMode,
+		"`mode` of repair; none only diagnoses, and the last three add a model", "deterministic", "none", "claude", "openai", "agent")
 	choice(cmd, &o.Research, "research", defaults.Research, "`what` is read for a model", "none", "local", "web")
 	f.StringVar(&o.Model, "model", "", "the model's `id` (also --claude-model)")
-	f.StringVar(&o.AgentCmd, "agent-cmd", "", "shell `line` of a coding agent: the task is on its standard input, and it edits its current folder")
+	f.StringVar(&o.AgentCmd, "agent-cmd", "",
+		"shell `line` of a coding agent: the task is on its standard input, and it edits its current folder")
 	f.IntVar(&o.ProviderRetries, "provider-retries", defaults.ProviderRetries, "how often a request to a model is repeated, 0 to 10")
 	o.ProviderTimeout = defaults.ProviderTimeout
 	f.Var((*duration)(&o.ProviderTimeout), "provider-timeout", "limit on one request to a model, or one run of the agent")
 	f.IntVar(&o.MaxModelTokens, "max-model-tokens", defaults.MaxModelTokens, "cap on a model's input and output, for the whole run")
-	choice(cmd, (*string)(&o.MinConfidence), "min-confidence", string(defaults.MinConfidence), "a patch below this `grade` goes to review", "guess", "likely", "certain")
+	choice(cmd, (*string)(&o.MinConfidence), "min-confidence", string(defaults.MinConfidence),
+		"a patch below this `grade` goes to review", "guess", "likely", "certain")
 }

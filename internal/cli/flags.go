@@ -59,7 +59,8 @@ func viewFlags(cmd *cobra.Command, o *app.Options) {
 		return pflag.NormalizedName(cmp.Or(aliases[name], name))
 	})
 	o.Budget = defaults.Budget
-	f.Var((*duration)(&o.Timeout), "timeout", "limit on one run of the command, 10s to 1h (default 60s, which stretches while a run makes progress)")
+	f.Var((*duration)(&o.Timeout), "timeout",
+		"limit on one run of the command, 10s to 1h (default 60s, which stretches while a run makes progress)")
 	f.Var((*duration)(&o.Budget), "budget", "limit on the whole run")
 	f.StringSliceVar(&o.Allow, "allow", nil, "let this `program` run too; repeatable")
 	f.StringArrayVar(&o.Writable, "writable", nil, "let the command really write this `path`; repeatable")
@@ -95,10 +96,15 @@ func (a *program) complete(cmd *cobra.Command, args []string, o *app.Options) er
 			return err
 		}
 		if rest := cmd.Flags().Args(); len(rest) > 0 {
-			return usage("Put the whole command inside the quotes.", "Only flags may follow a shell line, and "+strconv.Quote(rest[0])+" is none.")
+			return usage("Put the whole command inside the quotes.", "Only flags may follow a shell line, and "+
+				strconv.Quote(rest[0])+" is none.")
 		}
-	case !afterDash && slices.ContainsFunc(args, func(arg string) bool { return arg == "--dry-run" || strings.HasPrefix(arg, "--dry-run=") }):
-		return usage("If it is darn's, put it before the command. If it is the command's, put -- before the command.", "Whose --dry-run is it?")
+	case !afterDash && slices.ContainsFunc(args, func(arg string) bool {
+		return arg == "--dry-run" ||
+			strings.HasPrefix(arg, "--dry-run=")
+	}):
+		return usage("If it is darn's, put it before the command. If it is the command's, put -- before the command.",
+			"Whose --dry-run is it?")
 	default:
 		o.Command = shell.Join(args...)
 	}

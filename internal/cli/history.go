@@ -12,7 +12,8 @@ import (
 
 // historyCommand makes a command that works on the project's history. Its
 // argument is "" if there is none.
-func (a *program) historyCommand(use, short string, args cobra.PositionalArgs, do func(ctx context.Context, h *app.History, id string) error) *cobra.Command {
+func (a *program) historyCommand(use, short string, args cobra.PositionalArgs,
+	do func(ctx context.Context, h *app.History, id string) error) *cobra.Command {
 	return &cobra.Command{Use: use, Short: short, Args: args, RunE: func(cmd *cobra.Command, args []string) error {
 		h, err := a.history(cmd.Context(), "")
 		if err != nil {
@@ -23,7 +24,8 @@ func (a *program) historyCommand(use, short string, args cobra.PositionalArgs, d
 }
 
 // writeCommand makes a command that may write the project.
-func (a *program) writeCommand(use, short string, args cobra.PositionalArgs, did string, do func(*app.History, context.Context, string) (*app.Write, error)) *cobra.Command {
+func (a *program) writeCommand(use, short string, args cobra.PositionalArgs, did string,
+	do func(*app.History, context.Context, string) (*app.Write, error)) *cobra.Command {
 	return a.historyCommand(use, short, args, func(ctx context.Context, h *app.History, id string) error {
 		w, err := do(h, context.WithoutCancel(ctx), id)
 		if err == nil {
@@ -40,19 +42,21 @@ func (a *program) writeCommand(use, short string, args cobra.PositionalArgs, did
 }
 
 func (a *program) undoCommand() *cobra.Command {
-	return a.writeCommand("undo [RUN]", "Take back the last patch that was written, or that run's", cobra.MaximumNArgs(1), "Run %s is undone.", (*app.History).Undo)
+	return a.writeCommand("undo [RUN]", "Take back the last patch that was written, or that run's",
+		cobra.MaximumNArgs(1), "Run %s is undone.", (*app.History).Undo)
 }
 
 func (a *program) logCommand() *cobra.Command {
 	var limit int
-	cmd := a.historyCommand("log [RUN]", "List the project's runs, or show one", cobra.MaximumNArgs(1), func(ctx context.Context, h *app.History, id string) error {
-		if id != "" {
-			result, err := h.Result(ctx, id)
-			return a.showOr(err, result, func() { a.printResult(result) })
-		}
-		runs, err := h.Runs(ctx, limit)
-		return a.showOr(err, map[string]any{"runs": runs}, func() { a.printRuns(runs) })
-	})
+	cmd := a.historyCommand("log [RUN]", "List the project's runs, or show one", cobra.MaximumNArgs(1),
+		func(ctx context.Context, h *app.History, id string) error {
+			if id != "" {
+				result, err := h.Result(ctx, id)
+				return a.showOr(err, result, func() { a.printResult(result) })
+			}
+			runs, err := h.Runs(ctx, limit)
+			return a.showOr(err, map[string]any{"runs": runs}, func() { a.printRuns(runs) })
+		})
 	cmd.Flags().IntVar(&limit, "limit", 50, "the most runs to list")
 	return cmd
 }
@@ -84,16 +88,18 @@ func (a *program) reviewCommand() *cobra.Command {
 			}
 		})
 	})
-	show := a.historyCommand("show ID", "Show a review's patch and evidence", cobra.ExactArgs(1), func(ctx context.Context, h *app.History, id string) error {
-		r, err := h.Review(ctx, id)
-		return a.showOr(err, r, func() {
-			a.out.line("Review %s of run %s is %s.\nBundle: %s\nSHA-256: %s\n", r.ID, r.Run, r.Status, r.Bundle, r.SHA256)
-			a.printResult(r.Evidence)
+	show := a.historyCommand("show ID", "Show a review's patch and evidence", cobra.ExactArgs(1),
+		func(ctx context.Context, h *app.History, id string) error {
+			r, err := h.Review(ctx, id)
+			return a.showOr(err, r, func() {
+				a.out.line("Review %s of run %s is %s.\nBundle: %s\nSHA-256: %s\n", r.ID, r.Run, r.Status, r.Bundle, r.SHA256)
+				a.printResult(r.Evidence)
+			})
 		})
-	})
 	cmd := &cobra.Command{Use: "review", Short: "Decide on what darn left for a person", Args: cobra.NoArgs, RunE: list.RunE}
 	cmd.AddCommand(list, show,
 		a.writeCommand("approve ID", "Write a review's patch", cobra.ExactArgs(1), "Run %s is approved.", (*app.History).Approve),
-		a.writeCommand("reject ID", "Close a review, and take back what it or its run wrote", cobra.ExactArgs(1), "Run %s is rejected.", (*app.History).Reject))
+		a.writeCommand("reject ID", "Close a review, and take back what it or its run wrote", cobra.ExactArgs(1),
+			"Run %s is rejected.", (*app.History).Reject))
 	return cmd
 }

@@ -17,7 +17,9 @@ func TestTheReferenceOfCommandsIsCurrent(t *testing.T) {
 	page := testkit.Page("Commands and flags")
 	var describe func(cmd *cobra.Command)
 	describe = func(cmd *cobra.Command) {
-		parts := slices.DeleteFunc([]string{cmd.UseLine(), cmd.Example, strings.TrimRight(cmd.LocalFlags().FlagUsages(), "\n")}, func(part string) bool { return part == "" })
+		parts := slices.DeleteFunc([]string{
+			cmd.UseLine(), cmd.Example, strings.TrimRight(cmd.LocalFlags().FlagUsages(), "\n"),
+		}, func(part string) bool { return part == "" })
 		fmt.Fprintf(page, "\n## %s\n\n%s.\n\n```\n%s\n```\n", cmd.CommandPath(), cmd.Short, strings.Join(parts, "\n\n"))
 		for _, sub := range cmd.Commands() {
 			describe(sub)
@@ -51,7 +53,8 @@ func TestTheReferenceOfSettingsIsCurrent(t *testing.T) {
 		} else if widens(key, "") {
 			inProject = "only to narrow"
 		}
-		fmt.Fprintf(page, "| `%s` | `%s` | %s | %s | %s |\n", key, variableOf(key), strings.TrimSuffix(f.DefValue, "[]"), inProject, strings.ReplaceAll(meaning, "`", ""))
+		fmt.Fprintf(page, "| `%s` | `%s` | %s | %s | %s |\n", key, variableOf(key), strings.TrimSuffix(f.DefValue, "[]"),
+			inProject, strings.ReplaceAll(meaning, "`", ""))
 	}
 	testkit.Generated(t, "../../docs/keys.md", page.String())
 }

@@ -65,7 +65,8 @@ func (a *program) printResult(r *app.Result) {
 	case r.Success:
 		s.line(s.paint(bold, "Proven, and not written")+" (%s).", string(*r.Confidence))
 	case r.Applied:
-		s.line(s.paint(bold, "Progress was written, and the command still fails")+" (%s). To take it back: darn undo %s", r.StopReason, r.Run)
+		s.line(s.paint(bold, "Progress was written, and the command still fails")+
+			" (%s). To take it back: darn undo %s", r.StopReason, r.Run)
 	default:
 		s.line(s.paint(bold, "Not fixed")+" (%s). Your files are as they were.", r.StopReason)
 	}
@@ -117,7 +118,8 @@ func (a *program) printAttempt(fix app.Attempt) {
 			expand := strings.NewReplacer("\t", "    ").Replace
 			s.line(s.paint(faint, "%5d |")+" %s", e.Line, expand(e.Source))
 			if 0 < e.Column && e.Column <= len(e.Source)+1 {
-				s.line(s.paint(faint, "      |")+" %s"+s.paint(red, "^"), strings.Repeat(" ", ansi.StringWidth(expand(e.Source[:e.Column-1]))))
+				s.line(s.paint(faint, "      |")+" %s"+s.paint(red, "^"),
+					strings.Repeat(" ", ansi.StringWidth(expand(e.Source[:e.Column-1]))))
 			}
 		}
 	}

@@ -21,13 +21,14 @@ import (
 
 func (a *program) mcpCommand() *cobra.Command {
 	var user string
-	cmd := a.serviceCommand("mcp", "Offer darn's tools to a coding agent, on standard input and output", &serviceFlags{}, false, func(ctx context.Context, s *ops.Service) error {
-		dir, err := os.Getwd()
-		if err != nil {
-			return err
-		}
-		return mcp.Stdio(ctx, s, ops.Caller{User: user, Dir: dir}, version())
-	})
+	cmd := a.serviceCommand("mcp", "Offer darn's tools to a coding agent, on standard input and output",
+		&serviceFlags{}, false, func(ctx context.Context, s *ops.Service) error {
+			dir, err := os.Getwd()
+			if err != nil {
+				return err
+			}
+			return mcp.Stdio(ctx, s, ops.Caller{User: user, Dir: dir}, version())
+		})
 	cmd.Flags().StringVar(&user, "user", record.Local, "the `user` whose apps and records the tools reach")
 	return cmd
 }
@@ -37,41 +38,44 @@ func (a *program) serveCommand() *cobra.Command {
 	var flags serviceFlags
 	var temporal fleetFlags
 	o := rest.Options{Version: version()}
-	cmd := a.serviceCommand("serve", "Serve the REST API, the MCP tools and the page", &flags, true, func(ctx context.Context, s *ops.Service) error {
-		if o.Rate < 1 || temporal.Silence < 2*time.Second {
-			return usage("--rate takes 1 or more, and --heartbeat-timeout 2s or more.", "A value is out of range.")
-		}
-		// Two servers would both take up the tasks that have not ended.
-		lock := flock.New(filepath.Join(s.API.Home(), "serve.lock"))
-		defer lock.Close()
-		if free, _ := lock.TryLock(); !free {
-			return app.Refuse("conflict", "Stop it first, or give this one another DARN_HOME.", "Another darn serve is at work in %s.", s.API.Home())
-		}
-		if temporal.Address != "" {
-			f, err := temporal.dial(ctx, s)
-			if err != nil {
+	cmd := a.serviceCommand("serve", "Serve the REST API, the MCP tools and the page", &flags, true,
+		func(ctx context.Context, s *ops.Service) error {
+			if o.Rate < 1 || temporal.Silence < 2*time.Second {
+				return usage("--rate takes 1 or more, and --heartbeat-timeout 2s or more.", "A value is out of range.")
+			}
+			// Two servers would both take up the tasks that have not ended.
+			lock := flock.New(filepath.Join(s.API.Home(), "serve.lock"))
+			defer lock.Close()
+			if free, _ := lock.TryLock(); !free {
+				return app.Refuse("conflict", "Stop it first, or give this one another DARN_HOME.",
+					"Another darn serve is at work in %s.", s.API.Home())
+			}
+			if temporal.Address != "" {
+				f, err := temporal.dial(ctx, s)
+				if err != nil {
+					return err
+				}
+				defer f.Close()
+				s.Fleet = f
+			}
+			if !hidesFiles(ctx, s) {
+				s.Log.Warn("without bubblewrap, a caller's command can read all that this user can")
+			}
+			if err := s.Recover(ctx); err != nil {
 				return err
 			}
-			defer f.Close()
-			s.Fleet = f
-		}
-		if !hidesFiles(ctx, s) {
-			s.Log.Warn("without bubblewrap, a caller's command can read all that this user can")
-		}
-		if err := s.Recover(ctx); err != nil {
-			return err
-		}
-		listener, err := net.Listen("tcp", address)
-		if err != nil {
-			return usage("Name a free one with --listen.", "The address cannot be used: "+err.Error()+".")
-		}
-		o.MCP = mcp.Endpoints(s, o.Version)
-		return serve(ctx, s, listener, rest.Handler(s, o))
-	})
+			listener, err := net.Listen("tcp", address)
+			if err != nil {
+				return usage("Name a free one with --listen.", "The address cannot be used: "+err.Error()+".")
+			}
+			o.MCP = mcp.Endpoints(s, o.Version)
+			return serve(ctx, s, listener, rest.Handler(s, o))
+		})
 	f := cmd.Flags()
 	f.StringVar(&address, "listen", "127.0.0.1:7420", "the `address` to listen on")
 	f.StringSliceVar(&o.Hosts, "host", nil, "another `name` by which callers know the server, with its port if they give one; repeatable")
-	f.BoolVar(&o.TrustUserHeaders, "trust-user-headers", false, "take the caller from X-User-Id or X-User-Email; only behind a proxy that authenticates")
+	f.BoolVar(&o.TrustUserHeaders, "trust-user-headers", false,
+		"take the caller from X-User-Id or X-User-Email; only behind a proxy that authenticates")
 	f.IntVar(&o.Rate, "rate", 500, "how many requests a user may make each second; ten seconds' worth may come at once")
 	f.IntVar(&flags.maxQueue, "max-queue", flags.maxQueue, "how much long work one user may have waiting or running")
 	temporal.addTo(cmd)
@@ -85,7 +89,8 @@ const maxShutdown = 10 * time.Second
 
 func serve(ctx context.Context, s *ops.Service, listener net.Listener, handler http.Handler) error {
 	server := &http.Server{
-		Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10, ErrorLog: slog.NewLogLogger(s.Log.Handler(), slog.LevelWarn),
+		Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute,
+		MaxHeaderBytes: 64 << 10, ErrorLog: slog.NewLogLogger(s.Log.Handler(), slog.LevelWarn),
 	}
 	ended := make(chan error, 1)
 	go func() { ended <- server.Serve(listener) }()

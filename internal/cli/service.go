@@ -41,7 +41,8 @@ func (f *serviceFlags) addTo(cmd *cobra.Command, guests bool) {
 		cmd.Flags().AddFlag(all.Lookup(name))
 	}
 	all.Lookup("offline").Usage, all.Lookup("budget").Usage = "take the network away from commands", "limit on one run"
-	cmd.Flags().IntVar(&f.parallel, "parallel", 0, "how many runs, walks and applies go on at once (default: half of the cores, and at least 2)")
+	cmd.Flags().IntVar(&f.parallel, "parallel", 0,
+		"how many runs, walks and applies go on at once (default: half of the cores, and at least 2)")
 	if f.maxQueue = 500; guests {
 		f.guest = &app.Guest{}
 		cmd.Flags().StringSliceVar(&f.guest.Env, "pass-env", nil, "let callers' commands have the variable of this `name` too; repeatable")
@@ -55,7 +56,8 @@ func (a *program) databaseFlag(flags *pflag.FlagSet) {
 }
 
 // serviceCommand makes a command that works for callers until do returns, and then waits for the work to stop.
-func (a *program) serviceCommand(use, short string, f *serviceFlags, guests bool, do func(ctx context.Context, s *ops.Service) error) *cobra.Command {
+func (a *program) serviceCommand(use, short string, f *serviceFlags, guests bool,
+	do func(ctx context.Context, s *ops.Service) error) *cobra.Command {
 	cmd := a.apiCommand(use, short, 0, func(cmd *cobra.Command, api *app.API, _ []string) (err error) {
 		if f.parallel < 0 || f.maxQueue < 1 {
 			return usage("They take 1 or more.", "The value of --parallel or --max-queue cannot be used.")

@@ -163,5 +163,6 @@ func setFlags(flags *pflag.FlagSet, settings map[string]any, from string) (comma
 }
 
 func badSettings(from, format string, args ...any) error {
-	return app.Refuse("bad_settings", "Correct it there; darn fix --help lists the settings.", "%s: %s.", from, fmt.Sprintf(format, args...))
+	return app.Refuse("bad_settings", "Correct it there; darn fix --help lists the settings.", "%s: %s.",
+		from, fmt.Sprintf(format, args...))
 }

@@ -23,7 +23,8 @@ func (a *program) verifyCommand() *cobra.Command {
 			var verdict *app.Verdict
 			switch {
 			case file == "" && o.Since == "":
-				return usage("Give --patch FILE for a diff that is not yet applied, or --since REV for the work tree.", "verify needs --patch or --since.")
+				return usage("Give --patch FILE for a diff that is not yet applied, or --since REV for the work tree.",
+					"verify needs --patch or --since.")
 			case file == "":
 				verdict, err = app.VerifySince(cmd.Context(), o.Since, o)
 			default:
@@ -45,7 +46,8 @@ func (a *program) verifyCommand() *cobra.Command {
 	}
 	runFlags(cmd, &o)
 	cmd.Flags().StringVar(&file, "patch", "", "judge this diff, not yet applied; - is standard input")
-	cmd.Flags().StringVar(&o.Since, "since", "", "judge the work tree's changes since this `revision`; with --patch, it is only the base for --only-new")
+	cmd.Flags().StringVar(&o.Since, "since", "",
+		"judge the work tree's changes since this `revision`; with --patch, it is only the base for --only-new")
 	return cmd
 }
 

@@ -62,20 +62,21 @@ func (w *walkFlags) checked() (app.WalkOptions, error) {
 func (a *program) walkCommand() *cobra.Command {
 	var flags walkFlags
 	var fix bool
-	cmd := a.apiCommand("walk NAME|URL", "Find what is broken in a web app, in a real browser", 1, func(cmd *cobra.Command, api *app.API, args []string) error {
-		o, err := flags.options(a, cmd)
-		if err != nil {
+	cmd := a.apiCommand("walk NAME|URL", "Find what is broken in a web app, in a real browser", 1,
+		func(cmd *cobra.Command, api *app.API, args []string) error {
+			o, err := flags.options(a, cmd)
+			if err != nil {
+				return err
+			}
+			if fix {
+				return a.walkAndFix(cmd.Context(), api, args[0], o, flags.repair.sarif)
+			}
+			w, err := api.Walk(cmd.Context(), args[0], o)
+			if err == nil {
+				a.showWalk(w, w)
+			}
 			return err
-		}
-		if fix {
-			return a.walkAndFix(cmd.Context(), api, args[0], o, flags.repair.sarif)
-		}
-		w, err := api.Walk(cmd.Context(), args[0], o)
-		if err == nil {
-			a.showWalk(w, w)
-		}
-		return err
-	})
+		})
 	flags.addTo(cmd)
 	cmd.Flags().BoolVar(&fix, "fix", false, "repair the findings, and walk again")
 	cmd.Flags().StringVar(&flags.repair.Resume, "resume", "", "with --fix, go on from this `run`, and keep to its corrections")
@@ -87,7 +88,8 @@ func (a *program) walkAndFix(ctx context.Context, api *app.API, target string, o
 	known, err := api.Apps(ctx)
 	at := slices.IndexFunc(known, func(registered app.App) bool { return registered.Name == target && registered.Start != "" })
 	if err != nil || at < 0 {
-		return cmp.Or(err, usage("Register it: darn app add NAME --dir FOLDER --start COMMAND", "Only an app that darn can start can be repaired."))
+		return cmp.Or(err, usage("Register it: darn app add NAME --dir FOLDER --start COMMAND",
+			"Only an app that darn can start can be repaired."))
 	}
 	before, err := api.Walk(ctx, target, o)
 	if err != nil {
@@ -145,7 +147,8 @@ func (a *program) showWalk(w *app.Walk, document any) {
 				s.line(s.paint(faint, "%s %s: %s"), list.title, cmp.Or(strings.TrimSpace(o.Label+" "+o.URL), o.Selector), o.Reason)
 			}
 		}
-		s.line(s.paint(bold, "Walk %s of %s.")+" States: %d. Findings: %d. Time: %.1f s.\nReport: %s", w.ID, w.App, w.States, len(w.Findings), float64(w.Duration)/1000, w.Report)
+		s.line(s.paint(bold, "Walk %s of %s.")+" States: %d. Findings: %d. Time: %.1f s.\nReport: %s",
+			w.ID, w.App, w.States, len(w.Findings), float64(w.Duration)/1000, w.Report)
 	})
 }
 
@@ -167,17 +170,20 @@ func (a *program) printFindings(findings []app.Finding) {
 }
 
 func (a *program) diffWalksCommand() *cobra.Command {
-	return a.apiCommand("diff-walks BASELINE CURRENT", "Sort the findings of two walks", 2, func(cmd *cobra.Command, api *app.API, args []string) error {
-		d, err := api.Diff(cmd.Context(), args[0], args[1])
-		if err != nil {
-			return err
-		}
-		a.show(d, func() {
-			for i, findings := range [][]app.Finding{d.Resolved, d.Persisted, d.Regressed, d.New, d.Unreached} {
-				a.out.line(a.out.paint(bold, "%s: %d"), []string{"Resolved", "Persisted", "Regressed", "New", "Unreached"}[i], len(findings))
-				a.printFindings(findings)
+	return a.apiCommand("diff-walks BASELINE CURRENT", "Sort the findings of two walks", 2,
+		func(cmd *cobra.Command, api *app.API, args []string) error {
+			d, err := api.Diff(cmd.Context(), args[0], args[1])
+			if err != nil {
+				return err
 			}
+			a.show(d, func() {
+				for i, findings := range [][]app.Finding{d.Resolved, d.Persisted, d.Regressed, d.New, d.Unreached} {
+					a.out.line(a.out.paint(bold, "%s: %d"), []string{
+						"Resolved", "Persisted", "Regressed", "New", "Unreached",
+					}[i], len(findings))
+					a.printFindings(findings)
+				}
+			})
+			return nil
 		})
-		return nil
-	})
 }

@@ -18,13 +18,15 @@ import (
 type fleetFlags struct{ fleet.Options }
 
 func (t *fleetFlags) addTo(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&t.Address, "temporal", "", "the `host:port` of the Temporal server that hands jobs to workers; DARN_TEMPORAL_API_KEY holds its key, if it has one")
+	cmd.Flags().StringVar(&t.Address, "temporal", "",
+		"the `host:port` of the Temporal server that hands jobs to workers; DARN_TEMPORAL_API_KEY holds its key, if it has one")
 	cmd.Flags().StringVar(&t.Namespace, "namespace", "default", "the `name` of the namespace in Temporal")
 }
 
 func (t *fleetFlags) dial(ctx context.Context, s *ops.Service) (*fleet.Fleet, error) {
 	if t.Address == "" || !s.API.Shared {
-		return nil, usage("Give --temporal HOST:PORT, and a Postgres URL in "+app.DatabaseVariable+" or with --database.", "A fleet needs Temporal, and a database that all its machines reach.")
+		return nil, usage("Give --temporal HOST:PORT, and a Postgres URL in "+app.DatabaseVariable+
+			" or with --database.", "A fleet needs Temporal, and a database that all its machines reach.")
 	}
 	t.APIKey = os.Getenv("DARN_TEMPORAL_API_KEY")
 	return fleet.Dial(ctx, t.Options, s.Log)
@@ -44,25 +46,28 @@ func hidesFiles(ctx context.Context, s *ops.Service) bool {
 func (a *program) workerCommand() *cobra.Command {
 	var temporal fleetFlags
 	var toolchains []string
-	cmd := a.serviceCommand("worker", "Take jobs from a fleet's queue", &serviceFlags{}, true, func(ctx context.Context, s *ops.Service) error {
-		installed := app.InstalledToolchains()
-		if toolchains == nil {
-			toolchains = installed
-		}
-		if slices.ContainsFunc(toolchains, func(name string) bool { return !slices.Contains(installed, name) }) {
-			return usage("This one has: "+strings.Join(installed, ", ")+".", "--toolchains names one that the machine does not have.")
-		}
-		if !hidesFiles(ctx, s) {
-			return usage("Install bubblewrap; darn doctor says whether it works here.", "Without bubblewrap, a job's command could read the worker's credentials.")
-		}
-		f, err := temporal.dial(ctx, s)
-		if err != nil {
-			return err
-		}
-		defer f.Close()
-		return f.Work(ctx, s, slices.Compact(slices.Sorted(slices.Values(toolchains))))
-	})
+	cmd := a.serviceCommand("worker", "Take jobs from a fleet's queue", &serviceFlags{}, true,
+		func(ctx context.Context, s *ops.Service) error {
+			installed := app.InstalledToolchains()
+			if toolchains == nil {
+				toolchains = installed
+			}
+			if slices.ContainsFunc(toolchains, func(name string) bool { return !slices.Contains(installed, name) }) {
+				return usage("This one has: "+strings.Join(installed, ", ")+".", "--toolchains names one that the machine does not have.")
+			}
+			if !hidesFiles(ctx, s) {
+				return usage("Install bubblewrap; darn doctor says whether it works here.",
+					"Without bubblewrap, a job's command could read the worker's credentials.")
+			}
+			f, err := temporal.dial(ctx, s)
+			if err != nil {
+				return err
+			}
+			defer f.Close()
+			return f.Work(ctx, s, slices.Compact(slices.Sorted(slices.Values(toolchains))))
+		})
 	temporal.addTo(cmd)
-	cmd.Flags().StringSliceVar(&toolchains, "toolchains", nil, "take only jobs for these `names`: "+strings.Join(app.Toolchains(), ", ")+" (default: those on PATH)")
+	cmd.Flags().StringSliceVar(&toolchains, "toolchains", nil, "take only jobs for these `names`: "+
+		strings.Join(app.Toolchains(), ", ")+" (default: those on PATH)")
 	return cmd
 }

@@ -30,6 +30,11 @@ func From(changes []Change) (edits Patch) {
 	return edits
 }
 
+// Onto returns the same edits as a change of another version of the file. It reports false if that differs in the same lines.
+func (c Change) Onto(other []byte) (Change, bool) {
+	return Change{File: c.File, Old: c.New, New: c.Old}.Revert(other)
+}
+
 // Revert returns the change that takes c back out of the file as it is now,
 // and keeps later edits. It reports false if those touch the same lines.
 func (c Change) Revert(now []byte) (Change, bool) {

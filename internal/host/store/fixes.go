@@ -26,11 +26,13 @@ func (s *Store) Remember(ctx context.Context, fixes []record.Fix, keys func(fail
 	return s.transact(ctx, func(exec func(string, ...any)) {
 		for _, f := range fixes {
 			now := stamp(time.Now())
-			exec(`INSERT INTO fixes (id, owner, project, run, created, strategy, confidence, failure, code, diff, pattern, pattern_hash, undone)
-				VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, false)`,
-				f.ID, s.owner, s.project, f.Run, now, f.Strategy, int(f.Confidence), f.Failure, f.Code, f.Diff, f.Pattern, hashOf(f.Pattern))
+			exec(`INSERT INTO fixes (id, owner, project, run, created, strategy, confidence,
+				failure, code, diff, pattern, pattern_hash, undone) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, false)`,
+				f.ID, s.owner, s.project, f.Run, now, f.Strategy, int(f.Confidence), f.Failure, f.Code,
+				f.Diff, f.Pattern, hashOf(f.Pattern))
 			for _, key := range keys(f.Failure, f.Code) {
-				exec(`INSERT INTO fix_keys (owner, hash, created, fix) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`, s.owner, key, now, f.ID)
+				exec(`INSERT INTO fix_keys (owner, hash, created, fix) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`,
+					s.owner, key, now, f.ID)
 			}
 		}
 	})
@@ -56,7 +58,8 @@ func (s *Store) Filed(ctx context.Context, keys []int64) (fixes []record.Fix, er
 // Standing counts the fixes with a pattern that have stayed, and those that were undone or rejected.
 func (s *Store) Standing(ctx context.Context, pattern string) (stayed, undone int, err error) {
 	const count = `(SELECT count(*) FROM (SELECT 1 FROM fixes WHERE owner = $1 AND pattern_hash = $2 AND undone = %t LIMIT 1000) AS few)`
-	err = s.db.QueryRowContext(ctx, `SELECT `+fmt.Sprintf(count, false)+`, `+fmt.Sprintf(count, true), s.owner, hashOf(pattern)).Scan(&stayed, &undone)
+	err = s.db.QueryRowContext(ctx, `SELECT `+fmt.Sprintf(count, false)+`, `+fmt.Sprintf(count, true),
+		s.owner, hashOf(pattern)).Scan(&stayed, &undone)
 	return stayed, undone, err
 }
 
@@ -73,13 +76,15 @@ func (s *Store) Fixes(ctx context.Context, limit int) ([]record.Fix, error) {
 // Forget deletes a fix, and the others that have its pattern.
 func (s *Store) Forget(ctx context.Context, id string) error {
 	_, err := first(rows(ctx, s, one[string], `DELETE FROM fixes WHERE owner = $1
-		AND (id = $2 OR pattern_hash IN (SELECT pattern_hash FROM fixes WHERE owner = $1 AND id = $2 AND pattern <> '')) RETURNING id`, s.owner, id))
+		AND (id = $2 OR pattern_hash IN (SELECT pattern_hash FROM fixes WHERE owner = $1 AND id = $2 AND pattern <> ''))
+		RETURNING id`, s.owner, id))
 	return err
 }
 
 // Winners returns the strategies whose fixes have stayed in the project, the one with the most first.
 func (s *Store) Winners(ctx context.Context) ([]string, error) {
-	return rows(ctx, s, one[string], `SELECT strategy FROM fixes WHERE owner = $1 AND project = $2 AND NOT undone GROUP BY strategy ORDER BY count(*) DESC, strategy`, s.owner, s.project)
+	return rows(ctx, s, one[string], `SELECT strategy FROM fixes WHERE owner = $1 AND project = $2 AND NOT undone `+
+		`GROUP BY strategy ORDER BY count(*) DESC, strategy`, s.owner, s.project)
 }
 
 // NoteFlaky records that a test has both passed and failed on the same code.
@@ -90,5 +95,6 @@ func (s *Store) NoteFlaky(ctx context.Context, test string) error {
 
 // Flaky returns the tests that were last seen to do so.
 func (s *Store) Flaky(ctx context.Context) ([]string, error) {
-	return rows(ctx, s, one[string], `SELECT test FROM flaky_tests WHERE owner = $1 AND project = $2 ORDER BY seen DESC LIMIT 20`, s.owner, s.project)
+	return rows(ctx, s, one[string], `SELECT test FROM flaky_tests WHERE owner = $1 AND project = $2 ORDER BY seen `+
+		`DESC LIMIT 20`, s.owner, s.project)
 }

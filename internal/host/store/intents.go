@@ -28,7 +28,8 @@ func Intents[T any](ctx context.Context, s *Store, app, walk string) ([]T, error
 
 // BeginApply records what it takes to go back from an apply.
 func (s *Store) BeginApply(ctx context.Context, intent, owner string, apply any) error {
-	return s.save(ctx, `INSERT INTO applies (body, intent, owner) VALUES ($1, $2, $3) ON CONFLICT (intent) DO UPDATE SET body = excluded.body`, apply, intent, owner)
+	return s.save(ctx, `INSERT INTO applies (body, intent, owner) VALUES ($1, $2, $3) ON CONFLICT (intent) DO UPDATE `+
+		`SET body = excluded.body`, apply, intent, owner)
 }
 
 // EndApply forgets that.
@@ -54,7 +55,8 @@ func Closure[T any](ctx context.Context, s *Store, app, fingerprint string) (T, 
 
 // SaveTicket records where a ticket is filed.
 func (s *Store) SaveTicket(ctx context.Context, tracker, key, owner, url string) error {
-	return s.exec(ctx, `INSERT INTO tickets (tracker, key, owner, url) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`, tracker, key, owner, url)
+	return s.exec(ctx, `INSERT INTO tickets (tracker, key, owner, url) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`,
+		tracker, key, owner, url)
 }
 
 // Ticket returns that.

@@ -15,7 +15,8 @@ type list struct {
 }
 
 // page returns a page of a list, and the cursor of the next or "". It takes as long at any depth.
-func page[T any](ctx context.Context, s *Store, p record.Page, fields func(*T) []any, l list, args ...any) (items []T, next string, err error) {
+func page[T any](ctx context.Context, s *Store, p record.Page, fields func(*T) []any, l list,
+	args ...any) (items []T, next string, err error) {
 	type keyed struct {
 		item     T
 		time, id string
@@ -23,7 +24,8 @@ func page[T any](ctx context.Context, s *Store, p record.Page, fields func(*T) [
 	time, id, _ := strings.Cut(cmp.Or(p.Cursor, "9999"), "_")
 	table := strings.Fields(l.table)[0]
 	found, err := rows(ctx, s, func(k *keyed) []any { return append(fields(&k.item), &k.time, &k.id) },
-		fmt.Sprintf(`SELECT %s, %s, %s.id FROM %s WHERE %[3]s.owner = $1 AND (%[2]s, %[3]s.id) < ($2, $3) AND %[5]s ORDER BY %[2]s DESC, %[3]s.id DESC LIMIT $4`,
+		fmt.Sprintf(`SELECT %s, %s, %s.id FROM %s WHERE %[3]s.owner = $1 AND (%[2]s, %[3]s.id) < ($2, $3) AND %[5]s `+
+			`ORDER BY %[2]s DESC, %[3]s.id DESC LIMIT $4`,
 			l.columns, l.time, table, l.table, cmp.Or(l.condition, "true")),
 		append([]any{s.owner, time, id, p.Limit + 1}, args...)...)
 	if len(found) > p.Limit {
@@ -43,7 +45,9 @@ func (s *Store) RunPage(ctx context.Context, p record.Page, project string) ([]R
 
 // ReviewPage lists reviews of a project and with a status. "" stands for any.
 func (s *Store) ReviewPage(ctx context.Context, p record.Page, project, status string) ([]Review, string, error) {
-	return page(ctx, s, p, reviewFields, list{reviewColumns, reviewTable, "started", `$5 IN (project, '') AND $6 IN (reviews.status, '')`}, project, status)
+	return page(ctx, s, p, reviewFields, list{
+		reviewColumns, reviewTable, "started", `$5 IN (project, '') AND $6 IN (reviews.status, '')`,
+	}, project, status)
 }
 
 // WalkPage lists walks of an app, or with "" of all, as JSON.

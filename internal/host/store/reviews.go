@@ -21,7 +21,8 @@ func reviewFields(r *Review) []any {
 // SaveReview adds or replaces the review of a run.
 func (s *Store) SaveReview(ctx context.Context, r Review) error {
 	return s.exec(ctx, `INSERT INTO reviews (id, owner, run, status, sha256) VALUES ($1, (SELECT owner FROM runs WHERE id = $2), $2, $3, $4)
-		ON CONFLICT (run) DO UPDATE SET id = excluded.id, status = excluded.status, sha256 = excluded.sha256`, r.ID, r.Run, r.Status, r.SHA256)
+		ON CONFLICT (run) DO UPDATE SET id = excluded.id, status = excluded.status, sha256 = excluded.sha256`,
+		r.ID, r.Run, r.Status, r.SHA256)
 }
 
 // Reviews returns the project's reviews, the newest first.

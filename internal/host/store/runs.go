@@ -103,7 +103,8 @@ type Write struct {
 func (s *Store) WritesSince(ctx context.Context, since string) ([]Write, error) {
 	const ofProject = `FROM writes JOIN runs ON runs.id = run WHERE project = $1`
 	return rows(ctx, s, func(w *Write) []any { return []any{&w.Run, &w.Written, &w.Turn, &w.Changes} },
-		`SELECT run, written, turn, changes `+ofProject+` AND (written >= $2 OR written >= (SELECT min(written) `+ofProject+` AND turn % 2 = 0))
+		`SELECT run, written, turn, changes `+ofProject+`
+		AND (written >= $2 OR written >= (SELECT min(written) `+ofProject+` AND turn % 2 = 0))
 		ORDER BY written, turn`, s.project, since)
 }
 

@@ -22,7 +22,8 @@ type opener func() (*Store, error)
 
 // onBoth runs a test on a new SQLite database and a new Postgres one, as a project's store.
 func onBoth(t *testing.T, test func(t *testing.T, s *Store, reopen opener)) {
-	for name, address := range map[string]func(testing.TB) string{"sqlite": func(testing.TB) string { return "" }, "postgres": testkit.Postgres} {
+	for name, address := range map[string]func(testing.TB) string{"sqlite": func(testing.TB) string { return "" },
+		"postgres": testkit.Postgres} {
 		t.Run(name, func(t *testing.T) {
 			database := address(t)
 			home := t.TempDir() + "/odd ?#% name"
@@ -76,7 +77,8 @@ func TestPruningKeepsWhatIsRecentUndoableOrWaiting(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *Store, _ opener) {
 		ctx, now := t.Context(), time.Now()
 		for i := range KeepRuns + 4 {
-			must(t, s.SaveRun(ctx, fmt.Sprint(i), "make", "partial", now.AddDate(0, 0, -100+i), nil), s.SaveCheckpoint(ctx, fmt.Sprint(i), i))
+			must(t, s.SaveRun(ctx, fmt.Sprint(i), "make", "partial", now.AddDate(0, 0, -100+i), nil),
+				s.SaveCheckpoint(ctx, fmt.Sprint(i), i))
 		}
 		must(t, s.AddWrite(ctx, "w", "0", nil, nil), s.SaveReview(ctx, Review{ID: "rv", Run: "1", Status: "pending"}))
 		gives[[]string](t, nil)(s.Prune(ctx, now.AddDate(0, 0, -80)))
@@ -88,7 +90,8 @@ func TestPruningKeepsWhatIsRecentUndoableOrWaiting(t *testing.T) {
 func TestARunIsItsProjectsUntilItMoves(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *Store, _ opener) {
 		ctx, now, elsewhere := t.Context(), time.Now(), s.For("", "/other")
-		must(t, s.SaveRun(ctx, "r", "make \x00\xff", record.Running, now, 1), s.SaveCheckpoint(ctx, "r", "early"), s.SaveCheckpoint(ctx, "r", "late"))
+		must(t, s.SaveRun(ctx, "r", "make \x00\xff", record.Running, now, 1), s.SaveCheckpoint(ctx, "r", "early"),
+			s.SaveCheckpoint(ctx, "r", "late"))
 		// What an earlier start still saves does not count.
 		must(t, s.SaveRun(ctx, "r", "make", "failed", now.Add(-time.Minute), 2), s.For("other", "/other").MoveRun(ctx, "r"))
 		want := Run{ID: "r", Project: "/shop", Command: "make \uFFFD\uFFFD", Status: record.Running, Started: stamp(now), Result: "1"}
@@ -107,7 +110,8 @@ func TestARunIsItsProjectsUntilItMoves(t *testing.T) {
 func TestWritesTakeTurns(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *Store, _ opener) {
 		ctx, rest := t.Context(), []patch.Change{{File: "b", Old: []byte("\x00"), New: []byte("\xff")}}
-		must(t, s.SaveRun(ctx, "r", "make", "repaired", time.Now(), nil), s.AddWrite(ctx, "w1", "r", nil, nil), s.AddWrite(ctx, "w2", "r", nil, rest))
+		must(t, s.SaveRun(ctx, "r", "make", "repaired", time.Now(), nil), s.AddWrite(ctx, "w1", "r", nil, nil),
+			s.AddWrite(ctx, "w2", "r", nil, rest))
 		gives(t, rest)(s.LastWrite(ctx, "r"))
 		gives(t, true)(s.HasWrite(ctx, "w2"))
 		last, err := s.LastApplied(ctx, record.Local)
@@ -120,7 +124,10 @@ func TestWritesTakeTurns(t *testing.T) {
 
 func TestMemoryIsOneOwnersInAllProjects(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *Store, _ opener) {
-		ctx, fix := t.Context(), record.Fix{ID: "m", Run: "r", Strategy: "model", Confidence: evidence.Likely, Failure: "NameError: rate", Code: "return rate", Pattern: "{}"}
+		ctx, fix := t.Context(), record.Fix{
+			ID: "m", Run: "r", Strategy: "model", Confidence: evidence.Likely, Failure: "NameError: rate",
+			Code: "return rate", Pattern: "{}",
+		}
 		must(t, s.Remember(ctx, []record.Fix{fix}, memory.Keys), s.NoteFlaky(ctx, "test_a"), s.NoteFlaky(ctx, "test_a"))
 		for owner, want := range map[string]int{record.Local: 1, "other": 0} {
 			found, err := s.For(owner, "/other").Filed(ctx, memory.Keys(fix.Failure, fix.Code))
@@ -161,7 +168,8 @@ func TestADeliveryIsRecordedOnce(t *testing.T) {
 		ctx := t.Context()
 		must(t, s.SaveIntent(ctx, "i", record.Local, "shop", "w", nil))
 		for _, value := range []string{"early", "late"} {
-			must(t, s.BeginApply(ctx, "i", record.Local, value), s.SaveClosure(ctx, "shop", "print", record.Local, value), s.SaveTicket(ctx, "jira", "print", record.Local, value))
+			must(t, s.BeginApply(ctx, "i", record.Local, value), s.SaveClosure(ctx, "shop", "print", record.Local, value),
+				s.SaveTicket(ctx, "jira", "print", record.Local, value))
 		}
 		gives(t, []string{"late"})(Applies[string](ctx, s))
 		gives(t, "late")(Closure[string](ctx, s, "shop", "print"))
@@ -176,15 +184,19 @@ func TestPagesHaveEachOfTheOwnersRecordsOnce(t *testing.T) {
 		ctx, now := t.Context(), time.Now()
 		for i, owner := range []string{record.Local, record.Local, "other", record.Local, record.Local, record.Local} {
 			id := fmt.Sprint(i)
-			must(t, s.For(owner, "/shop").SaveRun(ctx, id, "make", "failed", now, nil), s.SaveReview(ctx, Review{ID: id, Run: id, Status: "pending"}), s.SaveIntent(ctx, id, owner, "shop", "w", i))
+			must(t, s.For(owner, "/shop").SaveRun(ctx, id, "make", "failed", now, nil),
+				s.SaveReview(ctx, Review{ID: id, Run: id, Status: "pending"}), s.SaveIntent(ctx, id, owner, "shop", "w", i))
 			_, err := s.SaveWalk(ctx, id, owner, "shop", nil, i)
 			_, again := s.AddTask(ctx, record.Task{ID: id, Owner: owner}, 10)
 			must(t, err, again)
 		}
 		want, text := []string{"5", "4", "3", "1", "0"}, func(b []byte) string { return string(b) }
-		gives(t, want)(all(func(p record.Page) ([]Run, string, error) { return s.RunPage(ctx, p, "/shop") }, func(r Run) string { return r.ID }))
-		gives(t, want)(all(func(p record.Page) ([]Review, string, error) { return s.ReviewPage(ctx, p, "", "pending") }, func(r Review) string { return r.ID }))
-		gives(t, want)(all(func(p record.Page) ([]record.Task, string, error) { return s.TaskPage(ctx, p) }, func(r record.Task) string { return r.ID }))
+		gives(t, want)(all(func(p record.Page) ([]Run, string, error) { return s.RunPage(ctx, p, "/shop") },
+			func(r Run) string { return r.ID }))
+		gives(t, want)(all(func(p record.Page) ([]Review, string, error) { return s.ReviewPage(ctx, p, "", "pending") },
+			func(r Review) string { return r.ID }))
+		gives(t, want)(all(func(p record.Page) ([]record.Task, string, error) { return s.TaskPage(ctx, p) },
+			func(r record.Task) string { return r.ID }))
 		gives(t, want)(all(func(p record.Page) ([][]byte, string, error) { return s.WalkPage(ctx, p, "shop") }, text))
 		for _, walk := range []string{"", "w"} {
 			gives(t, want)(all(func(p record.Page) ([][]byte, string, error) { return s.IntentPage(ctx, p, walk) }, text))
@@ -215,7 +227,9 @@ func TestATaskEndsOnce(t *testing.T) {
 		must(t, err, again, third, s.RequeueTask(ctx, stale), s.SaveRun(ctx, "r", "make", "repaired", time.Now(), nil))
 		gives(t, 1)(s.CountTasks(ctx, record.Running))
 
-		must(t, s.AddEvent(ctx, "t", record.Event{Message: "one"}), s.AddEvent(ctx, "t", record.Event{Message: strings.Repeat("é", 2*maxMessage)}))
+		must(t, s.AddEvent(ctx, "t", record.Event{Message: "one"}), s.AddEvent(ctx, "t", record.Event{
+			Message: strings.Repeat("é", 2*maxMessage),
+		}))
 		gives(t, []record.Event{{Number: 2, Message: strings.Repeat("é", maxMessage)}})(s.Events(ctx, "t", 1))
 
 		must(t, s.EndTask(ctx, "t", record.Done, "first"), s.EndTask(ctx, "t", record.Failed, "second"), s.PruneTasks(ctx, time.Now()))

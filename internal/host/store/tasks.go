@@ -50,12 +50,14 @@ func (s *Store) CountTasks(ctx context.Context, status string) (int, error) {
 
 // StartTask marks a task as running. It fails with ErrNotFound if it has ended.
 func (s *Store) StartTask(ctx context.Context, id string) (record.Task, error) {
-	return first(rows(ctx, s, taskFields, `UPDATE tasks SET status = 'running', starts = starts + 1, updated = $2 WHERE id = $1 AND `+unended+` RETURNING `+taskColumns, id, stamp(time.Now())))
+	return first(rows(ctx, s, taskFields, `UPDATE tasks SET status = 'running', starts = starts + 1, updated = $2 `+
+		`WHERE id = $1 AND `+unended+` RETURNING `+taskColumns, id, stamp(time.Now())))
 }
 
 // RequeueTask takes back the start of a task that was stopped through no fault of its own.
 func (s *Store) RequeueTask(ctx context.Context, t record.Task) error {
-	return s.exec(ctx, `UPDATE tasks SET status = 'queued', starts = starts - 1, updated = $2 WHERE id = $1 AND status = 'running' AND starts = $3`, t.ID, stamp(time.Now()), t.Starts)
+	return s.exec(ctx, `UPDATE tasks SET status = 'queued', starts = starts - 1, updated = $2 WHERE id = $1 AND `+
+		`status = 'running' AND starts = $3`, t.ID, stamp(time.Now()), t.Starts)
 }
 
 // EndTask gives a task its last status. Only the first call counts.
@@ -64,7 +66,8 @@ func (s *Store) EndTask(ctx context.Context, id, status string, result any) erro
 	if err != nil {
 		return err
 	}
-	return s.exec(ctx, `UPDATE tasks SET status = $2, result = $3, updated = $4 WHERE id = $1 AND `+unended, id, status, string(text), stamp(time.Now()))
+	return s.exec(ctx, `UPDATE tasks SET status = $2, result = $3, updated = $4 WHERE id = $1 AND `+
+		unended, id, status, string(text), stamp(time.Now()))
 }
 
 // PruneTasks deletes the tasks that ended over KeepDays ago. The run of one that is a job goes
@@ -72,13 +75,15 @@ func (s *Store) EndTask(ctx context.Context, id, status string, result any) erro
 func (s *Store) PruneTasks(ctx context.Context, now time.Time) error {
 	const old = `FROM tasks WHERE updated < $1 AND NOT ` + unended + ` AND run NOT IN (SELECT run FROM reviews WHERE status = 'pending')`
 	before := stamp(now.AddDate(0, 0, -KeepDays))
-	return errors.Join(s.exec(ctx, `DELETE FROM runs WHERE id IN (SELECT run `+old+` AND operation = $2)`, before, record.Job), s.exec(ctx, `DELETE `+old, before))
+	return errors.Join(s.exec(ctx, `DELETE FROM runs WHERE id IN (SELECT run `+old+` AND operation = $2)`,
+		before, record.Job), s.exec(ctx, `DELETE `+old, before))
 }
 
 // AddEvent appends an event, unless the task has MaxEvents.
 func (s *Store) AddEvent(ctx context.Context, task string, e record.Event) error {
 	return s.exec(ctx, `INSERT INTO events (task, number, step, bug, message)
-		SELECT $1, latest + 1, $2, $3, substr($4, 1, $5) FROM (SELECT coalesce(max(number), 0) AS latest FROM events WHERE task = $1) AS so_far
+		SELECT $1, latest + 1, $2, $3, substr($4, 1, $5)
+		FROM (SELECT coalesce(max(number), 0) AS latest FROM events WHERE task = $1) AS so_far
 		WHERE latest < $6 ON CONFLICT DO NOTHING`, task, e.Step, e.Bug, e.Message, maxMessage, MaxEvents)
 }
 

@@ -25,7 +25,8 @@ func hashOfSecret(secret string) string { return fmt.Sprintf("%x", sha256.Sum256
 // CreateToken makes a token for a user, and returns its id and its secret.
 func (s *Store) CreateToken(ctx context.Context, user string) (name, secret string, err error) {
 	name, secret = id.New("tk"), "darn_"+rand.Text()
-	return name, secret, s.exec(ctx, `INSERT INTO tokens (id, owner, created, sha256) VALUES ($1, $2, $3, $4)`, name, user, stamp(time.Now()), hashOfSecret(secret))
+	return name, secret, s.exec(ctx, `INSERT INTO tokens (id, owner, created, sha256) VALUES ($1, $2, $3, $4)`,
+		name, user, stamp(time.Now()), hashOfSecret(secret))
 }
 
 // Bearer returns the user of a token.
@@ -35,7 +36,8 @@ func (s *Store) Bearer(ctx context.Context, secret string) (string, error) {
 
 // Tokens lists those of all users, the oldest first.
 func (s *Store) Tokens(ctx context.Context) ([]Token, error) {
-	tokens, err := rows(ctx, s, func(t *Token) []any { return []any{&t.ID, &t.User, &t.created} }, `SELECT id, owner, created FROM tokens ORDER BY created`)
+	tokens, err := rows(ctx, s, func(t *Token) []any { return []any{&t.ID, &t.User, &t.created} },
+		`SELECT id, owner, created FROM tokens ORDER BY created`)
 	for i := range tokens {
 		tokens[i].Created = record.Time(tokens[i].created)
 	}

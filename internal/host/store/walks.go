@@ -32,7 +32,8 @@ func (s *Store) RemoveApp(ctx context.Context, name string) error {
 
 // SaveWalk adds a walk, and returns the ids of the app's oldest ones, which it has deleted.
 func (s *Store) SaveWalk(ctx context.Context, id, owner, app string, findings []string, result any) ([]string, error) {
-	err := s.save(ctx, `INSERT INTO walks (result, id, owner, app, started) VALUES ($1, $2, $3, $4, $5)`, result, id, owner, app, stamp(time.Now()))
+	err := s.save(ctx, `INSERT INTO walks (result, id, owner, app, started) VALUES ($1, $2, $3, $4, $5)`,
+		result, id, owner, app, stamp(time.Now()))
 	for _, finding := range findings {
 		if err == nil {
 			err = s.exec(ctx, `INSERT INTO findings (id, walk) VALUES ($1, $2)`, finding, id)
@@ -41,7 +42,8 @@ func (s *Store) SaveWalk(ctx context.Context, id, owner, app string, findings []
 	if err != nil {
 		return nil, err
 	}
-	return rows(ctx, s, one[string], `DELETE FROM walks WHERE app = $1 AND id NOT IN (SELECT id FROM walks WHERE app = $1 ORDER BY started DESC LIMIT $2) RETURNING id`, app, KeepWalks)
+	return rows(ctx, s, one[string], `DELETE FROM walks WHERE app = $1 AND id NOT IN (SELECT id FROM walks WHERE app `+
+		`= $1 ORDER BY started DESC LIMIT $2) RETURNING id`, app, KeepWalks)
 }
 
 // Walk returns one walk.

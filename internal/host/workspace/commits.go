@@ -27,7 +27,10 @@ type Commit struct {
 // Commits returns up to most of the commits that lead to HEAD along first parents, the oldest first. It stops
 // before a revision, if one is given, and before the root. Links, submodules and files over source.MaxFileSize are left out.
 func (w *Workspace) Commits(ctx context.Context, since string, most int) ([]Commit, error) {
-	args := []string{"rev-list", "--first-parent", "--min-parents=1", "--reverse", "--no-commit-header", "--format=%H %P%x00%s", "--max-count=" + strconv.Itoa(most), "--end-of-options", "HEAD"}
+	args := []string{
+		"rev-list", "--first-parent", "--min-parents=1", "--reverse", "--no-commit-header", "--format=%H %P%x00%s",
+		"--max-count=" + strconv.Itoa(most), "--end-of-options", "HEAD",
+	}
 	if since != "" {
 		args = append(args, "^"+since)
 	}
@@ -112,7 +115,8 @@ func (w *Workspace) Committed(ctx context.Context, c patch.Change) (commit strin
 	if w.GitDir == "" {
 		return ""
 	}
-	for hash := range strings.FieldsSeq(w.word(ctx, "--literal-pathspecs", "rev-list", "--max-count="+strconv.Itoa(maxLookBack), "HEAD", "--", c.File)) {
+	for hash := range strings.FieldsSeq(w.word(ctx, "--literal-pathspecs", "rev-list", "--max-count="+
+		strconv.Itoa(maxLookBack), "HEAD", "--", c.File)) {
 		content, _ := w.git(ctx, nil, "cat-file", "--filters", hash+":"+c.File) // it may not be there
 		if back, ok := c.Revert(content); !ok || source.Same(back.New, content) || content == nil && c.New != nil {
 			break

@@ -102,7 +102,7 @@ func (r Remote) Rebase(ctx context.Context, changes []patch.Change) (moved []pat
 		if err != nil {
 			return nil, err
 		}
-		made, ok := patch.Change{File: c.File, Old: c.New, New: c.Old}.Revert(there)
+		made, ok := c.Onto(there)
 		if !ok {
 			return nil, fmt.Errorf("the patch does not fit %s as it is in %s/%s; push or pull first", c.File, r.Name, r.Branch)
 		}
@@ -145,7 +145,8 @@ func (r Remote) Push(ctx context.Context, branch, message string, changes []patc
 	}
 	ref := "refs/darn/" + id.New("push")
 	defer r.word(context.WithoutCancel(ctx), "update-ref", "-d", ref)
-	stream := fmt.Appendf(nil, "commit %s\nmark :1\ncommitter %s> now\ndata %d\n%s\nfrom %s\n%s\nget-mark :1\n", ref, who, len(message), message, parent, files)
+	stream := fmt.Appendf(nil, "commit %s\nmark :1\ncommitter %s> now\ndata %d\n%s\nfrom %s\n%s\nget-mark :1\n",
+		ref, who, len(message), message, parent, files)
 	out, err := r.git(ctx, stream, "fast-import", "--quiet", "--date-format=now")
 	if err != nil {
 		return "", err

@@ -86,7 +86,8 @@ func (w *Workspace) Unmerged(ctx context.Context) []string {
 // Ancestor returns a file as it was before the two sides of a merge changed
 // it, or nil. The merge may be under way, or be the last commit.
 func (w *Workspace) Ancestor(ctx context.Context, file string) []byte {
-	for _, revision := range []string{":1", w.word(ctx, "merge-base", "HEAD", "MERGE_HEAD"), w.word(ctx, "merge-base", "HEAD^1", "HEAD^2")} {
+	for _, revision := range []string{":1", w.word(ctx, "merge-base", "HEAD", "MERGE_HEAD"),
+		w.word(ctx, "merge-base", "HEAD^1", "HEAD^2")} {
 		if out, err := w.git(ctx, nil, "cat-file", "--filters", revision+":"+file); err == nil && revision != "" {
 			return out
 		}

@@ -70,7 +70,8 @@ func (w *Workspace) tracked(ctx context.Context, changes []patch.Change) map[str
 func (w *Workspace) commit(ctx context.Context, run string, changes []patch.Change) (string, error) {
 	// fast-import needs no index, runs no filter and signs nothing.
 	message := "Files before darn's run " + run
-	stream := fmt.Appendf(nil, "commit refs/darn/%s\nmark :1\ncommitter darn <darn@localhost> now\ndata %d\n%s\n", run, len(message), message)
+	stream := fmt.Appendf(nil, "commit refs/darn/%s\nmark :1\ncommitter darn <darn@localhost> now\ndata %d\n%s\n",
+		run, len(message), message)
 	for _, c := range changes {
 		mode := "100644"
 		if info, err := os.Stat(filepath.Join(w.Root, c.File)); err == nil && info.Mode()&0o100 != 0 {

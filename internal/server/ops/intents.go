@@ -67,7 +67,9 @@ type closeArgs struct {
 }
 
 func (c *call) closeFinding(ctx context.Context, in closeArgs) (app.Closure, error) {
-	return c.api.CloseFinding(ctx, app.Closure{Finding: string(in.Finding), Resolution: string(in.Resolution), Notes: in.Notes, Intent: string(in.Intent)})
+	return c.api.CloseFinding(ctx, app.Closure{
+		Finding: string(in.Finding), Resolution: string(in.Resolution), Notes: in.Notes, Intent: string(in.Intent),
+	})
 }
 
 type cycleArgs struct {
@@ -87,5 +89,7 @@ func (c *call) cycle(ctx context.Context, in cycleArgs) (*app.Cycle, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.api.Cycle(ctx, w.ID, app.CycleOptions{WalkOptions: o, Baseline: string(in.Baseline), MaxFindings: int(in.MaxFindings), Execute: in.Execute})
+	return c.api.Cycle(ctx, w.ID, app.CycleOptions{
+		WalkOptions: o, Baseline: string(in.Baseline), MaxFindings: int(in.MaxFindings), Execute: in.Execute,
+	})
 }

@@ -40,7 +40,8 @@ func (c *call) mayFetch(ctx context.Context, address string) error {
 	apps, err := c.api.Apps(ctx)
 	if err == nil && !slices.ContainsFunc(apps, func(registered app.App) bool {
 		rest, under := strings.CutPrefix(address, registered.Git)
-		return registered.Owner == c.User && registered.Git != "" && under && (rest == "" || strings.HasSuffix(registered.Git, "/") && below.MatchString(rest))
+		return registered.Owner == c.User && registered.Git != "" && under &&
+			(rest == "" || strings.HasSuffix(registered.Git, "/") && below.MatchString(rest))
 	}) {
 		err = app.Refuse("forbidden", "Have it registered: darn app add NAME --git URL --owner USER", "The git_url is not one of yours.")
 	}

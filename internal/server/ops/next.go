@@ -15,13 +15,15 @@ func afterRun(r *app.Result) string {
 	case r.StopReason == "corrected":
 		return fmt.Sprintf("Call resume with run_id %q.", r.Run)
 	case r.Applied:
-		return fmt.Sprintf("The patch is written: read the files again before you edit them. To take it back, call undo with run_id %q.", r.Run)
+		return fmt.Sprintf("The patch is written: read the files again before you edit them. To take it back, call "+
+			"undo with run_id %q.", r.Run)
 	case r.Success && r.Review != nil:
 		return "The patch is not written, and waits for a person: list_reviews shows it. If you make the edit yourself, call verify."
 	case r.Success:
 		return "The patch is proven and not written. To write it, call fix without dry_run."
 	}
-	return `Repair it yourself, starting at the first of the suspects in bugs, and then call verify. Or call fix with repair_mode "sampling".`
+	return `Repair it yourself, starting at the first of the suspects in bugs, and then call verify. Or call fix with ` +
+		`repair_mode "sampling".`
 }
 
 func afterVerdict(v *app.Verdict) string {

@@ -154,7 +154,8 @@ func (c *call) do(ctx context.Context, op *Op, input []byte) (reply Reply, err e
 // named holds the kind of record that each argument names. No operation looks at owners itself.
 var named = map[string]record.Kind{
 	"app_name": record.AnApp, "run_id": record.ARun, "session_id": record.ARun, "review_id": record.AReview, "task_id": record.ATask,
-	"walk_id": record.AWalk, "baseline_walk_id": record.AWalk, "finding_id": record.AFinding, "intent_id": record.AnIntent, "fix_intent_id": record.AnIntent,
+	"walk_id": record.AWalk, "baseline_walk_id": record.AWalk, "finding_id": record.AFinding,
+	"intent_id": record.AnIntent, "fix_intent_id": record.AnIntent,
 }
 
 // admit returns the arguments as JSON, if they fit the schema and name only the caller's own. A null counts as left out.
@@ -179,7 +180,8 @@ func (c *call) admit(ctx context.Context, op *Op, args map[string]any) ([]byte, 
 }
 
 func invalid(err error) error {
-	return app.Refuse("invalid", "The operation's schema says what it takes.", "The arguments cannot be used: %.300s.", strings.ReplaceAll(strings.TrimPrefix(err.Error(), "validating root: "), "validating /properties/", ""))
+	return app.Refuse("invalid", "The operation's schema says what it takes.", "The arguments cannot be used: %.300s.",
+		strings.ReplaceAll(strings.TrimPrefix(err.Error(), "validating root: "), "validating /properties/", ""))
 }
 
 // PublicError returns an error as a caller is told it. The cause of one that is darn's own goes only to the log.

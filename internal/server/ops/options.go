@@ -44,7 +44,8 @@ func (c *call) registered(ctx context.Context, name recordID) (registered app.Ap
 		registered, err = c.api.App(ctx, string(name))
 	}
 	if err == nil && registered.Dir == "" {
-		err = app.Refuse("usage", "list_apps, or GET /api/apps, shows yours.", "app_name must name an app that is registered with a folder.")
+		err = app.Refuse("usage", "list_apps, or GET /api/apps, shows yours.",
+			"app_name must name an app that is registered with a folder.")
 	}
 	return registered, err
 }

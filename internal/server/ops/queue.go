@@ -25,7 +25,8 @@ func (s *Service) Open(ctx context.Context) {
 }
 
 func (s *Service) full() error {
-	return app.Refuse("busy", "Try again once some of it has ended.", "You have %d pieces of work waiting or running, which is the limit.", s.MaxQueue)
+	return app.Refuse("busy", "Try again once some of it has ended.",
+		"You have %d pieces of work waiting or running, which is the limit.", s.MaxQueue)
 }
 
 // Life returns the context of Open.

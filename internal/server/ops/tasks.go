@@ -133,7 +133,8 @@ func (s *Service) Work(ctx context.Context, task string) error {
 	steady := context.WithoutCancel(ctx)
 	c := s.newCall(Caller{User: t.Owner, Progress: func(e app.Event) {
 		if e.Step != "trial" {
-			_ = s.API.Tasks().AddEvent(steady, t.ID, record.Event{Step: e.Step, Bug: e.Bug, Message: e.Message}) // the work matters more than its account
+			// the work matters more than its account
+			_ = s.API.Tasks().AddEvent(steady, t.ID, record.Event{Step: e.Step, Bug: e.Bug, Message: e.Message})
 		}
 	}}, t.Run)
 	reply, err := c.redo(ctx, t)

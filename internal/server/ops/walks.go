@@ -37,7 +37,10 @@ func (c *call) listApps(ctx context.Context, in paged) (appList, error) {
 			list.Cursor = registered.Name
 			break
 		}
-		list.Apps = append(list.Apps, appEntry{Name: registered.Name, Dir: registered.Dir, URL: registered.URL, Git: registered.Git, Mode: registered.Mode, Web: registered.Start+registered.URL != ""})
+		list.Apps = append(list.Apps, appEntry{
+			Name: registered.Name, Dir: registered.Dir, URL: registered.URL, Git: registered.Git, Mode: registered.Mode,
+			Web: registered.Start+registered.URL != "",
+		})
 	}
 	return list, err
 }
@@ -54,7 +57,8 @@ func (c *call) walk(ctx context.Context, in walkArgs) (*app.Walk, error) {
 		return nil, err
 	}
 	if in.VM != "" && string(in.VM) != registered.VM {
-		return nil, app.Refuse("usage", "Leave it out, or have it registered with darn app add --vm.", "%q is not the VM of %s.", in.VM, registered.Name)
+		return nil, app.Refuse("usage", "Leave it out, or have it registered with darn app add --vm.",
+			"%q is not the VM of %s.", in.VM, registered.Name)
 	}
 	o, err := c.optionsFor(ctx, registered, repairing{})
 	if err != nil {
@@ -64,7 +68,8 @@ func (c *call) walk(ctx context.Context, in walkArgs) (*app.Walk, error) {
 		given, bad := url.Parse(string(in.URL))
 		own, _ := url.Parse(registered.URL) // it was checked when it was registered
 		if bad != nil || given.Scheme+given.Host != "" && !strings.EqualFold(given.Scheme+"://"+given.Host, own.Scheme+"://"+own.Host) {
-			return nil, app.Refuse("usage", "Give a path, or have the address registered with darn app add --url.", "app_url is not of the origin that is registered for %s.", registered.Name)
+			return nil, app.Refuse("usage", "Give a path, or have the address registered with darn app add --url.",
+				"app_url is not of the origin that is registered for %s.", registered.Name)
 		}
 		o.StartURLs = append(o.StartURLs, given.String())
 	}
