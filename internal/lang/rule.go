@@ -32,9 +32,9 @@ type Proposal struct {
 	evidence.Evidence
 }
 
-// Propose makes a Proposal. Because or Despite gives it its evidence.
+// Propose makes a Proposal, which is a guess until it is given a witness.
 func Propose(why string, edits ...patch.Edit) Proposal {
-	return Proposal{Patch: edits, Why: why, Evidence: evidence.For(evidence.Rule, "The edit does only what the code already asks for.")}
+	return Proposal{Patch: edits, Why: why}
 }
 
 // Guess makes a Proposal that invents a value or a behaviour.

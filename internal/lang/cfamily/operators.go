@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn/darn/internal/base/evidence"
 	"github.com/darn/darn/internal/base/lex"
 	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/base/tree"
@@ -14,15 +15,16 @@ import (
 // indirection adds or drops one level of pointer.
 func indirection(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
 	const mismatch = `incompatible type for argument|cannot convert|invalid conversion`
+	const same = "The same object is reached, in the form that its declared type asks for."
 	n := s.Node()
 	prefix := n.Is("&", "*") && n.Parent.Is("pointer_expression")
 	switch {
 	case n.Is("->") && s.Says(`invalid type argument of '->'|base operand of '->' has non-pointer`) != nil:
-		return []lang.Proposal{lang.Propose("This is no pointer, so its member follows a dot.", s.Replace(n, "."))}
+		return []lang.Proposal{lang.Propose("This is no pointer, so its member follows a dot.", s.Replace(n, ".")).Because(same)}
 	case prefix && n.Is("*") && s.Says(`invalid type argument of unary '\*'|indirection requires pointer`) != nil:
-		return []lang.Proposal{lang.Propose("This is no pointer, so there is nothing to follow.", s.Replace(n, ""))}
+		return []lang.Proposal{lang.Propose("This is no pointer, so there is nothing to follow.", s.Replace(n, "")).Because(same)}
 	case prefix && s.Says(mismatch+`|lvalue required as unary '&'`) != nil:
-		return []lang.Proposal{lang.Propose("This is one level of pointer off.", s.Replace(n, ""))}
+		return []lang.Proposal{lang.Propose("This is one level of pointer off.", s.Replace(n, "")).Because(same)}
 	case n.Is("identifier") && s.Says(mismatch+`|invalid initialization of reference`) != nil:
 		// The error is about the whole value, and a prefix binds more tightly than an operator in it.
 		for n.Parent.Start == n.Start && n.Parent.Is("field_expression", "subscript_expression", "call_expression") {
@@ -30,8 +32,9 @@ func indirection(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
 		}
 		if !n.Parent.Is("binary_expression", "conditional_expression", "update_expression") {
 			return []lang.Proposal{
-				s.Wrap(n, "&%s", "A pointer is wanted here."),
-				s.Wrap(n, "*%s", "A value is wanted here, not its pointer."),
+				s.Wrap(n, "&%s", "A pointer is wanted here.").Because(same),
+				s.Wrap(n, "*%s", "A value is wanted here, not its pointer.").
+					Despite(evidence.Invented, "The pointer may be null, or lead to more than one value."),
 			}
 		}
 	}
@@ -46,14 +49,17 @@ func assignedValue(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
 	case !sign.Is("="):
 	case s.Says(`assignment to expression with array type`) != nil && value.Is("string_literal", "identifier"):
 		copied := s.Replace(sign.Parent, "strcpy(%s, %s)", sign.Sibling(-1).Text(), value.Text())
-		return []lang.Proposal{lang.Guess("An array cannot be assigned, so the text is copied.", copied)}
+		return []lang.Proposal{lang.Propose("An array cannot be assigned, so the text is copied.", copied).
+			Despite(evidence.Invented, "Nothing shows that the text fits the array.")}
 	case s.Says(`lvalue required as left operand|expression is not assignable`) == nil:
 	case !statement.Is("expression_statement"):
-		return []lang.Proposal{lang.Propose("A value cannot be assigned to, so it is compared.", compared(s, sign)...)}
+		return []lang.Proposal{lang.Propose("A value cannot be assigned to, so it is compared.", compared(s, sign)...).
+			Because("The left side is no variable and the result is used, so only a comparison makes sense.")}
 	default:
 		left, right := string(s.Src[statement.Start:sign.Start]), string(s.Src[sign.End:statement.End])
 		swapped := s.Replace(statement, "%s = %s;", strings.Trim(right, " \t;"), strings.TrimSpace(left))
-		return []lang.Proposal{lang.Guess("The sides of the assignment have changed places.", swapped)}
+		return []lang.Proposal{lang.Propose("The sides of the assignment have changed places.", swapped).
+			Despite(evidence.Invented, "The edit overwrites a variable that the code only reads here.")}
 	}
 	return nil
 }
@@ -95,13 +101,14 @@ func notAnInteger(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
 	indexed := operator.Enclosing("subscript_expression", "array_declarator")
 	switch {
 	case operator.Is("^") && s.Says(`invalid operands to binary \^`) != nil:
-		return []lang.Proposal{lang.Propose(`"^" is no power in C.`, power(s, left, right))}
+		return []lang.Proposal{lang.Propose(`"^" is no power in C.`, power(s, left, right)).
+			Because(`An operand is no integer, so "^" can only be meant as a power.`)}
 	case operator.Is("%") && s.Says(`invalid operands to binary % .*(float|double)`) != nil:
 		remainder := s.Replace(operator.Parent, "fmod(%s, %s)", left.Text(), right.Text())
-		return []lang.Proposal{lang.Propose(`"%" takes only integers.`, remainder)}
+		return []lang.Proposal{lang.Propose(`"%" takes only integers.`, remainder).
+			Because("fmod is the same remainder, for numbers with a fraction.")}
 	case indexed != nil && s.Says(`array subscript is not an integer|size of array .* non-integer`) != nil:
-		index := indexed.Part(-1)
-		return []lang.Proposal{lang.Guess("An index must be an integer.", s.Replace(index, "(int)(%s)", index.Text()))}
+		return []lang.Proposal{s.Wrap(indexed.Part(-1), "(int)(%s)", "An index must be an integer.").Despite(evidence.Invented, lang.Converts)}
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/evidence"
 	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
@@ -56,7 +57,8 @@ func argumentCount(_ context.Context, s *lang.ErrorSite) (proposals []lang.Propo
 			continue
 		}
 		if m[1] == "many" {
-			proposals = append(proposals, lang.Guess(m[2]+" takes fewer arguments.", s.Remove(arguments[len(arguments)-1])))
+			proposals = append(proposals, lang.Propose(m[2]+" takes fewer arguments.", s.Remove(arguments[len(arguments)-1])).
+				Despite(evidence.Symptom, "The edit deletes an argument, which the function may be meant to take."))
 			continue
 		}
 		for i, parameter := range s.Declared(m[2], call).Name.Up().Child("parameters").Parts() {
@@ -78,7 +80,8 @@ func argumentCount(_ context.Context, s *lang.ErrorSite) (proposals []lang.Propo
 // missingTag writes "struct" before the name of one, as C needs.
 func missingTag(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
 	if name := s.Named(); name != nil && s.Error.Kind == diag.Undefined && bytes.Contains(s.Src, []byte("struct "+s.Error.Name)) {
-		return []lang.Proposal{lang.Propose("In C, "+name.Text()+" is written `struct "+name.Text()+"`.", s.Before(name, "struct "))}
+		return []lang.Proposal{lang.Propose("In C, "+name.Text()+" is written `struct "+name.Text()+"`.", s.Before(name, "struct ")).
+			Because("The file has a struct of this very name, and no other type.")}
 	}
 	return nil
 }

@@ -46,31 +46,67 @@ var strategies = map[string]struct {
 	"template":  {template.Rules, []propose{template.Propose}},
 }
 
-// describeCandidates tells what is proposed for each error, in the order in which the engine would try it.
+// describeCandidates tells what is proposed for each error.
 func (c *testCase) describeCandidates(t *testing.T, site lang.Site, report *diag.Report) string {
-	if report.Passed {
-		t.Fatal("the command passes")
-	}
 	var out strings.Builder
+	work := c.work(site.Project)
 	for _, errors := range bugs(report) {
-		p := c.problem(site, report, errors)
-		fmt.Fprintf(&out, "%s:%d: %s\n", p.First().File, p.First().Line, p.First().Message)
-		var candidates []strategy.Candidate
-		for name := range strings.FieldsSeq(cmp.Or(c.Fields["strategies"], path.Dir(c.Name))) {
-			candidates = append(candidates, candidatesOf(t, name, p)...)
+		c.describeBug(t, &out, problem(site, work, report, errors), cmp.Or(lang.Number(c.Fields["show"]), shown))
+	}
+	return out.String()
+}
+
+// maxSteps is how many errors in a row one archive may have.
+const maxSteps = 8
+
+// describeSteps makes the best edit for the first error, and then for each that this uncovers, until the command passes.
+func (c *testCase) describeSteps(t *testing.T, site lang.Site, report *diag.Report) string {
+	var out strings.Builder
+	work := c.work(site.Project)
+	for range maxSteps {
+		p := problem(site, work, report, bugs(report)[0])
+		best := c.describeBug(t, &out, p, 1)
+		if best == nil || best[0].Person != nil {
+			return out.String()
 		}
-		isGuess := func(c strategy.Candidate) bool { return c.Grade() == evidence.Guess && !c.TryFirst }
-		candidates = slices.Concat(
-			slices.DeleteFunc(slices.Clone(candidates), isGuess),
-			slices.DeleteFunc(candidates, func(c strategy.Candidate) bool { return !isGuess(c) }))
-		if len(candidates) == 0 {
-			out.WriteString("  silent\n")
+		var err error
+		if site.Project, err = site.Project.Apply(best[0].Patch); err == nil {
+			report, err = p.Run(t.Context(), site.Project)
 		}
-		for _, candidate := range candidates[:min(len(candidates), cmp.Or(lang.Number(c.Fields["show"]), shown))] {
-			describeCandidate(&out, p.Project, candidate)
+		if err != nil {
+			return out.String() + err.Error() + "\n"
+		}
+		if report.Passed {
+			return out.String() + "passes\n"
 		}
 	}
 	return out.String()
+}
+
+// describeBug writes an error and its best candidates, in the order in which the engine would try them, and returns those.
+func (c *testCase) describeBug(t *testing.T, out *strings.Builder, p *strategy.Problem, most int) (best []strategy.Candidate) {
+	fmt.Fprintf(out, "%s:%d: %s\n", p.First().File, p.First().Line, p.First().Message)
+	var guesses []strategy.Candidate
+	for name := range strings.FieldsSeq(cmp.Or(c.Fields["strategies"], path.Dir(c.Name))) {
+		if len(best) == most {
+			break
+		}
+		for candidate := range candidatesOf(t, name, p) {
+			if candidate.Grade() == evidence.Guess && !candidate.TryFirst && candidate.Person == nil {
+				guesses = append(guesses, candidate)
+			} else if best = append(best, candidate); len(best) == most {
+				break
+			}
+		}
+	}
+	best = append(best, guesses[:min(len(guesses), most-len(best))]...)
+	if len(best) == 0 {
+		out.WriteString("  silent\n")
+	}
+	for _, candidate := range best {
+		describeCandidate(out, p.Project, candidate)
+	}
+	return best
 }
 
 // bugs groups the errors by their cause. Errors of type that read alike each get their turn, as they would once the first is cured.
@@ -84,9 +120,9 @@ func bugs(report *diag.Report) (groups [][]diag.Diagnostic) {
 	return groups
 }
 
-func (c *testCase) problem(site lang.Site, report *diag.Report, errors []diag.Diagnostic) *strategy.Problem {
+func problem(site lang.Site, work *delta.Work, report *diag.Report, errors []diag.Diagnostic) *strategy.Problem {
 	return &strategy.Problem{
-		Site: site, Packs: all.Packs, Diagnostics: errors, Report: report, Work: c.work(site.Project),
+		Site: site, Packs: all.Packs, Diagnostics: errors, Report: report, Work: work,
 		Run: func(ctx context.Context, project *source.Project) (*diag.Report, error) {
 			return site.Runner.Try(ctx, project, lang.Task{Dir: site.Dir, Line: site.Command})
 		},
@@ -119,45 +155,48 @@ func (c *testCase) work(now *source.Project) *delta.Work {
 	return w
 }
 
-// candidatesOf returns a strategy's candidates with the objections to them, and holds each to the laws of all rules.
-func candidatesOf(t *testing.T, name string, p *strategy.Problem) (candidates []strategy.Candidate) {
+// candidatesOf yields a strategy's candidates, with the objections to them.
+func candidatesOf(t *testing.T, name string, p *strategy.Problem) iter.Seq[strategy.Candidate] {
 	s, ok := strategies[name]
 	if !ok {
 		t.Fatalf("%q is not a strategy that can be tested here", name)
 	}
-	rules := s.rules
-	for _, pack := range all.Packs {
-		rules = slices.Concat(rules, pack.Templates.Rules)
-	}
-	for _, stage := range s.stages {
-		for c := range stage(t.Context(), p) {
-			if c.Patch == nil && c.Person == nil {
-				continue // a pause
-			}
-			if !slices.ContainsFunc(rules, func(rule lang.Rule) bool { return rule.Name == c.Rule }) {
-				t.Errorf("%q: the rule %q is not listed", c.Why, c.Rule)
-			}
-			after, err := p.Project.Apply(c.Patch)
-			if err != nil {
-				t.Fatalf("%q: %v", c.Why, err)
-			}
-			if c.From = name; c.Person == nil {
-				c.Evidence = objection.Raise(objection.Case{
-					Packs: p.Packs, Before: p.Project, After: after, Failure: p.First(), Output: p.Report.Output, Work: p.Work,
-					IsSet: func(string) bool { return false },
-				}, c.Evidence)
-			}
-			for _, changed := range after.Since(p.Project) {
-				pack := p.Packs.For(changed.File)
-				parses := func(src []byte) bool { return tree.Parses(pack.Grammar(changed.File), src) }
-				if pack != nil && c.Grade() > evidence.Guess && parses(changed.Old) && !parses(changed.New) {
-					t.Errorf("%q: %s no longer parses", c.Why, changed.File)
+	return func(yield func(strategy.Candidate) bool) {
+		for _, stage := range s.stages {
+			for c := range stage(t.Context(), p) {
+				if c.From = name; (c.Patch != nil || c.Person != nil) && !yield(weigh(t, p, s.rules, c)) {
+					return
 				}
 			}
-			candidates = append(candidates, c)
 		}
 	}
-	return candidates
+}
+
+// weigh raises the objections to a candidate, and holds it to the laws of all: its rule is listed, its patch applies,
+// and with a witness it leaves a file that parsed one that parses.
+func weigh(t *testing.T, p *strategy.Problem, rules []lang.Rule, c strategy.Candidate) strategy.Candidate {
+	for _, pack := range p.Packs {
+		rules = slices.Concat(rules, pack.Templates.Rules)
+	}
+	if !slices.ContainsFunc(rules, func(rule lang.Rule) bool { return rule.Name == c.Rule }) {
+		t.Errorf("%q: the rule %q is not listed", c.Why, c.Rule)
+	}
+	after, err := p.Project.Apply(c.Patch)
+	if err != nil {
+		t.Fatalf("%q: %v", c.Why, err)
+	}
+	c.Evidence = objection.Raise(objection.Case{
+		Packs: p.Packs, Before: p.Project, After: after, Failure: p.First(), Output: p.Report.Output, Work: p.Work,
+		IsSet: func(string) bool { return false },
+	}, c.Evidence)
+	for _, changed := range after.Since(p.Project) {
+		pack := p.Packs.For(changed.File)
+		parses := func(src []byte) bool { return tree.Parses(pack.Grammar(changed.File), src) }
+		if pack != nil && c.Grade() > evidence.Guess && parses(changed.Old) && !parses(changed.New) {
+			t.Errorf("%q: %s no longer parses", c.Why, changed.File)
+		}
+	}
+	return c
 }
 
 // describeCandidate writes a candidate's rule, its grade and evidence, and the lines that it changes.

@@ -113,9 +113,14 @@ func (c *testCase) run(t *testing.T) {
 		t.Fatal("there is no output; run this test with DARN_TEST_RECORD=1")
 	}
 	var got string
-	if path.Dir(c.Name) == "read" {
+	switch {
+	case path.Dir(c.Name) == "read":
 		got = describeReport(report)
-	} else {
+	case report.Passed:
+		t.Fatal("the command passes")
+	case c.Fields["steps"] != "":
+		got = c.describeSteps(t, site, report)
+	default:
 		got = c.describeCandidates(t, site, report)
 	}
 	got = strings.ReplaceAll(got, root, projectMark)

@@ -35,7 +35,7 @@ const (
 type recorder struct {
 	t        *testing.T
 	sections map[string]string
-	absent   bool             // only the command itself is recorded
+	absent   bool             // no program is recorded but the command itself
 	live     *sandbox.Sandbox // set while it records
 }
 
@@ -80,12 +80,10 @@ func (r *recorder) Ask(ctx context.Context, project *source.Project, q lang.Tool
 
 // Try implements lang.Runner.
 func (r *recorder) Try(ctx context.Context, project *source.Project, task lang.Task) (*diag.Report, error) {
-	if !r.absent {
-		if report := r.report(ctx, project, task, callName(project, task.Dir, []string{task.Line}, nil)); report != nil {
-			return report, nil
-		}
+	if report := r.report(ctx, project, task, callName(project, task.Dir, []string{task.Line}, nil)); report != nil {
+		return report, nil
 	}
-	return nil, errors.New("this run has no recording")
+	return nil, errors.New("this run has no recording; make one with DARN_TEST_RECORD=1")
 }
 
 // ofTheMachine matches what differs in a JUnit report from one machine to the next.
