@@ -24,7 +24,7 @@ var update = os.Getenv("DARN_TEST_UPDATE") != ""
 // An archive holds a project, its "command", the "npm" packages it needs, and
 // the file "want": the outcome, then the lines that change. Given a file
 // "change", the project is committed and that script is run as the user's work.
-// Those in testdata/none must not be repaired.
+// Those in testdata/none must not be repaired. Single rules are tested in the packs, with no toolchain.
 func TestRepairs(t *testing.T) {
 	for _, c := range testkit.Cases(t, "testdata/*/*.txtar") {
 		t.Run(c.Name, func(t *testing.T) {
@@ -62,8 +62,16 @@ func TestRepairs(t *testing.T) {
 				t.Errorf("got:\n%swant:\n%s", got, c.Files["want"])
 			}
 			strategy := path.Dir(c.Name)
-			if used := slices.ContainsFunc(result.Fixes, func(a app.Attempt) bool { return a.Strategy == strategy && a.Result == "success" }); result.Applied != (strategy != "none") || result.Applied && !used {
+			used := slices.ContainsFunc(result.Fixes, func(a app.Attempt) bool { return a.Strategy == strategy && a.Result == "success" })
+			if result.Applied != (strategy != "none") || result.Applied && !used {
 				t.Errorf("it is not repaired by %s: %s", strategy, result.FinalOutput)
+			}
+			for _, a := range result.Fixes {
+				for rule := range strings.SplitSeq(a.Rule, "+") {
+					if a.Result == "success" && !slices.Contains(app.RuleNames(), rule) {
+						t.Errorf("%q: the rule %q is not listed", a.Why, rule)
+					}
+				}
 			}
 			checkLaws(t, o, files, result)
 		})

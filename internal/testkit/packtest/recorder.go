@@ -67,7 +67,8 @@ func (r *recorder) Ask(ctx context.Context, project *source.Project, q lang.Tool
 		exit, neutral, _ := r.run(ctx, project, sandbox.Command{
 			Argv: q.Argv, Dir: q.Dir, Env: q.Env, Stdin: bytes.NewReader(q.Stdin), Stdout: &stdout, Stderr: &stderr,
 		})
-		r.sections[name] = neutral(fmt.Sprintf("%d from %.60q\n%s%s%s", exit, shell.Join(q.Argv...), &stdout, stderrMark, &stderr))
+		head := fmt.Sprintf("%d from %.60q\n", exit, neutral(shell.Join(q.Argv...)))
+		r.sections[name] = head + neutral(stdout.String()+stderrMark+stderr.String())
 	}
 	text, ok := r.sections[name]
 	if !ok {
