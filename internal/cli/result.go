@@ -40,7 +40,7 @@ func (a *program) printResult(r *app.Result) {
 		s.line("… and %d more; darn log --verbose %s shows them.\n", left-maxShown, r.Run)
 	}
 	if r.Diff != "" {
-		s.diff(r.Diff)
+		s.diff(cmp.Or(r.RedactedDiff, r.Diff))
 		s.line("")
 	}
 	a.printSuspects(r)
