@@ -110,6 +110,8 @@ func TestThePageIsUsedByKeyboard(t *testing.T) {
 	p.keys("u")
 	p.shows(".empty", "Nothing waits")
 
+	// The rejected patch would now be a guess, which may not reach the barrier. So the slip is another.
+	testkit.Write(t, r.dir, map[string]string{"cart.js": strings.Replace(brokenCart, "prcie", "pirce", 1)})
 	// This command is held up only once a patch makes the test pass.
 	p.keys("1")
 	p.shows(".row", "repaired")
@@ -123,7 +125,8 @@ func TestThePageIsUsedByKeyboard(t *testing.T) {
 	p.do(chromedp.SendKeys(chromedp.CSS("input"), "no"))
 	b.open()
 	p.shows(".states [aria-current]", "DONE")
-	p.shows(".attempts", "prcie should be price")
+	p.shows(".attempts", "pirce should be price")
+	p.shows(".attempts", "Witness: pirce is no word")
 	p.is(`document.activeElement.value === "no"`)
 	p.keys(kb.Enter)
 	p.shows(".note", "Nothing was changed")
