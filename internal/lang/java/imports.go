@@ -49,8 +49,14 @@ func addImport(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
 	for _, pkg := range homes[name] {
 		sources = append(sources, sourceOf(s, pkg))
 	}
+	for _, m := range clashing.FindAllStringSubmatch(s.Error.Detail, -1) {
+		sources = append(sources, sourceOf(s, m[1]))
+	}
 	return s.ImportFrom(sources)
 }
+
+// clashing matches each package that javac names where two give one name.
+var clashing = regexp.MustCompile(`\b(?:both|and) \w+ \S+ in ([\w.]+)`)
 
 func sourceOf(s *lang.ErrorSite, pkg string) lang.Source {
 	return lang.Source{Module: pkg, Edit: s.AddImport("import " + pkg + "." + s.Error.Name + ";")}
