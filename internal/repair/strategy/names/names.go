@@ -37,23 +37,14 @@ func Propose(ctx context.Context, p *strategy.Problem) iter.Seq[strategy.Candida
 			return strategy.By(rule, strategy.From(repair(ctx, s), strategy.Tie/2))
 		}
 	}
-	respelled := func() []strategy.Candidate { return respell(ctx, p, s, nil) }
-	asked := func() []strategy.Candidate {
-		if names.MembersOf == nil || s.Error.Owner == "" {
-			return nil
-		}
-		if members := names.MembersOf(ctx, s); len(members) > 0 {
-			return respell(ctx, p, s, members)
-		}
-		return nil
-	}
+	respelled := func() []strategy.Candidate { return respell(ctx, p, s) }
 	imports := func() []strategy.Candidate { return withOtherImports(ctx, p, s, by("missing-import", names.Import)()) }
 	stray := func() []strategy.Candidate { return strays(ctx, p) }
 	return strategy.Stages(most, map[diag.Kind][]stage{
 		diag.Undefined: {imports, respelled, by("joined-names", part), by("missing-import", names.Installed), stray},
 		diag.Link:      {respelled},
-		diag.Member:    {qualifiedImports(s, imports), by("missing-export", names.Export), respelled, asked, stray},
-		diag.Export:    {by("missing-export", names.Export), respelled, asked, stray},
+		diag.Member:    {qualifiedImports(s, imports), by("missing-export", names.Export), respelled, stray},
+		diag.Export:    {by("missing-export", names.Export), respelled, stray},
 		diag.Module:    {by("wrong-path", rightPath), by("misspelled-module", rightModule)},
 		diag.Path:      {by("wrong-path", rightPath)},
 		diag.Unused:    {by("unused", dropUnused)},

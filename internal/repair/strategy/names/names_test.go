@@ -113,7 +113,7 @@ func TestPathsMeetTheSameTest(t *testing.T) {
 	check(t, []row{
 		{diag.Path, files{"a.py": "open('«c/setitngs.json»')", "c/settings.json": ""}, "c/setitngs.json>c/settings.json typo"},
 		{diag.Path, files{"a.py": "open('«test/db.json»')", "prod/db.json": ""}, "test/db.json>prod/db.json guess real_words"},
-		{diag.Path, files{"a.py": "open('«db.yml»')", "db.json": ""}, "db.yml>db.json guess real_words"},
+		{diag.Path, files{"a.py": "open('«db.yml»')", "db.json": ""}, ""},
 		{diag.Module, files{"a.js": "require('«../taxes»')", "taxes.js": ""}, "../taxes>./taxes rule"},
 		{diag.Module, files{"a.js": "require('«./config»')", "demo/config.js": ""}, "./config>./demo/config guess real_words"},
 		{diag.Module, files{"a.c": "#include \"«rtaes.h»\"\n", "rates.h": ""}, "rtaes.h>rates.h typo; rtaes>rates typo"},

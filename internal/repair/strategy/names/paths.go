@@ -91,6 +91,9 @@ func (l *literal) corrections(s *lang.ErrorSite) (proposals []lang.Proposal) {
 		if s.Error.Kind == diag.Module && stem(typed) == stem(meant) {
 			e = evidence.For(evidence.Rule, "Only the extension of %s is wrong.", l.text)
 		}
+		if s.Error.Kind == diag.Path && e.Has(evidence.RealWords) {
+			continue // part2.csv holds other data than part1.csv
+		}
 		for _, other := range parts {
 			if other != part && spell.Distance(other[0], other[1]) <= spell.Distance(typed, meant) {
 				e = spell.Ambiguous(e, l.wanted, near[other])

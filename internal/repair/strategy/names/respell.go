@@ -35,25 +35,26 @@ type respelling struct {
 	base    *source.Project // the user's last revision
 	name    string
 	use     *tree.Node // nil if the name is not an identifier of the tree, as within a format
-	listed  []string   // by the toolchain, as all that may stand there
+	listed  []string   // by the toolchain, as the members of the name's owner
 	words   vocabulary
 	costs   map[string]float64 // of the names that may have been meant
 	visible []string           // those of them that are sure to be known at the use
 }
 
 // respell replaces a name by the nearest ones that may stand in its place.
-// listed holds those that the toolchain has just given, if it was asked.
-func respell(ctx context.Context, p *strategy.Problem, s *lang.ErrorSite, listed []string) (candidates []strategy.Candidate) {
+func respell(ctx context.Context, p *strategy.Problem, s *lang.ErrorSite) (candidates []strategy.Candidate) {
 	if s.Error.Name == "" {
 		return nil
 	}
 	r := &respelling{
-		ErrorSite: s, base: p.Work.Base(p.Project), name: s.Error.Name, use: s.Named(), listed: listed,
+		ErrorSite: s, base: p.Work.Base(p.Project), name: s.Error.Name, use: s.Named(),
 		words: newVocabulary(ctx, s.Site, s.File), costs: map[string]float64{},
 	}
-	if r.consider(inScope, listed...); listed == nil {
-		r.considerAll(ctx)
+	// An error offers one name at most, which does not show that there is only one.
+	if ask := s.Pack.Names.MembersOf; ask != nil && s.Error.Owner != "" && s.Error.Kind != diag.Undefined {
+		r.listed = ask(ctx, s)
 	}
+	r.considerAll(ctx)
 	near := slices.SortedFunc(maps.Keys(r.costs), func(a, b string) int {
 		return cmp.Or(cmp.Compare(r.costs[a], r.costs[b]), cmp.Compare(a, b))
 	})
@@ -120,7 +121,7 @@ func (r *respelling) consider(extra float64, names ...string) {
 
 func (r *respelling) considerAll(ctx context.Context) {
 	names, isMember, assigned := r.Pack.Names, r.Error.Kind == diag.Member, r.isAssigned()
-	r.consider(inLibrary, r.Error.Hints...)
+	r.consider(inLibrary, slices.Concat(r.Error.Hints, r.listed)...)
 	if meant := names.Foreign[r.name]; meant != "" {
 		r.costs[meant] = 1.2
 	}
