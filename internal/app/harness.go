@@ -54,7 +54,8 @@ func openHarness(ctx context.Context, o Options) (*harness, error) {
 	}
 	if o.Command == "" {
 		if o.Command = all.Packs.UsualCommand(source.Open(place.Root), place.Dir); o.Command == "" {
-			return nil, Refuse("usage", `Name one, as in: darn fix "npm test". Or put command = "…" in darn.toml.`, "No command was given, and no manifest here names a usual one.")
+			return nil, Refuse("usage", `Name one, as in: darn fix "npm test". Or put command = "…" in darn.toml.`,
+				"No command was given, and no manifest here names a usual one.")
 		}
 	}
 	l := &harness{Options: o, place: place}
@@ -72,7 +73,8 @@ func openHarness(ctx context.Context, o Options) (*harness, error) {
 		}
 		resolved, err := filepath.EvalSymlinks(path)
 		if inside, _ := filepath.Rel(resolved, place.Root); err != nil || filepath.IsLocal(inside) {
-			return nil, Refuse("usage", "Name a file or folder that exists, and does not hold the whole project.", "--writable %s cannot be used.", path)
+			return nil, Refuse("usage", "Name a file or folder that exists, and does not hold the whole project.",
+				"--writable %s cannot be used.", path)
 		}
 		box.Writable = append(box.Writable, resolved)
 	}

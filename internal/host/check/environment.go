@@ -14,12 +14,30 @@ var faults = []struct {
 	pattern     *regexp.Regexp
 	cause, cure string
 }{
-	{regexp.MustCompile(`(?i)No space left on device|ENOSPC|Disk quota exceeded`), "The disk is full.", "free some space (df -h shows where)"},
-	{regexp.MustCompile(`(?i)connection ?refused|ECONNREFUSED`), "A connection was refused.", "start the service that the command connects to"},
-	{regexp.MustCompile(`(?i)Address already in use|EADDRINUSE`), "A port is in use.", "stop the program that holds it (ss -ltnp shows which)"},
-	{regexp.MustCompile(`(?i)Network is unreachable|\bENOTFOUND|EAI_AGAIN|failure in name resolution|Could not resolve host|no such host`), "The network cannot be reached.", "connect to the network, and run without --offline"},
-	{regexp.MustCompile(`(?i)Read-only file system|EROFS`), "The command writes outside the scratch view.", "name that path with --writable"},
-	{regexp.MustCompile(`(?m)([\w.+-]+): (?:command )?not found$|^make.*: ([\w.+-]+): No such file or directory$`), "The program $1$2 is not installed.", "install $1$2 or the project's dependencies, or put it on PATH"},
+	{
+		regexp.MustCompile(`(?i)No space left on device|ENOSPC|Disk quota exceeded`),
+		"The disk is full.", "free some space (df -h shows where)",
+	},
+	{
+		regexp.MustCompile(`(?i)connection ?refused|ECONNREFUSED`),
+		"A connection was refused.", "start the service that the command connects to",
+	},
+	{
+		regexp.MustCompile(`(?i)Address already in use|EADDRINUSE`),
+		"A port is in use.", "stop the program that holds it (ss -ltnp shows which)",
+	},
+	{
+		regexp.MustCompile(`(?i)Network is unreachable|\bENOTFOUND|EAI_AGAIN|failure in name resolution|Could not resolve host|no such host`),
+		"The network cannot be reached.", "connect to the network, and run without --offline",
+	},
+	{
+		regexp.MustCompile(`(?i)Read-only file system|EROFS`),
+		"The command writes outside the scratch view.", "name that path with --writable",
+	},
+	{
+		regexp.MustCompile(`(?m)([\w.+-]+): (?:command )?not found$|^make.*: ([\w.+-]+): No such file or directory$`),
+		"The program $1$2 is not installed.", "install $1$2 or the project's dependencies, or put it on PATH",
+	},
 }
 
 // environment returns the fault outside the code that a failed run shows. Such

@@ -122,7 +122,9 @@ func (b *baseRun) run(ctx context.Context) error {
 
 // past runs the command again for as long as it can get past more of the
 // failures that may be skipped. It returns the last run, and those failures.
-func (c Command) past(ctx context.Context, project *source.Project, run *diag.Report, may func(diag.Diagnostic) bool) (*diag.Report, []diag.Diagnostic, error) {
+func (c Command) past(
+	ctx context.Context, project *source.Project, run *diag.Report, may func(diag.Diagnostic) bool,
+) (*diag.Report, []diag.Diagnostic, error) {
 	for range maxHidden {
 		next := c
 		for _, d := range run.Diagnostics {

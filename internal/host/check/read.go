@@ -18,7 +18,7 @@ import (
 const maxDiagnostics = 1000
 
 // Read makes a report of what the command printed and wrote.
-func (c Command) Read(project *source.Project, lines []string, written func(pattern string) [][]byte, outcome sandbox.Outcome) *diag.Report {
+func (c Command) Read(project *source.Project, lines []string, written func(string) [][]byte, outcome sandbox.Outcome) *diag.Report {
 	t := &lang.Transcript{Lines: lines, Written: written, Tests: map[string]diag.Outcome{}}
 	shown := slices.Clone(lines)
 	for _, output := range c.Packs.Outputs() {
@@ -65,7 +65,9 @@ func (c Command) diagnostics(project *source.Project, t *lang.Transcript) []diag
 	for _, id := range slices.Sorted(maps.Keys(t.Tests)) {
 		// A test that has no error of its own beside others that do is their group.
 		if t.Tests[id] == diag.Failed && !explained[id] && len(explained) == 0 && len(list) < maxDiagnostics {
-			list = append(list, diag.Diagnostic{Kind: diag.Assertion, Type: "TestFailure", Message: "the test " + id + " failed", Test: id, AtRunTime: true})
+			list = append(list, diag.Diagnostic{
+				Kind: diag.Assertion, Type: "TestFailure", Message: "the test " + id + " failed", Test: id, AtRunTime: true,
+			})
 		}
 	}
 	return list

@@ -185,7 +185,9 @@ func TestWhatIsADaemon(t *testing.T) {
 }
 
 func FuzzParseAddress(f *testing.F) {
-	for _, seed := range []string{"\x01\x00/run/s\x00", "\x01\x00\x00name", "\x02\x00\x1f\x90\x7f\x00\x00\x01", "\x02\x00\x00\x35\xc0\x00\x02\x01"} {
+	for _, seed := range []string{
+		"\x01\x00/run/s\x00", "\x01\x00\x00name", "\x02\x00\x1f\x90\x7f\x00\x00\x01", "\x02\x00\x00\x35\xc0\x00\x02\x01",
+	} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, raw []byte) {

@@ -16,13 +16,17 @@ type Guest struct {
 }
 
 var (
-	harmless = regexp.MustCompile(`(?i)^(PATH|HOME|USER|LOGNAME|SHELL|TERM|TZ|TMPDIR|LANG|LANGUAGE|CI|NO_COLOR|CC|CXX|VIRTUAL_ENV|(C|CXX|CPP|LD|MAKE)FLAGS|CLASSPATH|` +
+	harmless = regexp.MustCompile(`(?i)^(PATH|HOME|USER|LOGNAME|SHELL|TERM|TZ|TMPDIR|LANG|LANGUAGE|CI|NO_COLOR|CC|CXX|VIRTUAL_ENV|` +
+		`(C|CXX|CPP|LD|MAKE)FLAGS|CLASSPATH|` +
 		`(HTTPS?|NO|ALL)_PROXY|\w+_CA_BUNDLE|LD_LIBRARY_PATH|PKG_CONFIG_PATH|XDG_CACHE_HOME|GO[A-Z0-9]+|` +
-		`(LC_|SSL_CERT_|CGO_|CARGO_|RUST|JAVA_|JDK_|MAVEN_|GRADLE_|PYTHON|PYTEST_|PYENV_|PIP_|UV_|NODE_|NVM_|NPM_CONFIG_|PNPM_|YARN_|CCACHE_|CMAKE_)\w*)$`)
+		`(LC_|SSL_CERT_|CGO_|CARGO_|RUST|JAVA_|JDK_|MAVEN_|GRADLE_|` +
+		`PYTHON|PYTEST_|PYENV_|PIP_|UV_|NODE_|NVM_|NPM_CONFIG_|PNPM_|YARN_|CCACHE_|CMAKE_)\w*)$`)
 	secret = regexp.MustCompile(`(?i)^[^=]*(token|secret|passw|credential|auth|key)|://[^/\s]*@`)
 
-	credentialsInHome = strings.Fields(`.ssh .gnupg .netrc .git-credentials .gitconfig .pgpass .pg_service.conf .postgresql .pypirc .aws .azure .kube .docker .vault-token
-		.config/darn .config/gh .config/glab-cli .config/gcloud .config/git .config/temporalio .cargo/credentials .cargo/credentials.toml .bash_history`)
+	credentialsInHome = strings.Fields(`.ssh .gnupg .netrc .git-credentials .gitconfig .pgpass .pg_service.conf
+		.postgresql .pypirc .aws .azure .kube .docker .vault-token
+		.config/darn .config/gh .config/glab-cli .config/gcloud .config/git .config/temporalio
+		.cargo/credentials .cargo/credentials.toml .bash_history`)
 	// Whoever reaches the sockets among these acts as the user.
 	credentials = []string{"/run/secrets", "/run/credentials", "/run/user", "/run/postgresql", "/run/docker.sock"}
 )

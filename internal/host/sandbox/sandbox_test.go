@@ -93,7 +93,8 @@ func TestPathsIntoTheProjectReachTheView(t *testing.T) {
 		if err := os.Symlink(s.Project+"/lib", s.Project+"/link"); err != nil {
 			t.Fatal(err)
 		}
-		if got := sh(t, s, map[string][]byte{"lib/a": []byte("new")}, `cat link/a "${LIBS#*:}/a" "$(cat editable.pth)/a"`); got != "newnewnew" {
+		got := sh(t, s, map[string][]byte{"lib/a": []byte("new")}, `cat link/a "${LIBS#*:}/a" "$(cat editable.pth)/a"`)
+		if got != "newnewnew" {
 			t.Errorf("got %q", got)
 		}
 	})
@@ -153,7 +154,8 @@ func TestTheLimitStretchesOnlyForProgress(t *testing.T) {
 		"for i in $(seq 25); do echo .; sleep 0.2; done": false,
 		"while :; do :; done":                            true,
 	} {
-		if _, got := runIn(t, s, nil, Command{Argv: shell.Argv(line), Limit: 4 * time.Second, Stretch: time.Minute}, (*View).Close); got.TimedOut != timedOut {
+		_, got := runIn(t, s, nil, Command{Argv: shell.Argv(line), Limit: 4 * time.Second, Stretch: time.Minute}, (*View).Close)
+		if got.TimedOut != timedOut {
 			t.Errorf("%s: got %+v", line, got)
 		}
 	}
@@ -161,7 +163,8 @@ func TestTheLimitStretchesOnlyForProgress(t *testing.T) {
 
 func TestFreezingKeepsOnlyWhatWasBuilt(t *testing.T) {
 	s := open(t, Options{Project: testkit.Project(t, map[string]string{"src/a": "source ", "b": "b "}), Kind: Overlay})
-	runIn(t, s, nil, Command{Argv: shell.Argv("mkdir target; echo built >target/x; rm -r b src; mkdir src; echo >src/a.o; echo >state.db"), Limit: time.Minute}, (*View).Freeze)
+	const build = "mkdir target; echo built >target/x; rm -r b src; mkdir src; echo >src/a.o; echo >state.db"
+	runIn(t, s, nil, Command{Argv: shell.Argv(build), Limit: time.Minute}, (*View).Freeze)
 	if got := sh(t, s, nil, "cat src/a b target/x; ls; echo trial >target/x"); got != "source b built\nb\nsrc\ntarget\n" {
 		t.Errorf("got %q", got)
 	}
