@@ -104,7 +104,7 @@ func (p *proposer) isHollow(i int, mark string, next lex.Token) bool {
 		header := t.Text == ")" && i > 0 && p.layout.open[i-1] > 0 && p.tokens[p.layout.open[i-1]-1].Is(p.syntax.Clauses...)
 		return header || next.Is(")", "{")
 	case ":":
-		return t.Text == "?" || t.First() && next.First() && !t.Is(p.syntax.Keywords...)
+		return t.Text == "?" || t.First() && (next.First() || next.Text == "}") && !t.Is(p.syntax.Keywords...)
 	}
 	return false
 }
@@ -139,7 +139,7 @@ func (p *proposer) split(t lex.Token, mark string) {
 	}
 	for at := 1; at < len(t.Text); at++ {
 		left, right := p.knows(t.Text[:at]), p.knows(t.Text[at:])
-		if !utf8.RuneStart(t.Text[at]) || !left && !right || p.knows(t.Text) && (!left || !right) {
+		if !utf8.RuneStart(t.Text[at]) || !left && !right || (p.knows(t.Text) || t.Kind == lex.Number) && (!left || !right) {
 			continue
 		}
 		p.add(t.Start+at, t.Start+at, mark, priorOf(mark), "A %q is missing inside %q.", mark, t.Text)

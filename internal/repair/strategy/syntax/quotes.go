@@ -28,6 +28,13 @@ func (p *proposer) quotes(line span) {
 			break
 		}
 	}
+	// A quote that ends its line and opens nothing may be a key struck by mistake.
+	if last := tokens[len(tokens)-1]; isUnclosed(last) && len(last.Text) == 1 {
+		p.add(last.Start, end, "", wrongBracket, "A quote has no partner.")
+		if slices.Contains(p.syntax.Marks, ";") {
+			p.add(last.Start, end, ";", wrongBracket, "%q should be %q.", last.Text, ";")
+		}
+	}
 	open := func(t lex.Token) bool { return isUnclosed(t) || t.Text[0] == '\'' && p.rules.Lifetimes }
 	if !slices.ContainsFunc(tokens, open) || len(text) > 400 {
 		return
@@ -37,7 +44,8 @@ func (p *proposer) quotes(line span) {
 			continue
 		}
 		for at := 0; at <= len(text); at++ {
-			if at > 0 && at < len(text) && lex.IsWord(rune(text[at-1])) && lex.IsWord(rune(text[at])) {
+			inWord := at > 0 && at < len(text) && lex.IsWord(rune(text[at-1])) && lex.IsWord(rune(text[at]))
+			if escaped := strings.HasSuffix(text[:at], `\`) && !strings.HasSuffix(text[:at], `\\`); inWord || escaped {
 				continue
 			}
 			// A string seldom ends in a bracket or a separator of the code around it.

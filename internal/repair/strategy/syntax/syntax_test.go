@@ -70,6 +70,7 @@ func TestTheCodeChoosesAmongReadings(t *testing.T) {
 		{"the library's arity", "a.go", inGo("a = most(len(s, b)@"), "most(len(s), b)"},
 		{"other calls", "a.js", "x = g(h(1), 2);\nx = g(h(3), 4);\nx = g(h(5, 6)@;\n", "g(h(5), 6)"},
 		{"a format in C", "a.c", inC(`printf("%d %d", g(a, b)@;`), `printf("%d %d", g(a), b);`},
+		{"a quote for a semicolon", "a.c", inC("d = a * b@'"), "d = a * b;"},
 		{"indentation", "a.js", "function f(a) {\n  if (a) {\n    g();\n  h();\n}\n@", "    g();\n  }\n  h();"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -115,6 +116,7 @@ func TestAnEditThatOnlyHollowsTheCodeOutIsAGuess(t *testing.T) {
 		"for (a = 0; a < b@) g(a);",
 		"for (a = 0; a < b; a++)@",
 		"d = a ? b@;",
+		"{\n\tunheard @}",
 		"if (a) @&& (b) { g(); }",
 		`printf("%d", a @"%d", b);`,
 	} {
