@@ -174,18 +174,24 @@ func (f adapterFunc) Propose(_ context.Context, task app.Task) (map[string]strin
 }
 
 func TestAFixIsRecalledUntilItIsUndoneOrForgotten(t *testing.T) {
-	o := python(t, map[string]string{"main.py": "import os\n\nprint(os.getcwdu('a'))\n"})
+	// Only a fix that had a witness is a precedent, so a test must pin the first.
+	o := python(t, map[string]string{
+		"main.py":      "import os\n\n\ndef where(name):\n    return os.getcwd(name)\n",
+		"test_main.py": "from main import where\n\nassert where('a').endswith('/a')\n",
+	})
+	o.Command = "python3 test_main.py"
 	asked := 0
 	o.Adapter, o.Strategies = adapterFunc(func(task app.Task) map[string]string {
 		asked++
 		text, _ := task.Read(task.File)
-		return map[string]string{task.File: strings.Replace(text, "getcwdu(", "path.abspath(", 1)}
+		return map[string]string{task.File: strings.Replace(text, "getcwd(", "path.abspath(", 1)}
 	}), []string{"recall", "model"}
 	first := fix(t, o)
 	again := func(want string) {
 		t.Helper()
 		elsewhere := o
-		elsewhere.Dir, elsewhere.DryRun = testkit.Project(t, map[string]string{"main.py": "import os\n\nname = 'b'\nprint(len(os.getcwdu(name)))\n"}), true
+		elsewhere.Dir = testkit.Project(t, map[string]string{"main.py": "import os\n\nname = 'b'\nprint(len(os.getcwd(name)))\n"})
+		elsewhere.Command, elsewhere.DryRun = "python3 main.py", true
 		r := fix(t, elsewhere)
 		if got := r.Fixes[0].Strategy + " " + string(*r.Confidence); got != want || !strings.Contains(r.Diff, "os.path.abspath(name)") {
 			t.Errorf("got %s, want %s:\n%s", got, want, r.Diff)
@@ -203,7 +209,7 @@ func TestAFixIsRecalledUntilItIsUndoneOrForgotten(t *testing.T) {
 	if err != nil || len(memories) != 4 || asked != 1 || api.Forget(t.Context(), memories[0].ID) != nil {
 		t.Fatalf("%v, %v, after %d attempts of the model", memories, err, asked)
 	}
-	again("model likely")
+	again("model guess")
 }
 
 func TestAnAgentsDiffIsItsProposal(t *testing.T) {
