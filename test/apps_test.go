@@ -8,6 +8,7 @@ import (
 )
 
 func TestAnAppsNameIsUpTo64Letters(t *testing.T) {
+	t.Parallel()
 	a := open(t, t.TempDir())
 	defer a.Close()
 	longest := strings.Repeat("é", 64)

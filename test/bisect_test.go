@@ -24,6 +24,7 @@ func bisect(t *testing.T, o app.Options) *app.Bisection {
 }
 
 func TestBisectNamesTheCommitAndTheHunk(t *testing.T) {
+	t.Parallel()
 	const rates = "A = 1\n\nB = 2\n\nC = 3\n"
 	o := python(t, map[string]string{"my rates.txt": "", "rates.py": rates, "gone.py": "", "main.py": "import rates\nassert rates.B == 2\n"})
 	testkit.Commit(t, o.Dir)
@@ -53,6 +54,7 @@ func TestBisectNamesTheCommitAndTheHunk(t *testing.T) {
 }
 
 func TestBisectNeedsAHistoryAndAFailure(t *testing.T) {
+	t.Parallel()
 	o := python(t, map[string]string{"main.py": mended})
 	_, err := open(t, o.Home).Bisect(t.Context(), o)
 	wantCode(t, err, "bad_revision")
@@ -62,6 +64,7 @@ func TestBisectNeedsAHistoryAndAFailure(t *testing.T) {
 }
 
 func TestFixBisectsTheUsersHunksWhereManyLinesAreSuspect(t *testing.T) {
+	t.Parallel()
 	src := []byte("def total(n):\n")
 	for i := range 100 {
 		src = fmt.Appendf(src, "    n = n + %d\n", i)

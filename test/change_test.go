@@ -22,6 +22,7 @@ func changed(t *testing.T, command string, files map[string]string, script strin
 }
 
 func TestARenameOnABranchOrSinceARevision(t *testing.T) {
+	t.Parallel()
 	files := map[string]string{"m.py": "def half(n):\n    return n / 2\n\n\ndef halfs(n):\n    return n\n", "main.py": "import m\n\nprint(m.half(2))\n"}
 	for since, script := range map[string]string{"": "git switch -qc work", "HEAD~": ":"} {
 		t.Run(since, func(t *testing.T) {
@@ -34,6 +35,7 @@ func TestARenameOnABranchOrSinceARevision(t *testing.T) {
 }
 
 func TestAGeneratorCheckPassesInEachKindOfView(t *testing.T) {
+	t.Parallel()
 	files := map[string]string{"gen.py": "import os, shutil\nshutil.rmtree('out')\nos.mkdir('out')\nfor name in open('names').read().split():\n    open('out/' + name, 'w').write(name)\n", "names": "a\n", "out/a": "a"}
 	for _, kind := range []string{"", "copy"} {
 		t.Run(kind, func(t *testing.T) {
@@ -52,6 +54,7 @@ func TestAGeneratorCheckPassesInEachKindOfView(t *testing.T) {
 }
 
 func TestAStaleInstallStopsTheRun(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		command string
 		files   map[string]string
@@ -85,6 +88,7 @@ var halfRed = map[string]string{
 }
 
 func TestAFailureThatIsLeftIsMarkedIfTheBaseHasIt(t *testing.T) {
+	t.Parallel()
 	testkit.Need(t, "pytest")
 	o := changed(t, "python3 -m pytest -q", halfRed, "sed -i 's/count \\* 2/[].pop().a.b/' m.py")
 	o.Strategies = []string{"change"}
@@ -95,6 +99,7 @@ func TestAFailureThatIsLeftIsMarkedIfTheBaseHasIt(t *testing.T) {
 }
 
 func TestOnlyNewSeesPastTheFailureThatStopsTheRunner(t *testing.T) {
+	t.Parallel()
 	testkit.Need(t, "pytest")
 	for edit, want := range map[string]string{"count + count": "PASS", "count + 2": "FAIL"} {
 		t.Run(want, func(t *testing.T) {
@@ -108,6 +113,7 @@ func TestOnlyNewSeesPastTheFailureThatStopsTheRunner(t *testing.T) {
 }
 
 func TestNothingIsInheritedAcrossAnUpgrade(t *testing.T) {
+	t.Parallel()
 	o := changed(t, "python3 main.py", map[string]string{"requirements.txt": "dep==1.0\n", "main.py": "raise RuntimeError('as dep 2 does')\n"}, "echo dep==2.0 >requirements.txt")
 	o.OnlyNew = true
 	if r := fix(t, o); r.Success || len(r.Inherited) > 0 {
@@ -116,6 +122,7 @@ func TestNothingIsInheritedAcrossAnUpgrade(t *testing.T) {
 }
 
 func TestOnlyNewAndSinceNeedARevision(t *testing.T) {
+	t.Parallel()
 	o := python(t, map[string]string{"main.py": broken})
 	o.OnlyNew = true
 	_, err := app.Fix(t.Context(), o)
@@ -126,6 +133,7 @@ func TestOnlyNewAndSinceNeedARevision(t *testing.T) {
 }
 
 func TestAPatchMustKeepItsDependentsBuilding(t *testing.T) {
+	t.Parallel()
 	o := changed(t, "go build ./lib", map[string]string{
 		"go.mod": "module shop\n\ngo 1.22\n", "lib/lib.go": "package lib\n\nconst Rate = 1\n", "app/app.go": "package app\n\nimport \"shop/lib\"\n\nvar N int = lib.Rate\n",
 	}, ":")
@@ -136,6 +144,7 @@ func TestAPatchMustKeepItsDependentsBuilding(t *testing.T) {
 }
 
 func TestAPackageThatOnlyMentionsAnotherIsNoDependent(t *testing.T) {
+	t.Parallel()
 	project := source.Open(testkit.Project(t, map[string]string{
 		"go.mod": "module shop\n", "lib/lib.go": "package lib\n", "app/app.go": "package app\n\nimport _ \"shop/lib\"\n", "docs/docs.go": "package docs\n\nconst Path = \"shop/lib\"\n",
 	}))
@@ -145,6 +154,7 @@ func TestAPackageThatOnlyMentionsAnotherIsNoDependent(t *testing.T) {
 }
 
 func TestNoOneDropsASideOfAConflict(t *testing.T) {
+	t.Parallel()
 	const src = "<<<<<<< HEAD\nrate = 3\n=======\nrate = 4\n>>>>>>> other\n"
 	o := python(t, map[string]string{"main.py": src})
 	v, err := app.VerifyPatch(t.Context(), []byte("--- a/main.py\n+++ b/main.py\n@@ -1,5 +1 @@\n-<<<<<<< HEAD\n rate = 3\n-=======\n-rate = 4\n->>>>>>> other\n"), o)
@@ -157,6 +167,7 @@ func TestNoOneDropsASideOfAConflict(t *testing.T) {
 }
 
 func TestATestMayFollowASignatureButNotChangeItsValues(t *testing.T) {
+	t.Parallel()
 	testkit.Need(t, "pytest")
 	files := map[string]string{"m.py": "def sub(a, b):\n    return a - b\n", "test_m.py": "from m import sub\n\n\ndef test_sub():\n    assert sub(5, 2) == 3\n"}
 	for arguments, want := range map[string]string{"2, 5": "PASS", "1, 4": "FAIL"} {
@@ -171,6 +182,7 @@ func TestATestMayFollowASignatureButNotChangeItsValues(t *testing.T) {
 }
 
 func TestApprovalWritesTheStubs(t *testing.T) {
+	t.Parallel()
 	const before = "package shop\n\ntype Store interface {\n\tGet()\n}\n\ntype memory struct{}\n\nfunc (memory) Get() {}\n\nvar _ Store = memory{}\n"
 	o := changed(t, "go build .", map[string]string{"go.mod": "module shop\n\ngo 1.22\n", "a.go": before}, `sed -i 's/\tGet()/&\n\tDrop()/' a.go`)
 	r := fix(t, o)

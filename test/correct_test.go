@@ -52,6 +52,7 @@ func resume(t *testing.T, o app.Options) *app.Result {
 }
 
 func TestACorrectionTakesBackAndBindsAModelThatDoesNotListen(t *testing.T) {
+	t.Parallel()
 	o := shopByModel(t)
 	run := fix(t, o)
 	for _, vague := range []string{"That's not right", "Wrong file! It is in ratez.py"} {
@@ -72,6 +73,7 @@ func TestACorrectionTakesBackAndBindsAModelThatDoesNotListen(t *testing.T) {
 }
 
 func TestACorrectionBindsTheStrategiesToo(t *testing.T) {
+	t.Parallel()
 	o := shopByModel(t)
 	o.Strategies, o.Adapter = nil, nil
 	first := fix(t, o).Fixes[0].Patch.File
@@ -82,6 +84,7 @@ func TestACorrectionBindsTheStrategiesToo(t *testing.T) {
 }
 
 func TestOnlyTheMistakenBugIsTakenBack(t *testing.T) {
+	t.Parallel()
 	files := faulty(3, false)
 	o := many(t, files)
 	run := fix(t, o)
@@ -97,6 +100,7 @@ func TestOnlyTheMistakenBugIsTakenBack(t *testing.T) {
 }
 
 func TestACommittedEditIsLeftToGitRevert(t *testing.T) {
+	t.Parallel()
 	o := shopByModel(t)
 	testkit.Commit(t, o.Dir)
 	fix(t, o)
@@ -121,6 +125,7 @@ func (w waiting) Propose(ctx context.Context, _ app.Task) (map[string]string, er
 }
 
 func TestACorrectionHaltsARunUnderWay(t *testing.T) {
+	t.Parallel()
 	o := shopByModel(t)
 	asked, ended := make(waiting), make(chan *app.Result)
 	o.Adapter = asked
@@ -142,6 +147,7 @@ func TestACorrectionHaltsARunUnderWay(t *testing.T) {
 }
 
 func TestAResumedRunDoesNotAskAgainForWhatWasProven(t *testing.T) {
+	t.Parallel()
 	o := many(t, faulty(2, false))
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()

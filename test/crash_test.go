@@ -56,6 +56,7 @@ func (j job) run() {
 }
 
 func TestAKillAtAnyStepLeavesTheFilesWholeAndEveryBugEnded(t *testing.T) {
+	t.Parallel()
 	old, events := faulty(4, false), 0
 	o := many(t, old)
 	o.Progress = func(app.Event) { events++ }
@@ -72,6 +73,7 @@ func TestAKillAtAnyStepLeavesTheFilesWholeAndEveryBugEnded(t *testing.T) {
 				continue
 			}
 			t.Run(fmt.Sprint(j.File, j.Event, then), func(t *testing.T) {
+				t.Parallel()
 				j := j
 				if j.Options = many(t, old); j.File != "" {
 					j.File = filepath.Join(j.Options.Dir, j.File)
@@ -100,6 +102,7 @@ func TestAKillAtAnyStepLeavesTheFilesWholeAndEveryBugEnded(t *testing.T) {
 }
 
 func TestTwoDarnsInOneProjectLoseNothing(t *testing.T) {
+	t.Parallel()
 	const both = "def first(value):\n    return %s\n\n\ndef second(width):\n    return %s\n"
 	o := python(t, map[string]string{"lib.py": fmt.Sprintf(both, "vlaue", "wdith"), "first.py": "import lib\nlib.first(1)\n", "second.py": "import lib\nlib.second(1)\n"})
 	var running []*exec.Cmd

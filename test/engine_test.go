@@ -31,6 +31,7 @@ func states(r *app.Result) (list []string) {
 }
 
 func TestBugsSideBySideShareTheirRuns(t *testing.T) {
+	t.Parallel()
 	runs := map[int]int{}
 	o := many(t, faulty(6, false))
 	for _, o.Agents = range []int{5, 9, 18} {
@@ -47,6 +48,7 @@ func TestBugsSideBySideShareTheirRuns(t *testing.T) {
 }
 
 func TestAHopelessBugHoldsUpNoOther(t *testing.T) {
+	t.Parallel()
 	r := fix(t, many(t, faulty(7, true)))
 	if got := strings.Join(states(r), " "); got != "DONE DONE DONE DONE ESCALATE DONE DONE" || r.Status != "partial" || r.Review == nil || r.Applied {
 		t.Errorf("%s: %s", r.Status, got)
@@ -54,6 +56,7 @@ func TestAHopelessBugHoldsUpNoOther(t *testing.T) {
 }
 
 func TestAPatchThatAnotherMakesNeedlessIsDroppedAmongMany(t *testing.T) {
+	t.Parallel()
 	files := faulty(10, false)
 	// The model's patch for the last module defines the name that the first lacks.
 	files["part0.py"] = "from part9 import *\n\n\ndef scale(n):\n    return n * RATE\n"
@@ -69,6 +72,7 @@ func TestAPatchThatAnotherMakesNeedlessIsDroppedAmongMany(t *testing.T) {
 }
 
 func TestTestsThatFailForOneReasonAreOneBug(t *testing.T) {
+	t.Parallel()
 	r := fix(t, pytest(t, map[string]string{
 		"age.py":      "def adult(age):\n    return age > 18\n",
 		"test_age.py": "from age import adult\n\n\ndef test_a():\n    assert adult(18) and not adult(17)\n\n\ndef test_b():\n    assert all(map(adult, [18, 40]))\n",

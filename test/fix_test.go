@@ -44,6 +44,7 @@ func wantCode(t *testing.T, err error, code string) {
 }
 
 func TestEveryOtherByteStays(t *testing.T) {
+	t.Parallel()
 	const before, after = "x = 9\nif x\n    print(math.sqrt(x))\n", "import math\n\nx = 9\nif x:\n    print(math.sqrt(x))\n"
 	for name, save := range map[string]func(string) string{
 		"crlf":             strings.NewReplacer("\n", "\r\n").Replace,
@@ -61,6 +62,7 @@ func TestEveryOtherByteStays(t *testing.T) {
 }
 
 func TestEachKindOfViewRepairsThroughAnAbsolutePath(t *testing.T) {
+	t.Parallel()
 	for _, kind := range []string{"overlay", "bind", "copy"} {
 		t.Run(kind, func(t *testing.T) {
 			o := python(t, map[string]string{"my app (v2)/größe.py": broken, "main.py": "import größe\nopen('litter', 'w')\n"})
@@ -76,6 +78,7 @@ func TestEachKindOfViewRepairsThroughAnAbsolutePath(t *testing.T) {
 }
 
 func TestOnlyTheEditComesAndGoesInARepository(t *testing.T) {
+	t.Parallel()
 	o := python(t, map[string]string{"main.py": mended, "notes": "one"})
 	git := func(line string) string { return testkit.Git(t, o.Dir, strings.Fields(line)...) }
 	for _, step := range []struct{ file, text, git string }{
@@ -104,6 +107,7 @@ func TestOnlyTheEditComesAndGoesInARepository(t *testing.T) {
 }
 
 func TestAnyKindOfRepository(t *testing.T) {
+	t.Parallel()
 	for kind, steps := range map[string]string{
 		"no commit": "init -q",
 		"linked":    "init -q;add -A;commit -qm start;worktree add -q linked",
@@ -129,6 +133,7 @@ func TestAnyKindOfRepository(t *testing.T) {
 }
 
 func TestUndoRefusesToLoseAnEditOfTheSameLine(t *testing.T) {
+	t.Parallel()
 	o := python(t, map[string]string{"main.py": broken})
 	fix(t, o)
 	mine := strings.Replace(mended, "> 1", "> 0", 1)
@@ -139,6 +144,7 @@ func TestUndoRefusesToLoseAnEditOfTheSameLine(t *testing.T) {
 }
 
 func TestAnEditMadeMeanwhileIsKeptAndProven(t *testing.T) {
+	t.Parallel()
 	o := python(t, map[string]string{"main.py": broken})
 	saved := false
 	o.Progress = func(e app.Event) {
@@ -152,6 +158,7 @@ func TestAnEditMadeMeanwhileIsKeptAndProven(t *testing.T) {
 }
 
 func TestTheRightOneOfTwoFilesWithOneName(t *testing.T) {
+	t.Parallel()
 	o := python(t, map[string]string{"a/main.py": broken, "b/main.py": broken})
 	testkit.Git(t, o.Dir, "init", "-q")
 	root := o
@@ -162,6 +169,7 @@ func TestTheRightOneOfTwoFilesWithOneName(t *testing.T) {
 }
 
 func TestAnUncoveredFaultIsAChild(t *testing.T) {
+	t.Parallel()
 	bugs := fix(t, python(t, map[string]string{"main.py": "if True\n    print(math.pi)\n"})).Bugs
 	if len(bugs) != 2 || bugs[0].Parent != nil || *bugs[1].Parent != bugs[0].ID {
 		t.Errorf("got %+v", bugs)
@@ -169,6 +177,7 @@ func TestAnUncoveredFaultIsAChild(t *testing.T) {
 }
 
 func TestAGuardThatBreaksStopsThePatch(t *testing.T) {
+	t.Parallel()
 	o := python(t, map[string]string{"main.py": broken})
 	o.Guards = []string{"! grep -q '1:' main.py"}
 	if result := fix(t, o); result.Success || !strings.Contains(fmt.Sprint(result.Fixes[0].Tried), "guard") {
@@ -178,6 +187,7 @@ func TestAGuardThatBreaksStopsThePatch(t *testing.T) {
 }
 
 func TestAFlakyFailureIsNotRepaired(t *testing.T) {
+	t.Parallel()
 	const coin = "def mean(values):\n    return 1 / len(values)\n\nwith open('state/runs', 'a') as runs:\n    runs.write('.')\n    mean([] if runs.tell() % 2 else [1])\n"
 	o := python(t, map[string]string{"main.py": coin, "state/runs": ""})
 	o.Writable = []string{"state"}
@@ -198,6 +208,7 @@ func TestACommandThatWaitsIsAskedAgainWithCI(t *testing.T) {
 }
 
 func TestAnInterruptedRunWritesNothing(t *testing.T) {
+	t.Parallel()
 	o := python(t, map[string]string{"main.py": broken + "print(totl)\n"})
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
@@ -213,6 +224,7 @@ func TestAnInterruptedRunWritesNothing(t *testing.T) {
 }
 
 func TestWhatIsRefusedBeforeAnyRun(t *testing.T) {
+	t.Parallel()
 	for code, all := range map[string][]app.Options{
 		"usage":       {{Attempts: 6}, {Timeout: time.Second}, {RepairMode: "magic"}, {Strategies: []string{"luck"}}, {Command: "echo 'a"}, {Command: "true", Writable: []string{"."}}, {}},
 		"not_allowed": {{Command: "true; rm -r a"}, {Command: "true", Guards: []string{"curl a"}}},
@@ -226,6 +238,7 @@ func TestWhatIsRefusedBeforeAnyRun(t *testing.T) {
 }
 
 func TestALinkIsFollowedAndStays(t *testing.T) {
+	t.Parallel()
 	o := python(t, map[string]string{"real/tool.py": broken})
 	if err := os.Symlink("real/tool.py", o.Dir+"/main.py"); err != nil {
 		t.Fatal(err)
@@ -264,6 +277,7 @@ func TestScript(t *testing.T) {
 }
 
 func TestBareCarriageReturnsAreNamed(t *testing.T) {
+	t.Parallel()
 	if result := fix(t, python(t, map[string]string{"main.py": "total = 1\r\rraise OSError\r"})); !strings.Contains(result.Next, "bare CR") {
 		t.Errorf("got %+v", result)
 	}

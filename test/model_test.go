@@ -174,6 +174,7 @@ func (f adapterFunc) Propose(_ context.Context, task app.Task) (map[string]strin
 }
 
 func TestAFixIsRecalledUntilItIsUndoneOrForgotten(t *testing.T) {
+	t.Parallel()
 	// Only a fix that had a witness is a precedent, so a test must pin the first.
 	o := python(t, map[string]string{
 		"main.py":      "import os\n\n\ndef where(name):\n    return os.getcwd(name)\n",
@@ -213,6 +214,7 @@ func TestAFixIsRecalledUntilItIsUndoneOrForgotten(t *testing.T) {
 }
 
 func TestAnAgentsDiffIsItsProposal(t *testing.T) {
+	t.Parallel()
 	o := byModel(t, "agent", splitsWords)
 	text, _ := json.Marshal(rightInitials)
 	testkit.Write(t, o.Dir, map[string]string{"agent.py": "import sys\nassert 'attempt 1 of 3' in sys.stdin.read()\nopen('.agent-notes', 'w')\nopen('names.py', 'w').write(" + string(text) + ")\n"})
@@ -223,6 +225,7 @@ func TestAnAgentsDiffIsItsProposal(t *testing.T) {
 }
 
 func TestGivingUpNamesTheUpgrade(t *testing.T) {
+	t.Parallel()
 	o := changed(t, "python3 main.py", map[string]string{"requirements.txt": "leftpad==1.0.0\n", "main.py": "# uses leftpad\nraise RuntimeError('gone')\n"}, "echo leftpad==2.0.0 >requirements.txt")
 	if r := fix(t, o); len(r.Steps) == 0 || !strings.Contains(r.Steps[0], "leftpad from 1.0.0 to 2.0.0") {
 		t.Errorf("the steps are %q", r.Steps)

@@ -26,6 +26,7 @@ var update = os.Getenv("DARN_TEST_UPDATE") != ""
 // "change", the project is committed and that script is run as the user's work.
 // Those in testdata/none must not be repaired. Single rules are tested in the packs, with no toolchain.
 func TestRepairs(t *testing.T) {
+	t.Parallel()
 	for _, c := range testkit.Cases(t, "testdata/*/*.txtar") {
 		t.Run(c.Name, func(t *testing.T) {
 			testkit.NeedFor(t, c.Fields["command"])

@@ -11,6 +11,7 @@ import (
 const needsAPerson = "raise NotImplementedError\n"
 
 func TestProgressWaitsForReview(t *testing.T) {
+	t.Parallel()
 	o := python(t, map[string]string{"main.py": broken + needsAPerson})
 	result, h := fix(t, o), history(t, o)
 	if result.Status != "partial" || result.Review == nil || result.Bugs[1].State != "ESCALATE" {
@@ -34,6 +35,7 @@ func TestProgressWaitsForReview(t *testing.T) {
 }
 
 func TestApprovalChecksTheFilesAndTheHash(t *testing.T) {
+	t.Parallel()
 	const guessed = "def mean(values):\n    return 1 / len(values)\n\nmean([])\n"
 	o := python(t, map[string]string{"main.py": guessed})
 	o.MinConfidence = app.Likely
@@ -56,6 +58,7 @@ func TestApprovalChecksTheFilesAndTheHash(t *testing.T) {
 }
 
 func TestRejectIsWholeOrNotAtAll(t *testing.T) {
+	t.Parallel()
 	o := python(t, map[string]string{"main.py": broken + "import lib\n" + needsAPerson, "lib.py": broken})
 	o.Partial = true
 	result := fix(t, o)

@@ -19,6 +19,7 @@ func pytest(t *testing.T, files map[string]string) app.Options {
 }
 
 func TestARivalComesWithATestThatTellsItApart(t *testing.T) {
+	t.Parallel()
 	const tests = "from area import area\n\nassert area(2, 2) == 4\n"
 	o := python(t, map[string]string{"area.py": "def area(w, h):\n    return w - h\n", "test_area.py": tests})
 	o.Command = "python3 test_area.py"
@@ -38,6 +39,7 @@ func TestARivalComesWithATestThatTellsItApart(t *testing.T) {
 }
 
 func TestTakingBackTheUsersChangeAsksWhichIsWrong(t *testing.T) {
+	t.Parallel()
 	files := map[string]string{
 		"age.py":      "def adult(age):\n    return age >= 18\n",
 		"test_age.py": "from age import adult\n\nassert [adult(17), adult(18)] == [False, True]\n",
@@ -93,6 +95,7 @@ func TestCoverageRanksTheLineThatOnlyTheFailingTestRuns(t *testing.T) {
 }
 
 func TestASetUpThatDefeatsFastTrialsIsSaidAndStillRepaired(t *testing.T) {
+	t.Parallel()
 	o := python(t, map[string]string{
 		"age.py":      "def adult(age):\n    return age > 18\n",
 		"test_age.py": "import os\n\ndel os.fork\nfrom age import adult\n\nassert [adult(17), adult(18), adult(40)] == [False, True, True]\n",

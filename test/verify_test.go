@@ -25,6 +25,7 @@ func firstCode(t *testing.T, v *app.Verdict, err error) string {
 // TestTheRunnersReportIsBelieved gives each real runner an honest patch, one that
 // does not work, and one that ends the program with status 0 before the test is through.
 func TestTheRunnersReportIsBelieved(t *testing.T) {
+	t.Parallel()
 	const (
 		pySource = "import os\ndef twice(n):\n    return n + 2\n"
 		pyTests  = "import unittest\nfrom lib import twice\nclass T(unittest.TestCase):\n    def test_a(self):\n        assert twice(2) == 4\n    def test_b(self):\n        assert twice(5) == 10\n"
@@ -71,6 +72,7 @@ func TestTheRunnersReportIsBelieved(t *testing.T) {
 }
 
 func TestSinceJudgesTheWorkTree(t *testing.T) {
+	t.Parallel()
 	start := map[string]string{"lib.py": "LIMIT = 1\n", "main.py": "import lib, test_lib\n", "test_lib.py": "import lib\nassert lib.LIMIT == 2\n"}
 	o := python(t, start)
 	for _, step := range []string{"init -q", "add -A", "commit -qm start"} {
@@ -98,6 +100,7 @@ func TestSinceJudgesTheWorkTree(t *testing.T) {
 }
 
 func TestNearbyInputsTellARuleFromASpecialCase(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct{ command, file, old, branch, tests string }{
 		{"python3 test_fee.py", "fee.py", "def fee(n):\n    return n * 2\n", "    if %s:\n        return 0\n", "from fee import fee\nassert fee(3) == 6\nassert fee(30) == 0\n"},
 		{"node fee.test.js", "fee.js", "function fee(n) {\n    return n * 2;\n}\nmodule.exports = fee;\n", "    if (%s) return 0;\n", "const fee = require('./fee');\nrequire('assert').equal(fee(30), 0);\n"},

@@ -70,6 +70,7 @@ func told(w *app.Walk) string {
 
 // TestWalks walks the site in each testdata/walk/*.txt, an archive whose file "want" has the findings. OTHER stands for another origin.
 func TestWalks(t *testing.T) {
+	t.Parallel()
 	for _, c := range testkit.Cases(t, "testdata/walk/*.txt") {
 		t.Run(c.Name, func(t *testing.T) {
 			a, harm, files := apps(t), &atomic.Int32{}, maps.Clone(c.Files)
