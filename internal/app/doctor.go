@@ -51,7 +51,7 @@ func Doctor(ctx context.Context, dir, home string) (*Checkup, error) {
 	if err != nil {
 		return nil, err
 	}
-	box, err := sandbox.Open(ctx, sandbox.Options{Project: place.Root, GitDir: place.GitDir})
+	box, err := OpenSandbox(ctx, sandbox.Options{Project: place.Root, GitDir: place.GitDir})
 	if err != nil {
 		return nil, err
 	}

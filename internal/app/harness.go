@@ -82,7 +82,7 @@ func openHarness(ctx context.Context, o Options) (*harness, error) {
 	if o.Timeout == 0 {
 		l.command.Limit, l.command.Stretch = min(time.Minute, o.Budget/3), o.Budget/3
 	}
-	if l.command.Sandbox, err = sandbox.Open(ctx, box); errors.Is(err, sandbox.ErrUnavailable) {
+	if l.command.Sandbox, err = OpenSandbox(ctx, box); errors.Is(err, sandbox.ErrUnavailable) {
 		return nil, Refuse("usage", "darn doctor says what works here.", "%v", err)
 	}
 	return l, err

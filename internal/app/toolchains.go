@@ -1,15 +1,23 @@
 package app
 
 import (
+	"context"
 	"os/exec"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/darn/darn/internal/base/shell"
+	"github.com/darn/darn/internal/host/sandbox"
 	"github.com/darn/darn/internal/lang"
 	"github.com/darn/darn/internal/lang/all"
 )
+
+// OpenSandbox opens a sandbox that knows the caches of all toolchains.
+func OpenSandbox(ctx context.Context, o sandbox.Options) (*sandbox.Sandbox, error) {
+	o.Packs = all.Packs
+	return sandbox.Open(ctx, o)
+}
 
 // Toolchains returns the names of all, in order.
 func Toolchains() []string { return toolchains(func(*lang.Pack) bool { return true }) }

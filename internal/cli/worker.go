@@ -35,7 +35,7 @@ func (t *fleetFlags) dial(ctx context.Context, s *ops.Service) (*fleet.Fleet, er
 // hidesFiles reports whether the views that callers get can keep files from them.
 func hidesFiles(ctx context.Context, s *ops.Service) bool {
 	o, _ := s.Settings(ctx, s.API.Home()) // settings that cannot be read are refused with each call
-	box, err := sandbox.Open(ctx, sandbox.Options{Project: s.API.Home(), Kind: o.Sandbox})
+	box, err := app.OpenSandbox(ctx, sandbox.Options{Project: s.API.Home(), Kind: o.Sandbox})
 	if err != nil {
 		return false
 	}

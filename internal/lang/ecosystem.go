@@ -20,6 +20,7 @@ type Ecosystem struct {
 	// Manifests names the files that list dependencies, and Installed those
 	// whose packages are installed outside version control, one version at a time.
 	Manifests, Installed []string
+	Caches               Caches
 	// Usual returns the commands that test the project in a folder, the best first.
 	Usual func(project *source.Project, dir string) []Usual
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn/darn/internal/lang/role"
+
 	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/base/tree"
@@ -76,14 +78,14 @@ func (f *File) RemoveAll(items []*tree.Node) (edits patch.Patch) {
 func (f *File) AddImport(line string) patch.Edit {
 	var last, header *tree.Node
 	for _, n := range f.Root.Children {
-		docstring := n.Is("expression_statement") && len(n.Parts()) == 1 && n.Parts()[0].Is(f.Pack.Kinds.String...)
+		docstring := n.Is(role.Statement) && len(n.Parts()) == 1 && n.Parts()[0].Is(f.Pack.Kinds.String...)
 		switch {
 		case !n.Named:
 		case n.Is(f.Pack.Kinds.Import...):
 			last = n
 		case last != nil && !n.IsComment():
 			return f.LineBelow(last, line)
-		case docstring || n.Is("package_clause", "package_declaration", "hash_bang_line", "inner_attribute_item") || n.Text() == "#pragma once\n":
+		case docstring || n.Is(role.Header) || n.Text() == "#pragma once\n":
 			header = n
 		case n.IsComment() && (n.Sibling(1).Line() != n.Line()+bytes.Count([]byte(n.Text()), []byte("\n"))+1 || n.Line() <= 2 && n.Text()[0] == '#'):
 			header = n // a comment that belongs to no statement

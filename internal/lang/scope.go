@@ -3,6 +3,8 @@ package lang
 import (
 	"slices"
 
+	"github.com/darn/darn/internal/lang/role"
+
 	"github.com/darn/darn/internal/base/tree"
 )
 
@@ -65,12 +67,12 @@ func (f *File) CountUses(name string, under *tree.Node) int {
 func (f *File) Declares(name *tree.Node) bool { return f.declarer(name) != nil }
 
 // IsMember reports whether an identifier follows a dot, or an arrow.
-func IsMember(n *tree.Node) bool { return n.Sibling(-1).Is(".", "->", "?.", "optional_chain") }
+func IsMember(n *tree.Node) bool { return n.Sibling(-1).Is(".", "->", "?.", role.Dot) }
 
 func (f *File) declarer(n *tree.Node) *tree.Node {
 	names := f.Pack.Names
 	for n.Parent.Is(names.Patterns...) && !slices.Contains([]string{"type", "right", "size", "key", "parameters", "path"}, n.Field) &&
-		(n.Field != "value" || n.Parent.Is("pair_pattern")) {
+		(n.Field != "value" || n.Parent.Is(role.PairPattern)) {
 		n = n.Parent
 	}
 	if n.Parent != nil && slices.Contains(names.Declares, n.Parent.Kind+"."+n.Field) {

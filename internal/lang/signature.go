@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn/darn/internal/lang/role"
+
 	"github.com/darn/darn/internal/base/tree"
 )
 
@@ -51,7 +53,7 @@ func (f *File) Params(list *tree.Node) (params []Param) {
 			}
 		}
 		if len(params) == had {
-			if p.Type = strings.Join(part.Tokens(), ""); list.Is("preproc_params") {
+			if p.Type = strings.Join(part.Tokens(), ""); list.Is(role.MacroParams) {
 				p.Name, p.Type = p.Type, ""
 			}
 			params = append(params, p)
@@ -65,12 +67,12 @@ var unsaid = regexp.MustCompile(`^:|'\w+ ?|\bconst |\bstruct | `)
 // Type returns the type that is written for a declared name, without layout, or "".
 func (d Declaration) Type() string {
 	written := d.By.Child("type")
-	if d.By.Is("variable_declarator") && d.By.Up().Child("type") != nil {
+	if d.By.Is(role.Declarator) && d.By.Up().Child("type") != nil {
 		written = d.By.Parent.Child("type")
 	}
 	depth := 0
 	for n := d.Name; n != nil && n != d.By; n = n.Parent {
-		if n.Is("pointer_declarator", "array_declarator") {
+		if n.Is(role.Indirection) {
 			depth++
 		}
 	}
@@ -88,7 +90,7 @@ func Qualifier(name *tree.Node) *tree.Node {
 // CallOf returns the call whose callee ends in a name, or nil.
 // Within a macro of Rust, where a call is only tokens, it returns the brackets.
 func (f *File) CallOf(name *tree.Node) *tree.Node {
-	if next := name.Sibling(1); name.Up().Is("token_tree") && next.Is("token_tree") && next.Text()[0] == '(' {
+	if next := name.Sibling(1); name.Up().Is(role.MacroArguments) && next.Is(role.MacroArguments) && next.Text()[0] == '(' {
 		return next
 	}
 	for n := name; n.Up() != nil; n = n.Parent {
@@ -128,10 +130,10 @@ func (f *File) Args(call *tree.Node) (args []Arg) {
 		}
 		a := &args[len(args)-1]
 		a.End, a.Text = n.End, string(f.Src[a.Start:n.End])
-		if n.Is("keyword_argument") {
+		if n.Is(role.NamedArgument) {
 			a.Name = n.Child("name").Text()
 		}
-		a.Spread = n.Is("list_splat", "dictionary_splat", "spread_element", "variadic_argument")
+		a.Spread = n.Is(role.Spread)
 		a.Acts = a.Acts || acts.MatchString(a.Text) && n.First(f.Pack.Kinds.Function...) != n
 	}
 	return args
@@ -147,10 +149,10 @@ func NameOf(n *tree.Node) string {
 			return m.Text()
 		}
 	}
-	if n.Is("impl_item") {
-		return n.Child("type").First("type_identifier").Text()
+	if n.Is(role.Impl) {
+		return n.Child("type").First(role.TypeName).Text()
 	}
-	if n.Up().Is("variable_declarator", "type_definition", "pair", "public_field_definition") {
+	if n.Up().Is(role.Naming) {
 		return n.Parent.Child("name", "declarator", "key").Text()
 	}
 	return ""

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/darn/darn/internal/lang/role"
+
 	"github.com/darn/darn/internal/base/evidence"
 	"github.com/darn/darn/internal/base/tree"
 )
@@ -53,7 +55,7 @@ func (s *ErrorSite) Spelling(printed string) *tree.Node {
 // Value returns the expression that a variable is declared with, or nil.
 func (f *File) Value(variable *tree.Node) *tree.Node {
 	d := f.Declared(variable.Text(), variable)
-	if d.Name.Up().Is("init_declarator") {
+	if d.Name.Up().Is(role.Initialized) {
 		return d.Name.Parent.Child("value")
 	}
 	return d.By.Child("value", "right")

@@ -1,45 +1,43 @@
 package sandbox
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/darn/darn/internal/lang"
 )
 
 // environ returns the user's environment, changed only where a view needs it.
-// Of two entries for one name, the later counts, but extra's GOFLAGS add to the user's.
+// Of two entries for one name, the later counts.
 func (v *View) environ(dir string, extra []string) []string {
 	s := v.sandbox
-	own := s.Guest.environ()
-	// Go would answer "ok (cached)" after a change to a file that it does not track.
-	flags := strings.TrimSpace(cmp.Or(lookup(own, "GOFLAGS"), savedGoFlags()) + " " + lookup(extra, "GOFLAGS") + " -count=1")
-	env := slices.Concat(own, extra, []string{"GOFLAGS=" + flags})
+	own := s.inherited()
+	told := lang.View{
+		User: func(name string) string { return lookup(own, name) }, Extra: func(name string) string { return lookup(extra, name) },
+		Temp: v.temp(),
+	}
+	env := slices.Concat(own, extra)
+	if s.Kind != Overlay {
+		// Without layers the user's caches cannot be written, so darn has its own.
+		told.Cache = ownCache(s)
+		env = append(env, "TMPDIR="+v.temp(), "XDG_CACHE_HOME="+told.Cache)
+	}
+	for _, pack := range s.Packs {
+		if set := pack.Ecosystem.Caches.Env; set != nil {
+			env = append(env, set(told)...)
+		}
+	}
 	for i, entry := range env {
 		env[i] = s.relocate(entry)
 	}
-	env = slices.Concat(env, v.daemonEnv(env), []string{"PWD=" + dir})
-	if s.Kind == Overlay {
-		return env
-	}
-	// Without layers the user's caches cannot be written, so darn has its own.
-	home, _ := os.UserHomeDir()
-	cache := ownCache(s)
-	env = append(env,
-		"TMPDIR="+v.temp(),
-		"XDG_CACHE_HOME="+cache,
-		"GOCACHE="+filepath.Join(cache, "go-build"),
-		"npm_config_cache="+filepath.Join(cache, "npm"),
-		"GRADLE_USER_HOME="+filepath.Join(cache, "gradle"),
-		"GRADLE_RO_DEP_CACHE="+filepath.Join(cmp.Or(os.Getenv("GRADLE_USER_HOME"), filepath.Join(home, ".gradle")), "caches"),
-	)
-	for _, name := range []string{"CARGO_TARGET_DIR", "PYTHONPYCACHEPREFIX"} {
-		if filepath.IsAbs(os.Getenv(name)) {
-			env = append(env, name+"="+filepath.Join(v.temp(), name))
-		}
-	}
-	return env
+	return slices.Concat(env, v.daemonEnv(env), []string{"PWD=" + dir})
+}
+
+// caches joins a list of each language's caches.
+func (o Options) caches(list func(lang.Caches) []string) []string {
+	return lang.Gather(o.Packs, func(p *lang.Pack) []string { return list(p.Ecosystem.Caches) })
 }
 
 // lookup returns the last value of a variable in an environment.
@@ -50,13 +48,6 @@ func lookup(env []string, name string) (last string) {
 		}
 	}
 	return last
-}
-
-// savedGoFlags returns those of "go env -w", which Go reads only while the variable is empty.
-func savedGoFlags() string {
-	dir, _ := os.UserConfigDir()
-	saved, _ := os.ReadFile(cmp.Or(os.Getenv("GOENV"), filepath.Join(dir, "go", "env"))) // most users have none
-	return lookup(strings.Split(string(saved), "\n"), "GOFLAGS")
 }
 
 // ownCache returns the folder that stands in for the user's caches. It outlives

@@ -5,12 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-)
 
-// Names of the folders and files in which toolchains keep what they have built.
-var (
-	productFolders = []string{"target", "build", ".gradle", ".cache", ".mypy_cache", "CMakeFiles"}
-	productFiles   = []string{".o", ".pyc", ".tsbuildinfo"}
+	"github.com/darn/darn/internal/lang"
 )
 
 // Freeze closes the view and lays what it built under all later ones, which
@@ -26,11 +22,11 @@ func (v *View) Freeze() {
 	for i, dir := range s.layers {
 		switch dir {
 		case s.Project:
-			keepProducts(v.layer(i, "upper"))
+			keepProducts(v.layer(i, "upper"), append(s.caches(func(c lang.Caches) []string { return c.Products }), ".cache"))
 		case s.GitDir, realPath("/tmp"), realPath(os.TempDir()):
 			Remove(v.layer(i, "upper"))
 		case realPath(os.Getenv("HOME")):
-			keepCaches(v.layer(i, "upper"))
+			keepCaches(v.layer(i, "upper"), append(s.caches(func(c lang.Caches) []string { return c.Home }), ".cache"))
 		}
 	}
 	s.frozen = v.dir
@@ -45,26 +41,26 @@ func (s *Sandbox) Thaw() {
 }
 
 // keepProducts empties a layer of the project of all but what was built.
-func keepProducts(dir string) {
+func keepProducts(dir string, products []string) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
 		path := filepath.Join(dir, entry.Name())
 		switch {
-		case entry.IsDir() && slices.Contains(productFolders, entry.Name()):
+		case entry.IsDir() && slices.Contains(products, entry.Name()):
 		case entry.IsDir() && !opaque(path):
-			keepProducts(path)
+			keepProducts(path, products)
 			_ = os.Remove(path) // unless something was kept
-		case entry.Type()&fs.ModeType != 0 || !slices.Contains(productFiles, filepath.Ext(path)):
+		case entry.Type()&fs.ModeType != 0 || !slices.Contains(products, "*"+filepath.Ext(path)):
 			Remove(path)
 		}
 	}
 }
 
 // keepCaches empties a layer of the home folder of all but toolchains' caches.
-func keepCaches(dir string) {
+func keepCaches(dir string, caches []string) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
-		if !slices.Contains([]string{".cache", ".cargo", ".rustup", ".gradle", ".m2", ".npm", ".ccache", "go"}, entry.Name()) {
+		if !slices.Contains(caches, entry.Name()) {
 			Remove(filepath.Join(dir, entry.Name()))
 		}
 	}

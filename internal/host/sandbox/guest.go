@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/darn/darn/internal/lang"
 )
 
 // A Guest is someone else, whose command gets only the variables that toolchains need, and does not see the usual files of credentials.
@@ -15,12 +17,11 @@ type Guest struct {
 	Env, Hide []string
 }
 
+// harmless matches the variables that a guest gets whatever its language.
+const harmless = `PATH|HOME|USER|LOGNAME|SHELL|TERM|TZ|TMPDIR|LANG|LANGUAGE|CI|NO_COLOR|(HTTPS?|NO|ALL)_PROXY|` +
+	`\w+_CA_BUNDLE|LD_LIBRARY_PATH|XDG_CACHE_HOME|(LC|SSL_CERT)_\w*`
+
 var (
-	harmless = regexp.MustCompile(`(?i)^(PATH|HOME|USER|LOGNAME|SHELL|TERM|TZ|TMPDIR|LANG|LANGUAGE|CI|NO_COLOR|CC|CXX|VIRTUAL_ENV|` +
-		`(C|CXX|CPP|LD|MAKE)FLAGS|CLASSPATH|` +
-		`(HTTPS?|NO|ALL)_PROXY|\w+_CA_BUNDLE|LD_LIBRARY_PATH|PKG_CONFIG_PATH|XDG_CACHE_HOME|GO[A-Z0-9]+|` +
-		`(LC_|SSL_CERT_|CGO_|CARGO_|RUST|JAVA_|JDK_|MAVEN_|GRADLE_|` +
-		`PYTHON|PYTEST_|PYENV_|PIP_|UV_|NODE_|NVM_|NPM_CONFIG_|PNPM_|YARN_|CCACHE_|CMAKE_)\w*)$`)
 	secret = regexp.MustCompile(`(?i)^[^=]*(token|secret|passw|credential|auth|key)|://[^/\s]*@`)
 
 	credentialsInHome = strings.Fields(`.ssh .gnupg .netrc .git-credentials .gitconfig .pgpass .pg_service.conf
@@ -31,11 +32,14 @@ var (
 	credentials = []string{"/run/secrets", "/run/credentials", "/run/user", "/run/postgresql", "/run/docker.sock"}
 )
 
-// environ returns the variables that a command inherits. Without a guest, that is all but darn's own database.
-func (g *Guest) environ() []string {
+// inherited returns the variables that a command inherits. Without a guest, that is all but darn's own database.
+func (o Options) inherited() []string {
+	own := o.caches(func(c lang.Caches) []string { return []string{c.Harmless} })
+	g, needed := o.Guest, regexp.MustCompile(`(?i)^(`+strings.Join(append(own, harmless), "|")+`)$`)
 	return slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
-		return name == "DARN_DATABASE" || g != nil && !slices.Contains(g.Env, name) && (!harmless.MatchString(name) || secret.MatchString(entry))
+		return name == "DARN_DATABASE" ||
+			g != nil && !slices.Contains(g.Env, name) && (!needed.MatchString(name) || secret.MatchString(entry))
 	})
 }
 

@@ -8,21 +8,17 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/darn/darn/internal/lang"
+
 	"github.com/moby/sys/mountinfo"
 )
-
-// cacheVariables name the folders in which toolchains write outside a project.
-var cacheVariables = []string{
-	"XDG_CACHE_HOME", "GOCACHE", "GOPATH", "GOMODCACHE", "CARGO_HOME", "CARGO_TARGET_DIR", "RUSTUP_HOME",
-	"GRADLE_USER_HOME", "npm_config_cache", "PNPM_HOME", "PYTHONPYCACHEPREFIX", "VIRTUAL_ENV", "UV_CACHE_DIR", "CCACHE_DIR",
-}
 
 // shielded returns the folders outside the project that a command expects to
 // write. One that does not exist yet is stood for by the folder above it.
 func shielded(o Options) []string {
 	home, _ := os.UserHomeDir()
-	paths := []string{home, "/tmp", os.TempDir(), o.GitDir}
-	for _, name := range cacheVariables {
+	paths := []string{home, "/tmp", os.TempDir(), o.GitDir, os.Getenv("XDG_CACHE_HOME")}
+	for _, name := range o.caches(func(c lang.Caches) []string { return c.Variables }) {
 		paths = append(paths, filepath.SplitList(os.Getenv(name))...)
 	}
 	var dirs []string

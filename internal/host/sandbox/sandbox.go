@@ -13,6 +13,8 @@ import (
 	"regexp"
 	"slices"
 	"time"
+
+	"github.com/darn/darn/internal/lang"
 )
 
 // The kinds of view, the best first.
@@ -33,8 +35,9 @@ type Options struct {
 	Offline  bool
 	// NoIsolation makes an isolated view like any other.
 	NoIsolation bool
-	Kind        string // "" for the best that works
-	Guest       *Guest // nil for the user's own command
+	Kind        string     // "" for the best that works
+	Guest       *Guest     // nil for the user's own command
+	Packs       lang.Packs // the languages whose caches it covers
 }
 
 // A Sandbox makes views of one project, one at a time.

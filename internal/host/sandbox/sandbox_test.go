@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/darn/darn/internal/base/shell"
+	"github.com/darn/darn/internal/lang/all"
 	"github.com/darn/darn/internal/testkit"
 )
 
@@ -33,6 +34,7 @@ func eachKind(t *testing.T, files map[string]string, test func(t *testing.T, s *
 
 func open(t *testing.T, o Options) *Sandbox {
 	t.Helper()
+	o.Packs = all.Packs
 	s, err := Open(t.Context(), o)
 	if errors.Is(err, ErrUnavailable) && os.Getenv("DARN_TEST_ALL") == "" {
 		t.Skip(err)

@@ -13,6 +13,12 @@ var ecosystemPart = lang.Ecosystem{
 		{Name: "c++", For: "C++", Install: "apt install build-essential"},
 	},
 	Programs: strings.Fields("gcc g++ cc c++ clang clang++ clang-tidy clang-format cmake ninja meson"),
+	Caches: lang.Caches{
+		Variables: []string{"CCACHE_DIR"},
+		Home:      []string{".ccache"},
+		Products:  []string{"build", "CMakeFiles", "*.o"},
+		Harmless:  `CC|CXX|(C|CXX|CPP|LD|MAKE)FLAGS|PKG_CONFIG_PATH|(CCACHE|CMAKE)_\w*`,
+	},
 	Usual: lang.ByManifest(
 		lang.Usual{File: "Makefile", Holds: "test:", Command: "make test", Rank: lang.Fallback},
 		lang.Usual{File: "Makefile", Holds: "check:", Command: "make check", Rank: lang.Fallback},

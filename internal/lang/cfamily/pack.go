@@ -79,5 +79,7 @@ var roles = map[string][]string{
 	role.Alias:     {"type_definition"},
 	role.Specifier: {"struct_specifier", "class_specifier", "union_specifier", "enum_specifier"},
 	role.EnumBody:  {"enumerator_list"}, role.Enumerator: {"enumerator"},
-	role.Unordered: {"declaration_list", "field_declaration_list", "preproc_ifdef"},
+	role.Unordered:   {"declaration_list", "field_declaration_list", "preproc_ifdef"},
+	role.MacroParams: {"preproc_params"}, role.Initialized: {"init_declarator"}, role.Naming: {"type_definition"},
+	role.Indirection: {"pointer_declarator", "array_declarator"},
 }

@@ -82,4 +82,5 @@ var roles = map[string][]string{
 	role.Declaring: {"type_declaration", "var_declaration", "const_declaration"},
 	role.Unordered: {"field_declaration_list", "interface_type", "import_spec_list"},
 	role.Package:   {"package_clause"}, role.ImportGroup: {"import_spec_list"}, role.ImportOfModule: {"import_spec"},
+	role.Header: {"package_clause"}, role.Spread: {"variadic_argument"},
 }

@@ -71,4 +71,5 @@ var roles = map[string][]string{
 	role.MemberDeclaration: {"field_declaration"},
 	role.Members:           {"class_body"}, role.Record: {"record_declaration"}, role.EnumBody: {"enum_body"},
 	role.Declarator: {"variable_declarator"}, role.Unordered: {"class_body", "interface_body"},
+	role.Header: {"package_declaration"}, role.Naming: {"variable_declarator"},
 }

@@ -14,6 +14,12 @@ var ecosystemPart = lang.Ecosystem{
 	Installers: []string{"pip"},
 	Manifests:  []string{"requirements.txt", "pyproject.toml"},
 	Installed:  []string{"requirements.txt", "uv.lock", "poetry.lock"},
+	Caches: lang.Caches{
+		Variables: []string{"PYTHONPYCACHEPREFIX", "VIRTUAL_ENV", "UV_CACHE_DIR"},
+		Products:  []string{"build", ".mypy_cache", "*.pyc"},
+		Harmless:  `VIRTUAL_ENV|(PYTHON|PYTEST_|PYENV_|PIP_|UV_)\w*`,
+		Env:       lang.Redirect("PYTHONPYCACHEPREFIX"),
+	},
 	Usual: lang.ByManifest(
 		lang.Usual{File: "uv.lock", Command: "uv run pytest", Rank: lang.Convention},
 		lang.Usual{File: "pyproject.toml", Command: "python3 -m pytest", Rank: lang.Convention},

@@ -75,4 +75,5 @@ var roles = map[string][]string{
 	role.Definition: {"function_definition"}, role.Decorator: {"decorator"}, role.Decorated: {"decorated_definition"},
 	role.Unordered:  {"import_from_statement", "dictionary"},
 	role.ImportFrom: {"import_statement", "import_from_statement"}, role.ImportOfName: {"import_from_statement"},
+	role.Spread: {"list_splat", "dictionary_splat"}, role.Naming: {"pair"},
 }

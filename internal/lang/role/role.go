@@ -22,6 +22,9 @@ const (
 	MacroCall      = "@macro-call"
 	MacroArguments = "@macro-arguments" // left as tokens by the grammar
 	MacroBody      = "@macro-body"      // left as text by the grammar
+	MacroParams    = "@macro-params"    // names without types
+	Spread         = "@spread"          // an argument that stands for many
+	Dot            = "@dot"             // a node of its own before a member's name
 )
 
 // Names.
@@ -67,8 +70,12 @@ const (
 	Enumerator        = "@enumerator" // a case that is known outside its enum
 	Declaring         = "@declaring"  // a keyword and what it declares
 	Declarator        = "@declarator"
-	Annotation        = "@annotation" // what says of a variable nothing that a test checks
-	Attribute         = "@attribute"  // stands before an item, beside it
+	Initialized       = "@initialized"  // a name with its value, within a declaration
+	Indirection       = "@indirection"  // makes a pointer or an array of the declared type
+	Naming            = "@naming"       // gives its name to the function or type in it
+	PairPattern       = "@pair-pattern" // takes a key apart, and declares its value
+	Annotation        = "@annotation"   // what says of a variable nothing that a test checks
+	Attribute         = "@attribute"    // stands before an item, beside it
 	Decorator         = "@decorator"
 	Decorated         = "@decorated"
 	Unordered         = "@unordered" // the order of its named parts means nothing
@@ -77,6 +84,7 @@ const (
 // Modules.
 const (
 	Package        = "@package"
+	Header         = "@header" // stands before the imports
 	InnerModule    = "@inner-module"
 	ImportFrom     = "@import-from" // may stand more than once for one module
 	ImportGroup    = "@import-group"

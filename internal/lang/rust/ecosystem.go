@@ -11,5 +11,12 @@ var ecosystemPart = lang.Ecosystem{
 	Compilers: []lang.Compiler{{Name: "cargo", For: "Rust", Install: "see https://rustup.rs"}},
 	Programs:  strings.Fields("cargo rustc rustfmt"),
 	Manifests: []string{"Cargo.toml"},
-	Usual:     lang.ByManifest(lang.Usual{File: "Cargo.toml", Command: "cargo test", Rank: lang.BuildSystem}),
+	Caches: lang.Caches{
+		Variables: []string{"CARGO_HOME", "CARGO_TARGET_DIR", "RUSTUP_HOME"},
+		Home:      []string{".cargo", ".rustup"},
+		Products:  []string{"target"},
+		Harmless:  `(CARGO_|RUST)\w*`,
+		Env:       lang.Redirect("CARGO_TARGET_DIR"),
+	},
+	Usual: lang.ByManifest(lang.Usual{File: "Cargo.toml", Command: "cargo test", Rank: lang.BuildSystem}),
 }

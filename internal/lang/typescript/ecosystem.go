@@ -2,6 +2,7 @@ package typescript
 
 import (
 	"path"
+	"path/filepath"
 	"strings"
 
 	"github.com/darn/darn/internal/base/script"
@@ -16,7 +17,14 @@ var ecosystemPart = lang.Ecosystem{
 		vite esbuild ts-node yarn pnpm bun deno turbo`),
 	Manifests: []string{"package.json"},
 	Installed: []string{"package-lock.json", "pnpm-lock.yaml", "yarn.lock"},
-	Usual:     usualCommands,
+	Caches: lang.Caches{
+		Variables: []string{"npm_config_cache", "PNPM_HOME"},
+		Home:      []string{".npm"},
+		Products:  []string{"build", "*.tsbuildinfo"},
+		Harmless:  `(NODE|NVM|NPM_CONFIG|PNPM|YARN)_\w*`,
+		Env:       viewEnv,
+	},
+	Usual: usualCommands,
 }
 
 func usualCommands(project *source.Project, dir string) []lang.Usual {
@@ -33,4 +41,11 @@ func usualCommands(project *source.Project, dir string) []lang.Usual {
 		return []lang.Usual{{Command: manager + " run build", Rank: lang.OwnScript, Builds: true}}
 	}
 	return lang.ByManifest(lang.Usual{File: "tsconfig.json", Command: "npx tsc --noEmit", Rank: lang.Fallback, Builds: true})(project, dir)
+}
+
+func viewEnv(v lang.View) []string {
+	if v.Cache == "" {
+		return nil
+	}
+	return []string{"npm_config_cache=" + filepath.Join(v.Cache, "npm")}
 }

@@ -81,4 +81,6 @@ var roles = map[string][]string{
 	role.Unordered:  {"class_body", "interface_body", "object_type", "named_imports", "export_clause", "object"},
 	role.ImportFrom: {"import_statement"}, role.ImportOfName: {"import_specifier"}, role.Export: {"export_statement"},
 	role.ExportOfName: {"export_specifier"},
+	role.Header:       {"hash_bang_line"}, role.Spread: {"spread_element"}, role.Dot: {"optional_chain"},
+	role.PairPattern: {"pair_pattern"}, role.Naming: {"variable_declarator", "pair", "public_field_definition"},
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn/darn/internal/lang/role"
+
 	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/base/tree"
@@ -107,10 +109,10 @@ type generaliser struct {
 // shape makes a hole of each variable, and of each argument that the new code keeps.
 func (g *generaliser) shape(n *tree.Node, top bool) Shape {
 	d := g.old.Declared(n.Text(), n)
-	variable := n.Is("identifier") && !lang.IsMember(n) && n.Field != "name" && d.Name != nil &&
+	variable := n.Is(role.Variable) && !lang.IsMember(n) && n.Field != "name" && d.Name != nil &&
 		delta.Import(g.old, d.Name) == nil && g.old.CallOf(n) == nil
-	kept := n.Named && (n.Up().Field == "arguments" && !n.Is("keyword_argument") || n.Field == "value" &&
-		n.Parent.Is("keyword_argument", "pair")) &&
+	kept := n.Named && (n.Up().Field == "arguments" && !n.Is(role.NamedArgument) || n.Field == "value" &&
+		n.Parent.Is(role.NamedArgument, role.Pair)) &&
 		slices.ContainsFunc(slices.Collect(g.now.All(n.Kind)), func(other *tree.Node) bool { return other.Text() == n.Text() })
 	if !top && (variable || kept) {
 		if !slices.Contains(g.holes, n.Text()) {

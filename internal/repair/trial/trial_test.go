@@ -25,7 +25,7 @@ func open(tb testing.TB, c testkit.Case) (Batch, check.Command, func(text string
 		testkit.NodeModules(tb, root, packages...)
 	}
 	project := source.Open(root)
-	box, err := sandbox.Open(tb.Context(), sandbox.Options{Project: project.Root()})
+	box, err := sandbox.Open(tb.Context(), sandbox.Options{Project: project.Root(), Packs: all.Packs})
 	if err != nil {
 		tb.Fatal(err)
 	}

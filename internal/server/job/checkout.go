@@ -14,6 +14,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/darn/darn/internal/app"
 	"github.com/darn/darn/internal/base/redact"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/host/check"
@@ -104,7 +105,7 @@ func (c *Checkout) Remove() {
 // SetUp runs a shell line for a guest, and keeps what it writes into the checkout. If the line fails, it returns its output.
 func (c *Checkout) SetUp(ctx context.Context, line string, guest *sandbox.Guest, limit time.Duration) (failure string, err error) {
 	// A copy would not keep anything, and would not keep the line from git's settings.
-	box, err := sandbox.Open(ctx, sandbox.Options{
+	box, err := app.OpenSandbox(ctx, sandbox.Options{
 		Project: c.Dir, GitDir: filepath.Join(c.Dir, ".git"), Writable: []string{c.Dir}, Guest: guest,
 	})
 	if err != nil {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/lang"
+	"github.com/darn/darn/internal/lang/all"
 	"github.com/darn/darn/internal/testkit"
 )
 
@@ -105,7 +106,7 @@ func (c *testCase) run(t *testing.T) {
 	recording := os.Getenv("DARN_TEST_RECORD") != ""
 	tools := &recorder{t: t, sections: c.sections, absent: c.Fields["tools"] == "none"}
 	if recording {
-		tools.start(root, strings.Fields(c.Fields["npm"]))
+		tools.start(all.Packs, root, strings.Fields(c.Fields["npm"]))
 	}
 	site := lang.Site{Project: source.Open(root), Command: c.command, Dir: ".", Runner: tools}
 	report := tools.report(t.Context(), site.Project, lang.Task{Dir: ".", Line: c.command}, "output")

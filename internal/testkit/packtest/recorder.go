@@ -40,11 +40,11 @@ type recorder struct {
 }
 
 // start drops the recordings, and has each call make its own anew.
-func (r *recorder) start(root string, packages []string) {
+func (r *recorder) start(packs lang.Packs, root string, packages []string) {
 	if len(packages) > 0 {
 		testkit.NodeModules(r.t, root, packages...)
 	}
-	live, err := sandbox.Open(r.t.Context(), sandbox.Options{Project: root})
+	live, err := sandbox.Open(r.t.Context(), sandbox.Options{Project: root, Packs: packs})
 	if err != nil {
 		r.t.Fatal(err)
 	}

@@ -49,7 +49,7 @@ func problem(t *testing.T, line string, files map[string]string) *strategy.Probl
 	testkit.NeedFor(t, line)
 	t.Parallel()
 	project := source.Open(testkit.Project(t, files))
-	box, err := sandbox.Open(t.Context(), sandbox.Options{Project: project.Root()})
+	box, err := sandbox.Open(t.Context(), sandbox.Options{Project: project.Root(), Packs: all.Packs})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,0 +1,35 @@
+package lang
+
+import "path/filepath"
+
+// Caches says where a language's tools write, and which variables they read. A scratch view is built around it.
+type Caches struct {
+	// Variables names those that point at folders outside the project, which a view covers.
+	Variables []string
+	// Home names the caches in the home folder, and Products what is built in the project, as "build" or "*.o".
+	// What the first run wrote there is kept for the later ones.
+	Home, Products []string
+	// Harmless matches the names of the variables that a guest's command inherits.
+	Harmless string
+	// Env returns the variables that a view sets. It may be nil.
+	Env func(View) []string
+}
+
+// A View is what a pack is told of a scratch view.
+type View struct {
+	// User and Extra return a variable of the user's, and one that darn adds for this run.
+	User, Extra func(name string) string
+	// Cache stands in for the user's caches where they cannot be written, and outlives the run. Elsewhere it is "".
+	Cache string
+	Temp  string
+}
+
+// Redirect returns a Caches.Env that points a variable into the view, where its own folder cannot be written.
+func Redirect(name string) func(View) []string {
+	return func(v View) []string {
+		if v.Cache == "" || !filepath.IsAbs(v.User(name)) {
+			return nil
+		}
+		return []string{name + "=" + filepath.Join(v.Temp, name)}
+	}
+}
