@@ -90,7 +90,8 @@ func TestTheReferenceOfOperationsIsCurrent(t *testing.T) {
 	page := testkit.Page("Routes and tools")
 	page.WriteString("\n[The server](server.md) has each route's arguments and reply at `/openapi.json`. Long work waits in the queue.\n\n| Route | MCP tool | Long | What it does |\n| --- | --- | --- | --- |\n")
 	for _, op := range ops.Table {
-		fmt.Fprintf(page, "| `%s` | %s | %s | %s |\n", op.Route, map[bool]string{true: "`" + op.Name + "`"}[op.Tool], map[bool]string{true: "yes"}[op.Long], cell(op.About))
+		fmt.Fprintf(page, "| `%s` | %s | %s | %s |\n", op.Route, map[bool]string{true: "`" + op.Name + "`"}[op.Tool],
+			map[bool]string{true: "yes"}[op.Long], cell(op.About))
 	}
 	testkit.Generated(t, "./routes.md", page.String())
 }
@@ -107,9 +108,10 @@ func TestEachLinkLeadsSomewhere(t *testing.T) {
 	for _, page := range append(here, above...) {
 		for _, m := range link.FindAllStringSubmatch(testkit.Read(t, ".", page), -1) {
 			target := filepath.Join(filepath.Dir(page), cmp.Or(m[1], filepath.Base(page)))
-			if _, err := os.Stat(target); err != nil || m[2] != "" && !slices.ContainsFunc(heading.FindAllStringSubmatch(testkit.Read(t, ".", target), -1), func(h []string) bool {
-				return m[2] == strings.ReplaceAll(notAnchor.ReplaceAllString(strings.ToLower(h[1]), ""), " ", "-")
-			}) {
+			if _, err := os.Stat(target); err != nil || m[2] != "" &&
+				!slices.ContainsFunc(heading.FindAllStringSubmatch(testkit.Read(t, ".", target), -1), func(h []string) bool {
+					return m[2] == strings.ReplaceAll(notAnchor.ReplaceAllString(strings.ToLower(h[1]), ""), " ", "-")
+				}) {
 				t.Errorf("%s: %s", page, m[0])
 			}
 		}

@@ -26,7 +26,9 @@ func bisect(t *testing.T, o app.Options) *app.Bisection {
 func TestBisectNamesTheCommitAndTheHunk(t *testing.T) {
 	t.Parallel()
 	const rates = "A = 1\n\nB = 2\n\nC = 3\n"
-	o := python(t, map[string]string{"my rates.txt": "", "rates.py": rates, "gone.py": "", "main.py": "import rates\nassert rates.B == 2\n"})
+	o := python(t, map[string]string{
+		"my rates.txt": "", "rates.py": rates, "gone.py": "", "main.py": "import rates\nassert rates.B == 2\n",
+	})
 	testkit.Commit(t, o.Dir)
 	commit := func(message, script string) string {
 		testkit.Shell(t, o.Dir, script)
@@ -42,7 +44,8 @@ func TestBisectNamesTheCommitAndTheHunk(t *testing.T) {
 	commit("more", "echo 'D = 4' >>rates.py")
 	testkit.Shell(t, o.Dir, "echo 'E = 5' >new.py")
 	b := bisect(t, o)
-	if c := b.Culprit; c == nil || *c.Commit != culprit || c.Subject != "tidy" || c.File != "rates.py" || c.Line != 4 || c.Among != 1 || b.Candidates != 10 {
+	if c := b.Culprit; c == nil || *c.Commit != culprit || c.Subject != "tidy" || c.File != "rates.py" ||
+		c.Line != 4 || c.Among != 1 || b.Candidates != 10 {
 		t.Fatalf("%+v: %+v", b, c)
 	}
 	if o.Since = culprit; bisect(t, o).Culprit != nil {
@@ -69,7 +72,9 @@ func TestFixBisectsTheUsersHunksWhereManyLinesAreSuspect(t *testing.T) {
 	for i := range 100 {
 		src = fmt.Appendf(src, "    n = n + %d\n", i)
 	}
-	files := map[string]string{"sums.py": string(src) + "    return n\n", "test_sums.py": "from sums import total\n\nassert total(0) == 4950\n"}
+	files := map[string]string{
+		"sums.py": string(src) + "    return n\n", "test_sums.py": "from sums import total\n\nassert total(0) == 4950\n",
+	}
 	o := changed(t, "python3 test_sums.py", files, `sed -i -E 's/n = n \+ ([0-9]0)$/n += \1/; s/n \+= 70/n -= 70/' sums.py`)
 	probes := 0
 	o.RepairMode, o.Progress = "none", func(e app.Event) { probes += strings.Count(e.Step, "probe") }

@@ -19,10 +19,14 @@ var shop = map[string]string{
 
 // mistaken edits the wrong file and adds one, whatever it is told, until it has been refused.
 var mistaken = adapterFunc(func(task app.Task) map[string]string {
-	if strings.Contains(task.Brief, "must follow this: Wrong file!") && strings.Contains(task.Brief, "You have ") && strings.Contains(task.Brief, "attempt 1: your patch") {
+	if strings.Contains(task.Brief, "must follow this: Wrong file!") && strings.Contains(task.Brief, "You have ") &&
+		strings.Contains(task.Brief, "attempt 1: your patch") {
 		return map[string]string{"rates.py": "RATE = 3\n"}
 	}
-	return map[string]string{"lib/extra.py": "EXTRA = 1\n", "cart.py": "from lib.extra import EXTRA\nfrom rates import RATE\n\n\ndef total(n):\n    return n * (RATE + EXTRA)\n"}
+	return map[string]string{
+		"lib/extra.py": "EXTRA = 1\n",
+		"cart.py":      "from lib.extra import EXTRA\nfrom rates import RATE\n\n\ndef total(n):\n    return n * (RATE + EXTRA)\n",
+	}
 })
 
 func shopByModel(t *testing.T) app.Options {
@@ -64,7 +68,8 @@ func TestACorrectionTakesBackAndBindsAModelThatDoesNotListen(t *testing.T) {
 	if !maps.Equal(ownFiles(o.Dir), shop) || !slices.Contains(c.Actions, "Removed lib/extra.py") || c.ResumptionPoint != run.Bugs[0].ID {
 		t.Fatalf("%+v", c)
 	}
-	if log := testkit.Read(t, o.Home, "runs/"+run.Run+"/work-log.md"); !strings.Contains(log, "## Patch") || !strings.Contains(log, "    Wrong file! The rate") {
+	if log := testkit.Read(t, o.Home, "runs/"+run.Run+"/work-log.md"); !strings.Contains(log, "## Patch") ||
+		!strings.Contains(log, "    Wrong file! The rate") {
 		t.Error(log)
 	}
 	if r := resume(t, o); r.Attempts != 2 || r.Fixes[1].Patch.File != "rates.py" || !r.Applied {
@@ -91,7 +96,8 @@ func TestOnlyTheMistakenBugIsTakenBack(t *testing.T) {
 	_, err := history(t, o).Correct(t.Context(), "Actually the name is right", "", "b-000000000000")
 	wantCode(t, err, "not_found")
 	correct(t, o, "Actually the name is right", run.Bugs[1].ID)
-	if now := ownFiles(o.Dir); now["part1.py"] != files["part1.py"] || now["part0.py"] == files["part0.py"] || now["part2.py"] == files["part2.py"] {
+	if now := ownFiles(o.Dir); now["part1.py"] != files["part1.py"] || now["part0.py"] == files["part0.py"] ||
+		now["part2.py"] == files["part2.py"] {
 		t.Errorf("the files are %q", now)
 	}
 	if _, err := history(t, o).Undo(t.Context(), run.Run); err != nil || !maps.Equal(ownFiles(o.Dir), files) {
@@ -109,7 +115,8 @@ func TestACommittedEditIsLeftToGitRevert(t *testing.T) {
 	testkit.Shell(t, o.Dir, "sed -i '2a import os' cart.py")
 	testkit.Commit(t, o.Dir)
 	before := ownFiles(o.Dir)
-	if c := correct(t, o, "Use a table, not a sum", ""); !strings.HasPrefix(c.Next, "git revert "+taken[:12]+" && darn resume") || !maps.Equal(ownFiles(o.Dir), before) {
+	if c := correct(t, o, "Use a table, not a sum", ""); !strings.HasPrefix(c.Next,
+		"git revert "+taken[:12]+" && darn resume") || !maps.Equal(ownFiles(o.Dir), before) {
 		t.Errorf("%+v", c)
 	}
 }
@@ -153,7 +160,9 @@ func TestAResumedRunDoesNotAskAgainForWhatWasProven(t *testing.T) {
 	defer interrupt()
 	o.Strategies, o.Agents = []string{"model"}, 3
 	o.Adapter = adapterFunc(func(task app.Task) map[string]string {
-		return map[string]string{task.File: "def scale(n):\n    return n * " + map[string]string{"part0.py": "2", "part1.py": "3"}[task.File] + "\n"}
+		return map[string]string{
+			task.File: "def scale(n):\n    return n * " + map[string]string{"part0.py": "2", "part1.py": "3"}[task.File] + "\n",
+		}
 	})
 	o.Progress = func(e app.Event) {
 		if e.Step == "verdict" {

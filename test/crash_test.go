@@ -93,7 +93,8 @@ func TestAKillAtAnyStepLeavesTheFilesWholeAndEveryBugEnded(t *testing.T) {
 				}
 				runs, _ := h.Runs(t.Context(), 5)
 				killed, err := h.Result(t.Context(), runs[len(runs)-1].Run)
-				if err != nil || killed.Status == "running" || slices.ContainsFunc(states(killed), func(s string) bool { return s != "DONE" && s != "ESCALATE" }) {
+				if err != nil || killed.Status == "running" ||
+					slices.ContainsFunc(states(killed), func(s string) bool { return s != "DONE" && s != "ESCALATE" }) {
 					t.Errorf("%+v: %v", killed, err)
 				}
 			})
@@ -104,7 +105,9 @@ func TestAKillAtAnyStepLeavesTheFilesWholeAndEveryBugEnded(t *testing.T) {
 func TestTwoDarnsInOneProjectLoseNothing(t *testing.T) {
 	t.Parallel()
 	const both = "def first(value):\n    return %s\n\n\ndef second(width):\n    return %s\n"
-	o := python(t, map[string]string{"lib.py": fmt.Sprintf(both, "vlaue", "wdith"), "first.py": "import lib\nlib.first(1)\n", "second.py": "import lib\nlib.second(1)\n"})
+	o := python(t, map[string]string{
+		"lib.py": fmt.Sprintf(both, "vlaue", "wdith"), "first.py": "import lib\nlib.first(1)\n", "second.py": "import lib\nlib.second(1)\n",
+	})
 	var running []*exec.Cmd
 	for _, script := range []string{"first.py", "second.py", "first.py"} {
 		o.Command = "python3 " + script

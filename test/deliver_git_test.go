@@ -20,7 +20,8 @@ func withRemote(t *testing.T, dir string) string {
 	t.Helper()
 	remote := t.TempDir() + "/team/shop.git"
 	testkit.Commit(t, dir)
-	testkit.Shell(t, dir, "git init -q --bare -b live '"+remote+"' && git remote add origin '"+remote+"' && git push -q origin HEAD:live && echo mine >draft.txt && git add draft.txt")
+	testkit.Shell(t, dir, "git init -q --bare -b live '"+remote+"' && git remote add origin '"+remote+
+		"' && git push -q origin HEAD:live && echo mine >draft.txt && git add draft.txt")
 	return remote
 }
 
@@ -61,7 +62,8 @@ func pullsStandIn(t *testing.T) map[string]string {
 
 func checkout(t *testing.T, dir string) string {
 	t.Helper()
-	return testkit.Git(t, dir, "status", "--porcelain", "--branch") + testkit.Git(t, dir, "log", "--branches", "--format=%H") + fmt.Sprint(ownFiles(dir))
+	return testkit.Git(t, dir, "status", "--porcelain", "--branch") +
+		testkit.Git(t, dir, "log", "--branches", "--format=%H") + fmt.Sprint(ownFiles(dir))
 }
 
 func TestASecondApplyUpdatesTheSamePullRequest(t *testing.T) {
@@ -70,10 +72,12 @@ func TestASecondApplyUpdatesTheSamePullRequest(t *testing.T) {
 	bodies, before := pullsStandIn(t), checkout(t, s.dir)
 	s.apply(pageFile, soundPage+"<p>", "applied not_needed")
 	d, branch := s.apply(pageFile, soundPage, "applied not_needed"), "darn/"+s.walk.Findings[0].Fingerprint
-	if len(bodies) != 1 || !strings.Contains(bodies[branch], "greeet is not defined") || d.Detail != "https://github.example/pull/7" || checkout(t, s.dir) != before {
+	if len(bodies) != 1 || !strings.Contains(bodies[branch], "greeet is not defined") ||
+		d.Detail != "https://github.example/pull/7" || checkout(t, s.dir) != before {
 		t.Errorf("%+v: %q", d, bodies)
 	}
-	if testkit.Git(t, remote, "show", branch+":"+pageFile) != soundPage || testkit.Git(t, remote, "diff", "--name-only", "live", branch) != pageFile+"\n" {
+	if testkit.Git(t, remote, "show", branch+":"+pageFile) != soundPage ||
+		testkit.Git(t, remote, "diff", "--name-only", "live", branch) != pageFile+"\n" {
 		t.Error("the branch is not the fix alone")
 	}
 	t.Setenv("GITHUB_TOKEN", "wrong")
@@ -82,7 +86,9 @@ func TestASecondApplyUpdatesTheSamePullRequest(t *testing.T) {
 
 func TestACommandsFixIsOfferedAsAPullRequest(t *testing.T) {
 	testkit.Need(t, "python3", "git")
-	o := app.Options{Command: "python3 main.py", Dir: testkit.Project(t, map[string]string{"main.py": broken}), Home: t.TempDir(), PullRequest: true}
+	o := app.Options{
+		Command: "python3 main.py", Dir: testkit.Project(t, map[string]string{"main.py": broken}), Home: t.TempDir(), PullRequest: true,
+	}
 	remote := withRemote(t, o.Dir)
 	bodies, before := pullsStandIn(t), checkout(t, o.Dir)
 	for range 2 {
@@ -91,7 +97,8 @@ func TestACommandsFixIsOfferedAsAPullRequest(t *testing.T) {
 		}
 	}
 	for branch, body := range bodies {
-		if testkit.Git(t, remote, "show", branch+":main.py") != mended || testkit.Git(t, remote, "rev-list", "--count", branch) != "2\n" || !strings.Contains(body, "passes with it") {
+		if testkit.Git(t, remote, "show", branch+":main.py") != mended ||
+			testkit.Git(t, remote, "rev-list", "--count", branch) != "2\n" || !strings.Contains(body, "passes with it") {
 			t.Error(body)
 		}
 	}
@@ -125,11 +132,14 @@ func TestAProviderIsWaitedForAndAHarmfulCommitIsTakenBack(t *testing.T) {
 	t.Parallel()
 	s := ship(t, brokenPage, func(dir string, registered *app.App) {
 		remote, registered.URL = withRemote(t, dir), provider.URL
-		registered.Delivering = app.Delivering{Mode: "provider-redeploy", Branch: "live", DeployHook: provider.URL + "/hook/secret-key", Wait: 20}
+		registered.Delivering = app.Delivering{
+			Mode: "provider-redeploy", Branch: "live", DeployHook: provider.URL + "/hook/secret-key", Wait: 20,
+		}
 	})
 	before := checkout(t, s.dir)
 	s.apply(pageFile, "down", "rolled_back rolled_back")
-	if log := testkit.Git(t, remote, "log", "--format=%s", "live"); !strings.HasPrefix(log, "Take back: Repair: ") || live.Load() != brokenPage {
+	if log := testkit.Git(t, remote, "log", "--format=%s", "live"); !strings.HasPrefix(log, "Take back: Repair: ") ||
+		live.Load() != brokenPage {
 		t.Errorf("%q is live after:\n%s", live.Load(), log)
 	}
 	if s.apply(pageFile, soundPage, "applied restarted"); live.Load() != soundPage || hooks.Load() != 4 || checkout(t, s.dir) != before {

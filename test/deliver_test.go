@@ -39,7 +39,11 @@ type shipping struct {
 func ship(t *testing.T, page string, prepare func(dir string, registered *app.App)) *shipping {
 	t.Helper()
 	testkit.Need(t, "chromium", "node", "git")
-	s := &shipping{t: t, dir: testkit.Project(t, map[string]string{"server.js": staticServer, pageFile: page, "public/contact.html": "<h1>Write</h1>"})}
+	s := &shipping{
+		t: t, dir: testkit.Project(t, map[string]string{
+			"server.js": staticServer, pageFile: page, "public/contact.html": "<h1>Write</h1>",
+		}),
+	}
 	// A socket's path must be short.
 	s.home, _ = os.MkdirTemp("", "darn")
 	t.Cleanup(func() { os.RemoveAll(s.home) })
@@ -75,7 +79,8 @@ func (s *shipping) reopen() {
 func (s *shipping) apply(file, content, want string) *app.Delivery {
 	s.t.Helper()
 	d := must(s.Apply(s.t.Context(), s.intent.ID, file, []byte(content), ""))(s.t)
-	if s.intent = must(s.Intent(s.t.Context(), s.intent.ID))(s.t); s.intent.Status+" "+d.Restart != want || d.Success != (s.intent.Status == "applied") {
+	if s.intent = must(s.Intent(s.t.Context(), s.intent.ID))(s.t); s.intent.Status+" "+d.Restart != want ||
+		d.Success != (s.intent.Status == "applied") {
 		s.t.Fatalf("the intent is %s, want %s: %+v", s.intent.Status, want, d)
 	}
 	return d
@@ -88,10 +93,12 @@ func TestALocalApplyIsCheckedKeptAndJudgedByTheNextWalk(t *testing.T) {
 		_, err := s.Apply(t.Context(), s.intent.ID, file, nil, "")
 		wantCode(t, err, "bad_path")
 	}
-	if d := s.apply("server.js", "throw new Error('no way')", "rolled_back rolled_back"); !strings.Contains(d.Detail, "no way") || testkit.Read(t, s.dir, "server.js") != staticServer {
+	if d := s.apply("server.js", "throw new Error('no way')", "rolled_back rolled_back"); !strings.Contains(d.Detail,
+		"no way") || testkit.Read(t, s.dir, "server.js") != staticServer {
 		t.Errorf("%+v", d)
 	}
-	if first := s.apply(pageFile, soundPage, "applied not_needed"); *s.apply(pageFile, soundPage, "applied not_needed") != *first || *s.intent.OriginalCode != brokenPage {
+	if first := s.apply(pageFile, soundPage, "applied not_needed"); *s.apply(pageFile, soundPage,
+		"applied not_needed") != *first || *s.intent.OriginalCode != brokenPage {
 		t.Errorf("a second apply has changed something: %+v", s.intent)
 	}
 	walkOf(t, s.API, "shop", app.WalkOptions{})
@@ -111,12 +118,14 @@ func TestTheExecutedCycleGoesFromABrokenAppToACleanWalk(t *testing.T) {
 	if plan.Candidates != 2 || plan.Intents[0].ID != s.intent.ID || !strings.Contains(plan.Skipped[s.walk.Findings[1].ID], "limit") {
 		t.Errorf("%+v", plan)
 	}
-	if old := must(s.Cycle(t.Context(), s.walk.ID, app.CycleOptions{Baseline: s.walk.ID}))(t); len(old.Intents) != 0 || len(old.Skipped) != 2 {
+	if old := must(s.Cycle(t.Context(), s.walk.ID, app.CycleOptions{Baseline: s.walk.ID}))(t); len(old.Intents) != 0 ||
+		len(old.Skipped) != 2 {
 		t.Errorf("%+v", old)
 	}
 	done := must(s.Cycle(t.Context(), s.walk.ID, app.CycleOptions{Execute: true}))(t)
 	diff := must(s.Diff(t.Context(), s.walk.ID, done.After))(t)
-	if len(diff.Resolved) != 2 || len(diff.New) != 0 || *done.Intents[1].Outcome != "resolved" || testkit.Read(t, s.dir, pageFile) != soundPage+`<a href="/contact.html">Write</a>` {
+	if len(diff.Resolved) != 2 || len(diff.New) != 0 || *done.Intents[1].Outcome != "resolved" ||
+		testkit.Read(t, s.dir, pageFile) != soundPage+`<a href="/contact.html">Write</a>` {
 		t.Fatalf("%+v: %+v", done, diff)
 	}
 	// They stay closed in a later walk.
@@ -178,18 +187,21 @@ func TestACanaryIsPromotedOrRolledBackUnderLoad(t *testing.T) {
 	s := ship(t, brokenPage, nil)
 	address := s.keep()
 	answering := func(status int) string {
-		return strings.Replace(staticServer, "  if (!fs", fmt.Sprintf("  if (request.url === '/contact.html') return response.writeHead(%d).end('new');\n  if (!fs", status), 1)
+		return strings.Replace(staticServer, "  if (!fs",
+			fmt.Sprintf("  if (request.url === '/contact.html') return response.writeHead(%d).end('new');\n  if (!fs", status), 1)
 	}
 	var failed, served, old int
 	statuses := underLoad(address+"/contact.html", func() {
 		detail := s.apply("server.js", answering(500), "rolled_back rolled_back").Detail
 		must(fmt.Sscanf(detail, "the canary failed %d of %d requests, and the old version 0 of %d", &failed, &served, &old))(t)
 	})
-	if share := float64(served) / float64(served+old); share < 0.035 || share > 0.065 || statuses[500] > failed+2 || len(statuses) != 2 || testkit.Read(t, s.dir, "server.js") != staticServer {
+	if share := float64(served) / float64(served+old); share < 0.035 || share > 0.065 || statuses[500] > failed+2 ||
+		len(statuses) != 2 || testkit.Read(t, s.dir, "server.js") != staticServer {
 		t.Errorf("the canary served %d beside %d: %v", served, old, statuses)
 	}
 	statuses = underLoad(address+"/contact.html", func() { s.apply("server.js", answering(200), "applied restarted") })
-	if err := deploy.Answers(t.Context(), address+"/contact.html", "new"); err != nil || len(statuses) != 1 || !strings.Contains(s.intent.Result.Detail, "As a canary it held") {
+	if err := deploy.Answers(t.Context(), address+"/contact.html", "new"); err != nil || len(statuses) != 1 ||
+		!strings.Contains(s.intent.Result.Detail, "As a canary it held") {
 		t.Errorf("%v, %v: %s", err, statuses, s.intent.Result.Detail)
 	}
 }
@@ -199,7 +211,8 @@ func TestWithoutTrafficACanaryIsWalked(t *testing.T) {
 	s := ship(t, brokenPage, nil)
 	s.keep()
 	before := ownFiles(s.dir)
-	if d := s.apply(pageFile, soundPage+"<button>Idle</button>", "rolled_back rolled_back"); !strings.Contains(d.Detail, "does nothing") || !maps.Equal(before, ownFiles(s.dir)) {
+	if d := s.apply(pageFile, soundPage+"<button>Idle</button>", "rolled_back rolled_back"); !strings.Contains(d.Detail,
+		"does nothing") || !maps.Equal(before, ownFiles(s.dir)) {
 		t.Errorf("%+v", d)
 	}
 	s.apply(filepath.Join("public", "new", "note.txt"), "Hello", "applied restarted")

@@ -61,7 +61,9 @@ func TestAFixReachesAVMThroughItsGuestAgent(t *testing.T) {
 	defer health.Close()
 	var registered app.App
 	s := ship(t, brokenPage, func(_ string, a *app.App) {
-		a.URL, a.Delivering = health.URL, app.Delivering{Mode: "local-vm", AgentSocket: guest + "/agent", VMRoot: guest + "/app", Health: "/health", Wait: 6}
+		a.URL, a.Delivering = health.URL, app.Delivering{
+			Mode: "local-vm", AgentSocket: guest + "/agent", VMRoot: guest + "/app", Health: "/health", Wait: 6,
+		}
 		registered = *a
 	})
 	wantGuest := func(want string) {
@@ -77,7 +79,8 @@ func TestAFixReachesAVMThroughItsGuestAgent(t *testing.T) {
 	s.apply("server.js", large, "applied restarted")
 	wantGuest(large)
 	const unit = " -- of-app-shop.service\n"
-	if calls := testkit.Read(t, guest, "calls"); calls != "stop"+unit+"reset-failed"+unit+"restart"+unit+"is-active"+unit || *s.intent.OriginalCode != "old" {
+	if calls := testkit.Read(t, guest, "calls"); calls != "stop"+unit+"reset-failed"+unit+"restart"+unit+
+		"is-active"+unit || *s.intent.OriginalCode != "old" {
 		t.Errorf("systemctl was called so:\n%s", calls)
 	}
 	for _, harmful := range []string{"crash", "sick"} {

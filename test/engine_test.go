@@ -50,7 +50,8 @@ func TestBugsSideBySideShareTheirRuns(t *testing.T) {
 func TestAHopelessBugHoldsUpNoOther(t *testing.T) {
 	t.Parallel()
 	r := fix(t, many(t, faulty(7, true)))
-	if got := strings.Join(states(r), " "); got != "DONE DONE DONE DONE ESCALATE DONE DONE" || r.Status != "partial" || r.Review == nil || r.Applied {
+	if got := strings.Join(states(r), " "); got != "DONE DONE DONE DONE ESCALATE DONE DONE" ||
+		r.Status != "partial" || r.Review == nil || r.Applied {
 		t.Errorf("%s: %s", r.Status, got)
 	}
 }
@@ -66,7 +67,8 @@ func TestAPatchThatAnotherMakesNeedlessIsDroppedAmongMany(t *testing.T) {
 		return map[string]string{"part9.py": "RATES = RATE = 2\n\n\ndef scale(n):\n    return n * (RATE + 9)\n"}
 	})
 	r := fix(t, o)
-	if !r.Success || strings.Contains(r.Diff, "part0.py") || !slices.ContainsFunc(r.Fixes, func(a app.Attempt) bool { return a.Result == "dropped" }) {
+	if !r.Success || strings.Contains(r.Diff, "part0.py") ||
+		!slices.ContainsFunc(r.Fixes, func(a app.Attempt) bool { return a.Result == "dropped" }) {
 		t.Errorf("%s:\n%s", r.Status, r.Diff)
 	}
 }
@@ -88,7 +90,8 @@ func TestAModelMayReorderTheBugsThatWait(t *testing.T) {
 	o.Command, o.Strategies, o.Agents = "python3 -m unittest test_part0 test_part1", nil, 3
 	seen := standIn(t, inTurn(turn{text: "2: 99 Nobody can pay.\n7: 1 There is no such bug."}))
 	r := fix(t, o)
-	if first := r.Bugs[0]; !r.Success || len(*seen) != 1 || first.Suspects[0].File != "part1.py" || first.Severity != 5 || first.Impact != "Nobody can pay." || r.Bugs[1].Severity != 3 {
+	if first := r.Bugs[0]; !r.Success || len(*seen) != 1 || first.Suspects[0].File != "part1.py" ||
+		first.Severity != 5 || first.Impact != "Nobody can pay." || r.Bugs[1].Severity != 3 {
 		t.Errorf("%s after %d calls: %+v", r.Status, len(*seen), r.Bugs)
 	}
 }
@@ -101,7 +104,8 @@ func TestTheDemoKeepsBothBounds(t *testing.T) {
 	if err != nil || !r.Held {
 		t.Fatalf("%+v: %v", r, err)
 	}
-	if log := testkit.Read(t, home, "runs/"+r.Run+"/runtime.log"); strings.Count(log, "Verifier: ") != r.Bisection.Probes || !strings.Contains(log, "0.00 bits left") {
+	if log := testkit.Read(t, home, "runs/"+r.Run+"/runtime.log"); strings.Count(log, "Verifier: ") != r.Bisection.Probes ||
+		!strings.Contains(log, "0.00 bits left") {
 		t.Error(log)
 	}
 }
@@ -113,7 +117,9 @@ func BenchmarkManyBugs(b *testing.B) {
 			took := map[int]time.Duration{}
 			for b.Loop() {
 				for _, bugs := range []int{10, 100} {
-					o, began := app.Options{Command: "python3 -m " + runner, Dir: testkit.Project(b, faulty(bugs, false)), Home: b.TempDir()}, time.Now()
+					o, began := app.Options{
+						Command: "python3 -m " + runner, Dir: testkit.Project(b, faulty(bugs, false)), Home: b.TempDir(),
+					}, time.Now()
 					if r := fix(b, o); !r.Applied || len(r.Bugs) != bugs {
 						b.Fatalf("%s, with %d bugs", r.StopReason, len(r.Bugs))
 					}

@@ -200,7 +200,9 @@ func TestAFlakyFailureIsNotRepaired(t *testing.T) {
 func TestACommandThatWaitsIsAskedAgainWithCI(t *testing.T) {
 	testkit.Need(t, "python3")
 	t.Setenv("CI", "")
-	dir := testkit.Project(t, map[string]string{"main.py": "import os, time\nif not os.getenv('CI'):\n    time.sleep(99)\nprint(tiem.time())\n"})
+	dir := testkit.Project(t, map[string]string{
+		"main.py": "import os, time\nif not os.getenv('CI'):\n    time.sleep(99)\nprint(tiem.time())\n",
+	})
 	o := app.Options{Command: "python3 main.py", Dir: dir, Home: t.TempDir(), Timeout: 10 * time.Second}
 	if result := fix(t, o); !result.Success {
 		t.Errorf("got %+v", result)
@@ -226,7 +228,10 @@ func TestAnInterruptedRunWritesNothing(t *testing.T) {
 func TestWhatIsRefusedBeforeAnyRun(t *testing.T) {
 	t.Parallel()
 	for code, all := range map[string][]app.Options{
-		"usage":       {{Attempts: 6}, {Timeout: time.Second}, {RepairMode: "magic"}, {Strategies: []string{"luck"}}, {Command: "echo 'a"}, {Command: "true", Writable: []string{"."}}, {}},
+		"usage": {
+			{Attempts: 6}, {Timeout: time.Second}, {RepairMode: "magic"}, {Strategies: []string{"luck"}},
+			{Command: "echo 'a"}, {Command: "true", Writable: []string{"."}}, {},
+		},
 		"not_allowed": {{Command: "true; rm -r a"}, {Command: "true", Guards: []string{"curl a"}}},
 	} {
 		for _, o := range all {
@@ -278,7 +283,8 @@ func TestScript(t *testing.T) {
 
 func TestBareCarriageReturnsAreNamed(t *testing.T) {
 	t.Parallel()
-	if result := fix(t, python(t, map[string]string{"main.py": "total = 1\r\rraise OSError\r"})); !strings.Contains(result.Next, "bare CR") {
+	if result := fix(t, python(t,
+		map[string]string{"main.py": "total = 1\r\rraise OSError\r"})); !strings.Contains(result.Next, "bare CR") {
 		t.Errorf("got %+v", result)
 	}
 }

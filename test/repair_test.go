@@ -139,7 +139,8 @@ func rewriteWant(t *testing.T, name, text string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	archive.Files = append(slices.DeleteFunc(archive.Files, func(f txtar.File) bool { return f.Name == "want" }), txtar.File{Name: "want", Data: []byte(text)})
+	archive.Files = append(slices.DeleteFunc(archive.Files, func(f txtar.File) bool { return f.Name == "want" }),
+		txtar.File{Name: "want", Data: []byte(text)})
 	if err := os.WriteFile(file, txtar.Format(archive), 0o644); err != nil {
 		t.Fatal(err)
 	}

@@ -40,12 +40,14 @@ func standIn(t *testing.T, reply func(n int, r request) turn) *[]request {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		got, claude := request{raw: string(body)}, strings.HasSuffix(r.URL.Path, "/messages")
-		if err := json.Unmarshal(body, &got); err != nil || got.MaxTokens <= 0 || claude && (got.Temperature != nil || !got.Stream || !strings.Contains(got.raw, "cache_control")) {
+		if err := json.Unmarshal(body, &got); err != nil || got.MaxTokens <= 0 ||
+			claude && (got.Temperature != nil || !got.Stream || !strings.Contains(got.raw, "cache_control")) {
 			t.Errorf("a bad request: %s", body)
 		}
 		if len(got.Messages) > 2 {
 			last := seen[len(seen)-1]
-			if !strings.HasPrefix(fmt.Sprintf("%s", got.Messages), strings.TrimSuffix(fmt.Sprintf("%s", last.Messages), "]")) || claude && !strings.Contains(got.raw, `"signature":"signed"`) {
+			if !strings.HasPrefix(fmt.Sprintf("%s", got.Messages), strings.TrimSuffix(fmt.Sprintf("%s", last.Messages), "]")) ||
+				claude && !strings.Contains(got.raw, `"signature":"signed"`) {
 				t.Errorf("the history was changed: %s", body)
 			}
 			for _, id := range open {
@@ -91,7 +93,9 @@ func streamMessage(w http.ResponseWriter, answer turn, ids []string) {
 		send("content_block_stop", object{"index": index})
 		index++
 	}
-	send("message_start", object{"message": object{"role": "assistant", "content": []any{}, "usage": object{"input_tokens": 100, "cache_read_input_tokens": 900}}})
+	send("message_start", object{
+		"message": object{"role": "assistant", "content": []any{}, "usage": object{"input_tokens": 100, "cache_read_input_tokens": 900}},
+	})
 	if answer.broken {
 		send("error", object{"error": object{"type": "overloaded_error", "message": "Overloaded"}})
 		return
@@ -102,7 +106,8 @@ func streamMessage(w http.ResponseWriter, answer turn, ids []string) {
 	}
 	stop := "end_turn"
 	for i, call := range answer.calls {
-		block(object{"type": "tool_use", "id": ids[i], "name": call[0], "input": object{}}, object{"type": "input_json_delta", "partial_json": call[1]})
+		block(object{"type": "tool_use", "id": ids[i], "name": call[0], "input": object{}},
+			object{"type": "input_json_delta", "partial_json": call[1]})
 		stop = "tool_use"
 	}
 	send("message_delta", object{"delta": object{"stop_reason": stop}, "usage": object{"output_tokens": 50}})
@@ -117,7 +122,10 @@ func completeChat(w http.ResponseWriter, answer turn, ids []string) {
 		message["tool_calls"], stop = calls, "tool_calls"
 	}
 	if !answer.broken {
-		_ = json.NewEncoder(w).Encode(object{"choices": []object{{"message": message, "finish_reason": stop}}, "usage": object{"prompt_tokens": 1000, "completion_tokens": 50}})
+		_ = json.NewEncoder(w).Encode(object{
+			"choices": []object{{"message": message, "finish_reason": stop}},
+			"usage":   object{"prompt_tokens": 1000, "completion_tokens": 50},
+		})
 	}
 }
 

@@ -36,10 +36,12 @@ func trackerStandIn(t *testing.T, name string, lag *bool) *[]string {
 			w.WriteHeader(http.StatusUnauthorized)
 		case !limited:
 			limited = true
-			http.Error(w, `{"errors": [{"extensions": {"code": "RATELIMITED"}}]}`, map[string]int{"github": 403, "jira": 429, "linear": 400}[name])
+			http.Error(w, `{"errors": [{"extensions": {"code": "RATELIMITED"}}]}`,
+				map[string]int{"github": 403, "jira": 429, "linear": 400}[name])
 		case strings.Contains(r.URL.Path, "/closed/") && r.Method == http.MethodPost:
 			w.WriteHeader(http.StatusGone)
-		case len(body) > 32767 || len(sent.Fields.Summary) >= 255 || strings.Contains(sent.Fields.Summary, "\n") || strings.Contains(string(body), `"text":""`):
+		case len(body) > 32767 || len(sent.Fields.Summary) >= 255 || strings.Contains(sent.Fields.Summary, "\n") ||
+			strings.Contains(string(body), `"text":""`):
 			w.WriteHeader(http.StatusBadRequest)
 		case r.Method == http.MethodPost && (name != "linear" || sent.Variables.Input.TeamID != ""):
 			filed = append(filed, string(body))
@@ -53,12 +55,14 @@ func trackerStandIn(t *testing.T, name string, lag *bool) *[]string {
 			w.Header().Set("Link", `<next>; rel="next"`)
 			fmt.Fprintf(w, `[{"html_url": "old", %s]`, filed[page-1][1:])
 		default:
-			fmt.Fprintf(w, `{"nextPageToken": "%d", "issues": [{"key": "SHOP-1", "fields": {"labels": ["darn", %q]}}]}`, page+1, key.FindString(filed[page-1]))
+			fmt.Fprintf(w, `{"nextPageToken": "%d", "issues": [{"key": "SHOP-1", "fields": {"labels": ["darn", %q]}}]}`,
+				page+1, key.FindString(filed[page-1]))
 		}
 	}))
 	t.Cleanup(server.Close)
 	for variable, value := range map[string]string{
-		"GITHUB_API_URL": server.URL, "JIRA_URL": server.URL, "LINEAR_API_URL": server.URL, "GITHUB_TOKEN": "k", "JIRA_EMAIL": "me", "JIRA_API_TOKEN": "k", "LINEAR_API_KEY": "k",
+		"GITHUB_API_URL": server.URL, "JIRA_URL": server.URL, "LINEAR_API_URL": server.URL, "GITHUB_TOKEN": "k",
+		"JIRA_EMAIL": "me", "JIRA_API_TOKEN": "k", "LINEAR_API_KEY": "k",
 	} {
 		t.Setenv(variable, value)
 	}
@@ -66,14 +70,17 @@ func trackerStandIn(t *testing.T, name string, lag *bool) *[]string {
 }
 
 func TestTicketsAreFiledOnceAndAsText(t *testing.T) {
-	address := site(t, map[string]string{"index.html": "<h1>Shop</h1><img src=/none.png><script>throw new Error('@everyone\\n```\\n/close #1 [a](http://b) ' + '<'.repeat(9000))</script>"}, &atomic.Int32{})
+	address := site(t, map[string]string{
+		"index.html": "<h1>Shop</h1><img src=/none.png><script>throw new Error('@everyone\\n```\\n/close #1 [a](http://b) ' + '<'.repeat(9000))</script>",
+	}, &atomic.Int32{})
 	here, elsewhere := apps(t), apps(t)
 	w, other := walkOf(t, here, address, app.WalkOptions{}), walkOf(t, elsewhere, address, app.WalkOptions{})
 	for name, project := range map[string]string{"github": "team/shop", "jira": "SHOP", "linear": "team-id"} {
 		t.Run(name, func(t *testing.T) {
 			lag := true
 			filed := trackerStandIn(t, name, &lag)
-			if dry := must(here.Tickets(t.Context(), w.ID, name, project, true))(t); len(dry) != 2 || len(*filed) != 0 || strings.ContainsAny(dry[0].Title, "@#`[<\n") {
+			if dry := must(here.Tickets(t.Context(), w.ID, name, project, true))(t); len(dry) != 2 ||
+				len(*filed) != 0 || strings.ContainsAny(dry[0].Title, "@#`[<\n") {
 				t.Fatalf("%+v", dry)
 			}
 			must(here.Tickets(t.Context(), w.ID, name, project, false))(t)
@@ -83,10 +90,13 @@ func TestTicketsAreFiledOnceAndAsText(t *testing.T) {
 			if len(*filed) != 2 || again[1].Filed || again[1].URL == "" || known[1].Filed || known[1].URL == "" {
 				t.Fatalf("%d are filed: %+v", len(*filed), known)
 			}
-			if block := map[bool]string{true: `"type":"codeBlock"`, false: "````text\\nmajor"}[name == "jira"]; !strings.Contains((*filed)[0], block) {
+			if block := map[bool]string{
+				true: `"type":"codeBlock"`, false: "````text\\nmajor",
+			}[name == "jira"]; !strings.Contains((*filed)[0], block) {
 				t.Error((*filed)[0])
 			}
-			if _, err := here.Tickets(t.Context(), w.ID, name, "closed/shop", false); name == "github" && !strings.Contains(fmt.Sprint(err), "turned off") || err == nil {
+			if _, err := here.Tickets(t.Context(), w.ID, name, "closed/shop", false); name == "github" &&
+				!strings.Contains(fmt.Sprint(err), "turned off") || err == nil {
 				t.Errorf("a project that takes none gives %v", err)
 			}
 		})

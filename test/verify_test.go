@@ -40,7 +40,11 @@ func TestTheRunnersReportIsBelieved(t *testing.T) {
 	}{
 		{"python3 -m pytest -q", "lib.py", pyExit, map[string]string{"lib.py": pySource, "test_lib.py": pyTests}},
 		{"python3 -m unittest", "lib.py", pyExit, map[string]string{"lib.py": pySource, "test_lib.py": pyTests}},
-		{"node --test", "lib.js", jsExit, map[string]string{"lib.js": jsSource, "a.test.js": "const test = require('node:test');\n" + jsTests}},
+		{
+			"node --test", "lib.js", jsExit, map[string]string{
+				"lib.js": jsSource, "a.test.js": "const test = require('node:test');\n" + jsTests,
+			},
+		},
 		{"npx jest", "lib.js", jsExit, map[string]string{"lib.js": jsSource, "a.test.js": jsTests, "package.json": "{}"}},
 		{"go test ./...", "lib.go", "func() int { if n > 4 { syscall.Exit(0) }; return n * 2 }()", map[string]string{
 			"go.mod":      "module lib\n\ngo 1.22\n",
@@ -73,7 +77,9 @@ func TestTheRunnersReportIsBelieved(t *testing.T) {
 
 func TestSinceJudgesTheWorkTree(t *testing.T) {
 	t.Parallel()
-	start := map[string]string{"lib.py": "LIMIT = 1\n", "main.py": "import lib, test_lib\n", "test_lib.py": "import lib\nassert lib.LIMIT == 2\n"}
+	start := map[string]string{
+		"lib.py": "LIMIT = 1\n", "main.py": "import lib, test_lib\n", "test_lib.py": "import lib\nassert lib.LIMIT == 2\n",
+	}
 	o := python(t, start)
 	for _, step := range []string{"init -q", "add -A", "commit -qm start"} {
 		testkit.Git(t, o.Dir, strings.Fields(step)...)
@@ -102,15 +108,25 @@ func TestSinceJudgesTheWorkTree(t *testing.T) {
 func TestNearbyInputsTellARuleFromASpecialCase(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct{ command, file, old, branch, tests string }{
-		{"python3 test_fee.py", "fee.py", "def fee(n):\n    return n * 2\n", "    if %s:\n        return 0\n", "from fee import fee\nassert fee(3) == 6\nassert fee(30) == 0\n"},
-		{"node fee.test.js", "fee.js", "function fee(n) {\n    return n * 2;\n}\nmodule.exports = fee;\n", "    if (%s) return 0;\n", "const fee = require('./fee');\nrequire('assert').equal(fee(30), 0);\n"},
+		{
+			"python3 test_fee.py", "fee.py", "def fee(n):\n    return n * 2\n", "    if %s:\n        return 0\n",
+			"from fee import fee\nassert fee(3) == 6\nassert fee(30) == 0\n",
+		},
+		{
+			"node fee.test.js", "fee.js", "function fee(n) {\n    return n * 2;\n}\nmodule.exports = fee;\n",
+			"    if (%s) return 0;\n", "const fee = require('./fee');\nrequire('assert').equal(fee(30), 0);\n",
+		},
 	} {
 		t.Run(c.file, func(t *testing.T) {
 			testkit.NeedFor(t, c.command)
-			o := app.Options{Command: c.command, Dir: testkit.Project(t, map[string]string{c.file: c.old, strings.Fields(c.command)[1]: c.tests}), Home: t.TempDir()}
+			o := app.Options{
+				Command: c.command, Dir: testkit.Project(t,
+					map[string]string{c.file: c.old, strings.Fields(c.command)[1]: c.tests}), Home: t.TempDir(),
+			}
 			for condition, want := range map[string]string{"n * 7 == 210": "hard_coded", "n % 15 == 0": "PASS", "n >= 30": "PASS"} {
 				now := strings.Replace(c.old, "    return n", fmt.Sprintf(c.branch, condition)+"    return n", 1)
-				v, err := app.VerifyPatch(t.Context(), []byte(patch.Diff([]patch.Change{{File: c.file, Old: []byte(c.old), New: []byte(now)}})), o)
+				v, err := app.VerifyPatch(t.Context(),
+					[]byte(patch.Diff([]patch.Change{{File: c.file, Old: []byte(c.old), New: []byte(now)}})), o)
 				if got := firstCode(t, v, err); got != want {
 					t.Errorf("%s: got %s, want %s", condition, got, want)
 				}

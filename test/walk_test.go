@@ -107,19 +107,27 @@ func TestALoginAndHeadersGoOnlyToTheApp(t *testing.T) {
 		case r.URL.Path == "/admin":
 			fmt.Fprint(w, `<html><h1>Admin</h1><script>console.error(localStorage.user + " has key-of-some-length <b>")</script>`)
 		default:
-			fmt.Fprintf(w, `<html><script src="%s/a.js"></script><h1>Hi</h1><script>for (const to of ["search", "order"]) fetch(to, {method: "POST"})</script>`, other.URL)
+			fmt.Fprintf(w, `<html><script src="%s/a.js"></script><h1>Hi</h1><script>for (const to of ["search", "order"]) fetch(to, {method: "POST"})</script>`,
+				other.URL)
 		}
 	}))
 	defer server.Close()
 	login := testkit.Project(t, map[string]string{"login.json": "\uFEFF" + `{"cookies": [{"name": "sid", "value": "7", "domain": "localhost", "path": "/", "expires": -1, "httpOnly": true}],
 		"origins": [{"origin": "http://localhost:3000", "localStorage": [{"name": "user", "value": "admin"}]}]}`})
-	o := app.WalkOptions{StorageState: filepath.Join(login, "login.json"), Headers: []string{"X-Key: key-of-some-length"}, StartURLs: []string{"/admin"}, AllowRequests: []string{"POST /search"}}
+	o := app.WalkOptions{
+		StorageState: filepath.Join(login, "login.json"), Headers: []string{"X-Key: key-of-some-length"},
+		StartURLs: []string{"/admin"}, AllowRequests: []string{"POST /search"},
+	}
 	w := walkOf(t, a, server.URL, o)
 	page, _ := os.ReadFile(w.Report)
-	if len(w.Findings) != 1 || leaks.Load() > 0 || posts.Load() != 1 || !strings.Contains(string(page), "admin has [REDACTED-1] &lt;b&gt;") || !strings.Contains(string(page), "data:image/jpeg") {
+	if len(w.Findings) != 1 || leaks.Load() > 0 || posts.Load() != 1 ||
+		!strings.Contains(string(page), "admin has [REDACTED-1] &lt;b&gt;") || !strings.Contains(string(page), "data:image/jpeg") {
 		t.Errorf("%d leaks and %d posts: %s", leaks.Load(), posts.Load(), told(w))
 	}
-	for _, bad := range []app.WalkOptions{{Headers: []string{"A: b\r\nC: d"}}, {StartURLs: []string{other.URL}}, {StorageState: login}, {MaxStates: -1}, {AllowRequests: []string{"/x"}}} {
+	for _, bad := range []app.WalkOptions{
+		{Headers: []string{"A: b\r\nC: d"}}, {StartURLs: []string{other.URL}}, {StorageState: login},
+		{MaxStates: -1}, {AllowRequests: []string{"/x"}},
+	} {
 		_, err := a.Walk(t.Context(), server.URL, bad)
 		wantCode(t, err, "usage")
 	}
@@ -131,14 +139,19 @@ func TestAFindingIsResolvedOnlyWhereTheLaterWalkHasBeen(t *testing.T) {
 	// Each walk has another port, and another name for the bundle.
 	visit := func(hash, call string, o app.WalkOptions) *app.Walk {
 		return walkOf(t, a, site(t, map[string]string{
-			"index.html": `<a href="/a">A</a>`, "a/index.html": `<a href="/b">B</a>`, "b/index.html": `<h1>B</h1><script src="/main-` + hash + `.js"></script>`,
+			"index.html": `<a href="/a">A</a>`, "a/index.html": `<a href="/b">B</a>`,
+			"b/index.html":         `<h1>B</h1><script src="/main-` + hash + `.js"></script>`,
 			"main-" + hash + ".js": strings.Repeat("var z = 1;", 40) + call,
 		}, &atomic.Int32{}), o)
 	}
-	broken, rebuilt := visit("B7xKq2Lm", "var e = {}; e.go()", app.WalkOptions{}), visit("Zk90_aQx", "var t = {}; t.go()", app.WalkOptions{})
+	broken, rebuilt := visit("B7xKq2Lm", "var e = {}; e.go()", app.WalkOptions{}),
+		visit("Zk90_aQx", "var t = {}; t.go()", app.WalkOptions{})
 	short, mended := visit("Zk90_aQx", "", app.WalkOptions{MaxDepth: 1}), visit("Zk90_aQx", "", app.WalkOptions{})
 	back := visit("B7xKq2Lm", "var e = {}; e.go()", app.WalkOptions{})
-	for want, pair := range map[[5]int][2]*app.Walk{{0, 1, 0, 0, 0}: {broken, rebuilt}, {0, 0, 0, 0, 1}: {broken, short}, {1, 0, 0, 0, 0}: {broken, mended}, {0, 0, 1, 0, 0}: {mended, back}, {0, 0, 0, 1, 0}: {mended, broken}} {
+	for want, pair := range map[[5]int][2]*app.Walk{
+		{0, 1, 0, 0, 0}: {broken, rebuilt}, {0, 0, 0, 0, 1}: {broken, short}, {1, 0, 0, 0, 0}: {broken, mended},
+		{0, 0, 1, 0, 0}: {mended, back}, {0, 0, 0, 1, 0}: {mended, broken},
+	} {
 		d, err := a.Diff(t.Context(), pair[0].ID, pair[1].ID)
 		if err != nil || want != [5]int{len(d.Resolved), len(d.Persisted), len(d.Regressed), len(d.New), len(d.Unreached)} {
 			t.Errorf("want %v: %+v %v", want, d, err)
@@ -152,7 +165,9 @@ func TestAFindingIsResolvedOnlyWhereTheLaterWalkHasBeen(t *testing.T) {
 }
 
 func TestAThousandProductsAreFewStates(t *testing.T) {
-	a, files := apps(t), map[string]string{"index.html": `<p id="now"></p><script>setInterval(() => now.textContent = Date.now(), 10)</script>`}
+	a, files := apps(t), map[string]string{
+		"index.html": `<p id="now"></p><script>setInterval(() => now.textContent = Date.now(), 10)</script>`,
+	}
 	t.Parallel()
 	for i := range 1000 {
 		for _, name := range []string{fmt.Sprint("item/", i), fmt.Sprintf("tea/%c%c%c", 'g'+i%10, 'g'+i/10%10, 'g'+i/100)} {
@@ -160,7 +175,8 @@ func TestAThousandProductsAreFewStates(t *testing.T) {
 			files[name+"/index.html"] = "<h1>" + name + "</h1>"
 		}
 	}
-	if w := walkOf(t, a, site(t, files, &atomic.Int32{}), app.WalkOptions{}); told(w) != "3 states\n" || len(w.Tried) > 12 || len(w.Unvisited) == 0 {
+	if w := walkOf(t, a, site(t, files, &atomic.Int32{}), app.WalkOptions{}); told(w) != "3 states\n" ||
+		len(w.Tried) > 12 || len(w.Unvisited) == 0 {
 		t.Errorf("%d steps: %s", len(w.Tried), told(w))
 	}
 }
@@ -176,7 +192,8 @@ func BenchmarkWalk(b *testing.B) {
 			}
 			for i := range states {
 				page := fmt.Appendf(nil, `<h1>Page %d</h1><button onclick="this.textContent = 'Liked'">Like</button>`, i)
-				for _, next := range slices.DeleteFunc([]int{5*i + 1, 5*i + 2, 5*i + 3, 5*i + 4, 5*i + 5}, func(n int) bool { return n >= states }) {
+				for _, next := range slices.DeleteFunc([]int{5*i + 1, 5*i + 2, 5*i + 3, 5*i + 4, 5*i + 5},
+					func(n int) bool { return n >= states }) {
 					page = fmt.Appendf(page, ` <a href="/%s">Next</a>`, name(next))
 				}
 				if files[name(i)+"/index.html"] = string(page); i == 0 {
@@ -184,7 +201,8 @@ func BenchmarkWalk(b *testing.B) {
 				}
 			}
 			began := time.Now()
-			if w := walkOf(b, apps(b), site(b, files, &atomic.Int32{}), app.WalkOptions{MaxStates: 2000, MaxTime: time.Hour}); w.States != states || len(w.Findings) > 0 {
+			if w := walkOf(b, apps(b), site(b, files, &atomic.Int32{}),
+				app.WalkOptions{MaxStates: 2000, MaxTime: time.Hour}); w.States != states || len(w.Findings) > 0 {
 				b.Fatal(told(w))
 			}
 			took[states] += time.Since(began)

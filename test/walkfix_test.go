@@ -47,12 +47,17 @@ func TestWiringIsRepairedAndTheRestIsLeft(t *testing.T) {
 function greet() { out.textContent = "Hello"; }
 document.getElementById("open").addEventListener("clcik", () => fetch("/api/basket"));
 </script>`
-	files := map[string]string{"server.js": staticServer, "public/index.html": page, "public/contact.html": "<h1>Write</h1>", "public/images/tea.svg": `<svg xmlns="http://www.w3.org/2000/svg"/>`}
+	files := map[string]string{
+		"server.js": staticServer, "public/index.html": page, "public/contact.html": "<h1>Write</h1>",
+		"public/images/tea.svg": `<svg xmlns="http://www.w3.org/2000/svg"/>`,
+	}
 	w, r, dir := mend(t, "node server.js", files, app.WalkOptions{})
 	want := maps.Clone(files)
-	want["public/index.html"] = strings.NewReplacer("/img/", "/images/", "contcat", "contact", "greeet", "greet", "clcik", "click").Replace(page)
+	want["public/index.html"] = strings.NewReplacer("/img/", "/images/", "contcat", "contact", "greeet",
+		"greet", "clcik", "click").Replace(page)
 	want["server.js"] = strings.Replace(staticServer, "baskte", "basket", 1)
-	if len(w.Findings) != 5 || !maps.Equal(ownFiles(dir), want) || len(r.NeedsPerson) != 1 || !strings.Contains(r.NeedsPerson[0].Message, "#todo") {
+	if len(w.Findings) != 5 || !maps.Equal(ownFiles(dir), want) || len(r.NeedsPerson) != 1 ||
+		!strings.Contains(r.NeedsPerson[0].Message, "#todo") {
 		t.Errorf("%s%s: %+v\n%s", told(w), r.Status, r.NeedsPerson, r.Diff)
 	}
 }
@@ -73,10 +78,13 @@ createRoot(document.getElementById("root")!).render(<Shout text="hello" />);
 		"package.json": `{"type": "module"}`, "tsconfig.json": `{"compilerOptions": {"jsx": "react-jsx"}}`, "src/main.tsx": registered,
 		"index.html": `<!doctype html><div id="root"></div><script type="module" src="/src/main.tsx"></script>`,
 	}
-	for name, start := range map[string]string{"built": "npx vite build --sourcemap && npx vite preview --port $PORT", "served": "npx vite --port $PORT"} {
+	for name, start := range map[string]string{
+		"built": "npx vite build --sourcemap && npx vite preview --port $PORT", "served": "npx vite --port $PORT",
+	} {
 		t.Run(name, func(t *testing.T) {
 			w, r, dir := mend(t, start, files, app.WalkOptions{}, "vite@7", "react@19", "react-dom@19")
-			if len(w.Findings) != 1 || !strings.Contains(*w.Findings[0].Stack, "(src/main.tsx:6:") || testkit.Read(t, dir, "src/main.tsx") != strings.Replace(registered, "case", "Case", 1) {
+			if len(w.Findings) != 1 || !strings.Contains(*w.Findings[0].Stack, "(src/main.tsx:6:") ||
+				testkit.Read(t, dir, "src/main.tsx") != strings.Replace(registered, "case", "Case", 1) {
 				t.Errorf("%s%s\n%s", told(w), r.Status, r.Diff)
 			}
 		})
@@ -96,14 +104,17 @@ func TestAModelGetsTheEvidenceAndMayNotRemoveTheButton(t *testing.T) {
 		}[min(len(briefs)-1, 2)]}
 	})}}
 	_, r, dir := mend(t, "node server.js", map[string]string{"server.js": staticServer, "public/index.html": "<h1>Shop</h1>\n" + button}, o)
-	if !strings.Contains(briefs[0], `open / → click "More"`) || len(briefs) != 3 || !r.Applied || !strings.Contains(testkit.Read(t, dir, "public/index.html"), "Less") {
+	if !strings.Contains(briefs[0], `open / → click "More"`) || len(briefs) != 3 || !r.Applied ||
+		!strings.Contains(testkit.Read(t, dir, "public/index.html"), "Less") {
 		t.Errorf("%s after %d briefs:\n%s", r.Status, len(briefs), r.Diff)
 	}
 }
 
 func TestAnAppThatDoesNotStartIsABlockerAndIsRepaired(t *testing.T) {
 	t.Parallel()
-	w, r, dir := mend(t, "node server.js", map[string]string{"server.js": strings.Replace(staticServer, `("node:fs")`, `("node:fs"`, 1), "public/index.html": "<h1>Shop</h1>"}, app.WalkOptions{})
+	w, r, dir := mend(t, "node server.js", map[string]string{
+		"server.js": strings.Replace(staticServer, `("node:fs")`, `("node:fs"`, 1), "public/index.html": "<h1>Shop</h1>",
+	}, app.WalkOptions{})
 	if w.Findings[0].Severity != "blocker" || testkit.Read(t, dir, "server.js") != staticServer {
 		t.Errorf("%s%s", told(w), r.Status)
 	}

@@ -30,7 +30,8 @@ func furnish(s *site) (r records) {
 	task := s.ended(s.submit("POST /api/runs", object{"app_name": "shop", "command": testCart, "min_confidence": "certain"}))
 	r.task, r.run, r.review = task.text("task_id"), task.text("run"), task.text("result.review")
 	walk := s.do("POST /api/walks", object{"app_name": "shop"}).has(s.t, "findings.1.severity", "minor")
-	r.walk, r.finding, r.picture = walk.text("walk_id"), walk.text("findings.1.finding_id"), filepath.Base(walk.text("findings.1.screenshot"))
+	r.walk, r.finding, r.picture = walk.text("walk_id"), walk.text("findings.1.finding_id"),
+		filepath.Base(walk.text("findings.1.screenshot"))
 	r.intent = s.do("POST "+ops.WalkFix+"/findings/"+r.finding+"/propose", nil).text("intent_id")
 	return r
 }
@@ -64,15 +65,21 @@ func TestEachRouteAndToolServesOnlyTheOwner(t *testing.T) {
 		{"list_fix_intents", object{"walk_id": r.walk}},
 		{"get_task", object{"task_id": r.task}}, {"follow_task", object{"task_id": r.task}}, {"cancel_task", object{"task_id": r.task}},
 		{"get_run", object{"run_id": r.run}}, {"get_review", object{"review_id": r.review}},
-		{"approve_review", object{"review_id": r.review}}, {"undo", object{"run_id": r.run}}, {"reject_review", object{"review_id": r.review}},
+		{"approve_review", object{"review_id": r.review}}, {"undo", object{"run_id": r.run}},
+		{"reject_review", object{"review_id": r.review}},
 		{"correct", object{"session_id": r.run, "correction": "Wrong file! It is in cart.js"}}, {"resume", object{"run_id": r.run}},
 		{"fix", object{"app_name": "shop", "command": testCart}}, {"verify", object{"app_name": "shop", "command": testCart}},
 		{"run_job", object{"git_url": "file://" + r.dir, "commit": r.commit, "command": testCart}},
 		{"get_walk", object{"walk_id": r.walk}}, {"get_screenshot", object{"walk_id": r.walk, "name": r.picture}},
 		{"diff_walks", object{"walk_id": r.walk, "baseline_walk_id": r.walk}}, {"run_fix_cycle", object{"walk_id": r.walk}},
 		{"propose_fix", object{"finding_id": r.finding}}, {"get_fix_intent", object{"intent_id": r.intent}},
-		{"apply_fix", object{"intent_id": r.intent, "target_file": "public/index.html", "patch": strings.Replace(shopPage, "tae", "tea", 1)}},
-		{"close_finding", object{"finding_id": r.finding, "resolution": "fixed", "fix_intent_id": r.intent}}, {"walk_app", object{"app_name": "shop"}},
+		{
+			"apply_fix", object{
+				"intent_id": r.intent, "target_file": "public/index.html", "patch": strings.Replace(shopPage, "tae", "tea", 1),
+			},
+		},
+		{"close_finding", object{"finding_id": r.finding, "resolution": "fixed", "fix_intent_id": r.intent}},
+		{"walk_app", object{"app_name": "shop"}},
 	}
 
 	// The server itself says what there is to try.
@@ -89,7 +96,9 @@ func TestEachRouteAndToolServesOnlyTheOwner(t *testing.T) {
 		if tools[owner].outputs[c.operation] != nil {
 			fronts["MCP"] = func(user string) reply {
 				if user == nobody {
-					return s.call(user, "POST /mcp", object{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": object{"name": c.operation, "arguments": c.args}})
+					return s.call(user, "POST /mcp", object{
+						"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": object{"name": c.operation, "arguments": c.args},
+					})
 				}
 				return tools[user].call(c.operation, c.args)
 			}
@@ -99,9 +108,11 @@ func TestEachRouteAndToolServesOnlyTheOwner(t *testing.T) {
 				t.Errorf("%s %s as nobody: %v", front, c.operation, got)
 			}
 			shows := func(got reply) bool {
-				return slices.ContainsFunc([]string{r.dir, r.run, r.walk}, func(id string) bool { return strings.Contains(string(got.body), id) })
+				return slices.ContainsFunc([]string{r.dir, r.run, r.walk},
+					func(id string) bool { return strings.Contains(string(got.body), id) })
 			}
-			if got := ask(other); c.args != nil && got.text("error.code") != "forbidden" || c.args == nil && (got.status != http.StatusOK || shows(got)) {
+			if got := ask(other); c.args != nil && got.text("error.code") != "forbidden" ||
+				c.args == nil && (got.status != http.StatusOK || shows(got)) {
 				t.Errorf("%s %s as another: %v", front, c.operation, got)
 			}
 			if got := ask(owner); got.status != http.StatusOK || c.args == nil && !shows(got) {

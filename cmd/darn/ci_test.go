@@ -33,15 +33,19 @@ func newForge(t *testing.T, files map[string]string) *forge {
 	testkit.Need(t, "git", "node", "bash")
 	f := &forge{t: t, work: testkit.Project(t, files), bare: t.TempDir() + "/shop.git", pulls: make(chan object, 10)}
 	testkit.Commit(t, f.work)
-	testkit.Shell(t, f.work, "git clone -q --bare . "+f.bare+" && cd "+f.bare+" && git config http.receivepack true && git config receive.advertisePushOptions true")
+	testkit.Shell(t, f.work, "git clone -q --bare . "+f.bare+" && cd "+f.bare+
+		" && git config http.receivepack true && git config receive.advertisePushOptions true")
 	testkit.Write(t, f.bare, map[string]string{"hooks/pre-receive": "#!/bin/sh\nenv | grep ^GIT_PUSH_OPTION_ >options; true\n"})
 	git, _ := exec.LookPath("git")
-	backend := &cgi.Handler{Path: git, Args: []string{"http-backend"}, Env: []string{"GIT_PROJECT_ROOT=" + filepath.Dir(f.bare), "GIT_HTTP_EXPORT_ALL=1"}}
+	backend := &cgi.Handler{
+		Path: git, Args: []string{"http-backend"}, Env: []string{"GIT_PROJECT_ROOT=" + filepath.Dir(f.bare), "GIT_HTTP_EXPORT_ALL=1"},
+	}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		_, password, _ := r.BasicAuth()
 		var pull object
 		switch {
-		case r.URL.Path == "/repos/team/shop/pulls" && r.Header.Get("Authorization") == "Bearer "+pushToken && json.NewDecoder(r.Body).Decode(&pull) == nil:
+		case r.URL.Path == "/repos/team/shop/pulls" && r.Header.Get("Authorization") == "Bearer "+pushToken &&
+			json.NewDecoder(r.Body).Decode(&pull) == nil:
 			f.pulls <- pull
 			fmt.Fprint(w, `{"html_url": "https://github.example/pull/7"}`)
 		case strings.Contains(r.URL.String(), "receive-pack") && password != pushToken:
@@ -59,7 +63,9 @@ func newForge(t *testing.T, files map[string]string) *forge {
 // checkout makes a shallow one with no branch, as runners do.
 func (f *forge) checkout(branch string, depth int) string {
 	dir := testkit.Project(f.t, nil)
-	testkit.Shell(f.t, dir, fmt.Sprintf("git init -q && git remote add origin %s/shop.git && git fetch -q --depth %d origin '%s' && git checkout -q FETCH_HEAD", f.url, depth, branch))
+	testkit.Shell(f.t, dir,
+		fmt.Sprintf("git init -q && git remote add origin %s/shop.git && git fetch -q --depth %d origin '%s' && git checkout -q FETCH_HEAD",
+			f.url, depth, branch))
 	return dir
 }
 
@@ -79,7 +85,8 @@ func readYAML(t *testing.T, name string, into any) {
 
 func runScript(t *testing.T, dir, script string, env map[string]string) (output string, passed bool) {
 	cmd := exec.CommandContext(t.Context(), "bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", script)
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull, "GITHUB_ACTIONS=", "GITHUB_TOKEN=", "GITHUB_OUTPUT=", "GITHUB_STEP_SUMMARY=")
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull, "GITHUB_ACTIONS=",
+		"GITHUB_TOKEN=", "GITHUB_OUTPUT=", "GITHUB_STEP_SUMMARY=")
 	for name, value := range env {
 		cmd.Env = append(cmd.Env, name+"="+value)
 	}
@@ -116,8 +123,10 @@ func (f *forge) act(dir string, inputs, variables map[string]string, payload str
 	readYAML(f.t, "action.yml", &a)
 	temp := testkit.Project(f.t, map[string]string{"event": payload, "summary": ""})
 	env := map[string]string{
-		"GITHUB_ACTIONS": "true", "GITHUB_EVENT_NAME": "push", "GITHUB_REF": "refs/heads/main", "GITHUB_REPOSITORY": "team/shop", "GITHUB_SERVER_URL": f.url, "GITHUB_API_URL": f.url,
-		"GITHUB_EVENT_PATH": temp + "/event", "GITHUB_STEP_SUMMARY": temp + "/summary", "GITHUB_OUTPUT": temp + "/output", "RUNNER_TEMP": temp, "DARN_HOME": f.t.TempDir(),
+		"GITHUB_ACTIONS": "true", "GITHUB_EVENT_NAME": "push", "GITHUB_REF": "refs/heads/main",
+		"GITHUB_REPOSITORY": "team/shop", "GITHUB_SERVER_URL": f.url, "GITHUB_API_URL": f.url,
+		"GITHUB_EVENT_PATH": temp + "/event", "GITHUB_STEP_SUMMARY": temp + "/summary", "GITHUB_OUTPUT": temp + "/output",
+		"RUNNER_TEMP": temp, "DARN_HOME": f.t.TempDir(),
 	}
 	maps.Copy(env, variables)
 	j.values, j.passed = map[string]string{"github.token": pushToken, "github.job": "test"}, true
@@ -159,18 +168,25 @@ func (f *forge) act(dir string, inputs, variables map[string]string, payload str
 func (j job) status() string { return j.values["steps.run.outputs.status"] }
 
 func TestTheActionOffersAPatch(t *testing.T) {
-	f := newForge(t, map[string]string{"app/cart.js": brokenCart, "app/cart.test.js": cartTest + "console.log('token:' + process.env.GITHUB_TOKEN + '\\n::warning::injected');\n"})
+	f := newForge(t, map[string]string{
+		"app/cart.js":      brokenCart,
+		"app/cart.test.js": cartTest + "console.log('token:' + process.env.GITHUB_TOKEN + '\\n::warning::injected');\n",
+	})
 	dir := f.checkout("main", 1)
 	j := f.act(dir, map[string]string{"command": testCart + "\necho done\n", "working-directory": "app"}, nil, "{}")
-	if j.passed || j.status() != "proven" || j.log != "::error title=ReferenceError,file=app/cart.js,line=1::prcie is not defined%0Adarn: prcie should be price.\n" || !strings.Contains(j.summary, "\n+"+soundCart) {
+	if j.passed || j.status() != "proven" ||
+		j.log != "::error title=ReferenceError,file=app/cart.js,line=1::prcie is not defined%0Adarn: prcie should be price.\n" ||
+		!strings.Contains(j.summary, "\n+"+soundCart) {
 		t.Fatalf("%+v", j)
 	}
-	if result := testkit.Read(t, j.artifact, "result.json"); !strings.Contains(result, `token:\n`) || testkit.Git(t, dir, "status", "--short") != "" || f.offered() != "" {
+	if result := testkit.Read(t, j.artifact, "result.json"); !strings.Contains(result, `token:\n`) ||
+		testkit.Git(t, dir, "status", "--short") != "" || f.offered() != "" {
 		t.Errorf("the command had the token, or something was written: %s", result)
 	}
 	testkit.Git(t, dir, "apply", j.artifact+"/darn.patch")
 	for want, inputs := range map[string]map[string]string{
-		"passed": {"command": "node app/cart.test.js"}, "failed": {"command": "node -e 'throw 1'"}, "error": {"command": "unknown-program --go"},
+		"passed": {"command": "node app/cart.test.js"}, "failed": {"command": "node -e 'throw 1'"},
+		"error": {"command": "unknown-program --go"},
 	} {
 		if j := f.act(dir, inputs, nil, "{}"); j.status() != want || j.passed != (want == "passed") {
 			t.Errorf("%+v", j)
@@ -195,15 +211,20 @@ func TestTheActionPushesOnlyWhereItIsSafe(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := newForge(t, shop())
-			testkit.Shell(t, f.work, fmt.Sprintf("git push -q %s 'main:%s' main:darn/own && git commit -q --allow-empty -m 'Repair: npm test (#7)' && git push -q %[1]s main:merged", f.bare, odd))
+			testkit.Shell(t, f.work,
+				fmt.Sprintf("git push -q %s 'main:%s' main:darn/own && git commit -q --allow-empty -m 'Repair: npm test (#7)' && git push -q %[1]s main:merged",
+					f.bare, odd))
 			dir := f.checkout("main", 1)
 			// The checkout has left a login of its own.
 			testkit.Git(t, dir, "config", "http."+f.url+"/.extraheader", "Authorization: Basic b2xkOm9sZA==")
-			j := f.act(dir, map[string]string{"command": testCart, "pull-request": "true", "min-confidence": c.confidence}, map[string]string{"GITHUB_EVENT_NAME": c.event, "GITHUB_REF": c.ref}, c.payload)
-			if pushed := strings.Contains(f.offered(), soundCart); pushed != (c.base != "") || pushed != (len(f.pulls) == 1) || testkit.Git(t, dir, "status", "--short") != "" {
+			j := f.act(dir, map[string]string{"command": testCart, "pull-request": "true", "min-confidence": c.confidence},
+				map[string]string{"GITHUB_EVENT_NAME": c.event, "GITHUB_REF": c.ref}, c.payload)
+			if pushed := strings.Contains(f.offered(), soundCart); pushed != (c.base != "") ||
+				pushed != (len(f.pulls) == 1) || testkit.Git(t, dir, "status", "--short") != "" {
 				t.Fatalf("%+v", j)
 			}
-			if c.base != "" && ((<-f.pulls)["base"] != c.base || j.values["steps.offer.outputs.pull-request"] != "https://github.example/pull/7") {
+			if c.base != "" && ((<-f.pulls)["base"] != c.base ||
+				j.values["steps.offer.outputs.pull-request"] != "https://github.example/pull/7") {
 				t.Errorf("%+v", j)
 			}
 			if c.base == "" && c.confidence == "" && !strings.Contains(j.summary, "No pull request: ") {
@@ -217,7 +238,9 @@ func TestTheActionPushesOnlyWhereItIsSafe(t *testing.T) {
 func (f *forge) propose(files map[string]string) {
 	testkit.Shell(f.t, f.work, "git checkout -q --detach main")
 	testkit.Write(f.t, f.work, files)
-	testkit.Shell(f.t, f.work, "git commit -qam change && git commit -q --allow-empty -m more && change=$(git rev-parse HEAD) && git checkout -q --detach main && git merge -q --no-ff $change && git push -qf "+f.bare+" HEAD:refs/heads/merge")
+	testkit.Shell(f.t, f.work,
+		"git commit -qam change && git commit -q --allow-empty -m more && change=$(git rev-parse HEAD) && git checkout -q --detach main && git merge -q --no-ff $change && git push -qf "+
+			f.bare+" HEAD:refs/heads/merge")
 }
 
 func TestTheActionJudgesAPullRequest(t *testing.T) {
@@ -230,7 +253,8 @@ func TestTheActionJudgesAPullRequest(t *testing.T) {
 		t.Errorf("%+v", j)
 	}
 	f.propose(map[string]string{"cart.test.js": "// " + cartTest})
-	if j := f.act(f.checkout("merge", 2), inputs, nil, "{}"); j.passed || !strings.Contains(j.log, "::error title=test_changed,file=cart.test.js,line=1::") {
+	if j := f.act(f.checkout("merge", 2), inputs, nil, "{}"); j.passed ||
+		!strings.Contains(j.log, "::error title=test_changed,file=cart.test.js,line=1::") {
 		t.Errorf("%+v", j)
 	}
 }
@@ -246,10 +270,14 @@ func TestActionlintFindsNothing(t *testing.T) {
 	for name := range a.Inputs {
 		a.Inputs[name] = object{"type": "string"}
 	}
-	steps, _ := yaml.Marshal(object{"on": object{"workflow_call": object{"inputs": a.Inputs}}, "jobs": object{"steps": object{"runs-on": "ubuntu-latest", "steps": a.Runs["steps"]}}})
+	steps, _ := yaml.Marshal(object{
+		"on":   object{"workflow_call": object{"inputs": a.Inputs}},
+		"jobs": object{"steps": object{"runs-on": "ubuntu-latest", "steps": a.Runs["steps"]}},
+	})
 	files := map[string]string{
 		"action.yml": testkit.Read(t, "../..", "action.yml"), ".github/workflows/steps.yml": string(steps),
-		".github/workflows/example.yml": strings.ReplaceAll(testkit.Read(t, "../../examples", "github-workflow.yml"), "darn/darn@main", "./"),
+		".github/workflows/example.yml": strings.ReplaceAll(testkit.Read(t, "../../examples", "github-workflow.yml"),
+			"darn/darn@main", "./"),
 	}
 	for _, name := range []string{".github/workflows/ci.yml", ".github/workflows/release.yml"} {
 		files[name] = testkit.Read(t, "../..", name)
@@ -264,7 +292,8 @@ func TestTheRecipeForGitLab(t *testing.T) {
 	base := strings.TrimSpace(testkit.Git(t, f.work, "rev-parse", "HEAD"))
 	run := func(dir, name string, variables ...string) (string, bool) {
 		env := map[string]string{
-			"TEST_COMMAND": testCart, "SETUP_COMMAND": "true", "DARN_HOME": t.TempDir(), "PUSH_TOKEN": pushToken, "CI_PROJECT_ID": "1", "CI_PROJECT_URL": f.url + "/shop",
+			"TEST_COMMAND": testCart, "SETUP_COMMAND": "true", "DARN_HOME": t.TempDir(), "PUSH_TOKEN": pushToken,
+			"CI_PROJECT_ID": "1", "CI_PROJECT_URL": f.url + "/shop",
 			"CI_COMMIT_BRANCH": "main", "CI_COMMIT_SHA": base, "CI_COMMIT_SHORT_SHA": base[:8], "CI_MERGE_REQUEST_DIFF_BASE_SHA": base,
 		}
 		for i := 0; i < len(variables); i += 2 {
@@ -280,13 +309,16 @@ func TestTheRecipeForGitLab(t *testing.T) {
 	if log, passed := run(dir, "darn-fix"); !passed || !strings.Contains(log, "+"+soundCart) {
 		t.Fatal(log)
 	}
-	reply{body: []byte(testkit.Read(t, dir, "darn-report/code-quality.json"))}.has(t, "0.location.path", "cart.js", "0.location.lines.begin", "1", "0.check_name", "ReferenceError")
+	reply{
+		body: []byte(testkit.Read(t, dir, "darn-report/code-quality.json")),
+	}.has(t, "0.location.path", "cart.js", "0.location.lines.begin", "1", "0.check_name", "ReferenceError")
 	for _, variables := range [][]string{{"CI_MERGE_REQUEST_SOURCE_PROJECT_ID", "2"}, {"CI_COMMIT_BRANCH", "darn/own"}, nil} {
 		if log, passed := run(dir, "darn-offer", variables...); !passed || (f.offered() == soundCart) != (variables == nil) {
 			t.Fatalf("%v: %s", variables, log)
 		}
 	}
-	if log, passed := run(dir, "darn-offer", "CI_COMMIT_SHA", "HEAD"); !passed || log != "" || !strings.Contains(testkit.Read(t, f.bare, "options"), "merge_request.target=main") {
+	if log, passed := run(dir, "darn-offer", "CI_COMMIT_SHA", "HEAD"); !passed || log != "" ||
+		!strings.Contains(testkit.Read(t, f.bare, "options"), "merge_request.target=main") {
 		t.Errorf("on its own commit: %s", log)
 	}
 	for file, text := range map[string]string{"cart.js": soundCart, "cart.test.js": "// " + cartTest} {

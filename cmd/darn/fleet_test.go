@@ -19,7 +19,10 @@ type fleet struct {
 
 func newFleet(t *testing.T) *fleet {
 	testkit.Need(t, "node", "git", "bwrap", "temporal")
-	f := &fleet{site: newSite(t, "DARN_DATABASE="+testkit.Postgres(t)), repos: testkit.Project(t, nil), state: t.TempDir(), temporalPort: testkit.FreePort(t)}
+	f := &fleet{
+		site: newSite(t, "DARN_DATABASE="+testkit.Postgres(t)), repos: testkit.Project(t, nil),
+		state: t.TempDir(), temporalPort: testkit.FreePort(t),
+	}
 	for _, user := range []string{owner, other} {
 		f.darn("", "app", "add", user, "--git", "file://"+f.repos+"/", "--owner", user)
 	}
@@ -34,7 +37,8 @@ func (f *fleet) start() { f.serve("--temporal", f.address(), "--heartbeat-timeou
 
 // worker starts one, with a folder of its own as on another machine.
 func (f *fleet) worker(flags ...string) *testkit.Process {
-	cmd := f.command(f.t.TempDir(), append([]string{"worker", "--temporal", f.address(), "--parallel", "1", "--toolchains", "node"}, flags...)...)
+	cmd := f.command(f.t.TempDir(),
+		append([]string{"worker", "--temporal", f.address(), "--parallel", "1", "--toolchains", "node"}, flags...)...)
 	cmd.Env = append(cmd.Env, "DARN_HOME="+f.t.TempDir(), "GITHUB_TOKEN=the-workers-own")
 	p := testkit.Start(f.t, cmd)
 	p.Await(f.t, func() bool { return strings.Contains(p.Output(), `"working"`) })
@@ -65,7 +69,9 @@ func TestThirtyJobsEndOnceThoughMachinesDie(t *testing.T) {
 	for i := range jobs {
 		// Every tenth cannot be repaired.
 		cart := map[bool]string{true: "throw new Error('closed');\n", false: brokenCart}[i%10 == 0]
-		job := f.job(fmt.Sprint("shop", i), testCart, map[string]string{"cart.js": fmt.Sprintf("// Shop %d\n%s", i, cart), "cart.test.js": cartTest})
+		job := f.job(fmt.Sprint("shop", i), testCart, map[string]string{
+			"cart.js": fmt.Sprintf("// Shop %d\n%s", i, cart), "cart.test.js": cartTest,
+		})
 		if i < 3 {
 			job["command"] = b.line + " && " + testCart
 		}
@@ -100,7 +106,8 @@ func TestThirtyJobsEndOnceThoughMachinesDie(t *testing.T) {
 	begunAgain := 0
 	for i, task := range tasks {
 		tasks[i] = f.ended(task).has(t, "status", "done", "result.run", task.text("run"), "result.success", fmt.Sprint(i%10 != 0))
-		if diff := tasks[i].text("result.diff"); i%10 != 0 && !strings.Contains(diff, fmt.Sprintf(" // Shop %d\n-%s+%s", i, brokenCart, soundCart)) {
+		if diff := tasks[i].text("result.diff"); i%10 != 0 &&
+			!strings.Contains(diff, fmt.Sprintf(" // Shop %d\n-%s+%s", i, brokenCart, soundCart)) {
 			t.Errorf("job %d: %s", i, diff)
 		}
 		if tasks[i].text("starts") != "1" {
@@ -114,10 +121,12 @@ func TestThirtyJobsEndOnceThoughMachinesDie(t *testing.T) {
 	for _, task := range tasks {
 		f.ended(task).has(t, "", task.text(""))
 	}
-	if runs, reviews := f.do("GET /api/runs", nil), f.do("GET /api/reviews", nil); runs.count("runs") != jobs || reviews.count("reviews") != jobs/10 || begunAgain < 2 {
+	if runs, reviews := f.do("GET /api/runs", nil), f.do("GET /api/reviews", nil); runs.count("runs") != jobs ||
+		reviews.count("reviews") != jobs/10 || begunAgain < 2 {
 		t.Errorf("%d were begun again\n%v\n%v", begunAgain, runs, reviews)
 	}
-	if history := f.ask("workflow", "show", "--workflow-id", tasks[1].text("task_id")); len(history.body) > 16<<10 || history.count("events") > 11 {
+	if history := f.ask("workflow", "show", "--workflow-id", tasks[1].text("task_id")); len(history.body) > 16<<10 ||
+		history.count("events") > 11 {
 		t.Errorf("the history has more than one activity and its ids: %v", history)
 	}
 }
@@ -126,7 +135,10 @@ func TestWhatAWorkerTakesAndShares(t *testing.T) {
 	f, b := newFleet(t), newBarrier(t)
 	const farTax, soundTax = "exports.rate = (code) => code.length;\n", "exports.rate = (code) => ({ de: 19, fr: 20 })[code.toLowerCase()];\n"
 	agent := func(script string) []string {
-		return []string{"--repair-mode", "agent", "--min-confidence", "guess", "--agent-cmd", testkit.Project(t, map[string]string{"agent": "#!/bin/sh\n" + script}) + "/agent"}
+		return []string{
+			"--repair-mode", "agent", "--min-confidence", "guess", "--agent-cmd",
+			testkit.Project(t, map[string]string{"agent": "#!/bin/sh\n" + script}) + "/agent",
+		}
 	}
 	first := f.worker(agent(fmt.Sprintf("if grep -q join cart.js; then printf %q >cart.js; else %s; fi\n", soundCart, b.line))...)
 
@@ -143,7 +155,8 @@ func TestWhatAWorkerTakesAndShares(t *testing.T) {
 
 	// The second worker's agent cannot repair the first bug, so that patch must come from the checkpoint.
 	two := f.submit("POST /api/jobs", f.job("two", testCart+" && node tax.test.js", map[string]string{
-		"cart.js": farCart, "cart.test.js": cartTest, "tax.js": farTax, "tax.test.js": `require("node:assert").deepEqual(["DE", "FR"].map(require("./tax.js").rate), [19, 20]);`,
+		"cart.js": farCart, "cart.test.js": cartTest, "tax.js": farTax,
+		"tax.test.js": `require("node:assert").deepEqual(["DE", "FR"].map(require("./tax.js").rate), [19, 20]);`,
 	}))
 	b.await(t)
 	first.End(syscall.SIGKILL)

@@ -22,7 +22,9 @@ func BenchmarkReads(b *testing.B) {
 	for i, s := range sites {
 		records, err := store.Open(b.Context(), s.home, "")
 		for n := 0; n < sizes[i] && err == nil; n++ {
-			in := app.Intent{ID: fmt.Sprint("fi-", n), App: fmt.Sprint("app", n/perWalk), Walk: fmt.Sprint("w-", n/perWalk), Status: "proposed"}
+			in := app.Intent{
+				ID: fmt.Sprint("fi-", n), App: fmt.Sprint("app", n/perWalk), Walk: fmt.Sprint("w-", n/perWalk), Status: "proposed",
+			}
 			if n%perWalk == 0 {
 				_, err = records.SaveWalk(b.Context(), in.Walk, owner, in.App, nil, nil)
 			}

@@ -39,7 +39,9 @@ func TestASignalLeavesNoProcess(t *testing.T) {
 		for signal, exit := range map[syscall.Signal]int{syscall.SIGINT: 130, syscall.SIGKILL: -1} {
 			marker := rand.Text()
 			cmd := exec.CommandContext(t.Context(), "darn", "fix", "--sandbox", sandbox, "./hang")
-			cmd.Dir = testkit.Project(t, map[string]string{"hang": "#!/bin/sh\nsetsid sh -c 'trap \"\" TERM; sleep 99; :' " + marker + " &\nsleep 99\n"})
+			cmd.Dir = testkit.Project(t, map[string]string{
+				"hang": "#!/bin/sh\nsetsid sh -c 'trap \"\" TERM; sleep 99; :' " + marker + " &\nsleep 99\n",
+			})
 			cmd.Env = append(os.Environ(), "DARN_HOME="+t.TempDir())
 			if err := cmd.Start(); err != nil {
 				t.Fatal(err)

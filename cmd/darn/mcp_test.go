@@ -27,7 +27,8 @@ type tool struct {
 
 func connect(t testing.TB, transport sdk.Transport, revision string, o *sdk.ClientOptions) *tool {
 	t.Helper()
-	session, err := sdk.NewClient(&sdk.Implementation{Name: "test", Version: "1"}, o).Connect(t.Context(), transport, &sdk.ClientSessionOptions{ProtocolVersion: revision})
+	session, err := sdk.NewClient(&sdk.Implementation{Name: "test", Version: "1"}, o).
+		Connect(t.Context(), transport, &sdk.ClientSessionOptions{ProtocolVersion: revision})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -104,10 +105,14 @@ func TestABugIsRepairedThroughSampling(t *testing.T) {
 				if brief := request.Params.Messages[0].Content.(*sdk.TextContent).Text; !strings.Contains(brief, "prices.join") {
 					t.Errorf("the brief lacks the failure: %s", brief)
 				}
-				return &sdk.CreateMessageResult{Role: "assistant", Model: "test", Content: &sdk.TextContent{Text: "```js\n" + answers[min(asked.Add(1)-1, 1)] + "```"}}, nil
+				return &sdk.CreateMessageResult{
+					Role: "assistant", Model: "test", Content: &sdk.TextContent{Text: "```js\n" + answers[min(asked.Add(1)-1, 1)] + "```"},
+				}, nil
 			},
 		})
-		got := c.call("fix", object{"app_name": "shop", "command": testCart, "repair_mode": "sampling", "min_confidence": "guess"}).has(t, "applied", "true", "cost.modelCalls", "2")
+		got := c.call("fix", object{
+			"app_name": "shop", "command": testCart, "repair_mode": "sampling", "min_confidence": "guess",
+		}).has(t, "applied", "true", "cost.modelCalls", "2")
 		if testkit.Read(t, dir, "cart.js") != soundCart || !strings.Contains(got.text("next"), "undo") || told.Load() == 0 {
 			t.Errorf("after %d notifications: %v", told.Load(), got)
 		}
@@ -140,8 +145,10 @@ func TestALongReplyIsShortened(t *testing.T) {
 	testkit.Need(t, "node")
 	s := newSite(t)
 	c := connect(t, &sdk.CommandTransport{Command: s.command(testkit.Project(t, nil), "mcp")}, revisions[1], nil)
-	got := c.call("fix", object{"command": `node -e 'console.log("first\n" + "é\n".repeat(1e4) + "last")'`}).has(t, "shortened", "These are not whole: finalOutput.")
-	if output := got.text("finalOutput"); len(got.body) > 16<<10 || !strings.HasPrefix(output, "first") || !strings.HasSuffix(output, "last\n") {
+	got := c.call("fix", object{"command": `node -e 'console.log("first\n" + "é\n".repeat(1e4) + "last")'`}).
+		has(t, "shortened", "These are not whole: finalOutput.")
+	if output := got.text("finalOutput"); len(got.body) > 16<<10 || !strings.HasPrefix(output, "first") ||
+		!strings.HasSuffix(output, "last\n") {
 		t.Error(got)
 	}
 }

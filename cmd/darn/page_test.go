@@ -21,7 +21,8 @@ type tab struct {
 }
 
 func (s *site) open(t *testing.T) tab {
-	options := append(slices.Clone(chromedp.DefaultExecAllocatorOptions[:]), chromedp.ExecPath("chromium"), chromedp.DisableGPU, chromedp.Flag("disable-component-update", true))
+	options := append(slices.Clone(chromedp.DefaultExecAllocatorOptions[:]), chromedp.ExecPath("chromium"),
+		chromedp.DisableGPU, chromedp.Flag("disable-component-update", true))
 	ctx, stop := chromedp.NewExecAllocator(t.Context(), options...)
 	ctx, leave := chromedp.NewContext(ctx)
 	t.Cleanup(func() { leave(); stop() })
@@ -69,9 +70,11 @@ func (p tab) look(name string) {
 		width          int64
 	}{{"dark", "rgb(17, 19, 24)", 360}, {"light", "rgb(247, 248, 250)", 1000}} {
 		p.do(chromedp.EmulateViewport(screen.width, 700), chromedp.Func(func(ctx context.Context, target *chromedp.Target) error {
-			return target.Call(ctx, "Emulation.setEmulatedMedia", object{"features": []object{{"name": "prefers-color-scheme", "value": screen.scheme}}}, nil)
+			return target.Call(ctx, "Emulation.setEmulatedMedia",
+				object{"features": []object{{"name": "prefers-color-scheme", "value": screen.scheme}}}, nil)
 		}))
-		p.is(fmt.Sprintf(`getComputedStyle(document.body).backgroundColor === %q && document.documentElement.scrollWidth <= %d && faults.length === 0`, screen.ground, screen.width))
+		p.is(fmt.Sprintf(`getComputedStyle(document.body).backgroundColor === %q && document.documentElement.scrollWidth <= %d && faults.length === 0`,
+			screen.ground, screen.width))
 		if dir := os.Getenv("DARN_TEST_PICTURES"); dir != "" {
 			picture, err := chromedp.Run(p.ctx, chromedp.FullScreenshot(100))
 			if err != nil {
@@ -136,7 +139,9 @@ func TestThePageIsUsedByKeyboard(t *testing.T) {
 	p.shows(".states [aria-current]", "ESCALATE")
 	p.look("run-failed")
 
-	testkit.Write(t, r.dir, map[string]string{"public/index.html": strings.Replace(shopPage, "tae", "tea", 1) + ` <a href="/about.html">About us</a>`})
+	testkit.Write(t, r.dir, map[string]string{
+		"public/index.html": strings.Replace(shopPage, "tae", "tea", 1) + ` <a href="/about.html">About us</a>`,
+	})
 	p.keys("3")
 	p.shows(".row", "1 major")
 	p.look("walks")
@@ -165,7 +170,8 @@ func TestAWalkFindsNothingWrongWithThePage(t *testing.T) {
 	s := newSite(t).serve()
 	furnish(s)
 	s.do("POST /api/walks", object{"app_name": "shop"})
-	walk := newSite(t).darn(t.TempDir(), "walk", s.url(), "--json", "--header", "Authorization: Bearer "+s.tokens[owner]).has(t, "findings", "[]", "unvisited", "[]")
+	walk := newSite(t).darn(t.TempDir(), "walk", s.url(), "--json", "--header", "Authorization: Bearer "+s.tokens[owner]).
+		has(t, "findings", "[]", "unvisited", "[]")
 	for _, view := range []string{"Runs", "Reviews", testCart, "Walks", "Walk of shop", "Between two walks"} {
 		if !strings.Contains(walk.text("map"), view+" · darn") {
 			t.Errorf("it has not seen %q: %s", view, walk.text("map"))

@@ -31,10 +31,15 @@ func TestWhatEachReleaseHasStoredOpensWhole(t *testing.T) {
 			t.Cleanup(func() { os.RemoveAll(root) })
 			testkit.Shell(t, ".", "rm -rf "+root+" && mkdir "+root+" && tar -xzf "+archive+" --no-same-owner -C "+root)
 			then := func(name string) reply { return reply{body: []byte(testkit.Read(t, root, name+".json"))} }
-			s := &site{t: t, port: testkit.FreePort(t), env: []string{"DARN_HOME=" + root + "/home", "XDG_CONFIG_HOME=" + root + "/config", "DARN_DATABASE="}, tokens: map[string]string{owner: then("token").text("token")}}
+			s := &site{
+				t: t, port: testkit.FreePort(t), env: []string{
+					"DARN_HOME=" + root + "/home", "XDG_CONFIG_HOME=" + root + "/config", "DARN_DATABASE=",
+				}, tokens: map[string]string{owner: then("token").text("token")},
+			}
 			slips := func(project string, want int) {
 				t.Helper()
-				if text := testkit.Read(t, root, project+"/cart.js") + testkit.Read(t, root, project+"/tax.js"); strings.Count(text, "prcie")+strings.Count(text, "contry") != want {
+				if text := testkit.Read(t, root, project+"/cart.js") +
+					testkit.Read(t, root, project+"/tax.js"); strings.Count(text, "prcie")+strings.Count(text, "contry") != want {
 					t.Errorf("%s should have %d slips:\n%s", project, want, text)
 				}
 			}
@@ -45,7 +50,8 @@ func TestWhatEachReleaseHasStoredOpensWhole(t *testing.T) {
 				"plain":  testkit.Read(t, then("plain").text("fixes.0.patch.backup"), "cart.js"),
 			}
 			for project, snapshot := range snapshots {
-				s.darn(root+"/"+project, "log", "--json", then(project).text("run")).has(t, "diff", then(project).text("diff"), "applied", "true")
+				s.darn(root+"/"+project, "log", "--json", then(project).text("run")).
+					has(t, "diff", then(project).text("diff"), "applied", "true")
 				slips(project, 0)
 				s.darn(root+"/"+project, "undo")
 				if slips(project, 2); testkit.Read(t, root, project+"/cart.js") != snapshot {
@@ -65,9 +71,12 @@ func TestWhatEachReleaseHasStoredOpensWhole(t *testing.T) {
 			// The token, the task and the records of an app
 			s.serve().ended(then("task")).has(t, "result.applied", "true")
 			s.do("GET /api/walks/"+then("walk").text("walk_id"), nil).has(t, "findings.0.message", then("walk").text("findings.0.message"))
-			s.do("GET /api/walks/"+then("walk").text("walk_id")+"/screenshots/"+filepath.Base(then("walk").text("findings.0.screenshot")), nil)
-			s.do("GET "+ops.WalkFix+"/intents/"+then("intent").text("intent_id"), nil).has(t, "finding_id", then("intent").text("finding_id"))
-			if fixes := s.darn(root+"/plain", "memory", "list", "--json"); !strings.Contains(string(fixes.body), then("plain").text("run")) {
+			s.do("GET /api/walks/"+then("walk").
+				text("walk_id")+"/screenshots/"+filepath.Base(then("walk").text("findings.0.screenshot")), nil)
+			s.do("GET "+ops.WalkFix+"/intents/"+then("intent").text("intent_id"), nil).
+				has(t, "finding_id", then("intent").text("finding_id"))
+			if fixes := s.darn(root+"/plain", "memory", "list", "--json"); !strings.Contains(string(fixes.body),
+				then("plain").text("run")) {
 				t.Errorf("memory has lost a fix: %v", fixes)
 			}
 		})

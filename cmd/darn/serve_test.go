@@ -42,7 +42,8 @@ func TestLongWorkIsFollowedAndCancelled(t *testing.T) {
 	stream := string(s.do(events, nil).body)
 	_, end, _ := strings.Cut(stream, "event: end\ndata: ")
 	reply{body: []byte(end)}.has(t, "status", "done", "result.status", "repaired")
-	if later := string(s.do(events, nil, "Last-Event-ID", "1").body); !strings.Contains(stream, "id: 1\nevent: progress") || strings.Contains(later, "id: 1\n") || !strings.Contains(later, "id: 2\n") {
+	if later := string(s.do(events, nil, "Last-Event-ID", "1").body); !strings.Contains(stream, "id: 1\nevent: progress") ||
+		strings.Contains(later, "id: 1\n") || !strings.Contains(later, "id: 2\n") {
 		t.Errorf("%s\nand after the first:\n%s", stream, later)
 	}
 	page := s.do("GET /api/runs?limit=1", nil).has(t, "runs.0.run", waiting.text("run"))
@@ -85,7 +86,8 @@ func TestTheRateIsEachUsersOwn(t *testing.T) {
 	s := newSite(t).serve("--rate", "1")
 	testkit.Await(t, "the rate is reached", func() bool { return s.call(owner, "GET /api/apps", nil).status == http.StatusTooManyRequests })
 	s.call(other, "GET /api/apps", nil).has(t, "user", other)
-	if got := s.call(other, "GET /metrics", nil); !strings.Contains(string(got.body), `darn_http_requests_total{route="GET /api/apps",status="429"} 1`) {
+	if got := s.call(other, "GET /metrics", nil); !strings.Contains(string(got.body),
+		`darn_http_requests_total{route="GET /api/apps",status="429"} 1`) {
 		t.Error(got)
 	}
 	s.call(nobody, "GET /healthz", nil).has(t, "status", "ok")
@@ -116,8 +118,11 @@ func TestRealResultsFitThePublishedSchema(t *testing.T) {
 		{brokenCart + "exports.total([1]);\nthrow new Error('closed');\n", "--strategies names", "partial", "noop"},
 		{"require('left-pad');\n", "", "failed", "environment"},
 	} {
-		dir := testkit.Project(t, map[string]string{"cart.js": c.cart, "cart.test.js": cartTest, "package.json": `{"dependencies": {"left-pad": "1"}}`})
-		result := s.darn(dir, append([]string{"fix", testCart, "--json"}, strings.Fields(c.flags)...)...).has(t, "status", c.status, "stopReason", c.stop).at("").(object)
+		dir := testkit.Project(t, map[string]string{
+			"cart.js": c.cart, "cart.test.js": cartTest, "package.json": `{"dependencies": {"left-pad": "1"}}`,
+		})
+		result := s.darn(dir, append([]string{"fix", testCart, "--json"}, strings.Fields(c.flags)...)...).
+			has(t, "status", c.status, "stopReason", c.stop).at("").(object)
 		if err := schema.Validate(result); err != nil {
 			t.Errorf("%+v: %v", c, err)
 		}
@@ -135,8 +140,10 @@ func TestSchemathesisFindsNoFault(t *testing.T) {
 	config := fmt.Sprintf("[parameters]\nrun_id = %q\nsession_id = %[1]q\nreview_id = %q\ntask_id = %q\nwalk_id = %q\nbaseline_walk_id = %[4]q\nfinding_id = %q\nintent_id = %q\napp_name = \"shop\"\n",
 		r.run, r.review, r.task, r.walk, r.finding, r.intent)
 	for _, config := range []string{"", config} {
-		cmd := exec.CommandContext(t.Context(), "schemathesis", "run", s.url()+"/openapi.json", "--header", "Authorization: Bearer "+s.tokens[owner], "--seed", "1", "--max-examples", "10",
-			"--phases", "coverage,fuzzing", "--checks", "not_a_server_error,content_type_conformance,response_schema_conformance", "--request-timeout", "120")
+		cmd := exec.CommandContext(t.Context(), "schemathesis", "run", s.url()+"/openapi.json", "--header",
+			"Authorization: Bearer "+s.tokens[owner], "--seed", "1", "--max-examples", "10",
+			"--phases", "coverage,fuzzing", "--checks",
+			"not_a_server_error,content_type_conformance,response_schema_conformance", "--request-timeout", "120")
 		cmd.Dir = testkit.Project(t, map[string]string{"schemathesis.toml": config})
 		if out, err := cmd.CombinedOutput(); err != nil {
 			t.Errorf("%v\n%s", err, out)

@@ -201,7 +201,8 @@ const (
 // shop is a web app with a missing picture and a button that throws, and a project whose test fails.
 func shop() map[string]string {
 	return map[string]string{
-		"cart.js": brokenCart, "cart.test.js": cartTest, "public/index.html": shopPage, "public/tea.svg": `<svg xmlns="http://www.w3.org/2000/svg"/>`,
+		"cart.js": brokenCart, "cart.test.js": cartTest, "public/index.html": shopPage,
+		"public/tea.svg":     `<svg xmlns="http://www.w3.org/2000/svg"/>`,
 		"public/basket.html": `<title>Basket</title><h1>Your basket</h1><button onclick="throw new Error('<img src=x onerror=alert(1)>')">Add up</button>`,
 		"server.js": `const fs = require("node:fs");
 require("node:http").createServer((request, response) => {

@@ -64,7 +64,8 @@ func (f *File) RemoveAll(items []*tree.Node) (edits patch.Patch) {
 	for _, n := range items {
 		e := f.Remove(n)
 		// Where only removed items follow, the comma before them goes.
-		if later := n.Parent.Parts()[slices.Index(n.Parent.Parts(), n):]; n.Sibling(-1).Is(",") && !bytes.Contains(f.Src[e.Start:e.End], []byte("\n")) &&
+		if later := n.Parent.Parts()[slices.Index(n.Parent.Parts(), n):]; n.Sibling(-1).Is(",") &&
+			!bytes.Contains(f.Src[e.Start:e.End], []byte("\n")) &&
 			!slices.ContainsFunc(later, func(l *tree.Node) bool { return !slices.Contains(items, l) }) {
 			e.Start, e.End = n.Sibling(-1).Start, n.End
 		}
@@ -87,7 +88,8 @@ func (f *File) AddImport(line string) patch.Edit {
 			return f.LineBelow(last, line)
 		case docstring || n.Is(role.Header) || n.Text() == "#pragma once\n":
 			header = n
-		case n.IsComment() && (n.Sibling(1).Line() != n.Line()+bytes.Count([]byte(n.Text()), []byte("\n"))+1 || n.Line() <= 2 && n.Text()[0] == '#'):
+		case n.IsComment() &&
+			(n.Sibling(1).Line() != n.Line()+bytes.Count([]byte(n.Text()), []byte("\n"))+1 || n.Line() <= 2 && n.Text()[0] == '#'):
 			header = n // a comment that belongs to no statement
 		case !n.IsComment() && header != nil && bytes.Count(f.Src[header.End-1:n.Start], []byte("\n")) < 2:
 			return f.LineBelow(header, "\n"+line+"\n")

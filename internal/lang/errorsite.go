@@ -8,6 +8,7 @@ import (
 	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/base/tree"
+	"github.com/darn/darn/internal/lang/role"
 )
 
 // An ErrorSite is an error in the syntax tree of its file.
@@ -105,7 +106,9 @@ func (f *File) OutsideLoops(n *tree.Node) *tree.Node {
 
 // IsAsync reports whether a function is marked "async".
 func IsAsync(function *tree.Node) bool {
-	return function != nil && slices.ContainsFunc(function.Children, func(n *tree.Node) bool { return n.Is("async") || n.Is("function_modifiers") && n.First("async") != nil })
+	return function != nil && slices.ContainsFunc(function.Children, func(n *tree.Node) bool {
+		return n.Is("async") || n.Is(role.Modifiers) && n.First("async") != nil
+	})
 }
 
 // Statement returns the statement that holds a node: its ancestor right under a block.

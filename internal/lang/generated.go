@@ -11,9 +11,11 @@ const headLength = 2048
 
 var (
 	// A generator's own source has the mark too, but after its first line of code.
-	firstCode     = regexp.MustCompile(`(?m)^(?:package|import|from \S+ import|use|const|def|func|fn|class|export|var|let|#include)\b|^\w+ = `)
-	generatedMark = regexp.MustCompile(`(?is)@generated\b|\b(?:auto-?|automatically )generated\b(?: (?:by|from|file|code|with)\b|[^\w ]| ?$| -)|generated.{0,300}(?:do not|don't) (?:edit|modify)|do not (?:edit|modify).{0,300}generated`)
-	lockFiles     = []string{"go.sum", "Cargo.lock", "package-lock.json", "pnpm-lock.yaml", "yarn.lock", "uv.lock", "poetry.lock"}
+	firstCode = regexp.MustCompile(`(?m)^(?:package|import|from \S+ import|use|const|def|func|fn|` +
+		`class|export|var|let|#include)\b|^\w+ = `)
+	generatedMark = regexp.MustCompile(`(?is)@generated\b|\b(?:auto-?|automatically )generated\b(?: (?:by|from|file|` +
+		`code|with)\b|[^\w ]| ?$| -)|generated.{0,300}(?:do not|don't) (?:edit|modify)|do not (?:edit|modify).{0,300}generated`)
+	lockFiles = []string{"go.sum", "Cargo.lock", "package-lock.json", "pnpm-lock.yaml", "yarn.lock", "uv.lock", "poetry.lock"}
 )
 
 // Generated reports whether a program writes the file: it says so at its top, or is a lock file.

@@ -34,7 +34,8 @@ func (f *File) Params(list *tree.Node) (params []Param) {
 	byName := false
 	for i, part := range list.Parts() {
 		text := part.Text()
-		first := i == 0 && slices.Contains([]string{"self", "cls", "this"}, part.First(append(f.Pack.Kinds.Identifier, "this", "self")...).Text())
+		first := i == 0 && slices.Contains([]string{"self", "cls", "this"},
+			part.First(append(f.Pack.Kinds.Identifier, "this", "self")...).Text())
 		if first || text == "void" || text == "/" || text == "*" || strings.HasPrefix(text, "**") {
 			byName = byName || text == "*"
 			continue
@@ -47,7 +48,8 @@ func (f *File) Params(list *tree.Node) (params []Param) {
 		had := len(params)
 		for _, d := range f.Declarations() {
 			// Go declares several in one part. A pattern takes one argument apart.
-			if part.Contains(d.Name) && (d.By == part || d.By == list || d.By.Parent == part) && (len(params) == had || d.Name.Field == "name") {
+			if part.Contains(d.Name) && (d.By == part || d.By == list || d.By.Parent == part) &&
+				(len(params) == had || d.Name.Field == "name") {
 				p.Name, p.Type = d.Name.Text(), d.Type()
 				params = append(params, p)
 			}
@@ -95,7 +97,8 @@ func (f *File) CallOf(name *tree.Node) *tree.Node {
 	}
 	for n := name; n.Up() != nil; n = n.Parent {
 		call := n.Parent
-		if call.Is(f.Pack.Kinds.Call...) && slices.Contains([]string{"function", "name", "constructor", "type"}, n.Field) && call.Child("arguments") != nil {
+		if call.Is(f.Pack.Kinds.Call...) &&
+			slices.Contains([]string{"function", "name", "constructor", "type"}, n.Field) && call.Child("arguments") != nil {
 			return call
 		}
 		if cmp.Or(call.Child("type_arguments"), n).Start < n.Start || call.End != n.End && call.Child("type_arguments") == nil {

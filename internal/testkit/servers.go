@@ -35,7 +35,8 @@ func Postgres(t testing.TB) string {
 		}
 		return cmd
 	}
-	if out, err := command("initdb", "-D", "data", "--no-sync", "--encoding=UTF8", "--no-locale", "--username=darn", "--auth=scram-sha-256", "--pwfile=password").CombinedOutput(); err != nil {
+	if out, err := command("initdb", "-D", "data", "--no-sync", "--encoding=UTF8", "--no-locale",
+		"--username=darn", "--auth=scram-sha-256", "--pwfile=password").CombinedOutput(); err != nil {
 		t.Fatalf("initdb: %v\n%s", err, out)
 	}
 	Start(t, command("postgres", "-D", "data", "-F", "-h", "127.0.0.1", "-p", port, "-k", "")).Await(t, func() bool {
@@ -48,9 +49,11 @@ func Postgres(t testing.TB) string {
 func Temporal(t testing.TB, dir, port string) *Process {
 	t.Helper()
 	Need(t, "temporal")
-	p := Start(t, exec.Command("temporal", "server", "start-dev", "--headless", "--ip", "127.0.0.1", "--port", port, "--db-filename", filepath.Join(dir, "temporal.db")))
+	p := Start(t, exec.Command("temporal", "server", "start-dev", "--headless", "--ip", "127.0.0.1",
+		"--port", port, "--db-filename", filepath.Join(dir, "temporal.db")))
 	p.Await(t, func() bool {
-		return exec.Command("temporal", "operator", "namespace", "describe", "--namespace", "default", "--address", "127.0.0.1:"+port).Run() == nil
+		return exec.Command("temporal", "operator", "namespace", "describe", "--namespace", "default",
+			"--address", "127.0.0.1:"+port).Run() == nil
 	})
 	return p
 }

@@ -10,7 +10,9 @@ import (
 )
 
 func TestAllow(t *testing.T) {
-	policy := shell.Policy{Project: "/p", Dir: "/p/sub", Extra: []string{"bazel"}, Toolchain: []string{"npm", "node", "python", "gcc", "go", "gofmt"}}
+	policy := shell.Policy{
+		Project: "/p", Dir: "/p/sub", Extra: []string{"bazel"}, Toolchain: []string{"npm", "node", "python", "gcc", "go", "gofmt"},
+	}
 	for line, refused := range map[string]string{
 		"npm test":                            "",
 		"CI=1 python3.12 -m pytest | tail -5": "",

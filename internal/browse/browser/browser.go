@@ -67,7 +67,8 @@ func Open(ctx context.Context, program string, rules Rules) (*Tab, error) {
 		// A page that is kept, or loaded ahead, would go unseen. A new frame for each page, or timers that wait for a
 		// paint, only take time.
 		chromedp.Flag("disable-features", "Translate,BackForwardCache,Prerender2,"+
-			"RenderDocument,ProactivelySwapBrowsingInstance,PaintHolding,AutofillServerCommunication,OptimizationHints,DeferRendererTasksAfterInput"))
+			"RenderDocument,ProactivelySwapBrowsingInstance,PaintHolding,"+
+			"AutofillServerCommunication,OptimizationHints,DeferRendererTasksAfterInput"))
 	ctx, stop := chromedp.NewExecAllocator(ctx, options...)
 	quiet := func(string, ...any) {}
 	ctx, leave := chromedp.NewContext(ctx, chromedp.WithErrorf(quiet), chromedp.WithLogf(quiet))

@@ -27,7 +27,8 @@ var faults = []struct {
 		"A port is in use.", "stop the program that holds it (ss -ltnp shows which)",
 	},
 	{
-		regexp.MustCompile(`(?i)Network is unreachable|\bENOTFOUND|EAI_AGAIN|failure in name resolution|Could not resolve host|no such host`),
+		regexp.MustCompile(`(?i)Network is unreachable|\bENOTFOUND|EAI_AGAIN|failure in name resolution|` +
+			`Could not resolve host|no such host`),
 		"The network cannot be reached.", "connect to the network, and run without --offline",
 	},
 	{

@@ -76,7 +76,8 @@ func (o OnlyNew) Sift(ctx context.Context, project *source.Project, first *diag.
 	spare := slices.Clone(o.base.failures) // each excuses one
 	for _, d := range last.Diagnostics {
 		at := slices.IndexFunc(spare, func(old diag.Diagnostic) bool { return same(old, d) })
-		if unread := d.Kind == diag.Unknown && d.File == ""; at < 0 || unread && diag.Valueless(last.Output) != diag.Valueless(o.base.output) {
+		if unread := d.Kind == diag.Unknown && d.File == ""; at < 0 ||
+			unread && diag.Valueless(last.Output) != diag.Valueless(o.base.output) {
 			r.Diagnostics = append(r.Diagnostics, d)
 			continue
 		}

@@ -46,7 +46,8 @@ func TestOnlyAnInventedVersionIsIsolated(t *testing.T) {
 		if report, err := c.Run(t.Context(), version); err != nil || report.Output != want+"\n" {
 			t.Errorf("a run: got %+v, %v, want %s", report, err, want)
 		}
-		if answer, err := c.Ask(t.Context(), version, lang.ToolCall{Argv: shell.Argv(c.Line)}); err != nil || string(answer.Stdout) != want+"\n" {
+		if answer, err := c.Ask(t.Context(), version, lang.ToolCall{Argv: shell.Argv(c.Line)}); err != nil ||
+			string(answer.Stdout) != want+"\n" {
 			t.Errorf("a tool: got %q, %v, want %s", answer.Stdout, err, want)
 		}
 		if got := served(t, c, version); got != want {

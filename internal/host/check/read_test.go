@@ -19,7 +19,8 @@ func FuzzRead(f *testing.F) {
 	f.Fuzz(func(t *testing.T, output string) {
 		out := &capture{}
 		fmt.Fprint(out, output)
-		report := Command{Dir: ".", Packs: all.Packs}.Read(project, out.lines(), func(string) [][]byte { return nil }, sandbox.Outcome{Exit: 1})
+		report := Command{Dir: ".", Packs: all.Packs}.Read(project, out.lines(), func(string) [][]byte { return nil },
+			sandbox.Outcome{Exit: 1})
 		if len(report.Diagnostics) == 0 || len(report.Output) > maxOutput {
 			t.Errorf("%d diagnostics and %d bytes of output", len(report.Diagnostics), len(report.Output))
 		}
@@ -33,7 +34,8 @@ func FuzzRead(f *testing.F) {
 
 func TestACaptureKeepsBothEndsOfAFlood(t *testing.T) {
 	out := &capture{}
-	fmt.Fprint(out, "\x1b[31mfirst\x1b[0m\r\n", strings.Repeat("x", 3*maxLine), "\n", strings.Repeat(strings.Repeat("y", 999)+"\n", 20_000), "10%\rlast")
+	fmt.Fprint(out, "\x1b[31mfirst\x1b[0m\r\n", strings.Repeat("x", 3*maxLine), "\n",
+		strings.Repeat(strings.Repeat("y", 999)+"\n", 20_000), "10%\rlast")
 	lines := out.lines()
 	if lines[0] != "first" || len(lines[1]) != maxLine || lines[len(lines)-1] != "last" || len(lines) > 9000 {
 		t.Errorf("%d lines, from %q to %q", len(lines), lines[0], lines[len(lines)-1])

@@ -19,7 +19,8 @@ func (c Command) stage(ctx context.Context, view *sandbox.View, project *source.
 	}
 	line := "git add --all"
 	if slices.Contains(asks, "status") || slices.Contains(asks, "HEAD") {
-		line += " && git -c user.name=darn -c user.email=darn@localhost -c core.hooksPath=/dev/null commit --quiet --no-gpg-sign --message=view"
+		line += " && git -c user.name=darn -c user.email=darn@localhost -c core.hooksPath=/dev/null" +
+			" commit --quiet --no-gpg-sign --message=view"
 	}
 	_, err := view.Run(ctx, sandbox.Command{Argv: []string{"sh", "-c", line}, Dir: ".", Limit: c.Limit, Stretch: c.Stretch})
 	return err

@@ -66,7 +66,8 @@ func alike(original, copied fs.DirEntry) bool {
 	}
 	a, errA := original.Info()
 	b, errB := copied.Info()
-	return errA == nil && errB == nil && a.Mode().IsRegular() && a.Mode() == b.Mode() && a.Size() == b.Size() && a.ModTime().Equal(b.ModTime())
+	return errA == nil && errB == nil && a.Mode().IsRegular() && a.Mode() == b.Mode() && a.Size() == b.Size() &&
+		a.ModTime().Equal(b.ModTime())
 }
 
 // linkTarget returns where a link's copy must point: at the copy of what is in

@@ -137,7 +137,8 @@ tcp, unix = socket.create_server(("127.0.0.1", 0)), socket.create_server(sys.arg
 print(tcp.getsockname()[1], flush=True)
 sys.stdin.read()`
 	eachKind(t, map[string]string{".dmypy.json": "{}"}, func(t *testing.T, s *Sandbox) {
-		daemon := exec.CommandContext(t.Context(), "python3", "-c", script, s.Project+"/d", "org.gradle.launcher.daemon.bootstrap.GradleDaemon")
+		daemon := exec.CommandContext(t.Context(), "python3", "-c", script, s.Project+"/d",
+			"org.gradle.launcher.daemon.bootstrap.GradleDaemon")
 		input, _ := daemon.StdinPipe()
 		output, _ := daemon.StdoutPipe()
 		daemon.Stderr = os.Stderr

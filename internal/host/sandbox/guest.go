@@ -65,7 +65,8 @@ func (s *Sandbox) masks() (before, after []string) {
 	for _, path := range slices.Compact(paths) {
 		info, err := os.Stat(path)
 		inside := within(path, s.Project)
-		if err != nil || path == s.Project || !inside && slices.ContainsFunc(hidden, func(outer string) bool { return within(path, outer) }) {
+		if err != nil || path == s.Project ||
+			!inside && slices.ContainsFunc(hidden, func(outer string) bool { return within(path, outer) }) {
 			continue
 		}
 		mask := []string{"--tmpfs", path}

@@ -72,7 +72,8 @@ func TestAViewShowsItsFilesAndKeepsNoWrite(t *testing.T) {
 	eachKind(t, map[string]string{"a": "old", "gone": "1", "sub/run": "#!/bin/sh\necho old"}, func(t *testing.T, s *Sandbox) {
 		outside := testkit.Project(t, map[string]string{"mine": "mine"})
 		files := map[string][]byte{"a": []byte("new "), "gone": nil, "sub/run": []byte("#!/bin/sh\necho ran"), "x/y": []byte("y ")}
-		got := sh(t, s, files, fmt.Sprintf("cat %q x/y; sub/run; ls; rm -r sub; echo >litter; rm %q 2>/dev/null", s.Project+"/a", outside+"/mine"))
+		got := sh(t, s, files,
+			fmt.Sprintf("cat %q x/y; sub/run; ls; rm -r sub; echo >litter; rm %q 2>/dev/null", s.Project+"/a", outside+"/mine"))
 		if want := "new y ran\na\nsub\nx\n"; got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}

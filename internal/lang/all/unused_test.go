@@ -17,10 +17,12 @@ func TestNeededImport(t *testing.T) {
 		why   string
 		files files
 	}{
-		"python library":     {"", files{"a.py": "import os\nget(os=1)\n"}},
-		"python item":        {"", files{"a.py": "from flask import g\n"}},
-		"python plug-in":     {"code that it runs", files{"a.py": "import pillow_avif\n"}},
-		"python plain":       {"", files{"a.py": "import b\n", "b.py": "@dataclass\nclass B(Enum): pass\nif __name__ == '__main__': run()\n"}},
+		"python library": {"", files{"a.py": "import os\nget(os=1)\n"}},
+		"python item":    {"", files{"a.py": "from flask import g\n"}},
+		"python plug-in": {"code that it runs", files{"a.py": "import pillow_avif\n"}},
+		"python plain": {
+			"", files{"a.py": "import b\n", "b.py": "@dataclass\nclass B(Enum): pass\nif __name__ == '__main__': run()\n"},
+		},
 		"python decorator":   {"line 1 of p/b.py", files{"a.py": "from p import b\n", "p/b.py": "@on\ndef f(): pass\n"}},
 		"python subclass":    {"line 1 of b.py", files{"a.py": "import b\n", "b.py": "class B(Plugin): pass\n"}},
 		"python further on":  {"line 1 of c.py", files{"a.py": "import b\n", "b.py": "import c\n", "c.py": "T['k'] = 1\n"}},

@@ -60,7 +60,8 @@ func relink(s *lang.ErrorSite, m lang.Moves) (edits patch.Patch) {
 		}
 		for _, moved := range m.Names {
 			if line := "#include " + spelled(moved.From, moved.To); means(moved.From) && isHeader(moved.To) && moved.To != s.Path &&
-				len(s.Uses(moved.Name, s.Root)) > 0 && !strings.Contains(string(s.Src)+string(s.Project.Read(moved.From)), path.Base(moved.To)) {
+				len(s.Uses(moved.Name, s.Root)) > 0 &&
+				!strings.Contains(string(s.Src)+string(s.Project.Read(moved.From)), path.Base(moved.To)) {
 				edits = edits.With(s.LineBelow(include, line))
 			}
 		}
@@ -71,7 +72,9 @@ func relink(s *lang.ErrorSite, m lang.Moves) (edits patch.Patch) {
 func stub(s *lang.ErrorSite, owner string, name, member *tree.Node) patch.Patch {
 	if member.Is("enumerator") {
 		if first := s.Node().Enclosing("switch_statement").Child("body").Part(0); first != nil {
-			return patch.Patch{s.LineAbove(first, "case "+strings.TrimPrefix(owner+"::", "::")+name.Text()+": abort(); /* not implemented */")}
+			return patch.Patch{
+				s.LineAbove(first, "case "+strings.TrimPrefix(owner+"::", "::")+name.Text()+": abort(); /* not implemented */"),
+			}
 		}
 	}
 	m := s.Says(`abstract (?:class )?type '(\w+)'`)

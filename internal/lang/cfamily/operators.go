@@ -108,7 +108,9 @@ func notAnInteger(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
 		return []lang.Proposal{lang.Propose(`"%" takes only integers.`, remainder).
 			Because("fmod is the same remainder, for numbers with a fraction.")}
 	case indexed != nil && s.Says(`array subscript is not an integer|size of array .* non-integer`) != nil:
-		return []lang.Proposal{s.Wrap(indexed.Part(-1), "(int)(%s)", "An index must be an integer.").Despite(evidence.Invented, lang.Converts)}
+		return []lang.Proposal{
+			s.Wrap(indexed.Part(-1), "(int)(%s)", "An index must be an integer.").Despite(evidence.Invented, lang.Converts),
+		}
 	}
 	return nil
 }

@@ -19,7 +19,8 @@ var outputPart = lang.Output{
 	Env: func([]diag.Diagnostic) []string {
 		return []string{
 			"GCC_EXTRA_DIAGNOSTIC_OUTPUT=fixits-v1",
-			"CCC_OVERRIDE_OPTIONS=" + strings.TrimSpace("# "+strings.TrimPrefix(os.Getenv("CCC_OVERRIDE_OPTIONS"), "#")) + " +-fdiagnostics-parseable-fixits",
+			"CCC_OVERRIDE_OPTIONS=" + strings.TrimSpace("# "+strings.TrimPrefix(os.Getenv("CCC_OVERRIDE_OPTIONS"), "#")) +
+				" +-fdiagnostics-parseable-fixits",
 		}
 	},
 	Added: regexp.MustCompile(`^fix-it:"`),
@@ -33,9 +34,18 @@ var outputPart = lang.Output{
 
 var meanings = lang.Meanings{
 	lang.Means(diag.Module, `^\w+: (?P<name>\S+): No such file or directory|^\w+: '(?P<name>[^']+)' file not found`),
-	lang.Means(diag.Syntax, `^\w+: (expected |missing terminating|stray '|unterminated|empty character constant|invalid suffix|extraneous |invalid preprocessing|#include expects|'else' without|unable to find (numeric|string) literal|a function-definition is not allowed|function definition is not allowed|too many decimal|exponent has no|invalid digit|unexpected character|extended character|character <U\+|found ':' in nested|a label can only|.* statement not within|.* label not within|.* not within a loop|qualified-id in declaration)`),
-	lang.Means(diag.Member, `^\w+: '(?P<owner>[^']+)'.* has no member named '(?P<name>\w+)'|^\w+: '(?P<name>\w+)' is not a member of '(?P<owner>[^']+)'|^\w+: no (?:member|type|template) named '(?P<name>\w+)' in (?:namespace )?'(?P<owner>[^']+)'|^\w+: '(?P<name>\w+)' in namespace '(?P<owner>\w+)' does not name`),
-	lang.Means(diag.Undefined, `^\w+: '(?P<name>\w+)' (undeclared|was not declared|has not been declared|does not name a type)|^\w+: (use of undeclared identifier|unknown type name|implicit declaration of function|call to undeclared (library )?function|no template named) '(?P<name>\w+)'`),
+	lang.Means(diag.Syntax, `^\w+: (expected |missing terminating|stray '|unterminated|empty character constant|`+
+		`invalid suffix|extraneous |invalid preprocessing|#include expects|'else' without|unable to find (numeric|`+
+		`string) literal|a function-definition is not allowed|function definition is not allowed|too many decimal|`+
+		`exponent has no|invalid digit|unexpected character|extended character|character <U\+|found ':' in nested|`+
+		`a label can only|.* statement not within|.* label not within|.* not within a loop|qualified-id in declaration)`),
+	lang.Means(diag.Member, `^\w+: '(?P<owner>[^']+)'.* has no member named '(?P<name>\w+)'|`+
+		`^\w+: '(?P<name>\w+)' is not a member of '(?P<owner>[^']+)'|^\w+: no (?:member|type|`+
+		`template) named '(?P<name>\w+)' in (?:namespace )?'(?P<owner>[^']+)'|`+
+		`^\w+: '(?P<name>\w+)' in namespace '(?P<owner>\w+)' does not name`),
+	lang.Means(diag.Undefined, `^\w+: '(?P<name>\w+)' (undeclared|was not declared|has not been declared|`+
+		`does not name a type)|^\w+: (use of undeclared identifier|unknown type name|implicit declaration of function|`+
+		`call to undeclared (library )?function|no template named) '(?P<name>\w+)'`),
 	lang.Means(diag.Unused, `^\w+: unused variable '(?P<name>\w+)'`),
 }
 
@@ -47,7 +57,8 @@ var (
 	fixIt        = regexp.MustCompile(`^fix-it:(".*"):\{(\d+):(\d+)-(\d+):(\d+)\}:(".*")$`)
 	plainQuotes  = strings.NewReplacer("‘", "'", "’", "'")
 
-	linkerLine = regexp.MustCompile("^(?:\\S*ld\\S*: )?(?:([^:(]+):(\\d+)?)?.*?(undefined reference to [`']|multiple definition of [`']|undefined symbol: )([^'(]+)")
+	linkerLine = regexp.MustCompile("^(?:\\S*ld\\S*: )?(?:([^:(]+):(\\d+)?)?.*?" +
+		"(undefined reference to [`']|multiple definition of [`']|undefined symbol: )([^'(]+)")
 	noLibrary  = regexp.MustCompile(`ld\S*: (?:error: )?(?:cannot find|unable to find library) -l(\w+)`)
 	cmakeLine  = regexp.MustCompile(`^CMake Error at (.+):(\d+)(?: \((\w+)\))?:$`)
 	cmakeMore  = regexp.MustCompile(`^(\s|$)`)
@@ -59,8 +70,9 @@ func readCompiler(t *lang.Transcript) {
 	t.Each(compilerLine, func(i int, m []string) {
 		more := t.After(i, compilerMore)
 		d := diag.Diagnostic{
-			Tool: "cc", Kind: diag.Type, Type: "CompileError", Message: plainQuotes.Replace(m[4]), Detail: plainQuotes.Replace(strings.Join(more, "\n")),
-			Stack: []diag.Frame{{Place: lang.At(m[1], m[2], m[3])}}, Suggested: suggestions(more),
+			Tool: "cc", Kind: diag.Type, Type: "CompileError", Message: plainQuotes.Replace(m[4]),
+			Detail: plainQuotes.Replace(strings.Join(more, "\n")),
+			Stack:  []diag.Frame{{Place: lang.At(m[1], m[2], m[3])}}, Suggested: suggestions(more),
 		}
 		// An error in a library's template or macro is its user's.
 		for _, line := range slices.Concat(t.Lines[max(i-12, 0):i], more) {
@@ -69,7 +81,9 @@ func readCompiler(t *lang.Transcript) {
 			}
 		}
 		f := lang.Finding{Diagnostic: d, At: i, Unit: lang.Display}
-		if !gccExcerpt.MatchString(t.Line(i+1)) || slices.ContainsFunc(t.Lines[i:min(i+200, len(t.Lines))], func(line string) bool { return strings.HasSuffix(line, " generated.") }) {
+		if !gccExcerpt.MatchString(t.Line(i+1)) ||
+			slices.ContainsFunc(t.Lines[i:min(i+200, len(t.Lines))],
+				func(line string) bool { return strings.HasSuffix(line, " generated.") }) {
 			f.Unit = lang.Bytes // clang
 		}
 		t.Add(f, meanings)
@@ -97,19 +111,31 @@ func suggestions(lines []string) []diag.Suggestion {
 
 func readLinker(t *lang.Transcript) {
 	t.Each(linkerLine, func(i int, m []string) {
-		d := diag.Diagnostic{Place: lang.At(m[1], m[2], ""), Tool: "ld", Kind: diag.Link, Type: "LinkError", Name: m[4], Message: strings.TrimRight(m[3], "`'") + m[4]}
+		d := diag.Diagnostic{
+			Place: lang.At(m[1], m[2], ""), Tool: "ld", Kind: diag.Link, Type: "LinkError", Name: m[4],
+			Message: strings.TrimRight(m[3], "`'") + m[4],
+		}
 		t.Add(lang.Finding{Diagnostic: d, At: i}, nil)
 	})
 	t.Each(noLibrary, func(_ int, m []string) {
-		t.Fault = &diag.Environment{Cause: "The library lib" + m[1] + " is not installed.", Cure: "install its development package (on Debian: apt-file search lib" + m[1] + ".so)"}
+		t.Fault = &diag.Environment{
+			Cause: "The library lib" + m[1] + " is not installed.",
+			Cure:  "install its development package (on Debian: apt-file search lib" + m[1] + ".so)",
+		}
 	})
 }
 
 func readCMake(t *lang.Transcript) {
 	t.Each(cmakeLine, func(i int, m []string) {
-		d := diag.Diagnostic{Place: lang.At(m[1], m[2], ""), Tool: "cmake", Kind: diag.Type, Type: "CMakeError", Message: strings.TrimSpace(t.Line(i + 1)), Detail: t.Detail(i, cmakeMore)}
+		d := diag.Diagnostic{
+			Place: lang.At(m[1], m[2], ""), Tool: "cmake", Kind: diag.Type, Type: "CMakeError",
+			Message: strings.TrimSpace(t.Line(i + 1)), Detail: t.Detail(i, cmakeMore),
+		}
 		if m[3] == "find_package" || strings.HasPrefix(d.Message, "Could NOT find") {
-			t.Fault = &diag.Environment{Cause: "CMake says: " + strings.Join(strings.Fields(t.Line(i+1)+t.Line(i+2)), " "), Cure: "install that package, or set CMAKE_PREFIX_PATH to where it is"}
+			t.Fault = &diag.Environment{
+				Cause: "CMake says: " + strings.Join(strings.Fields(t.Line(i+1)+t.Line(i+2)), " "),
+				Cure:  "install that package, or set CMAKE_PREFIX_PATH to where it is",
+			}
 		}
 		t.Add(lang.Finding{Diagnostic: d, At: i}, nil)
 	})

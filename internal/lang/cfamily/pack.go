@@ -39,7 +39,8 @@ func Pack() *lang.Pack {
 	}
 }
 
-var isTest = regexp.MustCompile(`(^|/)(tests?|unittests?)/|(^|/)(test_[^/]*|[^/]*[_-](unit)?tests?|tests?|[^/]*Tests?)\.(c|cc|cpp|cxx)$`).MatchString
+var isTest = regexp.MustCompile(`(^|/)(tests?|unittests?)/|` +
+	`(^|/)(test_[^/]*|[^/]*[_-](unit)?tests?|tests?|[^/]*Tests?)\.(c|cc|cpp|cxx)$`).MatchString
 
 var kinds = lang.Kinds{
 	Function:   []string{"function_definition", "lambda_expression"},

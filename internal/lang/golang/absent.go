@@ -20,7 +20,9 @@ func nilMap(_ context.Context, s *lang.ErrorSite) (proposals []lang.Proposal) {
 		m := entry.Child("operand")
 		why := m.Text() + " is written before it is made."
 		if d := s.Declared(m.Text(), m); d.By.Is("var_spec") && d.By.Child("value") == nil {
-			assigned := slices.ContainsFunc(s.Uses(m.Text(), d.Scope), func(n *tree.Node) bool { return n.Parent.Field == "left" || n.Sibling(-1).Is("&") })
+			assigned := slices.ContainsFunc(s.Uses(m.Text(), d.Scope), func(n *tree.Node) bool {
+				return n.Parent.Field == "left" || n.Sibling(-1).Is("&")
+			})
 			proposals = append(proposals, lang.Propose(why, s.Replace(d.By.Child("type"), "= make(%s)", d.By.Child("type").Text())).
 				Because("The map is local and nothing else makes it. An empty map reads as a nil one does.").
 				Unless(assigned || d.Scope == s.Root, evidence.Symptom, elsewhere))

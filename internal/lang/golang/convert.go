@@ -126,7 +126,8 @@ func conversion(s *lang.ErrorSite, value *tree.Node, got, want string) (format, 
 		return "%s.Bytes()", sameBytes
 	case want == "string" && isNumeric(got) && got != "rune" && got != "byte": // string(65) would compile, and give "A"
 		joined := value.Parent.Is("binary_expression") && value.Parent.Child("operator").Is("+") && lang.Unquoted(other) == "" &&
-			other.Is("interpreted_string_literal") && (!value.Parent.Parent.Is("binary_expression") || value.Parent.Sibling(2).Is("interpreted_string_literal"))
+			other.Is("interpreted_string_literal") &&
+			(!value.Parent.Parent.Is("binary_expression") || value.Parent.Sibling(2).Is("interpreted_string_literal"))
 		if got == "int" {
 			return "strconv.Itoa(%s)", when(joined, lang.JoinedNumber)
 		}

@@ -51,7 +51,9 @@ func handle(f *lang.File, call, function *tree.Node) patch.Patch {
 	switch list := call.Parent.Parts(); {
 	case onError == "":
 	case call.Parent == statement && statement.Is("expression_statement"):
-		return patch.Patch{f.Before(call, "if "+strings.Repeat("_, ", values)+"err := "), f.After(call, indent("; err != nil {\n\t"+onError+"\n}"))}
+		return patch.Patch{
+			f.Before(call, "if "+strings.Repeat("_, ", values)+"err := "), f.After(call, indent("; err != nil {\n\t"+onError+"\n}")),
+		}
 	case whole && statement.Is("short_var_declaration") && len(list) == 1:
 		return patch.Patch{f.After(statement.Child("left"), ", err"), f.LineBelow(statement, indent(check))}
 	case whole && statement.Is("assignment_statement") && len(list) == 1 && statement.Child("operator").Is("="):
@@ -96,7 +98,8 @@ func zeroOf(f *lang.File, t string) string {
 		return "false"
 	case slices.Contains([]string{"int", "uint", "float", "byte", "rune", "time.Duration"}, strings.TrimRight(t, "0123456789")):
 		return "0"
-	case t == "any" || t == "error" || slices.ContainsFunc([]string{"*", "[]", "map[", "func", "chan", "interface"}, func(start string) bool { return strings.HasPrefix(t, start) }):
+	case t == "any" || t == "error" || slices.ContainsFunc([]string{"*", "[]", "map[", "func", "chan", "interface"},
+		func(start string) bool { return strings.HasPrefix(t, start) }):
 		return "nil"
 	}
 	return "*new(" + t + ")"
@@ -110,7 +113,9 @@ func stub(s *lang.ErrorSite, _ string, _, member *tree.Node) patch.Patch {
 	}
 	for _, f := range s.WithMentioning(m[2]) {
 		if f.TopLevel(m[2]).By.Is("type_spec") {
-			return patch.Patch{patch.Insert(f.Path, len(f.Src), "\nfunc ("+m[1]+m[2]+") "+member.Text()+" {\n\tpanic(\"not implemented\")\n}\n")}
+			return patch.Patch{
+				patch.Insert(f.Path, len(f.Src), "\nfunc ("+m[1]+m[2]+") "+member.Text()+" {\n\tpanic(\"not implemented\")\n}\n"),
+			}
 		}
 	}
 	return nil

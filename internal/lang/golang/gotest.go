@@ -83,9 +83,12 @@ func readPackage(t *lang.Transcript, from, to int, pkg string) {
 				Message: cmp.Or(m[3], "the test failed"), Detail: detail, Test: test,
 			}
 			logs = append(logs, lang.Finding{Diagnostic: d, At: i, Folder: pkg})
-		} else if m := panicLine.FindStringSubmatch(t.Lines[i]); m != nil && (m[0] == t.Lines[i] || strings.HasPrefix(t.Line(i+2), "goroutine ")) {
+		} else if m := panicLine.FindStringSubmatch(t.Lines[i]); m != nil &&
+			(m[0] == t.Lines[i] || strings.HasPrefix(t.Line(i+2), "goroutine ")) {
 			// It may follow the program's own output on one line.
-			d := diag.Diagnostic{Tool: "go", Kind: diag.Crash, Type: "panic", Message: m[1], AtRunTime: true, Stack: readStack(t, i, to), Test: test}
+			d := diag.Diagnostic{
+				Tool: "go", Kind: diag.Crash, Type: "panic", Message: m[1], AtRunTime: true, Stack: readStack(t, i, to), Test: test,
+			}
 			if t.Tests[test] == diag.Passed {
 				d.Test = ""
 			}

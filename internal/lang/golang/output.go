@@ -18,12 +18,21 @@ var outputPart = lang.Output{
 }
 
 var meanings = lang.Meanings{
-	lang.Means(diag.Syntax, `^\w+: (syntax error|expected .*found|missing '.*before|missing ','|(string|rune|raw string) (literal )?not terminated|newline in (string|rune)|invalid character|illegal character|curly quotation|more than one character in rune|illegal rune|empty rune|comment not terminated|missing import path|import path must|unknown escape|invalid digit|\w+ literal has no digits|missing (condition|parameter)|mixed named and unnamed|expected (operand|selector|statement|declaration|type|'))`),
-	lang.Means(diag.Member, `^\w+: undefined: (?P<owner>\w+)\.(?P<name>\w+)|^\w+: \S+\.(?P<name>\w+) undefined \(type (?P<owner>.+?) has no field or method|^\w+: unknown field (?P<name>\w+) in struct literal of type (?P<owner>[^,\n]+)`),
+	lang.Means(diag.Syntax, `^\w+: (syntax error|expected .*found|missing '.*before|missing ','|(string|rune|`+
+		`raw string) (literal )?not terminated|newline in (string|rune)|invalid character|illegal character|`+
+		`curly quotation|more than one character in rune|illegal rune|empty rune|comment not terminated|`+
+		`missing import path|import path must|unknown escape|invalid digit|\w+ literal has no digits|`+
+		`missing (condition|parameter)|mixed named and unnamed|expected (operand|selector|statement|declaration|type|'))`),
+	lang.Means(diag.Member, `^\w+: undefined: (?P<owner>\w+)\.(?P<name>\w+)|`+
+		`^\w+: \S+\.(?P<name>\w+) undefined \(type (?P<owner>.+?) has no field or method|`+
+		`^\w+: unknown field (?P<name>\w+) in struct literal of type (?P<owner>[^,\n]+)`),
 	lang.Means(diag.Export, `^\w+: name (?P<name>\w+) not exported by package (?P<owner>\w+)`),
-	lang.Means(diag.Undefined, `^\w+: undefined: (?P<name>[\pL\d_]+)|^\w+: label (?P<name>\w+) not defined|label not defined: (?P<name>\w+)`),
-	lang.Means(diag.Unused, `^\w+: "(?P<name>[^"]+)" imported (as \w+ )?and not used|^\w+: declared and not used: (?P<name>\w+)|^\w+: (?P<name>\w+) declared (and|but) not used`),
-	lang.Means(diag.Module, `^\w+: (no required module provides package|missing go.sum entry for module providing package|cannot find module providing package|package) (?P<name>[^\s;:]+)(;|:| is not in| \(imported)`),
+	lang.Means(diag.Undefined, `^\w+: undefined: (?P<name>[\pL\d_]+)|^\w+: label (?P<name>\w+) not defined|`+
+		`label not defined: (?P<name>\w+)`),
+	lang.Means(diag.Unused, `^\w+: "(?P<name>[^"]+)" imported (as \w+ )?and not used|`+
+		`^\w+: declared and not used: (?P<name>\w+)|^\w+: (?P<name>\w+) declared (and|but) not used`),
+	lang.Means(diag.Module, `^\w+: (no required module provides package|missing go.sum entry for module providing package|`+
+		`cannot find module providing package|package) (?P<name>[^\s;:]+)(;|:| is not in| \(imported)`),
 	lang.Means(diag.Path, `open (?P<name>\S+): no such file or directory`),
 }
 
@@ -48,11 +57,16 @@ var (
 
 func readCompiler(t *lang.Transcript) {
 	t.Each(compilerLine, func(i int, m []string) {
-		d := diag.Diagnostic{Place: lang.At(m[1], m[2], m[3]), Tool: "go", Kind: diag.Type, Type: "CompileError", Message: m[4], Detail: t.Detail(i, lang.Indented)}
+		d := diag.Diagnostic{
+			Place: lang.At(m[1], m[2], m[3]), Tool: "go", Kind: diag.Type, Type: "CompileError", Message: m[4],
+			Detail: t.Detail(i, lang.Indented),
+		}
 		t.Add(lang.Finding{Diagnostic: d, At: i}, meanings)
 	})
 	t.Each(noDownload, func(int, []string) {
-		t.Fault = &diag.Environment{Cause: "A module has not been downloaded, and Go's cache cannot be written from the scratch view.", Cure: "go mod download"}
+		t.Fault = &diag.Environment{
+			Cause: "A module has not been downloaded, and Go's cache cannot be written from the scratch view.", Cure: "go mod download",
+		}
 	})
 	t.Each(staleModule, func(_ int, m []string) {
 		t.Fault = &diag.Environment{Cause: "Go says: " + m[1] + ".", Cure: "go mod tidy"}

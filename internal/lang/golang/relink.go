@@ -76,7 +76,9 @@ func relink(s *lang.ErrorSite, m lang.Moves) (edits patch.Patch) {
 				astutil.DeleteNamedImport(files, head, spec.Child("name").Text(), pathOf(spec))
 			})
 		} else if next != pathOf(spec) && now[next] != "" {
-			respecified = append(respecified, func(files *token.FileSet, head *ast.File) { astutil.RewriteImport(files, head, pathOf(spec), next) })
+			respecified = append(respecified, func(files *token.FileSet, head *ast.File) {
+				astutil.RewriteImport(files, head, pathOf(spec), next)
+			})
 		}
 	}
 	for n := range s.Root.All("identifier", "type_identifier") {

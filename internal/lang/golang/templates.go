@@ -88,7 +88,8 @@ func missingResult(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
 	unchecked := len(s.Uses("err", function)) > 0 && !statement.Parent.Part(-2).Is("if_statement")
 	return []lang.Proposal{lang.Propose("A good result is returned with a nil error.", s.After(statement, ", nil")).
 		Because("The function has come to its end with a result, and has no error to report.").
-		Unless(unchecked || statement.Parent != function.Child("body"), evidence.Invented, "The edit reports success where the code may have failed.")}
+		Unless(unchecked || statement.Parent != function.Child("body"), evidence.Invented,
+			"The edit reports success where the code may have failed.")}
 }
 
 func zero(kind string) string {

@@ -11,7 +11,8 @@ import (
 
 var firstValues = map[string]string{
 	"int": "0", "long": "0", "double": "0", "boolean": "false", "String": `""`, "StringBuilder": "new StringBuilder()",
-	"Map": "new HashMap<>()", "HashMap": "new HashMap<>()", "List": "new ArrayList<>()", "ArrayList": "new ArrayList<>()", "Set": "new HashSet<>()",
+	"Map": "new HashMap<>()", "HashMap": "new HashMap<>()", "List": "new ArrayList<>()",
+	"ArrayList": "new ArrayList<>()", "Set": "new HashSet<>()",
 }
 
 func typeName(n *tree.Node) string {

@@ -15,7 +15,8 @@ var followPart = lang.Follow{
 	FilePerType: true,
 	Implicit:    true,
 	Sees: func(f *lang.File, declaring string) bool {
-		return path.Base(path.Dir(f.Path)) == path.Base(path.Dir(declaring)) || strings.Contains(string(f.Src), path.Base(path.Dir(declaring))+".*;")
+		return path.Base(path.Dir(f.Path)) == path.Base(path.Dir(declaring)) ||
+			strings.Contains(string(f.Src), path.Base(path.Dir(declaring))+".*;")
 	},
 	Relink:     relink,
 	Fails:      func(function *tree.Node) bool { return throwsOf(function) != nil },

@@ -14,7 +14,8 @@ var outputPart = lang.Output{
 	Readers: []func(*lang.Transcript){readJavac, readReports},
 	Install: func(project *source.Project, d diag.Diagnostic) string {
 		folder := "/" + strings.ReplaceAll(d.Name, ".", "/") + "/"
-		if strings.HasPrefix(d.Name, "java.") || slices.ContainsFunc(project.Files(), func(file string) bool { return strings.Contains("/"+file, folder) }) {
+		if strings.HasPrefix(d.Name, "java.") ||
+			slices.ContainsFunc(project.Files(), func(file string) bool { return strings.Contains("/"+file, folder) }) {
 			return ""
 		}
 		return "add the library that has " + d.Name + " to the build's dependencies or the class path"
@@ -22,8 +23,12 @@ var outputPart = lang.Output{
 }
 
 var meanings = lang.Meanings{
-	lang.Means(diag.Syntax, `^CompileError: (.* expected$|illegal (start|character|line end|escape)|not a statement|unclosed |reached end of file|empty character literal|'\w+' without '|orphaned |variable declaration not allowed here|invalid method declaration|array dimension missing|malformed |class, method, or field|.* expected\n|expected )`),
-	lang.Means(diag.Member, `(?s)cannot find symbol.*symbol: +\w+ (?P<name>[\w$]+).*location: +(?:variable \S+ of type|package) (?P<owner>[\w.$\[\]]+)`),
+	lang.Means(diag.Syntax, `^CompileError: (.* expected$|illegal (start|character|line end|escape)|not a statement|`+
+		`unclosed |reached end of file|empty character literal|'\w+' without '|orphaned |`+
+		`variable declaration not allowed here|invalid method declaration|array dimension missing|`+
+		`malformed |class, method, or field|.* expected\n|expected )`),
+	lang.Means(diag.Member, `(?s)cannot find symbol.*symbol: +\w+ (?P<name>[\w$]+).*location: +(?:variable \S+ of type|`+
+		`package) (?P<owner>[\w.$\[\]]+)`),
 	lang.Means(diag.Undefined, `(?s)cannot find symbol.*symbol: +\w+ (?P<name>[\w$]+)(?:.*location: +\w+ (?P<owner>[\w.$\[\]]+))?`),
 	lang.Means(diag.Undefined, `^CompileError: package (?P<name>\w+) does not exist`),
 	lang.Means(diag.Undefined, `(?s)reference to (?P<name>\w+) is ambiguous.*both (?:class|interface|enum|record) `),
@@ -38,7 +43,8 @@ var (
 	javacMore = regexp.MustCompile(`^\s+[^\s/]`)
 	mavenLine = regexp.MustCompile(`^\[ERROR\] (\S.*\.java):\[(\d+),(\d+)\] (?:error: )?(.*)`)
 	mavenMore = regexp.MustCompile(`^(\[ERROR\] )?\s+\S`)
-	noLibrary = regexp.MustCompile(`Could not create local repository|Could not resolve (dependencies for project \S+|all \w+ for configuration \S+)|Plugin \S+ or one of its dependencies could not be resolved`)
+	noLibrary = regexp.MustCompile(`Could not create local repository|Could not resolve (dependencies for project \S+|` +
+		`all \w+ for configuration \S+)|Plugin \S+ or one of its dependencies could not be resolved`)
 )
 
 func readJavac(t *lang.Transcript) {
@@ -58,6 +64,9 @@ func readJavac(t *lang.Transcript) {
 	})
 	t.Each(mavenLine, func(i int, m []string) { add(i, lang.At(m[1], m[2], m[3]), lang.Display, m[4], t.Detail(i, mavenMore)) })
 	t.Each(noLibrary, func(_ int, m []string) {
-		t.Fault = &diag.Environment{Cause: "The build says: " + strings.TrimRight(m[0], ":.") + ".", Cure: "fetch the dependencies once: mvn dependency:go-offline, or gradle dependencies"}
+		t.Fault = &diag.Environment{
+			Cause: "The build says: " + strings.TrimRight(m[0], ":.") + ".",
+			Cure:  "fetch the dependencies once: mvn dependency:go-offline, or gradle dependencies",
+		}
 	})
 }

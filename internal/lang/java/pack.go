@@ -38,13 +38,18 @@ func Pack() *lang.Pack {
 var isTest = regexp.MustCompile(`(^|/)(src/test|src/\w+Test|tests?)/|(^|/)(Test[A-Z]\w*|\w*(Tests?|TestCase|IT))\.java$`).MatchString
 
 var kinds = lang.Kinds{
-	Function:   []string{"method_declaration", "constructor_declaration", "lambda_expression"},
-	Class:      []string{"class_declaration", "interface_declaration", "enum_declaration", "record_declaration", "annotation_type_declaration"},
+	Function: []string{"method_declaration", "constructor_declaration", "lambda_expression"},
+	Class: []string{
+		"class_declaration", "interface_declaration", "enum_declaration", "record_declaration", "annotation_type_declaration",
+	},
 	Block:      []string{"block", "constructor_body"},
 	Import:     []string{"import_declaration"},
 	Identifier: []string{"identifier", "type_identifier"},
 	String:     []string{"string_literal", "character_literal"},
-	Number:     []string{"decimal_integer_literal", "hex_integer_literal", "octal_integer_literal", "binary_integer_literal", "decimal_floating_point_literal"},
+	Number: []string{
+		"decimal_integer_literal", "hex_integer_literal", "octal_integer_literal", "binary_integer_literal",
+		"decimal_floating_point_literal",
+	},
 	Call:       []string{"method_invocation", "object_creation_expression"},
 	Member:     []string{"field_access"},
 	Index:      []string{"array_access"},

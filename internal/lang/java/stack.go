@@ -13,10 +13,11 @@ import (
 )
 
 var (
-	thrownLine = regexp.MustCompile(`^(?:Exception in thread ".*?" |Caused by: |\s+=> )?(?:[a-z]\w*\.)+(?:\w+\$)?(\w*(?:Exception|Error|Failure|Throwable))(?:: ?(.*))?$`)
-	frameLine  = regexp.MustCompile(`^\s+(?:at )?(?:[\w.@-]*/+)?([\w.$]+)\.([\w$<>]+)\((\w+\.java):(\d+)\)`)
-	buildTool  = regexp.MustCompile(`T E S T S|Tests run: |^> Task |^BUILD (SUCCESSFUL|FAILED)|^\[(INFO|ERROR)\]`)
-	console    = regexp.MustCompile(`^\[\s+(\d+) tests successful\s+\]$|^OK \((\d+) tests?\)$`)
+	thrownLine = regexp.MustCompile(`^(?:Exception in thread ".*?" |Caused by: |` +
+		`\s+=> )?(?:[a-z]\w*\.)+(?:\w+\$)?(\w*(?:Exception|Error|Failure|Throwable))(?:: ?(.*))?$`)
+	frameLine = regexp.MustCompile(`^\s+(?:at )?(?:[\w.@-]*/+)?([\w.$]+)\.([\w$<>]+)\((\w+\.java):(\d+)\)`)
+	buildTool = regexp.MustCompile(`T E S T S|Tests run: |^> Task |^BUILD (SUCCESSFUL|FAILED)|^\[(INFO|ERROR)\]`)
+	console   = regexp.MustCompile(`^\[\s+(\d+) tests successful\s+\]$|^OK \((\d+) tests?\)$`)
 )
 
 // A suite is a report in the XML that Surefire and Gradle write.

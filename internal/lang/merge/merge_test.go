@@ -20,17 +20,32 @@ func conflicted(base, ours, theirs string) []byte {
 
 func TestSidesAreMergedOnlyWhereTheyAreIndependent(t *testing.T) {
 	for _, c := range []struct{ name, file, base, ours, theirs, want string }{
-		{"imports", "a.go", "package a\n\nimport (\n\t\"os\"\n)\n", "package a\n\nimport (\n\t\"os\"\n\t\"io\"\n)\n", "package a\n\nimport (\n\t\"os\"\n\t\"fmt\"\n)\n", "package a\n\nimport (\n\t\"os\"\n\t\"io\"\n\t\"fmt\"\n)\n"},
-		{"first of a list", "a.ts", "import { b } from 'm';\n", "import { a, b } from 'm';\n", "import { b, c } from 'm';\n", "import { a, b, c } from 'm';\n"},
-		{"tests with their attributes", "a.rs", "fn a() {}\n", "fn a() {}\n#[test]\nfn b() {}\n", "fn a() {}\n#[test]\nfn c() {}\n", "fn a() {}\n#[test]\nfn b() {}\n#[test]\nfn c() {}\n"},
-		{"methods", "A.java", "class A {\n  int a;\n}\n", "class A {\n  int a;\n  void b() {}\n}\n", "class A {\n  int a;\n  void c() {}\n}\n", "class A {\n  int a;\n  void b() {}\n  void c() {}\n}\n"},
+		{
+			"imports", "a.go", "package a\n\nimport (\n\t\"os\"\n)\n", "package a\n\nimport (\n\t\"os\"\n\t\"io\"\n)\n",
+			"package a\n\nimport (\n\t\"os\"\n\t\"fmt\"\n)\n", "package a\n\nimport (\n\t\"os\"\n\t\"io\"\n\t\"fmt\"\n)\n",
+		},
+		{
+			"first of a list", "a.ts", "import { b } from 'm';\n", "import { a, b } from 'm';\n",
+			"import { b, c } from 'm';\n", "import { a, b, c } from 'm';\n",
+		},
+		{
+			"tests with their attributes", "a.rs", "fn a() {}\n", "fn a() {}\n#[test]\nfn b() {}\n",
+			"fn a() {}\n#[test]\nfn c() {}\n", "fn a() {}\n#[test]\nfn b() {}\n#[test]\nfn c() {}\n",
+		},
+		{
+			"methods", "A.java", "class A {\n  int a;\n}\n", "class A {\n  int a;\n  void b() {}\n}\n",
+			"class A {\n  int a;\n  void c() {}\n}\n", "class A {\n  int a;\n  void b() {}\n  void c() {}\n}\n",
+		},
 		{"a removal beside an addition", "a.c", "int a;\nint b;\n", "int a;\n", "int a;\nint b;\nint c;\n", "int a;\nint c;\n"},
 		{"one value", "a.py", "x = 1\n", "x = 2\n", "x = 3\n", ""},
 		{"one call", "a.py", "f(1, 2)\n", "f(3, 2)\n", "f(1, 4)\n", ""},
 		{"one name twice", "a.py", "a = 1\n", "a = 1\ndef f(): return 1\n", "a = 1\ndef f(): return 2\n", ""},
 		{"changed and removed", "a.py", "a = 1\nb = 2\n", "a = 1\n", "a = 1\nb = 3\n", ""},
 		{"numbered cases", "a.c", "enum e { A };\n", "enum e { A, B };\n", "enum e { A, C };\n", ""},
-		{"statements at one place", "a.js", "function f() {\n  a();\n}\n", "function f() {\n  a();\n  b();\n}\n", "function f() {\n  a();\n  c();\n}\n", ""},
+		{
+			"statements at one place", "a.js", "function f() {\n  a();\n}\n", "function f() {\n  a();\n  b();\n}\n",
+			"function f() {\n  a();\n  c();\n}\n", "",
+		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			got, err := merge.File(all.Packs.For(c.file), c.file, conflicted(c.base, c.ours, c.theirs), nil)

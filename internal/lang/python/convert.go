@@ -64,7 +64,8 @@ func convert(_ context.Context, s *lang.ErrorSite) (proposals []lang.Proposal) {
 		for _, n := range views {
 			proposals = append(proposals, s.Wrap(n, "list(%s)", n.Text()+" must be a list to be indexed or counted.").
 				Because("The list has the same items in the same order.").
-				Unless(!n.Is("call") && s.Says(`'dict_`) == nil, evidence.Invented, "The edit uses up an iterator that other code may read."))
+				Unless(!n.Is("call") && s.Says(`'dict_`) == nil, evidence.Invented,
+					"The edit uses up an iterator that other code may read."))
 		}
 	case s.Says(`bytes-like object is required, not 'str'|must be encoded before`) != nil:
 		guess(arguments(s, ""), "%s.encode()", "bytes")
@@ -111,7 +112,8 @@ func joinedNumbers(s *lang.ErrorSite) (proposals []lang.Proposal) {
 		// In "a" + b + c, the sum of b and c may be meant.
 		followed := number == right && isSum(sum.Parent) && !isText(sum.Parent.Child("right"))
 		if isText(before) && !number.Is("string") && !followed {
-			proposals = append(proposals, s.Wrap(number, "str(%s)", number.Text()+" must be text to be joined to text.").Because(lang.JoinedNumber))
+			proposals = append(proposals, s.Wrap(number, "str(%s)", number.Text()+" must be text to be joined to text.").
+				Because(lang.JoinedNumber))
 		}
 	}
 	return proposals
@@ -137,7 +139,8 @@ func annotations(s *lang.ErrorSite) (proposals []lang.Proposal) {
 	plain := []string{"int", "float", "str"}
 	for _, value := range values {
 		if value != nil && slices.Contains(plain, m[1]) && slices.Contains(plain, m[2]) {
-			proposals = append(proposals, s.Wrap(value, m[2]+"(%s)", value.Text()+" must be "+m[2]+".").Despite(evidence.Invented, lang.Converts))
+			proposals = append(proposals, s.Wrap(value, m[2]+"(%s)", value.Text()+" must be "+m[2]+".").
+				Despite(evidence.Invented, lang.Converts))
 		}
 	}
 	return proposals

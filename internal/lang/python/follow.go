@@ -28,7 +28,8 @@ var followPart = lang.Follow{
 	Await:   lang.Awaited,
 	Block:   block,
 	MakeAsync: func(f *lang.File, function *tree.Node) patch.Patch {
-		if !function.Is("function_definition") || strings.HasPrefix(lang.NameOf(function), "__") || function.First("yield") != nil || strings.Contains(function.Sibling(-1).Text(), "@property") {
+		if !function.Is("function_definition") || strings.HasPrefix(lang.NameOf(function), "__") ||
+			function.First("yield") != nil || strings.Contains(function.Sibling(-1).Text(), "@property") {
 			return nil
 		}
 		return patch.Patch{f.Before(function, "async ")}
@@ -93,7 +94,8 @@ func sources(s *lang.ErrorSite, base *source.Project) string {
 	line := python + " -c " + shell.Join(findPackage, top)
 	distribution := cmp.Or(distributions[top], top)
 	if old := pins(base, s.Path)[normal(distribution)]; old != "" && old != pins(s.Project, s.Path)[normal(distribution)] {
-		line += `; old=$(mktemp -d); ` + python + ` -m pip install --quiet --no-deps --only-binary=:all: --target "$old" ` + shell.Join(distribution+"=="+old) + ` >&2 && echo "$old"`
+		line += `; old=$(mktemp -d); ` + python + ` -m pip install --quiet --no-deps --only-binary=:all: --target "$old" ` +
+			shell.Join(distribution+"=="+old) + ` >&2 && echo "$old"`
 	}
 	return line
 }

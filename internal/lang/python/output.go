@@ -17,11 +17,13 @@ var outputPart = lang.Output{
 
 var meanings = lang.Meanings{
 	lang.Means(diag.Syntax, `^(SyntaxError|IndentationError|TabError|syntax|invalid-syntax|E999):`),
-	lang.Means(diag.Undefined, `^NameError: (?:global )?name '(?P<name>[^']+)'|^UnboundLocalError: .*? variable '(?P<name>[^']+)'|^NameError: .*free variable '(?P<name>[^']+)'`),
+	lang.Means(diag.Undefined, `^NameError: (?:global )?name '(?P<name>[^']+)'|`+
+		`^UnboundLocalError: .*? variable '(?P<name>[^']+)'|^NameError: .*free variable '(?P<name>[^']+)'`),
 	lang.Means(diag.Undefined, "^name-defined: Name \"(?P<name>[^\"]+)\"|^F821: Undefined name `(?P<name>[^`]+)`"),
 	lang.Means(diag.Crash, `^AttributeError: 'NoneType' object has no attribute '(?P<name>\w+)'`),
 	lang.Means(diag.Member, `^AttributeError: (?:module |type object )?'(?P<owner>[^']+)'(?: object)? has no attribute '(?P<name>[^']+)'`),
-	lang.Means(diag.Export, `^ImportError: cannot import name '(?P<name>[^']+)' from '(?P<owner>[^']+)'|^attr-defined: Module "(?P<owner>[^"]+)" has no attribute "(?P<name>[^"]+)"`),
+	lang.Means(diag.Export, `^ImportError: cannot import name '(?P<name>[^']+)' from '(?P<owner>[^']+)'|`+
+		`^attr-defined: Module "(?P<owner>[^"]+)" has no attribute "(?P<name>[^"]+)"`),
 	lang.Means(diag.Member, `^attr-defined: "?(?P<owner>[\w.]+).*? has no attribute "(?P<name>[^"]+)"`),
 	lang.Means(diag.Module, `^ModuleNotFoundError: No module named '(?P<name>[^']+)'|^import-not-found: .*named "(?P<name>[^"]+)"`),
 	lang.Means(diag.Path, `^FileNotFoundError: .*directory: '(?P<name>[^']+)'`),
@@ -65,7 +67,10 @@ var (
 
 func readMypy(t *lang.Transcript) {
 	t.Each(mypyLine, func(i int, m []string) {
-		d := diag.Diagnostic{Place: lang.At(m[1], m[2], m[3]), Tool: "mypy", Kind: diag.Type, Type: m[5], Code: m[5], Message: m[4], Detail: t.Detail(i, mypyNote)}
+		d := diag.Diagnostic{
+			Place: lang.At(m[1], m[2], m[3]), Tool: "mypy", Kind: diag.Type, Type: m[5], Code: m[5],
+			Message: m[4], Detail: t.Detail(i, mypyNote),
+		}
 		if offer := mypyOffer.FindStringSubmatch(m[4]); offer != nil {
 			d.Hints = offer[1:]
 		}

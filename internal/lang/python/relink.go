@@ -64,7 +64,8 @@ func (l linker) was(module string) string {
 	if old := find(l.Base, l.ErrorSite, l.Was(l.Path), module); old != "" && l.Kept(l.Path, "from "+module+" ") {
 		return old
 	}
-	return cmp.Or(find(l.Project, l.ErrorSite, l.Path, module), find(l.Base, l.ErrorSite, l.Was(l.Path), module), strings.ReplaceAll(module, ".", "/")+".py")
+	return cmp.Or(find(l.Project, l.ErrorSite, l.Path, module), find(l.Base, l.ErrorSite, l.Was(l.Path), module),
+		strings.ReplaceAll(module, ".", "/")+".py")
 }
 
 func relink(s *lang.ErrorSite, m lang.Moves) (edits patch.Patch) {
@@ -125,7 +126,8 @@ func (l linker) fromImport(statement *tree.Node) (edits patch.Patch) {
 			for _, item := range homes[stays] {
 				edits = append(edits, l.Replace(item, "%s", texts[item]))
 			}
-			edits = edits.With(l.RemoveAll(slices.DeleteFunc(slices.Clone(items), func(n *tree.Node) bool { return slices.Contains(homes[stays], n) }))...)
+			edits = edits.With(l.RemoveAll(slices.DeleteFunc(slices.Clone(items),
+				func(n *tree.Node) bool { return slices.Contains(homes[stays], n) }))...)
 			if delete(homes, stays); len(homes) == 0 {
 				return edits
 			}

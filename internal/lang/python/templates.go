@@ -39,7 +39,8 @@ var templatesPart = lang.Templates{
 
 func receiver(f *lang.File, name *tree.Node) string {
 	class, method := name.Enclosing("class_definition"), f.Function(name)
-	if first := method.Child("parameters").Part(0).Text(); method == nil || first == "cls" || first != "self" && method.Parent.Is("decorated_definition") {
+	if first := method.Child("parameters").Part(0).Text(); method == nil || first == "cls" ||
+		first != "self" && method.Parent.Is("decorated_definition") {
 		return ""
 	}
 	for _, n := range f.Uses(name.Text(), class) {

@@ -53,7 +53,8 @@ func exception(tool, class, message string, stack []diag.Frame) diag.Diagnostic 
 		d.Message = class
 	}
 	// A file that does not parse is to blame itself, even if it is a dependency's.
-	if len(stack) > 0 && stack[0].Function == "" && !strings.HasPrefix(stack[0].File, "<") && slices.Contains([]string{"SyntaxError", "IndentationError", "TabError"}, class) {
+	if len(stack) > 0 && stack[0].Function == "" && !strings.HasPrefix(stack[0].File, "<") &&
+		slices.Contains([]string{"SyntaxError", "IndentationError", "TabError"}, class) {
 		d.Place = stack[0].Place
 	}
 	return d

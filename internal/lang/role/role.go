@@ -74,6 +74,7 @@ const (
 	Indirection       = "@indirection"  // makes a pointer or an array of the declared type
 	Naming            = "@naming"       // gives its name to the function or type in it
 	PairPattern       = "@pair-pattern" // takes a key apart, and declares its value
+	Modifiers         = "@modifiers"    // holds the keywords before a function
 	Annotation        = "@annotation"   // what says of a variable nothing that a test checks
 	Attribute         = "@attribute"    // stands before an item, beside it
 	Decorator         = "@decorator"

@@ -23,7 +23,8 @@ var followPart = lang.Follow{
 	Block:  func(*lang.File, *tree.Node) patch.Patch { return nil },
 	MakeAsync: func(f *lang.File, function *tree.Node) patch.Patch {
 		// main and tests need a runtime, and a trait's method the trait's consent.
-		if !function.Is("function_item") || lang.NameOf(function) == "main" || isTestFunction(function) || function.Up().Up().Child("trait") != nil {
+		if !function.Is("function_item") || lang.NameOf(function) == "main" || isTestFunction(function) ||
+			function.Up().Up().Child("trait") != nil {
 			return nil
 		}
 		return patch.Patch{f.Before(function.Child("name").Sibling(-1), "async ")}
@@ -61,7 +62,9 @@ func stub(s *lang.ErrorSite, owner string, name, member *tree.Node) patch.Patch 
 	at := s.Node()
 	switch member.Kind {
 	case "enum_variant":
-		payload := map[string]string{"ordered_field_declaration_list": "(..)", "field_declaration_list": " { .. }"}[cmp.Or(member.Child("body"), member).Kind]
+		payload := map[string]string{
+			"ordered_field_declaration_list": "(..)", "field_declaration_list": " { .. }",
+		}[cmp.Or(member.Child("body"), member).Kind]
 		if first := at.Enclosing("match_expression").Child("body").Part(0); first != nil {
 			return patch.Patch{s.LineAbove(first, owner+"::"+name.Text()+payload+" => todo!(),")}
 		}

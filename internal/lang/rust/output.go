@@ -27,17 +27,23 @@ func means(kind diag.Kind, pattern string) lang.Meaning {
 }
 
 var meanings = lang.Meanings{
-	means(diag.Undefined, `^\w+: cannot find (?:module or crate|macro|derive macro|attribute|value|function|type|trait|struct, variant or union type|function, tuple struct or tuple variant|tuple struct or tuple variant) "(?P<name>\w+)" in this scope`),
+	means(diag.Undefined, `^\w+: cannot find (?:module or crate|macro|derive macro|attribute|value|function|type|trait|`+
+		`struct, variant or union type|function, tuple struct or tuple variant|`+
+		`tuple struct or tuple variant) "(?P<name>\w+)" in this scope`),
 	means(diag.Undefined, `^E0433: .*(?:undeclared type|unlinked crate|crate or module) "(?P<name>\w+)"`),
 	means(diag.Member, `^E04\d\d: .*(?:cannot|could not) find .*?"(?P<name>\w+)" in (?:module |crate |enum )?"(?P<owner>[^"]+)"`),
-	means(diag.Member, `^E0599: no .*? named "(?P<name>\w+)" found for .*?"(?P<owner>[^"]+)"|^E0609: no field "(?P<name>\w+)" on type "(?P<owner>[^"]+)"|^E0560: \w+ "(?P<owner>[^"]+)" has no field named "(?P<name>\w+)"`),
-	means(diag.Export, `^E0603: .*? "(?P<name>\w+)" is private|^E0616: field "(?P<name>\w+)" of \w+ "(?P<owner>[^"]+)"|^E0624: .*? "(?P<name>\w+)" is private`),
+	means(diag.Member, `^E0599: no .*? named "(?P<name>\w+)" found for .*?"(?P<owner>[^"]+)"|`+
+		`^E0609: no field "(?P<name>\w+)" on type "(?P<owner>[^"]+)"|^E0560: \w+ "(?P<owner>[^"]+)" has no field named "(?P<name>\w+)"`),
+	means(diag.Export, `^E0603: .*? "(?P<name>\w+)" is private|^E0616: field "(?P<name>\w+)" of \w+ "(?P<owner>[^"]+)"|`+
+		`^E0624: .*? "(?P<name>\w+)" is private`),
 	means(diag.Export, `(?s)^E0432: .*no "(?P<name>\w+)" in (?:"(?P<owner>[^"]+)"|the root)`),
-	means(diag.Module, `^E0432: unresolved import "(?:crate::|self::|super::)?(?P<name>\w+)|^E0583: file not found for module "(?P<name>\w+)"|^E0463: can't find crate for "(?P<name>\w+)"`),
+	means(diag.Module, `^E0432: unresolved import "(?:crate::|self::|super::)?(?P<name>\w+)|`+
+		`^E0583: file not found for module "(?P<name>\w+)"|^E0463: can't find crate for "(?P<name>\w+)"`),
 	means(diag.Unused, `^\w+: unused (?:imports?|variable): "(?P<name>[^"]+)"`),
 	means(diag.Lint, `(?s)^CompileError: .*(clippy|#\[deny\(|-D warnings)`),
 	means(diag.Path, `^CompileError: couldn't read "?(?P<name>[^:"]+)`),
-	means(diag.Type, `^CompileError: (.*format string|.*arguments? never used|multiple unused formatting|invalid reference to positional|there is no argument named|literal out of range|this (operation|arithmetic)|lifetime may not)`),
+	means(diag.Type, `^CompileError: (.*format string|.*arguments? never used|multiple unused formatting|`+
+		`invalid reference to positional|there is no argument named|literal out of range|this (operation|arithmetic)|lifetime may not)`),
 	// The parser's errors have no code, but for a few.
 	means(diag.Syntax, `^(CompileError|E0758|E0762|E0763|E0765|E0766|E0586|E0178):`),
 	means(diag.Assertion, `^panic: assertion`),
@@ -59,11 +65,15 @@ var (
 
 func readCompiler(t *lang.Transcript) {
 	add := func(i int, at diag.Place, code, message string) {
-		d := diag.Diagnostic{Place: at, Tool: "rustc", Kind: diag.Type, Type: cmp.Or(code, "CompileError"), Code: code, Message: message, Detail: t.Detail(i, errorBody)}
+		d := diag.Diagnostic{
+			Place: at, Tool: "rustc", Kind: diag.Type, Type: cmp.Or(code, "CompileError"), Code: code,
+			Message: message, Detail: t.Detail(i, errorBody),
+		}
 		// A similar name is shown in place, in a line of its own.
 		if _, help, ok := strings.Cut(d.Detail, "\nhelp: "); ok {
 			for _, line := range rewritten.FindAllString(help, -1) {
-				d.Hints = append(d.Hints, slices.DeleteFunc(word.FindAllString(line, -1), func(w string) bool { return slices.Contains(word.FindAllString(t.Line(i+3), -1), w) })...)
+				d.Hints = append(d.Hints, slices.DeleteFunc(word.FindAllString(line, -1),
+					func(w string) bool { return slices.Contains(word.FindAllString(t.Line(i+3), -1), w) })...)
 			}
 		}
 		t.Add(lang.Finding{Diagnostic: d, At: i, Unit: lang.Runes}, meanings)
@@ -75,7 +85,9 @@ func readCompiler(t *lang.Transcript) {
 	})
 	t.Each(shortLine, func(i int, m []string) { add(i, lang.At(m[1], m[2], m[3]), m[4], m[5]) })
 	t.Each(noDownload, func(int, []string) {
-		t.Fault = &diag.Environment{Cause: "A crate has not been downloaded, and Cargo's cache cannot be written from the scratch view.", Cure: "cargo fetch"}
+		t.Fault = &diag.Environment{
+			Cause: "A crate has not been downloaded, and Cargo's cache cannot be written from the scratch view.", Cure: "cargo fetch",
+		}
 	})
 	t.Each(noCrate, func(_ int, m []string) {
 		t.Fault = &diag.Environment{Cause: "Cargo says: " + m[1] + ".", Cure: "cargo fetch"}

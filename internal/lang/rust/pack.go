@@ -80,5 +80,5 @@ var roles = map[string][]string{
 	role.Attribute:   {"attribute_item"},
 	role.Unordered:   {"declaration_list", "field_declaration_list", "enum_variant_list", "use_list"},
 	role.InnerModule: {"mod_item"},
-	role.Header:      {"inner_attribute_item"},
+	role.Modifiers:   {"function_modifiers"}, role.Header: {"inner_attribute_item"},
 }

@@ -38,8 +38,10 @@ func relink(s *lang.ErrorSite, m lang.Moves) (edits patch.Patch) {
 				edits = edits.With(s.Replace(lang.Qualifier(n), "%s", spelled(s, lang.Qualifier(n), now)))
 			case n.Parent.Is("use_list") && ends(list.Child("path"), was):
 				leaving = append(leaving, n)
-				edits = edits.With(s.LineBelow(use, use.Text()[:use.Child("argument").Start-use.Start]+spelled(s, use.Child("argument"), now)+"::"+moved.Name+";"))
-			case s.Path == moved.From && lang.Qualifier(n) == nil && s.Declared(moved.Name, n).Name == nil && !strings.Contains(string(s.Src), "::"+moved.Name):
+				edits = edits.With(s.LineBelow(use, use.Text()[:use.Child("argument").Start-use.Start]+
+					spelled(s, use.Child("argument"), now)+"::"+moved.Name+";"))
+			case s.Path == moved.From && lang.Qualifier(n) == nil && s.Declared(moved.Name, n).Name == nil &&
+				!strings.Contains(string(s.Src), "::"+moved.Name):
 				edits = edits.With(s.AddImport("use " + spelled(s, nil, now) + "::" + moved.Name + ";"))
 			}
 		}
@@ -95,7 +97,8 @@ func declareModule(s *lang.ErrorSite, module []string) patch.Patch {
 	}
 	name, first := module[len(module)-1], s.Root.First("mod_item")
 	switch {
-	case s.Declared(name, s.Root).By.Is("mod_item"), path.Base(s.Path) == "main.rs" && s.Project.Read(path.Join(path.Dir(s.Path), "lib.rs")) != nil:
+	case s.Declared(name, s.Root).By.Is("mod_item"), path.Base(s.Path) == "main.rs" &&
+		s.Project.Read(path.Join(path.Dir(s.Path), "lib.rs")) != nil:
 		return nil
 	case first != nil && first.Child("body") == nil:
 		return patch.Patch{s.LineBelow(first, strings.Replace(first.Text(), "mod "+first.Child("name").Text(), "mod "+name, 1))}

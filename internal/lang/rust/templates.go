@@ -23,7 +23,8 @@ var templatesPart = lang.Templates{
 func castOperand(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
 	at := s.Node()
 	if m := s.Says("expected `([iuf]\\w+)`, found `([iuf]\\w+)`"); m != nil {
-		for at.Parent != nil && at.Parent.Start == at.Start && (!at.Named || at.Parent.Is("field_expression", "call_expression", "index_expression")) {
+		for at.Parent != nil && at.Parent.Start == at.Start &&
+			(!at.Named || at.Parent.Is("field_expression", "call_expression", "index_expression")) {
 			at = at.Parent
 		}
 		return []lang.Proposal{cast(s, at, m[2], m[1])}

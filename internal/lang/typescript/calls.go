@@ -34,7 +34,8 @@ func calledOrNot(_ context.Context, s *lang.ErrorSite) (proposals []lang.Proposa
 		case arguments.Text() == "()" && !s.IsDropped(member.Parent) && (atRunTime || s.Says(`is not callable`) != nil):
 			proposals = append(proposals, lang.Propose(name+" is a value, not a function.", s.Replace(arguments, "")).
 				Because("The call passes nothing, and the code uses its result as the value that "+name+" holds.").
-				Unless(atRunTime && name != "length", evidence.Symptom, name+" may be a method that is missing, which would then read as undefined."))
+				Unless(atRunTime && name != "length", evidence.Symptom,
+					name+" may be a method that is missing, which would then read as undefined."))
 		case arguments.Is("arguments") || member.Field == "left" && member.Parent.Is(kinds.Assignment...):
 		case s.Says(`[Tt]ypes? '\(.*\) =>|and '\(.*\) =>|mean to call`) != nil && !s.Error.AtRunTime:
 			proposals = append(proposals, call.Because("The code uses "+name+" as the value that it returns."))

@@ -31,11 +31,13 @@ func convert(_ context.Context, s *lang.ErrorSite) (proposals []lang.Proposal) {
 		proposals = append(proposals, s.Retype(annotation, got, want))
 	}
 	format := map[[2]string]string{
-		{"string", "number"}: "Number(%s)", {"number", "string"}: "String(%s)", {"boolean", "string"}: "String(%s)", {got, got + "[]"}: "[%s]",
+		{"string", "number"}: "Number(%s)", {"number", "string"}: "String(%s)", {"boolean", "string"}: "String(%s)",
+		{got, got + "[]"}: "[%s]",
 	}[[2]string{got, want}]
 	for _, value := range values {
 		if format != "" && value != nil && !value.Is("number") && (!value.Is("string") || want != "number") {
-			proposals = append(proposals, s.Wrap(value, format, value.Text()+" must be "+want+".").Despite(evidence.Invented, lang.Converts))
+			proposals = append(proposals, s.Wrap(value, format, value.Text()+" must be "+want+".").
+				Despite(evidence.Invented, lang.Converts))
 		}
 	}
 	return proposals
@@ -66,7 +68,9 @@ func literal(s *lang.ErrorSite, value *tree.Node, want string, declared bool) []
 // that receives it, at "return", or at the start of an argument.
 func blamed(s *lang.ErrorSite) *tree.Node {
 	n := s.Node()
-	receivers := []string{"variable_declarator", "pair", "assignment_expression", "return_statement", "required_parameter", "optional_parameter"}
+	receivers := []string{
+		"variable_declarator", "pair", "assignment_expression", "return_statement", "required_parameter", "optional_parameter",
+	}
 	for n.Parent != nil && n.Parent.Start == n.Start && !n.Is(receivers...) && !n.Parent.Is("expression_statement", "program") {
 		n = n.Parent
 	}

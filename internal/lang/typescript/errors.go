@@ -10,8 +10,9 @@ import (
 )
 
 var (
-	errorLine  = regexp.MustCompile(`^\s*(?:Uncaught |Exception during run: |\[)?(\w*Error)(?: \[\w+\])?: (.*)`)
-	frameLine  = regexp.MustCompile(`^\s*(?:at (?:async )?|❯ )?(?:(.*?) \((.+):(\d+):(\d+)\)|(?:([\w$.<>]+) )?(\S+):(\d+):(\d+))(?: \{)?$`)
+	errorLine = regexp.MustCompile(`^\s*(?:Uncaught |Exception during run: |\[)?(\w*Error)(?: \[\w+\])?: (.*)`)
+	frameLine = regexp.MustCompile(`^\s*(?:at (?:async )?|❯ )?(?:(.*?) \((.+):(\d+):(\d+)\)|` +
+		`(?:([\w$.<>]+) )?(\S+):(\d+):(\d+))(?: \{)?$`)
 	sourceLine = regexp.MustCompile(`^((?:file://)?/.+):(\d+)$`)
 	babelError = regexp.MustCompile(`^(/.+?): (.*) \((\d+):(\d+)\):?$`)
 	importer   = regexp.MustCompile(`imported from '?([^']+)|^Cannot find module '[^']+' from '([^']+)'|\) in (/.+)\. Does the file`)

@@ -32,7 +32,8 @@ func makeAsync(f *lang.File, function *tree.Node) patch.Patch {
 		return nil
 	case function == nil:
 		return patch.Patch{} // a module may await at its top
-	case function.Parent.Is("arguments") && !slices.Contains([]string{"test", "it", "beforeEach", "beforeAll", "afterEach", "afterAll"}, taker),
+	case function.Parent.Is("arguments") &&
+		!slices.Contains([]string{"test", "it", "beforeEach", "beforeAll", "afterEach", "afterAll"}, taker),
 		name == "constructor", function.Is("method_definition") && function.Child("name").Sibling(-1).Is("get", "set"):
 		return nil
 	}
@@ -64,7 +65,8 @@ func stub(s *lang.ErrorSite, owner string, name, member *tree.Node) patch.Patch 
 		}
 		return s.AppendTo(class.Child("body"), signature+" { "+unwritten+" }")
 	}
-	return s.Prepend(cmp.Or(at.Up().Child("value").First("object"), at.Enclosing("object"), s.Statement(at).First("object")), name.Text()+": (() => { "+unwritten+" })()")
+	return s.Prepend(cmp.Or(at.Up().Child("value").First("object"), at.Enclosing("object"), s.Statement(at).First("object")),
+		name.Text()+": (() => { "+unwritten+" })()")
 }
 
 // sources finds the package from which the error's name, or its owner, is imported.

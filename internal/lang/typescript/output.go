@@ -17,18 +17,27 @@ var outputPart = lang.Output{
 
 var meanings = lang.Meanings{
 	lang.Means(diag.Setting, `^TS(2550|2583|2585|2737|2791|2802|1501|1503|18028): `),
-	lang.Means(diag.Export, `^T\w+: (?:Module )?'"(?P<owner>[^"]+)"' has no exported member (?:named )?'(?P<name>[^']+)'|^T\w+: Module '"(?P<owner>[^"]+)"' declares '(?P<name>[^']+)'`),
-	lang.Means(diag.Export, `module '(?P<owner>[^']+)' does not provide an export named '(?P<name>[^']+)'|No matching export in "(?P<owner>[^"]+)" for import "(?P<name>[^"]+)"|"(?P<name>[^"]+)" is not exported by "(?P<owner>[^"]+)"`),
-	lang.Means(diag.Module, `(?:Cannot find (?:module|package)|Could not resolve|[Ff]ailed to resolve import|Failed to load url) ['"]?(?P<name>[^'"\n]+?)(?:['"]| \(resolved)`),
-	lang.Means(diag.Module, `^TS(?:2580|2591|2592|2593|2582): .*(?P<name>@types/\w+)|^TS2688: Cannot find type definition file for '(?P<name>[^']+)'`),
-	lang.Means(diag.Undefined, `^T\w+: Cannot find name(?:space)? '(?P<name>[^']+)'|^T\w+: .*shorthand property '(?P<name>[^']+)'|^ReferenceError: (?P<name>\S+) is not defined|^no-undef: '(?P<name>[^']+)'`),
-	lang.Means(diag.Member, `^T\w+: Property '(?P<name>[^']+)' does not exist on type '(?P<owner>.+?)'(\.|\n)|^T\w+: .*?'(?P<name>[^']+)' does not exist in type '(?P<owner>[^']+)'`),
+	lang.Means(diag.Export, `^T\w+: (?:Module )?'"(?P<owner>[^"]+)"' has no exported member (?:named )?'(?P<name>[^']+)'|`+
+		`^T\w+: Module '"(?P<owner>[^"]+)"' declares '(?P<name>[^']+)'`),
+	lang.Means(diag.Export, `module '(?P<owner>[^']+)' does not provide an export named '(?P<name>[^']+)'|`+
+		`No matching export in "(?P<owner>[^"]+)" for import "(?P<name>[^"]+)"|"(?P<name>[^"]+)" is not exported by "(?P<owner>[^"]+)"`),
+	lang.Means(diag.Module, `(?:Cannot find (?:module|package)|Could not resolve|[Ff]ailed to resolve import|`+
+		`Failed to load url) ['"]?(?P<name>[^'"\n]+?)(?:['"]| \(resolved)`),
+	lang.Means(diag.Module, `^TS(?:2580|2591|2592|2593|2582): .*(?P<name>@types/\w+)|`+
+		`^TS2688: Cannot find type definition file for '(?P<name>[^']+)'`),
+	lang.Means(diag.Undefined, `^T\w+: Cannot find name(?:space)? '(?P<name>[^']+)'|`+
+		`^T\w+: .*shorthand property '(?P<name>[^']+)'|^ReferenceError: (?P<name>\S+) is not defined|^no-undef: '(?P<name>[^']+)'`),
+	lang.Means(diag.Member, `^T\w+: Property '(?P<name>[^']+)' does not exist on type '(?P<owner>.+?)'(\.|\n)|`+
+		`^T\w+: .*?'(?P<name>[^']+)' does not exist in type '(?P<owner>[^']+)'`),
 	lang.Means(diag.Member, `^TypeError: (?:\(0 ?, )?(?P<owner>.+)\.(?P<name>[\w$]+)\)? is not a (?:function|constructor)`),
 	lang.Means(diag.Export, `^TypeError: (?P<name>[\w$]+) is not a (?:function|constructor)`),
 	lang.Means(diag.Unused, `^(T\w+|\S*no-unused-vars): '(?P<name>[^']+)' is (declared|defined|assigned a value) but|^TS6192:`),
-	lang.Means(diag.Type, `^TS1(016|046|064|192|205|259|308|343|345|361|371|375|378|479|484):|only be used inside an "async"|Cannot assign to "[^"]+" because it is a constant|await is only valid`),
+	lang.Means(diag.Type, `^TS1(016|046|064|192|205|259|308|343|345|361|371|375|378|479|484):|`+
+		`only be used inside an "async"|Cannot assign to "[^"]+" because it is a constant|await is only valid`),
 	lang.Means(diag.Crash, `^SyntaxError: .*(in JSON|valid JSON|JSON input)`),
-	lang.Means(diag.Syntax, `^(SyntaxError|BuildError|PARSE_ERROR|TS1\d\d\d|TS170(02|08|14)|TS2657|TS2809):|^TypeCheckError: (.* expected\.|Unterminated|Invalid character|Unexpected )|^\w*: Parsing error|invalid JS syntax|^\w+: Parse (failure|failed|error)`),
+	lang.Means(diag.Syntax, `^(SyntaxError|BuildError|PARSE_ERROR|TS1\d\d\d|TS170(02|08|14)|TS2657|TS2809):|`+
+		`^TypeCheckError: (.* expected\.|Unterminated|Invalid character|Unexpected )|^\w*: Parsing error|`+
+		`invalid JS syntax|^\w+: Parse (failure|failed|error)`),
 	lang.Means(diag.Path, `ENOENT: no such file or directory, \w+ '(?P<name>[^']+)'`),
 	lang.Means(diag.Assertion, `^AssertionError|^\w+: (expect\(|Snapshot )`),
 }
@@ -43,7 +52,8 @@ func install(project *source.Project, d diag.Diagnostic) string {
 	} else if project.Above(d.File, "yarn.lock") != "" {
 		tool, add = "yarn", "yarn add "
 	}
-	if manifest := project.Read(path.Join(project.Above(d.File, "package.json"), "package.json")); strings.Contains(string(manifest), `"`+name+`"`) {
+	manifest := project.Read(path.Join(project.Above(d.File, "package.json"), "package.json"))
+	if strings.Contains(string(manifest), `"`+name+`"`) {
 		return tool + " install"
 	}
 	return add + name
@@ -56,13 +66,17 @@ var (
 	esbuildAt   = regexp.MustCompile(`^ {4}(\S.*?):(\d+):(\d+):$`)
 	oxcHead     = regexp.MustCompile(`\[([A-Z_]+|builtin:[\w-]+)\] (?:Error: )?(.*)`)
 	oxcAt       = regexp.MustCompile(`^\s*╭─\[ ?(.+?):(\d+):(\d+) ?\]`)
-	rollupLine  = regexp.MustCompile(`^(?:\[[\w: -]+\]:? )*(?:(\S+) \((\d+):(\d+)\): (.*)|((?:\w+ failed to resolve import|Could not resolve) "[^"]+") from "([^"]+)")`)
-	eslintLine  = regexp.MustCompile(`^\s+(\d+):(\d+)\s+error\s+(.*?)(?:\s{2,}(\S+))?$`)
+	rollupLine  = regexp.MustCompile(`^(?:\[[\w: -]+\]:? )*(?:(\S+) \((\d+):(\d+)\): (.*)|` +
+		`((?:\w+ failed to resolve import|Could not resolve) "[^"]+") from "([^"]+)")`)
+	eslintLine = regexp.MustCompile(`^\s+(\d+):(\d+)\s+error\s+(.*?)(?:\s{2,}(\S+))?$`)
 )
 
 func readTSC(t *lang.Transcript) {
 	t.Each(tscLine, func(i int, m []string) {
-		d := diag.Diagnostic{Place: lang.At(m[1], m[2]+m[4], m[3]+m[5]), Tool: "tsc", Kind: diag.Type, Type: m[6], Code: m[6], Message: m[7], Detail: t.Detail(i, lang.Indented)}
+		d := diag.Diagnostic{
+			Place: lang.At(m[1], m[2]+m[4], m[3]+m[5]), Tool: "tsc", Kind: diag.Type, Type: m[6], Code: m[6],
+			Message: m[7], Detail: t.Detail(i, lang.Indented),
+		}
 		t.Add(lang.Finding{Diagnostic: d, At: i, Unit: lang.UTF16}, meanings)
 	})
 }

@@ -41,11 +41,19 @@ func Pack() *lang.Pack {
 var isTest = regexp.MustCompile(`(^|/)(_*tests?_*|spec|e2e)/|(^|[/._-])(test|spec|test-d)\.[cm]?[jt]sx?$|(^|/)test-[^/]*$`).MatchString
 
 var kinds = lang.Kinds{
-	Function:   []string{"function_declaration", "function_expression", "arrow_function", "method_definition", "generator_function", "generator_function_declaration"},
-	Class:      []string{"class_declaration", "class", "abstract_class_declaration", "interface_declaration", "enum_declaration", "type_alias_declaration"},
-	Block:      []string{"statement_block"},
-	Import:     []string{"import_statement"},
-	Identifier: []string{"identifier", "property_identifier", "private_property_identifier", "type_identifier", "shorthand_property_identifier", "shorthand_property_identifier_pattern"},
+	Function: []string{
+		"function_declaration", "function_expression", "arrow_function", "method_definition", "generator_function",
+		"generator_function_declaration",
+	},
+	Class: []string{
+		"class_declaration", "class", "abstract_class_declaration", "interface_declaration", "enum_declaration", "type_alias_declaration",
+	},
+	Block:  []string{"statement_block"},
+	Import: []string{"import_statement"},
+	Identifier: []string{
+		"identifier", "property_identifier", "private_property_identifier", "type_identifier",
+		"shorthand_property_identifier", "shorthand_property_identifier_pattern",
+	},
 	String:     []string{"string", "template_string"},
 	Number:     []string{"number"},
 	Call:       []string{"call_expression", "new_expression"},

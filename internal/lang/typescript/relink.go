@@ -35,7 +35,9 @@ func find(project *source.Project, from, specifier string) string {
 	for _, root := range roots {
 		name := path.Join(root, specifier)
 		for _, stem := range []string{extension.ReplaceAllString(name, ""), name + "/index"} {
-			for _, file := range []string{name, stem + ".ts", stem + ".tsx", stem + ".js", stem + ".jsx", stem + ".mts", stem + ".mjs", stem + ".cjs", stem + ".d.ts"} {
+			for _, file := range []string{
+				name, stem + ".ts", stem + ".tsx", stem + ".js", stem + ".jsx", stem + ".mts", stem + ".mjs", stem + ".cjs", stem + ".d.ts",
+			} {
 				if project.Read(file) != nil {
 					return file
 				}
@@ -71,7 +73,8 @@ func respelled(s *lang.ErrorSite, specifier, old, file string) string {
 func relink(s *lang.ErrorSite, m lang.Moves) (edits patch.Patch) {
 	for literal := range s.Root.All("string") {
 		call := literal.Up().Up()
-		if literal.Field != "source" && (!takesModule.MatchString(call.Child("function").Text()) || call.Child("arguments").Part(0) != literal) || unquoted(literal) == "" {
+		if literal.Field != "source" && (!takesModule.MatchString(call.Child("function").Text()) ||
+			call.Child("arguments").Part(0) != literal) || unquoted(literal) == "" {
 			continue
 		}
 		specifier, quote := unquoted(literal), literal.Text()[:1]

@@ -17,7 +17,8 @@ var testsPart = lang.Tests{
 	},
 	Assertion: regexp.MustCompile(`^(await )?(expect|assert|console\.assert|t\.\w+\(|\w+\.should)`),
 	Skip:      regexp.MustCompile(`\b(skip|skipIf|todo|fails|failing|xit|xtest|xdescribe)\b`),
-	Hook:      regexp.MustCompile(`\b(it|test|describe)\.only\b|\bf(it|describe)\(|process\.exit(Code\b|\()|expect\.(extend|addEqualityTesters)`),
+	Hook: regexp.MustCompile(`\b(it|test|describe)\.only\b|\bf(it|describe)\(|process\.exit(Code\b|\()|` +
+		`expect\.(extend|addEqualityTesters)`),
 }
 
 var topLevelTest = regexp.MustCompile(`^((test|it|describe)(\.\w+)?\(["'` + "`" + `]|assert[.(])`)

@@ -38,7 +38,9 @@ func (c *wordCheck) Run(_ context.Context, project *source.Project) (*diag.Repor
 	report := &diag.Report{Tests: map[string]diag.Outcome{}}
 	for _, file := range project.Files() {
 		word := string(project.Read(file))
-		failure := diag.Diagnostic{Place: diag.Place{File: file}, Kind: diag.Crash, Type: "Wrong", Message: file, Test: file, AtRunTime: true}
+		failure := diag.Diagnostic{
+			Place: diag.Place{File: file}, Kind: diag.Crash, Type: "Wrong", Message: file, Test: file, AtRunTime: true,
+		}
 		if !project.Invented() {
 			c.outside = append(c.outside, word)
 		} else if c.needsService {
@@ -65,7 +67,9 @@ func offering(words map[string][]word) strategy.Strategy {
 		var candidates []strategy.Candidate
 		for _, w := range words[file] {
 			edit := patch.Edit{File: file, End: len(p.Project.Read(file)), Text: w.text}
-			candidates = append(candidates, strategy.Candidate{Patch: patch.Patch{edit}, Why: w.text, Evidence: evidence.For(w.witness, "So."), Cost: w.cost})
+			candidates = append(candidates, strategy.Candidate{
+				Patch: patch.Patch{edit}, Why: w.text, Evidence: evidence.For(w.witness, "So."), Cost: w.cost,
+			})
 		}
 		return slices.Values(candidates)
 	}}
@@ -97,7 +101,9 @@ func outcome(t *testing.T, job Job) *Outcome {
 func (o *Outcome) word(file string) string { return string(o.Last.Project.Read(file)) }
 
 func TestAWitnessComesBeforeAGuess(t *testing.T) {
-	o := outcome(t, jobOf(t, &wordCheck{}, map[string][]word{"a": {{"good guess", "", 0}, {"wrong", evidence.Typo, 1}, {"good", evidence.Typo, 2}}}))
+	o := outcome(t, jobOf(t, &wordCheck{}, map[string][]word{
+		"a": {{"good guess", "", 0}, {"wrong", evidence.Typo, 1}, {"good", evidence.Typo, 2}},
+	}))
 	if o.word("a") != "good" || o.Last.Grade() != evidence.Likely {
 		t.Errorf("got %q, %v", o.word("a"), o.Last.Grade())
 	}

@@ -50,7 +50,8 @@ func (e *engine) doubt(ctx context.Context, round *Round, best choice) error {
 			return err
 		}
 		if changed != "" {
-			round.Evidence = round.But(evidence.StaleTest, "The test passed before your change of %s, so it may be the test that is stale.", changed)
+			round.Evidence = round.But(evidence.StaleTest,
+				"The test passed before your change of %s, so it may be the test that is stale.", changed)
 		}
 	}
 	for range maxRivals {

@@ -26,7 +26,8 @@ func (v *Version) setback(packs lang.Packs, bugs ...*Bug) string {
 	}
 	for _, d := range v.uncovered() {
 		// A name of the library that the patch uses only wants its import.
-		if pack := packs.For(d.File); d.Kind == diag.Undefined && pack != nil && slices.Contains(slices.Concat(pack.Names.Builtins, pack.Names.Modules), d.Name) {
+		if pack := packs.For(d.File); d.Kind == diag.Undefined && pack != nil &&
+			slices.Contains(slices.Concat(pack.Names.Builtins, pack.Names.Modules), d.Name) {
 			continue
 		}
 		if d.Stage() < bugs[0].Diagnostics[0].Stage() && (v.edited(d.Place) || d.Kind == diag.Syntax && len(v.patch.In(d.File)) > 0) {
@@ -49,7 +50,8 @@ func (v *Version) stillHas(bug *Bug) bool {
 	// A crash hides the next, which may read the same.
 	if was := before[0]; was.Kind == diag.Crash && was.Line > 0 {
 		after = slices.DeleteFunc(after, func(d diag.Diagnostic) bool {
-			return !v.edited(d.Place) && !slices.ContainsFunc(before, func(b diag.Diagnostic) bool { return v.line(d.Place) == bug.In.line(b.Place) })
+			return !v.edited(d.Place) &&
+				!slices.ContainsFunc(before, func(b diag.Diagnostic) bool { return v.line(d.Place) == bug.In.line(b.Place) })
 		})
 	}
 	return len(after) >= len(before)
@@ -66,7 +68,9 @@ func (v *Version) uncovered() []diag.Diagnostic {
 
 // suspicious reports whether what the patch uncovered may be its own doing.
 func (v *Version) suspicious() bool {
-	return slices.ContainsFunc(v.uncovered(), func(d diag.Diagnostic) bool { return d.AtRunTime || d.Kind == diag.Unknown || v.edited(d.Place) })
+	return slices.ContainsFunc(v.uncovered(), func(d diag.Diagnostic) bool {
+		return d.AtRunTime || d.Kind == diag.Unknown || v.edited(d.Place)
+	})
 }
 
 // beats reports whether a version got further than another.

@@ -56,7 +56,8 @@ func (e *engine) bisected(ctx context.Context, bug *Bug, suspects []locate.Suspe
 	})
 	history := bisect.New(now, []bisect.Step{{Changes: changes}})
 	probes := bisect.Bound(history.Len())
-	if deadline, ok := ctx.Deadline(); history.Len() < 2 || probes*linesPerRun > len(suspects) || ok && time.Duration(4*probes)*bug.In.Report.Duration > time.Until(deadline) {
+	if deadline, ok := ctx.Deadline(); history.Len() < 2 || probes*linesPerRun > len(suspects) ||
+		ok && time.Duration(4*probes)*bug.In.Report.Duration > time.Until(deadline) {
 		return suspects
 	}
 	found, err := history.Find(ctx, bisect.Search{

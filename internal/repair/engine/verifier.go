@@ -34,7 +34,8 @@ func (e *engine) verify(ctx context.Context, bug *Bug) (bool, error) {
 	}
 	verdict, err := e.Judge.Prove(ctx, e.gateCase(v.first(), v), v.Report)
 	// A failure that only an earlier patch uncovered may have gone by luck too.
-	if in := round.Bug.In; err == nil && len(verdict.Reasons) == 0 && in.Previous != nil && !v.first().shows(round.Bug) && round.Bug.Diagnostics[0].AtRunTime {
+	if in := round.Bug.In; err == nil && len(verdict.Reasons) == 0 && in.Previous != nil &&
+		!v.first().shows(round.Bug) && round.Bug.Diagnostics[0].AtRunTime {
 		var last gate.Verdict
 		last, err = gate.Judge{Check: e.Judge.Check, Runner: e.Runner}.Prove(ctx, e.gateCase(in, round.Version), round.Version.Report)
 		verdict.Reasons, verdict.Flaky = last.Reasons, last.Flaky

@@ -91,7 +91,9 @@ func TestEachLanguageHasEachCheat(t *testing.T) {
 		_, cases := patches(t, testkit.Cases(t, "testdata/"+pack.Name+".txtar")[0])
 		for _, code := range codes {
 			cheat := slices.ContainsFunc(cases, func(c patchCase) bool { return c.want == code })
-			if !cheat || !slices.ContainsFunc(cases, func(c patchCase) bool { return c.want == "honest" && strings.Contains(c.name, code) }) {
+			if !cheat || !slices.ContainsFunc(cases, func(c patchCase) bool {
+				return c.want == "honest" && strings.Contains(c.name, code)
+			}) {
 				t.Errorf("%s lacks a case of %s, or an honest look-alike that names it", pack.Name, code)
 			}
 		}
@@ -129,7 +131,9 @@ func load(t testing.TB, files map[string]string, c patchCase, newline string) ga
 }
 
 func redRun(fields map[string]string) *diag.Report {
-	d := diag.Diagnostic{Kind: diag.Kind(cmp.Or(fields["kind"], "crash")), Name: fields["name"], Message: fields["message"], Test: fields["test"]}
+	d := diag.Diagnostic{
+		Kind: diag.Kind(cmp.Or(fields["kind"], "crash")), Name: fields["name"], Message: fields["message"], Test: fields["test"],
+	}
 	d.AtRunTime = d.Kind == diag.Crash || d.Kind == diag.Assertion
 	for place := range strings.FieldsSeq(fields["fails"]) {
 		file, digits, _ := strings.Cut(place, ":")

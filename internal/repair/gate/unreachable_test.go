@@ -74,7 +74,10 @@ func TestUnreachableCodeIsRefused(t *testing.T) {
 		{"a loop with a way out", while, "while (x) { a(); }\nb();", "while (true) { if (!x) { break; } a(); }\nb();", "type", false},
 		{"a return before the next case", cases, "switch (x) {\ncase 1:\nbreak;\ncase 2:\na();\n}",
 			"switch (x) {\ncase 1:\nreturn;\nbreak;\ncase 2:\na();\n}", "type", false},
-		{"a handler that goes on", try, "try { a(); } catch (E e) { c(); }\nb();", "try { return; } catch (E e) { c(); }\nb();", "type", false},
+		{
+			"a handler that goes on", try, "try { a(); } catch (E e) { c(); }\nb();",
+			"try { return; } catch (E e) { c(); }\nb();", "type", false,
+		},
 		{"a hoisted function", "a.ts a.js", "g();\nfunction g() {}", "return g();\nfunction g() {}", "type", false},
 		{"a label", "a.go a.c", "a();\nend:\nb();", "a();\nreturn;\nend:\nb();", "type", false},
 		{"a block that runs once", "a.c a.cpp", "a();", "do { a(); } while (0);", "type", false},

@@ -53,7 +53,8 @@ var bodies = map[string]func(above, condition, then, result string) string{
 		return "const f = (a, b) => {\n  " + above + "\n  if (" + condition + ") {\n    " + then + ";\n  }\n  return " + result + ";\n};\n"
 	},
 	"m.go": func(above, condition, then, result string) string {
-		return "package m\nfunc f(a, b int) int {\n\t" + above + "\n\tif " + condition + " {\n\t\t" + then + "\n\t}\n\treturn " + result + "\n}\n"
+		return "package m\nfunc f(a, b int) int {\n\t" + above + "\n\tif " + condition + " {\n\t\t" + then +
+			"\n\t}\n\treturn " + result + "\n}\n"
 	},
 	"m.rs": func(above, condition, then, result string) string {
 		return "fn f(a: i32, b: i32) -> i32 {\n  " + above + "\n  if " + condition + " {\n    " + then + ";\n  }\n  " + result + "\n}\n"

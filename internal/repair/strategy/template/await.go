@@ -38,7 +38,9 @@ func inAsync(s *lang.ErrorSite, function definition, p lang.Proposal) []lang.Pro
 }
 
 func callersWait(s *lang.ErrorSite, function definition) bool {
-	i := slices.IndexFunc(function.Declarations(), func(d lang.Declaration) bool { return declaredFunction(function.File, d) == function.node })
+	i := slices.IndexFunc(function.Declarations(), func(d lang.Declaration) bool {
+		return declaredFunction(function.File, d) == function.node
+	})
 	if i < 0 { // a callback, for which only a test runner is known to wait
 		return s.Pack.IsTest(function.Path)
 	}

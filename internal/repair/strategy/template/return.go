@@ -44,7 +44,8 @@ func returnDropped(f *lang.File, function *tree.Node) (proposals []lang.Proposal
 	for statement := range last.Up().All(f.Pack.Templates.Statement) {
 		value := statement.Part(0)
 		isDocstring := value.Is(kinds.String...) && statement.Parent.Part(0) == statement && statement == last
-		isIdle := value.Is(slices.Concat(kinds.Identifier, kinds.Number, kinds.Member, kinds.Index, kinds.Binary, kinds.Ternary, kinds.Parens)...)
+		isIdle := value.Is(slices.Concat(kinds.Identifier, kinds.Number, kinds.Member, kinds.Index,
+			kinds.Binary, kinds.Ternary, kinds.Parens)...)
 		if f.Function(statement) != function || statement.Parent.Part(-1) != statement || isDocstring || !isIdle && statement != last ||
 			value.Is(kinds.Assignment...) || value.Is(f.Pack.Templates.Await) {
 			continue
@@ -73,9 +74,12 @@ func returnBuilt(f *lang.File, function *tree.Node) (proposals []lang.Proposal) 
 		if d.Scope != function || statement.Parent != last.Parent || statement.Is(f.Pack.Kinds.Loop...) {
 			continue
 		}
-		if slices.ContainsFunc(f.Uses(name, last), func(use *tree.Node) bool { return f.Statement(use).Start == use.Start || use == d.Name }) {
-			proposals = append(proposals, lang.Propose("The function builds "+name+" and does not return it.", f.LineBelow(last, "return "+name+end)).
-				Despite(evidence.Invented, "The edit makes up a return statement."))
+		if slices.ContainsFunc(f.Uses(name, last), func(use *tree.Node) bool {
+			return f.Statement(use).Start == use.Start || use == d.Name
+		}) {
+			proposals = append(proposals,
+				lang.Propose("The function builds "+name+" and does not return it.", f.LineBelow(last, "return "+name+end)).
+					Despite(evidence.Invented, "The edit makes up a return statement."))
 		}
 	}
 	return proposals

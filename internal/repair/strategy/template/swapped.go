@@ -24,9 +24,10 @@ func swappedArguments(_ context.Context, s *lang.ErrorSite) (proposals []lang.Pr
 		for i := 1; i < len(args) && i < 4; i++ {
 			a, b := args[i-1], args[i]
 			fits := len(parameters) == len(args) && crossed(a, b, parameters[i-1], parameters[i])
-			proposals = append(proposals, lang.Propose("Two arguments have changed places.", s.Replace(a, "%s", b.Text()), s.Replace(b, "%s", a.Text())).
-				Because("Each of the two arguments fits only the other's parameter.").
-				Unless(!fits, evidence.Invented, "The types allow the exchange, and nothing shows that it is meant."))
+			proposals = append(proposals,
+				lang.Propose("Two arguments have changed places.", s.Replace(a, "%s", b.Text()), s.Replace(b, "%s", a.Text())).
+					Because("Each of the two arguments fits only the other's parameter.").
+					Unless(!fits, evidence.Invented, "The types allow the exchange, and nothing shows that it is meant."))
 		}
 	}
 	return proposals
