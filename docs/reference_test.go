@@ -96,6 +96,30 @@ func TestTheReferenceOfOperationsIsCurrent(t *testing.T) {
 	testkit.Generated(t, "./routes.md", page.String())
 }
 
+func TestTheArchitectureNamesEachFolderAndNoOther(t *testing.T) {
+	_, table, _ := strings.Cut(testkit.Read(t, "..", "ARCHITECTURE.md"), "| --- | --- | --- |\n")
+	table, _, _ = strings.Cut(table, "\n\n")
+	var named []string
+	layer := ""
+	for row := range strings.Lines(table) {
+		cells := strings.Split(strings.NewReplacer("`", "", " ", "").Replace(row), "|")
+		layer = cmp.Or(cells[1], layer)
+		for name := range strings.SplitSeq(cells[2], ",") {
+			named = append(named, filepath.Join("../internal", layer, name))
+		}
+	}
+	files, _ := filepath.Glob("../internal/*/*/*.go")
+	folders := []string{"../internal/app"}
+	for _, file := range files {
+		folders = append(folders, filepath.Dir(file))
+	}
+	slices.Sort(named)
+	slices.Sort(folders)
+	if folders = slices.Compact(folders); !slices.Equal(named, folders) {
+		t.Errorf("the page has\n%q\nand the folders are\n%q", named, folders)
+	}
+}
+
 var (
 	link      = regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]+))?\)`)
 	heading   = regexp.MustCompile(`(?m)^#+ (.*)$`)

@@ -40,7 +40,6 @@ func mend(t *testing.T, start string, files map[string]string, o app.WalkOptions
 }
 
 func TestWiringIsRepairedAndTheRestIsLeft(t *testing.T) {
-	t.Parallel()
 	const page = `<h1>Your basket</h1><img src="/img/tea.svg"><a href="/contcat.html">Write</a><p id="out"></p>
 <button onclick="greeet()">Greet</button><button id="open">Open basket</button><button id="todo">Later</button>
 <script>
@@ -63,7 +62,6 @@ document.getElementById("open").addEventListener("clcik", () => fetch("/api/bask
 }
 
 func TestAFaultOfAReactAppIsTracedToItsLineAndRepaired(t *testing.T) {
-	t.Parallel()
 	const registered = `import { useState } from "react";
 import { createRoot } from "react-dom/client";
 
@@ -92,7 +90,6 @@ createRoot(document.getElementById("root")!).render(<Shout text="hello" />);
 }
 
 func TestAModelGetsTheEvidenceAndMayNotRemoveTheButton(t *testing.T) {
-	t.Parallel()
 	const button = `<button id="more">More</button>`
 	var briefs []string
 	o := app.WalkOptions{Options: app.Options{Attempts: 4, Adapter: adapterFunc(func(task app.Task) map[string]string {
@@ -111,7 +108,6 @@ func TestAModelGetsTheEvidenceAndMayNotRemoveTheButton(t *testing.T) {
 }
 
 func TestAnAppThatDoesNotStartIsABlockerAndIsRepaired(t *testing.T) {
-	t.Parallel()
 	w, r, dir := mend(t, "node server.js", map[string]string{
 		"server.js": strings.Replace(staticServer, `("node:fs")`, `("node:fs"`, 1), "public/index.html": "<h1>Shop</h1>",
 	}, app.WalkOptions{})
