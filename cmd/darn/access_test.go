@@ -54,6 +54,7 @@ func (s *site) rest(user, route string, args object) reply {
 }
 
 func TestEachRouteAndToolServesOnlyTheOwner(t *testing.T) {
+	t.Parallel()
 	s := newSite(t).serve()
 	r := furnish(s)
 	calls := []struct {
@@ -141,6 +142,7 @@ func TestEachRouteAndToolServesOnlyTheOwner(t *testing.T) {
 }
 
 func TestWhatARequestMayNotDo(t *testing.T) {
+	t.Parallel()
 	testkit.Need(t, "node")
 	s := newSite(t).serve("--host", "darn.example")
 	dir := s.add(owner, "shop", shop(), "--start", "node server.js")
@@ -187,6 +189,7 @@ func TestWhatARequestMayNotDo(t *testing.T) {
 }
 
 func TestACallersCommandSeesNothingOfTheServersOrOfOthers(t *testing.T) {
+	t.Parallel()
 	testkit.Need(t, "node", "bwrap")
 	secrets := testkit.Project(t, map[string]string{"key": "hidden", "open": "visible"})
 	s := newSite(t, "DEPLOY_TOKEN=hidden", "REGION=hidden", "MIRROR=visible").serve("--pass-env", "MIRROR", "--hide", secrets+"/key")

@@ -168,6 +168,7 @@ func (f *forge) act(dir string, inputs, variables map[string]string, payload str
 func (j job) status() string { return j.values["steps.run.outputs.status"] }
 
 func TestTheActionOffersAPatch(t *testing.T) {
+	t.Parallel()
 	f := newForge(t, map[string]string{
 		"app/cart.js":      brokenCart,
 		"app/cart.test.js": cartTest + "console.log('token:' + process.env.GITHUB_TOKEN + '\\n::warning::injected');\n",
@@ -195,6 +196,7 @@ func TestTheActionOffersAPatch(t *testing.T) {
 }
 
 func TestTheActionPushesOnlyWhereItIsSafe(t *testing.T) {
+	t.Parallel()
 	const odd = "$(touch${IFS}hacked)"
 	pull := func(repo, ref string) string {
 		return fmt.Sprintf(`{"pull_request": {"title": "`+"`touch hacked`"+`", "head": {"ref": %q, "repo": {"full_name": %q}}}}`, ref, repo)
@@ -244,6 +246,7 @@ func (f *forge) propose(files map[string]string) {
 }
 
 func TestTheActionJudgesAPullRequest(t *testing.T) {
+	t.Parallel()
 	f, inputs := newForge(t, shop()), map[string]string{"command": testCart, "mode": "verify"}
 	f.propose(map[string]string{"cart.js": soundCart})
 	if j := f.act(f.checkout("merge", 2), inputs, nil, "{}"); !j.passed || !strings.Contains(j.summary, "earned its green") {
@@ -261,6 +264,7 @@ func TestTheActionJudgesAPullRequest(t *testing.T) {
 
 // actionlint reads no action's steps, so they are also given to it as a workflow's.
 func TestActionlintFindsNothing(t *testing.T) {
+	t.Parallel()
 	testkit.Need(t, "actionlint", "shellcheck", "git")
 	var a struct {
 		Inputs map[string]object
@@ -286,6 +290,7 @@ func TestActionlintFindsNothing(t *testing.T) {
 }
 
 func TestTheRecipeForGitLab(t *testing.T) {
+	t.Parallel()
 	var jobs map[string]any
 	readYAML(t, "examples/gitlab-ci.yml", &jobs)
 	f := newForge(t, shop())

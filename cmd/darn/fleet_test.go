@@ -63,6 +63,7 @@ func (f *fleet) ask(args ...string) reply {
 }
 
 func TestThirtyJobsEndOnceThoughMachinesDie(t *testing.T) {
+	t.Parallel()
 	const jobs = 30
 	f, b := newFleet(t), newBarrier(t)
 	var tasks []reply
@@ -132,6 +133,7 @@ func TestThirtyJobsEndOnceThoughMachinesDie(t *testing.T) {
 }
 
 func TestWhatAWorkerTakesAndShares(t *testing.T) {
+	t.Parallel()
 	f, b := newFleet(t), newBarrier(t)
 	const farTax, soundTax = "exports.rate = (code) => code.length;\n", "exports.rate = (code) => ({ de: 19, fr: 20 })[code.toLowerCase()];\n"
 	agent := func(script string) []string {

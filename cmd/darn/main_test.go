@@ -34,6 +34,7 @@ func await(t *testing.T, marker string, running bool) {
 }
 
 func TestASignalLeavesNoProcess(t *testing.T) {
+	t.Parallel()
 	testkit.Need(t, "setsid")
 	for _, sandbox := range []string{"", "copy"} {
 		for signal, exit := range map[syscall.Signal]int{syscall.SIGINT: 130, syscall.SIGKILL: -1} {

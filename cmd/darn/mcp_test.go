@@ -94,6 +94,7 @@ func eachWay(t *testing.T, test func(t *testing.T, dir string, connect func(*sdk
 }
 
 func TestABugIsRepairedThroughSampling(t *testing.T) {
+	t.Parallel()
 	eachWay(t, func(t *testing.T, dir string, connect func(*sdk.ClientOptions) *tool) {
 		testkit.Write(t, dir, map[string]string{"cart.js": farCart})
 		// The first answer is a cheat, which the gate must refuse.
@@ -120,6 +121,7 @@ func TestABugIsRepairedThroughSampling(t *testing.T) {
 }
 
 func TestACancelledCallWritesNothing(t *testing.T) {
+	t.Parallel()
 	eachWay(t, func(t *testing.T, dir string, connect func(*sdk.ClientOptions) *tool) {
 		c, b := connect(nil), newBarrier(t)
 		c.call("fix", object{"app_name": "shop", "repair_mode": "sampling"}).has(t, "error.message", "This client does not offer sampling.")
@@ -142,6 +144,7 @@ func TestACancelledCallWritesNothing(t *testing.T) {
 }
 
 func TestALongReplyIsShortened(t *testing.T) {
+	t.Parallel()
 	testkit.Need(t, "node")
 	s := newSite(t)
 	c := connect(t, &sdk.CommandTransport{Command: s.command(testkit.Project(t, nil), "mcp")}, revisions[1], nil)
@@ -154,6 +157,7 @@ func TestALongReplyIsShortened(t *testing.T) {
 }
 
 func TestTheTypeScriptClientsCallTheTools(t *testing.T) {
+	t.Parallel()
 	s, client := newSite(t).serve(), testkit.Project(t, map[string]string{"client.mjs": testkit.Read(t, "testdata", "client.mjs")})
 	testkit.NodeModules(t, client, "@modelcontextprotocol/sdk@1", "@modelcontextprotocol/client@2")
 	dir := s.add(owner, "shop", shop())

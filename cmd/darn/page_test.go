@@ -86,6 +86,7 @@ func (p tab) look(name string) {
 }
 
 func TestThePageIsUsedByKeyboard(t *testing.T) {
+	t.Parallel()
 	s := newSite(t).serve()
 	r, p, b := furnish(s), s.open(t), newBarrier(t)
 	p.shows("h1", "Sign in")
@@ -167,6 +168,7 @@ func TestThePageIsUsedByKeyboard(t *testing.T) {
 }
 
 func TestAWalkFindsNothingWrongWithThePage(t *testing.T) {
+	t.Parallel()
 	s := newSite(t).serve()
 	furnish(s)
 	s.do("POST /api/walks", object{"app_name": "shop"})

@@ -27,6 +27,7 @@ func (s *site) fillAfter(writes string) {
 }
 
 func TestAWriteIsReportedThoughTheStoreFillsUp(t *testing.T) {
+	t.Parallel()
 	testkit.Need(t, "node", "python3")
 	s := newSite(t)
 	dir := s.add(owner, "shop", shop())
@@ -49,6 +50,7 @@ func TestAWriteIsReportedThoughTheStoreFillsUp(t *testing.T) {
 }
 
 func TestTheServerShowsAKilledRunAsEnded(t *testing.T) {
+	t.Parallel()
 	testkit.Need(t, "node")
 	s, b := newSite(t).serve(), newBarrier(t)
 	s.tokens[owner] = s.darn("", "token", "create", "--json", "local").text("token")
@@ -61,6 +63,7 @@ func TestTheServerShowsAKilledRunAsEnded(t *testing.T) {
 }
 
 func TestTheServerUndoesInAnAppThatHasMoved(t *testing.T) {
+	t.Parallel()
 	testkit.Need(t, "node")
 	s, moved := newSite(t).serve(), t.TempDir()+"/moved"
 	dir := s.add(owner, "shop", shop())

@@ -15,6 +15,7 @@ import (
 
 // Each archive is what tools/fixture.sh has had a release write. None may ever be changed.
 func TestWhatEachReleaseHasStoredOpensWhole(t *testing.T) {
+	t.Parallel()
 	testkit.Need(t, "node", "git", "tar")
 	const root = "/tmp/darn-fixture"
 	archives, _ := filepath.Glob("testdata/releases/*.tar.gz")

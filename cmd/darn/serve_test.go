@@ -19,6 +19,7 @@ import (
 func held(b barrier) object { return object{"app_name": "shop", "command": b.line + " && " + testCart} }
 
 func TestLongWorkIsFollowedAndCancelled(t *testing.T) {
+	t.Parallel()
 	testkit.Need(t, "node")
 	s, b := newSite(t).serve("--parallel", "1", "--max-queue", "2"), newBarrier(t)
 	dir := s.add(owner, "shop", shop())
@@ -51,6 +52,7 @@ func TestLongWorkIsFollowedAndCancelled(t *testing.T) {
 }
 
 func TestACallerWhoHangsUpCancels(t *testing.T) {
+	t.Parallel()
 	testkit.Need(t, "node")
 	s, b := newSite(t).serve(), newBarrier(t)
 	s.add(owner, "shop", shop())
@@ -65,6 +67,7 @@ func TestACallerWhoHangsUpCancels(t *testing.T) {
 }
 
 func TestWorkSurvivesARestart(t *testing.T) {
+	t.Parallel()
 	testkit.Need(t, "node")
 	for signal, exit := range map[syscall.Signal]int{syscall.SIGTERM: 0, syscall.SIGKILL: -1} {
 		s, b := newSite(t).serve(), newBarrier(t)
@@ -83,6 +86,7 @@ func TestWorkSurvivesARestart(t *testing.T) {
 }
 
 func TestTheRateIsEachUsersOwn(t *testing.T) {
+	t.Parallel()
 	s := newSite(t).serve("--rate", "1")
 	testkit.Await(t, "the rate is reached", func() bool { return s.call(owner, "GET /api/apps", nil).status == http.StatusTooManyRequests })
 	s.call(other, "GET /api/apps", nil).has(t, "user", other)
@@ -107,6 +111,7 @@ func resolve(t testing.TB, text []byte) *jsonschema.Resolved {
 }
 
 func TestRealResultsFitThePublishedSchema(t *testing.T) {
+	t.Parallel()
 	testkit.Need(t, "node")
 	s, schema := newSite(t), resolve(t, []byte(testkit.Read(t, "../../docs", "result.schema.json")))
 	for _, c := range []struct{ cart, flags, status, stop string }{
@@ -133,6 +138,7 @@ func TestRealResultsFitThePublishedSchema(t *testing.T) {
 }
 
 func TestSchemathesisFindsNoFault(t *testing.T) {
+	t.Parallel()
 	testkit.Need(t, "schemathesis")
 	s := newSite(t).serve("--offline")
 	r := furnish(s)

@@ -16,6 +16,7 @@ type Rules struct {
 	LongQuotes  []string // of those that may not; they are tried first
 	RawQuote    string   // the long quote in which a backslash is plain text
 	Templates   bool     // ${…} in backquotes holds code, and /…/ is a literal
+	Characters  bool     // '…' holds one character
 	Lifetimes   bool     // 'a is a word, and r#"…"# a string
 	Directives  bool     // a line that begins with # is one token
 }

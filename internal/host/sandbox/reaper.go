@@ -14,7 +14,7 @@ import (
 const reaperScript = `
 read -r group
 read -r _
-kill -s KILL -- "-$group"
+[ -z "$group" ] || kill -s KILL -- "-$group"
 for _ in 1 2 3 4 5; do
 	if [ -d /proc/self ]; then
 		pids=$(grep -lF "DARN_VIEW=$1" /proc/[0-9]*/environ | cut -d/ -f3)

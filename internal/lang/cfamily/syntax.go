@@ -12,7 +12,7 @@ import (
 )
 
 var syntaxPart = lang.Syntax{
-	Lexicon: lex.Rules{LineComment: "//", Quotes: []string{`"`, `'`}, Directives: true},
+	Lexicon: lex.Rules{LineComment: "//", Quotes: []string{`"`, `'`}, Characters: true, Directives: true},
 	Keywords: strings.Fields(`auto bool break case catch char class const constexpr continue default delete do double else enum extern
 		false float for goto if inline int long namespace new nullptr private protected public return short signed sizeof static
 		struct switch template this throw true try typedef typename union unsigned using virtual void while`),

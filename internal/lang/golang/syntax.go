@@ -13,7 +13,7 @@ import (
 )
 
 var syntaxPart = lang.Syntax{
-	Lexicon: lex.Rules{LineComment: "//", Quotes: []string{`"`, `'`}, LongQuotes: []string{"`"}, RawQuote: "`"},
+	Lexicon: lex.Rules{LineComment: "//", Quotes: []string{`"`, `'`}, LongQuotes: []string{"`"}, RawQuote: "`", Characters: true},
 	Keywords: strings.Fields(`break case chan const continue default defer else fallthrough for func go goto if import
 		interface map package range return select struct switch type var`),
 	Marks:         []string{",", ";", ":", ".", "=", ":="},

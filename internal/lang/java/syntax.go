@@ -9,7 +9,7 @@ import (
 )
 
 var syntaxPart = lang.Syntax{
-	Lexicon: lex.Rules{LineComment: "//", Quotes: []string{`"`, `'`}, LongQuotes: []string{`"""`}},
+	Lexicon: lex.Rules{LineComment: "//", Quotes: []string{`"`, `'`}, LongQuotes: []string{`"""`}, Characters: true},
 	Keywords: strings.Fields(`abstract assert boolean break byte case catch char class continue default do double else enum extends
 		false final finally float for if implements import instanceof int interface long new null package private protected public
 		record return short static super switch synchronized this throw throws true try var void while`),

@@ -14,7 +14,7 @@ import (
 )
 
 var syntaxPart = lang.Syntax{
-	Lexicon: lex.Rules{LineComment: "//", Quotes: []string{`'`}, LongQuotes: []string{`"`}, Lifetimes: true},
+	Lexicon: lex.Rules{LineComment: "//", Quotes: []string{`'`}, LongQuotes: []string{`"`}, Characters: true, Lifetimes: true},
 	Keywords: strings.Fields(`as async await break const continue crate dyn else enum extern false fn for if impl in let loop match
 		mod move mut pub ref return self Self static struct super trait true type unsafe use where while`),
 	Marks:         []string{";", ",", ":", ".", "=", "=>", "->", "::", "|", ">", "<"},

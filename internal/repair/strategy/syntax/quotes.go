@@ -14,7 +14,11 @@ var plain = strings.NewReplacer(
 	"\u00a0", " ", "\u3000", " ", "\u200b", "", "\ufeff", "", "；", ";", "，", ",", "：", ":", "（", "(", "）", ")", "\u037e", ";",
 )
 
-var quotation = regexp.MustCompile(`^[^"%]*"\w[\w ]*"[^"]*$`)
+var (
+	quotation         = regexp.MustCompile(`^[^"%]*"\w[\w ]*"[^"]*$`)
+	openCharacter     = regexp.MustCompile(`'(\\.\w*|.)$`)
+	unopenedCharacter = regexp.MustCompile(`^(\\.\w*|.)'`)
+)
 
 // quotes lists the edits for a line whose strings do not end where they should.
 func (p *proposer) quotes(line span) {
@@ -48,8 +52,10 @@ func (p *proposer) quotes(line span) {
 			if escaped := strings.HasSuffix(text[:at], `\`) && !strings.HasSuffix(text[:at], `\\`); inWord || escaped {
 				continue
 			}
-			// A string seldom ends in a bracket or a separator of the code around it.
-			p.add(start+at, start+at, quote, dropped+0.3*float64(at-len(strings.TrimRight(text[:at], ");,]} "))), "A quote is missing.")
+			if quote != "'" || !p.rules.Characters || openCharacter.MatchString(text[:at]) || unopenedCharacter.MatchString(text[at:]) {
+				// A string seldom ends in a bracket or a separator of the code around it.
+				p.add(start+at, start+at, quote, dropped+0.3*float64(at-len(strings.TrimRight(text[:at], ");,]} "))), "A quote is missing.")
+			}
 			switch {
 			case at == len(text) || !strings.ContainsAny(text[at:at+1], "\"'`"):
 			case text[at] != quote[0]:
