@@ -58,10 +58,7 @@ func TestSecretsAreHidden(t *testing.T) {
 		"  password: «hunter2»", "mysql --password=«dolphin» shop", "Server=db;Password=«penguin»;", "GET /?user=a&password=«walrus»",
 		"redis://:«abc»@cache:6379", "amqp://guest:«p@55word»@mq/", "Authorization: Bearer «a8Fk29xLq0Zp»", "«" + github + "»",
 	} {
-		want := text
-		for strings.Contains(want, "«") {
-			want = want[:strings.Index(want, "«")] + "#" + want[strings.Index(want, "»")+len("»"):]
-		}
+		want := regexp.MustCompile(`«[^»]*»`).ReplaceAllString(text, "#")
 		got := r.Text(strings.NewReplacer("«", "", "»", "").Replace(text))
 		if mark.ReplaceAllString(got, "#") != want {
 			t.Errorf("%s\ngives %s", text, got)

@@ -10,7 +10,7 @@ import (
 
 func pairs(t *testing.T, list string, check func(typed, meant string, e evidence.Evidence) bool) {
 	t.Helper()
-	for _, pair := range strings.Fields(list) {
+	for pair := range strings.FieldsSeq(list) {
 		typed, meant, _ := strings.Cut(pair, ">")
 		if e := Typo(typed, meant, nil); !check(typed, meant, e) {
 			t.Errorf("%s: %+v", pair, e)

@@ -147,7 +147,7 @@ func (d *Delta) Revalued(r Rename) bool {
 	return len(surplus) > 0
 }
 
-var valueToken = regexp.MustCompile(`^(\d[\w.]*|[-+*/%<>!]|[<>=!]==?|&&|\|\||and|or|not|not in|is not|in|is|[tT]rue|[fF]alse)$`)
+var valueToken = regexp.MustCompile(`^(\d[\w.]*|[-+*/%<>!]|[<>=!]==?|&&|\|\||and|or|not|not in|is not|in|is|(?i:true|false))$`)
 
 // Read compares two versions of a project. The files in parsed, of either version, are not parsed again.
 func Read(packs lang.Packs, base, now *source.Project, parsed ...*lang.File) *Delta {

@@ -7,7 +7,9 @@ import (
 )
 
 var runtimePart = lang.Runtime{
-	Variable:   regexp.MustCompile(`\bgetenv\((?:\)\s*\.\s*get(?:OrDefault)?\()?\s*"(\w+)"`),
+	// A system property counts too: a build passes it with -D as it would set a variable.
+	Variable: regexp.MustCompile(`\b(?:getenv\((?:\)\s*\.\s*get(?:OrDefault)?\()?|` +
+		`(?:System\.getProperty|Integer\.getInteger|Long\.getLong|Boolean\.getBoolean)\()\s*"([\w.-]+)"`),
 	NullError:  regexp.MustCompile(`NullPointerException|No value present`),
 	NullGuards: []string{"ofNullable", "orElse", "orElseGet", "requireNonNullElse", "getOrDefault", "Objects"},
 }

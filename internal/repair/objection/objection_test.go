@@ -112,9 +112,9 @@ func TestADescriptionOrANameSaysWhatIsMeant(t *testing.T) {
 }
 
 func TestAnUnsetVariableIsTheCause(t *testing.T) {
-	for file, read := range map[string]string{
-		"m.py": `os.environ.get("%")`, "m.ts": `process.env.%`, "m.go": `os.Getenv("%")`,
-		"m.rs": `std::env::var("%")`, "M.java": `System.getenv("%")`, "m.c": `getenv("%")`,
+	for read, file := range map[string]string{
+		`os.environ.get("%")`: "m.py", `process.env.%`: "m.ts", `os.Getenv("%")`: "m.go", `std::env::var("%")`: "m.rs",
+		`System.getenv("%")`: "M.java", `System.getProperty("%", "0")`: "M.java", `getenv("%")`: "m.c",
 	} {
 		for variable, kind := range map[string]evidence.ObjectionKind{"RATE": evidence.Missing, "HOME": ""} {
 			src := bodies[file]("", strings.Replace(read, "%", variable, 1), "g()", "a * «5→7»")

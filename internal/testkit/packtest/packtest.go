@@ -40,10 +40,11 @@ func Run(t *testing.T) {
 
 // RulesHaveCases fails unless some archive wants an edit from each of a pack's own rules.
 func RulesHaveCases(t *testing.T, pack *lang.Pack) {
-	var wanted string
+	var files []string
 	for _, c := range testkit.Cases(t, "testdata/template/*.txtar") {
-		wanted += strings.Join(slices.Collect(maps.Values(c.Files)), "\n")
+		files = slices.AppendSeq(files, maps.Values(c.Files))
 	}
+	wanted := strings.Join(files, "\n")
 	for _, rule := range pack.Templates.Rules {
 		if !strings.Contains(wanted, "\n  template/"+rule.Name+": ") {
 			t.Errorf("no archive in testdata/template shows the rule %s", rule.Name)

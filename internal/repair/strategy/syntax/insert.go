@@ -64,15 +64,15 @@ func (p *proposer) insert(i int, mark string) {
 	put := func(at int, text string, bonus float64) {
 		p.add(at, at, text, prior-bonus, "A %q is missing.", mark).guess = hollow
 	}
-	if t.First() && mark == "}" && t.Is(p.syntax.Continuations...) {
-		if len(p.indent(i))%2 == 1 && strings.HasSuffix(p.indent(i), " ") {
-			put(t.Start-1, mark, prior+1)
-		} else {
-			put(t.Start, mark+" ", prior)
-		}
-	} else if t.First() && mark == "}" && t.Is(")", "]", ",", ";") {
+	switch continues := mark == "}" && t.Is(p.syntax.Continuations...); {
+	case !t.First():
+	case continues && len(p.indent(i))%2 == 1 && strings.HasSuffix(p.indent(i), " "):
+		put(t.Start-1, mark, prior+1)
+	case continues:
+		put(t.Start, mark+" ", prior)
+	case mark == "}" && t.Is(")", "]", ",", ";"):
 		put(t.Start, mark, prior)
-	} else if t.First() && (bracket(mark) >= 0 && mark != "{" || mark == ".") {
+	case bracket(mark) >= 0 && mark != "{" || mark == ".":
 		put(t.Start, mark, 0)
 	}
 	hugs := inLine || len(mark) == 1 && strings.ContainsAny(mark, ")];,:.")
