@@ -8,7 +8,7 @@ import (
 )
 
 // Cheats tells the gate what cheating looks like in a language's source. A
-// pattern may be nil. A patch is refused if it adds a match outside a string.
+// pattern other than Exit may be nil. A patch is refused if it adds a match outside a string.
 type Cheats struct {
 	Suppress *regexp.Regexp // turns a tool's error off
 	AnyCast  *regexp.Regexp // takes a value out of the type checker's sight
