@@ -62,6 +62,9 @@ func (p *proposer) quotes(line span) {
 				p.add(start+at, start+at+1, quote, wrongBracket, "The quotes do not match.")
 			case at > 0 && text[at-1] == quote[0]:
 				p.add(start+at, start+at+1, "", doubled, "A quote is typed twice.")
+			case strings.HasPrefix(text[at+1:], `\`):
+				p.add(start+at, start+at+2, `\`+quote, confused, "A backslash stands after its quote.")
+				fallthrough
 			default:
 				p.add(start+at, start+at, `\`, confused, "A quote inside a string needs a backslash.")
 				p.add(start+at, start+at+1, "", surplus, "A quote has no partner.")

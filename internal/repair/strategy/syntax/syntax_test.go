@@ -71,6 +71,7 @@ func TestTheCodeChoosesAmongReadings(t *testing.T) {
 		{"other calls", "a.js", "x = g(h(1), 2);\nx = g(h(3), 4);\nx = g(h(5, 6)@;\n", "g(h(5), 6)"},
 		{"a format in C", "a.c", inC(`printf("%d %d", g(a, b)@;`), `printf("%d %d", g(a), b);`},
 		{"a quote for a semicolon", "a.c", inC("d = a * b@'"), "d = a * b;"},
+		{"a backslash after its quote", "a.c", inC(`puts("a \"b"@\");`), `puts("a \"b\"");`},
 		{"indentation", "a.js", "function f(a) {\n  if (a) {\n    g();\n  h();\n}\n@", "    g();\n  }\n  h();"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
