@@ -40,6 +40,7 @@ func TestBothProvidersRepairSeveralFilesWithTools(t *testing.T) {
 	for _, mode := range []string{"claude", "openai"} {
 		t.Run(mode, func(t *testing.T) {
 			o := byModel(t, mode, splitsNothing)
+			o.MinConfidence = app.Guess // no test calls split itself, so none pins it
 			seen := standIn(t, inTurn(
 				turn{status: 529}, turn{broken: true},
 				turn{
