@@ -80,7 +80,10 @@ func (c clone) replayChange(commit, title, command string) bool {
 	out, green := c.fix(command, "--since=HEAD")
 	var result app.Result
 	_ = json.Unmarshal(out, &result) // an empty one is reported as left
-	if !green || !c.passes(command) {
+	if result.Success && !result.Applied {
+		report(commit, "guess", title)
+		return true
+	} else if !green || !c.passes(command) {
 		report(commit, "left", title+" | "+result.StopReason+": "+result.Cause)
 		return true
 	}

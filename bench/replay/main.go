@@ -1,5 +1,6 @@
-// Replay measures darn against a project's own history. It overwrites the work tree of the clone that it is given.
+// Replay measures darn against a real project and its history. It overwrites the work tree of the clone that it is given.
 //
+//	replay faults CLONE COUNT COMMAND      lost marks, misspelled names and wrong operators; COUNT of each
 //	replay changes CLONE COUNT COMMAND     half-done renames, moves and signatures
 //	replay conflicts CLONE COUNT           merges that git could not make
 //
@@ -24,19 +25,21 @@ import (
 
 func main() {
 	if len(os.Args) < 4 {
-		log.Fatal("usage: replay changes CLONE COUNT COMMAND | replay conflicts CLONE COUNT")
+		log.Fatal("usage: replay faults|changes CLONE COUNT COMMAND | replay conflicts CLONE COUNT")
 	}
 	count, err := strconv.Atoi(os.Args[3])
 	check(err)
 	root, err := filepath.Abs(os.Args[2])
 	check(err)
 	switch c := clone(root); {
+	case os.Args[1] == "faults" && len(os.Args) == 5:
+		c.replayFaults(count, os.Args[4])
 	case os.Args[1] == "changes" && len(os.Args) == 5:
 		c.replayChanges(count, os.Args[4])
 	case os.Args[1] == "conflicts":
 		c.replayConflicts(count)
 	default:
-		log.Fatal("the first argument is changes, which takes a command, or conflicts")
+		log.Fatal("the first argument is faults or changes, which take a command, or conflicts")
 	}
 }
 
@@ -55,6 +58,7 @@ func (c clone) run(limit time.Duration, argv ...string) ([]byte, bool) {
 	defer cancel()
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	cmd.Dir, cmd.WaitDelay = string(c), time.Second
+	cmd.Env = append(os.Environ(), "PYTHONDONTWRITEBYTECODE=1") // Python's cache misses an edit of the same size in the same second
 	out, err := cmd.Output()
 	return out, err == nil
 }
@@ -97,13 +101,16 @@ func (c clone) write(files map[string][]byte) {
 
 func (c clone) disk() *source.Project { return source.Open(string(c)) }
 
-// fix runs darn, and returns its result as JSON.
+// fix runs darn with no memory of other cases, and returns its result as JSON.
 func (c clone) fix(command string, flags ...string) ([]byte, bool) {
+	home, err := os.MkdirTemp("", "replay")
+	check(err)
+	defer os.RemoveAll(home)
 	return c.run(5*time.Minute, append(append([]string{
-		cmp.Or(os.Getenv("DARN"), "darn"), "fix", "--json", "--budget=2m",
+		"env", "DARN_HOME=" + home, cmp.Or(os.Getenv("DARN"), "darn"), "fix", "--json", "--budget=2m",
 	}, flags...), command)...)
 }
 
 func lines(out []byte) []string { return strings.Split(string(bytes.TrimSpace(out)), "\n") }
 
-func report(commit, outcome, detail string) { fmt.Printf("%.10s\t%s\t%s\n", commit, outcome, detail) }
+func report(name, outcome, detail string) { fmt.Printf("%.10s\t%s\t%s\n", name, outcome, detail) }

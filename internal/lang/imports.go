@@ -35,12 +35,12 @@ func (s *ErrorSite) ImportFrom(sources []Source) (proposals []Proposal) {
 	}
 	usual := s.usualSource(distinct, users)
 	for _, source := range distinct {
-		p := Proposal{Patch: patch.Patch{source.Edit}, Why: name + " needs to be imported from " + source.Module + "."}
+		p := Proposal{Patch: patch.Patch{source.Edit}, Why: name + " needs an import of " + source.Module + "."}
 		switch {
 		case source.Module == usual:
 			p.Evidence = evidence.For(evidence.Rule, "%s takes %s from %s too.", users[usual][0].Path, name, usual)
 		case len(distinct) == 1:
-			p.Evidence = evidence.For(evidence.Rule, "No source of %s is known but %s.", name, source.Module)
+			p.Evidence = evidence.For(evidence.Rule, "No other module is known to provide %s.", name)
 		case usual != "":
 			p.Evidence = evidence.Against(evidence.Rival, "The project takes %s from %s.", name, usual)
 		case len(distinct) <= maxTried:
