@@ -62,7 +62,7 @@ var kinds = lang.Kinds{
 	Index:      []string{"index_expression"},
 	Binary:     []string{"binary_expression"},
 	Assignment: []string{"assignment_statement"},
-	Parens:     []string{"parenthesized_expression"},
+	Parens:     []string{"parenthesized_expression", "parenthesized_type"},
 	If:         []string{"if_statement"},
 	Loop:       []string{"for_statement"},
 	Return:     []string{"return_statement"},

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/lex"
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/repair/strategy"
 )
@@ -41,6 +42,21 @@ func isParseError(p *strategy.Problem) bool {
 		return true
 	case first.Kind == diag.Syntax, first.Kind == diag.Unknown: // the message may be a translation
 		return !tree.Parses(pack.Grammar(first.File), p.Project.Read(first.File))
+	case first.Kind == diag.Undefined: // a lost bracket joins two names, and gcc reads no further in that statement
+		src := p.Project.Read(first.File)
+		return hasSurplusCloser(pack.Syntax.Lexicon.Code(string(src))) && !tree.Parses(pack.Grammar(first.File), src)
 	}
 	return false
+}
+
+func hasSurplusCloser(tokens []lex.Token) bool {
+	open := 0
+	for _, t := range tokens {
+		if t.Is("(", "[") {
+			open++
+		} else if t.Is(")", "]") {
+			open--
+		}
+	}
+	return open < 0
 }

@@ -72,6 +72,7 @@ func TestTheCodeChoosesAmongReadings(t *testing.T) {
 		{"a format in C", "a.c", inC(`printf("%d %d", g(a, b)@;`), `printf("%d %d", g(a), b);`},
 		{"a quote for a semicolon", "a.c", inC("d = a * b@'"), "d = a * b;"},
 		{"a backslash after its quote", "a.c", inC(`puts("a \"b"@\");`), `puts("a \"b\"");`},
+		{"brackets around a type change nothing", "a.go", inGo("g(func(i int)) @bool { return true })"), "func(i int) bool"},
 		{"indentation", "a.js", "function f(a) {\n  if (a) {\n    g();\n  h();\n}\n@", "    g();\n  }\n  h();"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -197,5 +198,15 @@ func TestACancelledSearchOffersNothing(t *testing.T) {
 	cancel()
 	for c := range Propose(ctx, problem(t, "a.js", "f(1@;\n")) {
 		t.Errorf("got %+v", c)
+	}
+}
+
+func TestAnUnknownNameIsAParseErrorOnlyIfABracketIsLost(t *testing.T) {
+	for code, want := range map[string]string{"d = @absa - b);": "abs(a - b)", "d = @absa - b;": "", "d = @absa - b": ""} {
+		p := problem(t, "a.cpp", "int abs(int n);\n"+inC(code))
+		p.Diagnostics[0].Kind = diag.Undefined
+		if _, got := first(t, p); !strings.Contains(got, want) || want == "" && got != "" {
+			t.Errorf("%s: got\n%s\nwant %q", code, got, want)
+		}
 	}
 }
