@@ -77,6 +77,7 @@ func TestAStaleInstallStopsTheRun(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			testkit.NeedFor(t, c.command)
+			t.Parallel()
 			o := python(t, map[string]string{
 				"package.json": `{"dependencies": {"dep": "^2.0.0"}}`, "main.js": "console.log(require('dep').items.length);\n",
 				"node_modules/dep/package.json": `{"version": "1.0.0"}`, "node_modules/dep/index.js": "exports.item = [1];\n",

@@ -25,7 +25,6 @@ const (
 func python(t *testing.T, files map[string]string) app.Options {
 	t.Helper()
 	testkit.Need(t, "python3")
-	t.Parallel()
 	return app.Options{Command: "python3 main.py", Dir: testkit.Project(t, files), Home: t.TempDir()}
 }
 
@@ -54,6 +53,7 @@ func TestEveryOtherByteStays(t *testing.T) {
 		"no final newline": strings.TrimSpace,
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			o := python(t, map[string]string{"main.py": save(before)})
 			fix(t, o)
 			wantFile(t, o, "main.py", strings.Replace(save(after), "latin-1\n", "latin-1\n\n", 1))
@@ -65,6 +65,7 @@ func TestEachKindOfViewRepairsThroughAnAbsolutePath(t *testing.T) {
 	t.Parallel()
 	for _, kind := range []string{"overlay", "bind", "copy"} {
 		t.Run(kind, func(t *testing.T) {
+			t.Parallel()
 			o := python(t, map[string]string{"my app (v2)/größe.py": broken, "main.py": "import größe\nopen('litter', 'w')\n"})
 			o.Sandbox, o.Command = kind, fmt.Sprintf("PYTHONPATH='%s/my app (v2)' python3 main.py", o.Dir)
 			needView(t, kind)
@@ -114,6 +115,7 @@ func TestAnyKindOfRepository(t *testing.T) {
 		"inner":     "init -q;add -A;commit -qm start;-c protocol.file.allow=always submodule add -q ./ inner",
 	} {
 		t.Run(kind, func(t *testing.T) {
+			t.Parallel()
 			o := python(t, map[string]string{"main.py": broken})
 			for step := range strings.SplitSeq(steps, ";") {
 				testkit.Git(t, o.Dir, strings.Fields(step)...)
@@ -256,6 +258,7 @@ func TestALinkIsFollowedAndStays(t *testing.T) {
 }
 
 func TestAHangStopsWithTimeout(t *testing.T) {
+	t.Parallel()
 	o := python(t, map[string]string{"main.py": "while True:\n    pass\n"})
 	o.Budget = 9 * time.Second
 	if result := fix(t, o); result.StopReason != "timeout" || result.Bugs[0].State != "ESCALATE" {
@@ -264,6 +267,7 @@ func TestAHangStopsWithTimeout(t *testing.T) {
 }
 
 func TestATrialLeavesNothingInGosCache(t *testing.T) {
+	t.Parallel()
 	o := python(t, map[string]string{"main.py": broken, "go.mod": "module m\n\ngo 1.22\n", "m_test.go": `package m
 
 import ("os/exec"; "testing")

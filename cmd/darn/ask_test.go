@@ -34,7 +34,7 @@ func TestAGuessIsWrittenOnlyIfAPersonAgrees(t *testing.T) {
 		terminal.Close()
 		_ = cmd.Wait()
 		shown, written := string(out), testkit.Read(t, dir, "list.js") != unwritten
-		if written != c.written || strings.Contains(shown, "[y/N]") != c.asked || !strings.Contains(shown, "real words") {
+		if written != c.written || strings.Contains(shown, "[y/N]") != c.asked || !strings.Contains(shown, "reads as a name of its own") {
 			t.Errorf("%+v: written is %t after\n%s", c, written, shown)
 		}
 	}
