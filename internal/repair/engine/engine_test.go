@@ -166,3 +166,31 @@ func TestARefusedEditIsAGuess(t *testing.T) {
 		t.Errorf("got %v", o.Last.Round.Evidence)
 	}
 }
+
+func TestAHandOverEndsTheSearch(t *testing.T) {
+	job := jobOf(t, &wordCheck{}, map[string][]word{"a": {{"good guess", "", 0}}})
+	stub := strategy.HandOver("Only you know.", nil, patch.Patch{{File: "a", End: 3, Text: "good stub"}})
+	job.Strategies = append(job.Strategies, strategy.Strategy{
+		Name: "person", Propose: func(context.Context, *strategy.Problem) iter.Seq[strategy.Candidate] {
+			return slices.Values([]strategy.Candidate{stub})
+		},
+	})
+	if o := outcome(t, job); o.word("a") != "bad" || o.Bugs[0].HandOver == nil {
+		t.Errorf("got %q, and the hand-over %v", o.word("a"), o.Bugs[0].HandOver)
+	}
+}
+
+func TestNoRivalIsSoughtPastAPause(t *testing.T) {
+	job := jobOf(t, &wordCheck{}, map[string][]word{"a": {{"good", evidence.Typo, 0}}})
+	cheap := job.Strategies[0].Propose
+	job.Strategies[0].Propose = func(ctx context.Context, p *strategy.Problem) iter.Seq[strategy.Candidate] {
+		return func(yield func(strategy.Candidate) bool) {
+			if yield(slices.Collect(cheap(ctx, p))[0]) && yield(strategy.Pause) {
+				t.Error("the costly work was begun")
+			}
+		}
+	}
+	if o := outcome(t, job); o.word("a") != "good" {
+		t.Errorf("got %q", o.word("a"))
+	}
+}

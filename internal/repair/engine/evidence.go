@@ -20,7 +20,7 @@ const maxRivals = 2
 // weigh returns a candidate's evidence, with what can be said against it before it is run.
 func (e *engine) weigh(o offer) evidence.Evidence {
 	after, err := o.base.Apply(o.Patch)
-	if err != nil || o.Patch == nil || o.Person != nil {
+	if err != nil {
 		return o.Evidence
 	}
 	weighed := objection.Raise(objection.Case{

@@ -118,6 +118,9 @@ func (q *queue) fromPresent() (offer, bool) {
 			break
 		}
 		o := offer{Candidate: c, strategy: cmp.Or(c.From, q.name), bug: q.bug, base: q.base}
+		if o.Patch == nil || o.Person != nil {
+			return o, true // a pause or a hand-over
+		}
 		if o.Evidence = q.weigh(o); o.Grade() != evidence.Guess || o.TryFirst {
 			return o, true
 		}
