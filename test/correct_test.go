@@ -160,9 +160,7 @@ func TestAResumedRunDoesNotAskAgainForWhatWasProven(t *testing.T) {
 	defer interrupt()
 	o.Strategies, o.Agents = []string{"model"}, 3
 	o.Adapter = adapterFunc(func(task app.Task) map[string]string {
-		return map[string]string{
-			task.File: "def scale(n):\n    return n * " + map[string]string{"part0.py": "2", "part1.py": "3"}[task.File] + "\n",
-		}
+		return map[string]string{task.File: strings.NewReplacer("wieght", "weight", "vlaue", "value").Replace(testkit.Read(t, o.Dir, task.File))}
 	})
 	o.Progress = func(e app.Event) {
 		if e.Step == "verdict" {

@@ -192,7 +192,7 @@ func TestAFlakyFailureIsNotRepaired(t *testing.T) {
 	t.Parallel()
 	const coin = "def mean(values):\n    return 1 / len(values)\n\nwith open('state/runs', 'a') as runs:\n    runs.write('.')\n    mean([] if runs.tell() % 2 else [1])\n"
 	o := python(t, map[string]string{"main.py": coin, "state/runs": ""})
-	o.Writable = []string{"state"}
+	o.Writable, o.NoIsolation = []string{"state"}, true
 	if result := fix(t, o); result.StopReason != "flaky" || result.Diff != "" {
 		t.Errorf("got %+v", result)
 	}

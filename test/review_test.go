@@ -4,7 +4,6 @@ import (
 	"os"
 	"testing"
 
-	"github.com/darn/darn/internal/app"
 	"github.com/darn/darn/internal/testkit"
 )
 
@@ -38,7 +37,6 @@ func TestApprovalChecksTheFilesAndTheHash(t *testing.T) {
 	t.Parallel()
 	const guessed = "def mean(values):\n    return 1 / len(values)\n\nmean([])\n"
 	o := python(t, map[string]string{"main.py": guessed})
-	o.MinConfidence = app.Likely
 	result, h := fix(t, o), history(t, o)
 	review, err := h.Review(t.Context(), result.Run)
 	if err != nil || !result.Success || result.Applied || review.Evidence.Diff != result.Diff {

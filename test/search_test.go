@@ -3,6 +3,7 @@ package test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/darn/darn/internal/app"
@@ -22,7 +23,7 @@ func TestARivalComesWithATestThatTellsItApart(t *testing.T) {
 	t.Parallel()
 	const tests = "from area import area\n\nassert area(2, 2) == 4\n"
 	o := python(t, map[string]string{"area.py": "def area(w, h):\n    return w - h\n", "test_area.py": tests})
-	o.Command = "python3 test_area.py"
+	o.Command, o.MinConfidence = "python3 test_area.py", app.Guess
 	r := fix(t, o)
 	rival := r.Fixes[0].Rival
 	if !r.Applied || *r.Confidence != app.Guess || rival == nil || rival.Chosen == rival.Other {
@@ -101,7 +102,7 @@ func TestASetUpThatDefeatsFastTrialsIsSaidAndStillRepaired(t *testing.T) {
 		"test_age.py": "import os\n\ndel os.fork\nfrom age import adult\n\nassert [adult(17), adult(18), adult(40)] == [False, True, True]\n",
 	})
 	o.Command = "python3 test_age.py"
-	if r := fix(t, o); !r.Applied || len(r.Remarks) != 1 {
+	if r := fix(t, o); !strings.Contains(r.Diff, "+    return age >= 18") || len(r.Remarks) != 1 {
 		t.Errorf("%s, with the remarks %q", r.Status, r.Remarks)
 	}
 }

@@ -18,6 +18,7 @@ var (
 		"(?:===?|\\bcase)\\s*[\"']([\\w-]+)[\"']")
 	event = regexp.MustCompile(`(?:addEventListener|\.on)\(\s*["'](\w+)["']|[\s.]on([A-Za-z]+)\s*=|(?:@|v-on:|on:)(\w+)[\w.|]*=`)
 	word  = regexp.MustCompile(`[A-Za-z_$][\w$]*`)
+	prose = regexp.MustCompile(`>([^<>{}();=]*)</`) // what a page shows
 )
 
 // elements makes what a script looks for agree with what an element is called. With names, it is one of those.
@@ -61,12 +62,13 @@ var domWords = strings.Fields(`addEventListener alert append appendChild checked
 
 // words corrects names that nothing has, in one file or else in all, to ones that the app or a page has.
 func (s *site) words(names []string, file string) (candidates []strategy.Candidate) {
-	all := s.find(word, word)
+	all, shown := s.find(word, word), s.find(prose, word)
+	inCode := slices.DeleteFunc(all.names(), func(name string) bool { return len(shown[name]) == len(all[name]) })
 	for _, typed := range names {
 		at := slices.DeleteFunc(slices.Clone(all[typed]), func(e patch.Edit) bool { return file != "" && e.File != file })
 		known := slices.Clone(domWords)
 		if file != "" {
-			known = append(known, all.names()...)
+			known = append(known, inCode...)
 		}
 		for _, meant := range s.neighbours(at, typed, known) {
 			candidates = append(candidates, respell(at, typed, meant))

@@ -2,10 +2,12 @@ package wiring
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/evidence"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/lang"
 	"github.com/darn/darn/internal/repair/strategy"
@@ -35,5 +37,16 @@ func TestOnlyASlipOrAPictureHasAWitness(t *testing.T) {
 		if len(got) == 0 || got[0] != c.want {
 			t.Errorf("%s: got %s, want %s first", c.page, strings.Join(got, "; "), c.want)
 		}
+	}
+}
+
+func TestALabelIsNoRivalOfAName(t *testing.T) {
+	const page = `<button onclick="greeet()">Greet</button><script>function greet() {}</script>`
+	failure := diag.Diagnostic{Place: diag.Place{File: "index.html"}, Kind: diag.Undefined, Name: "greeet", AtRunTime: true}
+	project := source.Open(testkit.Project(t, map[string]string{"index.html": page}))
+	p := &strategy.Problem{Site: lang.Site{Project: project}, Diagnostics: []diag.Diagnostic{failure}}
+	got := slices.Collect(From((*source.Project).Read)(t.Context(), p))
+	if len(got) == 0 || got[0].Patch[0].Text != "greet" || got[0].Grade() != evidence.Likely {
+		t.Errorf("got %+v", got)
 	}
 }
