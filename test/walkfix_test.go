@@ -101,9 +101,11 @@ func TestAModelGetsTheEvidenceAndMayNotRemoveTheButton(t *testing.T) {
 		}[min(len(briefs)-1, 2)]}
 	})}}
 	_, r, dir := mend(t, "node server.js", map[string]string{"server.js": staticServer, "public/index.html": "<h1>Shop</h1>\n" + button}, o)
-	if !strings.Contains(briefs[0], `open / → click "More"`) || len(briefs) != 3 || !r.Applied ||
-		!strings.Contains(testkit.Read(t, dir, "public/index.html"), "Less") {
+	if !strings.Contains(briefs[0], `open / → click "More"`) || len(briefs) != 3 || !strings.Contains(r.Diff, "Less") {
 		t.Errorf("%s after %d briefs:\n%s", r.Status, len(briefs), r.Diff)
+	}
+	if r.Review == nil || strings.Contains(testkit.Read(t, dir, "public/index.html"), "Less") {
+		t.Error("nothing says what the button should do, and yet the patch was written")
 	}
 }
 

@@ -10,6 +10,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/darn/darn/internal/app"
@@ -95,7 +97,8 @@ func Faulty(bugs int, hopeless bool, random *rand.Rand) map[string]string {
 	files := map[string]string{}
 	names := []string{"value", "width", "height", "length", "amount", "weight", "volume", "number", "factor", "margin"}
 	for i := range bugs {
-		name := fmt.Sprint(names[random.IntN(len(names))], "_", i)
+		// Letters make each slip unique: one that stands in two names would count as a word of the project.
+		name := names[random.IntN(len(names))] + strings.Map(func(digit rune) rune { return digit - '0' + 'a' }, strconv.Itoa(i))
 		body := fmt.Sprintf("return %c%c%c%s * %d", name[0], name[2], name[1], name[3:], i+2)
 		if hopeless && i%5 == 4 {
 			body = fmt.Sprintf("raise NotImplementedError('choose rate %d')", i)
