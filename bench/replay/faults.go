@@ -97,7 +97,8 @@ func (c clone) replayFault(head, kind string, s spot, wrong, command string) boo
 	}
 	// A commit with no parent, so that nothing in git points at the fault.
 	c.git("add", s.file)
-	orphan := c.git("-c", "user.name=darn", "-c", "user.email=darn@example.com", "commit-tree", "-m", "start", lines(c.git("write-tree"))[0])
+	tree := lines(c.git("write-tree"))[0]
+	orphan := c.git("-c", "user.name=darn", "-c", "user.email=darn@example.com", "commit-tree", "-m", "start", tree)
 	c.checkOut(lines(orphan)[0])
 
 	out, _ := c.fix(command)
