@@ -63,7 +63,7 @@ func (a *program) printResult(r *app.Result) {
 	case r.PullRequest != "":
 		s.line(s.paint(bold, "Offered")+" (%s): %s", string(*r.Confidence), r.PullRequest)
 	case r.Success:
-		s.line(s.paint(bold, "Proven, and not written")+" (%s).", string(*r.Confidence))
+		s.line(s.paint(bold, "Green, and not written")+" (%s).", string(*r.Confidence))
 	case r.Applied:
 		s.line(s.paint(bold, "Progress was written, and the command still fails")+
 			" (%s). To take it back: darn undo %s", r.StopReason, r.Run)
