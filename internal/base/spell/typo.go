@@ -14,6 +14,8 @@ import (
 var (
 	prefixes = strings.Fields("anti de dis en im in mis multi non post pre re sub un")
 	suffixes = strings.Fields("able d ed ee er ers es ing ly or r s")
+	// particles are the short words that are run together with others: isint, tolist.
+	particles = strings.Fields("as by is of on to")
 )
 
 // Typo says whether a name as it was typed is a slip for another. Fingers make non-words, so the words in which the
@@ -119,7 +121,7 @@ func derived(typed, meant string) bool {
 		}
 		if other, ok := strings.CutPrefix(meant, head); ok && alternates(head, tail, other, suffixes) {
 			// Two endings of one sort are one word, once misspelled: indexs and indexes.
-			if !strings.HasSuffix(other, tail) && (other == "" || !strings.HasSuffix(tail, other)) {
+			if len(other) > 2 && len(tail) > 2 || !strings.HasSuffix(other, tail) && (other == "" || !strings.HasSuffix(tail, other)) {
 				return true
 			}
 		}
@@ -137,7 +139,7 @@ func derived(typed, meant string) bool {
 // alternates reports whether a stem makes a name with the part that was typed, as it does with the other part.
 func alternates(stem, typed, other string, affixes []string) bool {
 	if len(stem) < 3 {
-		return false
+		return slices.Contains(particles, stem) && min(len(typed), len(other)) > 2 && IsWord(typed) && IsWord(other)
 	}
 	if slices.Contains(affixes, typed) && (other == "" || slices.Contains(affixes, other)) {
 		return len(typed) > 1 || typed == "s" || strings.HasSuffix(stem, "e")

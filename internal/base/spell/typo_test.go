@@ -27,7 +27,7 @@ func TestNonWordsAreSlips(t *testing.T) {
 
 func TestRealWordsAreNoSlips(t *testing.T) {
 	pairs(t, `decryptBlob>encryptBlob reactivate_user>deactivate_user max_x>min_x max_x>max_y parse_v2>parse_v1 getUser>getUsers
-		float_>int_ float_>float _cache>cache sha256>sha512 test>prod maxsize>minsize getattrs>setattrs unfrob>frob frobs>frob
+		float_>int_ float_>float _cache>cache sha256>sha512 test>prod _isuint>_isint maxsize>minsize getattrs>setattrs unfrob>frob frobs>frob
 		ymin>xmin posz>posx aclose>close to_tsv>to_csv get_qid>get_zid x_prcie>y_price reactvate>deactivate userIDs>userID
 		item>item2 a>b load>loads deserialise>serialise method_whitelist>allowed_methods 总数>总和`,
 		func(_, _ string, e evidence.Evidence) bool { return e.Has(evidence.RealWords) })

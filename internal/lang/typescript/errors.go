@@ -13,7 +13,7 @@ var (
 	errorLine = regexp.MustCompile(`^\s*(?:Uncaught |Exception during run: |\[)?(\w*Error)(?: \[\w+\])?: (.*)`)
 	frameLine = regexp.MustCompile(`^\s*(?:at (?:async )?|❯ )?(?:(.*?) \((.+):(\d+):(\d+)\)|` +
 		`(?:([\w$.<>]+) )?(\S+):(\d+):(\d+))(?: \{)?$`)
-	sourceLine = regexp.MustCompile(`^((?:file://)?/.+):(\d+)$`)
+	sourceLine = regexp.MustCompile(`^(?: Exception during run: )?((?:file://)?/.+):(\d+)$`)
 	babelError = regexp.MustCompile(`^(/.+?): (.*) \((\d+):(\d+)\):?$`)
 	importer   = regexp.MustCompile(`imported from '?([^']+)|^Cannot find module '[^']+' from '([^']+)'|\) in (/.+)\. Does the file`)
 	wrapper    = regexp.MustCompile(`^((Transform|Build) failed with \d+ error|Command failed)`)

@@ -98,6 +98,9 @@ func (e *engine) passedBefore(ctx context.Context, bug *Bug, patched []string) (
 		}
 		if passed, err := e.passes(ctx, earlier, d); err != nil || passed {
 			nearest := slices.IndexFunc(changes, func(c patch.Change) bool { return slices.Contains(patched, c.File) })
+			if nearest < 0 {
+				nearest = slices.IndexFunc(changes, func(c patch.Change) bool { return e.Packs.For(c.File) != nil })
+			}
 			return changes[max(nearest, 0)].File, err
 		}
 	}

@@ -111,6 +111,21 @@ func TestADescriptionOrANameSaysWhatIsMeant(t *testing.T) {
 	}
 }
 
+func TestAnEditMayNotGoRoundTheFaultyCode(t *testing.T) {
+	for _, row := range [][3]string{
+		{"m.js", "var tax = require('./tax')\nvar fee = require('./fee')\nconst a = () => «tax→fee»(1)\nexports.tax = a\n", "symptom"},
+		{"m.js", "var tax = require('./tax')\nvar fee = require('./fee')\nconst a = () => tax(1)\nconst b = () => «tax→fee»(2)\n", ""},
+		{"m.py", "from rates import fee, tax\ndef a():\n    return «tax→fee»(1)\n", "symptom"},
+		{"m.py", "def a(x):\n    y = g(x)\n    return «y→x»\n", "symptom"},
+		{"m.go", "package m\nfunc tax() int { return 1 }\nfunc a() int { return «tax→fee»() }\n", "symptom"},
+		{"m.c", "int tax(void) { return 1; }\nint a(void) { return «tax→fee»(); }\n", "symptom"},
+		{"m.rs", "fn tax() -> i32 { 1 }\nfn a() -> i32 { «tax→fee»() }\n", "symptom"},
+		{"M.java", "class M {\nint tax() { return 1; }\nint a() { return «tax→fee»(); }\n}\n", "symptom"},
+	} {
+		want(t, caseOf(t, wrongAnswer, row[0], row[1]), evidence.Tests, evidence.ObjectionKind(row[2]))
+	}
+}
+
 func TestAnUnsetVariableIsTheCause(t *testing.T) {
 	for read, file := range map[string]string{
 		`os.environ.get("%")`: "m.py", `process.env.%`: "m.ts", `os.Getenv("%")`: "m.go", `std::env::var("%")`: "m.rs",

@@ -28,6 +28,8 @@ func symptom(c *Case, e edit) string {
 		return "It weakens the check at " + at + "."
 	case e.deletes():
 		return "It deletes a term at " + at + ", which someone wrote for a reason."
+	case e.abandons() != "":
+		return "It goes round " + e.abandons() + ", whose last use was at " + at + ". The fault may lie there."
 	}
 	return ""
 }
@@ -119,4 +121,22 @@ func (e edit) deletes() bool {
 		return false
 	}
 	return !slices.ContainsFunc(now, func(operand string) bool { return !slices.Contains(old, operand) })
+}
+
+// abandons returns a name of the file that the edit leaves with no use, or "".
+func (e edit) abandons() string {
+	for _, name := range e.operands(e.removed) {
+		d := e.file.Declared(name, e.node)
+		if d.Name == nil || e.node.Contains(d.Name) {
+			continue
+		}
+		uses := e.file.Uses(name, d.Scope)
+		if !d.Scope.Is(e.file.Pack.Kinds.Class...) {
+			uses = slices.DeleteFunc(uses, lang.IsMember) // those are other things of that name
+		}
+		if e.gains(name) < 0 && len(uses)+e.gains(name) == 1 {
+			return name
+		}
+	}
+	return ""
 }

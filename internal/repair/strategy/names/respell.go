@@ -81,6 +81,9 @@ func (r *respelling) candidate(meant string) strategy.Candidate {
 	if r.Pack.Names.Foreign[r.name] == meant && !r.isOwn(r.Error.Owner) {
 		c.Evidence = evidence.For(evidence.Rule, "%s is other languages' word for %s.", r.name, meant)
 	}
+	if r.measures(meant) {
+		c.Evidence = evidence.For(evidence.Rule, "The code asks for the size of %s, and the collection in scope is %s.", r.name, meant)
+	}
 	// A keyword has no family of like names, so any non-word that is one slip from it is that slip.
 	if slices.Contains(r.Pack.Syntax.Keywords, meant) && spell.Distance(r.name, meant) == 1 && len(meant) > 3 &&
 		r.name == strings.ToLower(r.name) && !spell.IsWord(r.name) && len(spell.Words(r.name)) == 1 {
@@ -95,6 +98,7 @@ func (r *respelling) candidate(meant string) strategy.Candidate {
 	if at := slices.IndexFunc(r.visible, func(other string) bool { return other != meant && r.noFurther(other, meant) }); at >= 0 {
 		c.Evidence = spell.Ambiguous(c.Evidence, r.name, r.visible[at])
 	}
+	c.Tentative = c.Grade() == evidence.Guess && r.Error.Kind == diag.Undefined && !slices.Contains(r.visible, meant)
 	return c
 }
 

@@ -38,7 +38,7 @@ func strays(ctx context.Context, p *strategy.Problem) (candidates []strategy.Can
 		}
 	}
 	first := p.ErrorSite(d)
-	if first == nil || !first.Pack.Names.Dynamic || !d.AtRunTime || first.Withdrawn() {
+	if first == nil || !first.Pack.Names.Dynamic || !d.AtRunTime || d.Kind == diag.Syntax || first.Withdrawn() {
 		return nil
 	}
 	pack, files := first.Pack, []string{d.File}
@@ -59,7 +59,8 @@ func strays(ctx context.Context, p *strategy.Problem) (candidates []strategy.Can
 		seen[file] = true
 		s := &lang.ErrorSite{Site: p.Site, File: pack.Parse(file, p.Project.Read(file))}
 		for _, found := range append(strayMembers(ctx, s.File, words, known), strayVariables(ctx, s.File)...) {
-			if ctx.Err() != nil || judged >= maxStrays || !found.isSlip() || !isSuspect(p, file, found.at) {
+			unrelated := d.Kind == diag.Undefined && !slices.Contains(found.near, d.Name)
+			if unrelated || ctx.Err() != nil || judged >= maxStrays || !found.isSlip() || !isSuspect(p, file, found.at) {
 				continue
 			}
 			judged++
