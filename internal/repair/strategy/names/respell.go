@@ -162,7 +162,7 @@ func (r *respelling) considerAll(ctx context.Context) {
 			r.consider(inLibrary, word)
 		case m.home == r.Path && !m.member:
 			r.consider(inFile, word)
-		case isMember || !m.member || m.home != r.Path:
+		case isMember || !m.member || m.home != r.Path || r.Error.Kind == diag.Export:
 			r.consider(inProject, word)
 		}
 	}
