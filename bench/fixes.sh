@@ -24,6 +24,6 @@ for commit in $(git log --no-merges --format=%h -i -E --grep='fix|bug' origin/HE
 	git diff --binary --no-renames "$commit^" "$commit" -- "${others[@]}" >"$patch"
 	if ! git apply -R "$patch" || timeout 60 bash -c "$command" &>/dev/null; then continue; fi
 
-	echo "$commit $("$darn" verify --quiet --patch "$patch" "$command" 2>&1 | grep -v '^✓' | tac | tr '\n' ' ')"
+	echo "$commit $("$darn" verify --quiet --patch "$patch" "$command" 2>&1 | grep -v '^[✓?]' | tac | tr '\n' ' ')"
 	((--left > 0)) || break
 done

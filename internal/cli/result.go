@@ -10,6 +10,7 @@ import (
 
 	"github.com/darn/darn/internal/app"
 	"github.com/darn/darn/internal/base/evidence"
+	"github.com/darn/darn/internal/repair/gate"
 )
 
 // maxShown is how many errors, and how many candidates of each, are shown without --verbose.
@@ -54,9 +55,7 @@ func (a *program) printResult(r *app.Result) {
 		s.line("")
 	}
 	a.printNotes("Inherited, and left:", r.Inherited)
-	for _, proof := range r.Proof {
-		s.line(s.paint(green, "✓")+" %s", proof)
-	}
+	a.printProof(r.Proof)
 	switch {
 	case r.Success && r.Applied:
 		s.line(s.paint(bold, "Repaired")+" (%s). To take it back: darn undo %s", string(*r.Confidence), r.Run)
@@ -161,4 +160,15 @@ func place(file string, line, column int) string {
 		return fmt.Sprintf("%s:%d: ", file, line)
 	}
 	return fmt.Sprintf("%s:%d:%d: ", file, line, column)
+}
+
+// printProof ticks what was checked, and marks what was not.
+func (a *program) printProof(proof []string) {
+	for _, sentence := range proof {
+		mark := a.out.paint(green, "✓")
+		if gate.IsGap(sentence) {
+			mark = "?"
+		}
+		a.out.line(mark+" %s", sentence)
+	}
 }

@@ -64,9 +64,7 @@ func readPatch(name string) (diff []byte, err error) {
 
 func (a *program) printVerdict(v *app.Verdict) {
 	s := a.out
-	for _, proof := range v.Proof {
-		s.line(s.paint(green, "✓")+" %s", proof)
-	}
+	a.printProof(v.Proof)
 	a.printNotes("Inherited, and left:", v.Inherited)
 	for _, r := range v.Reasons {
 		s.line(s.paint(red, "✗")+" %s%s [%s]", place(r.File, r.Line, 0), r.Message, r.Code)

@@ -29,6 +29,14 @@ const (
 	unmeasured = "Whether a test ran the edited %s was not measured."
 )
 
+// IsGap reports whether a sentence of a proof says what the tests did not show.
+func IsGap(sentence string) bool {
+	return slices.ContainsFunc([]string{trapMissed, noTests, unmeasured}, func(format string) bool {
+		start, _, _ := strings.Cut(format, "%s")
+		return strings.HasPrefix(sentence, start)
+	})
+}
+
 // An editedLine is a line of source that the patch wrote.
 type editedLine struct {
 	file *changed
