@@ -17,6 +17,8 @@ const (
 	maxFileSize = 256 << 10
 	// maxRead is how many bytes are read of settings, and again of all other files. A .env file is always read.
 	maxRead = 2 << 20
+	// leastRead is what a smaller file counts as, since opening it takes time too.
+	leastRead = 1 << 10
 )
 
 var (
@@ -59,7 +61,7 @@ func (r *Redactor) findInFiles(files []string) {
 			continue
 		}
 		text := readText(file)
-		read[settings] += len(text)
+		read[settings] += max(len(text), leastRead)
 		if env {
 			r.findInEnvFile(text)
 			continue
