@@ -99,3 +99,6 @@ func (l *harness) prove(ctx context.Context, c gate.Case, disk *source.Project) 
 	}
 	return l.judge().Prove(ctx, c, green)
 }
+
+// IsGap reports whether a sentence of a proof says what the tests did not show.
+func IsGap(sentence string) bool { return gate.IsGap(sentence) }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/darn/darn/internal/app"
 	"github.com/darn/darn/internal/base/evidence"
-	"github.com/darn/darn/internal/repair/gate"
 )
 
 // maxShown is how many errors, and how many candidates of each, are shown without --verbose.
@@ -166,7 +165,7 @@ func place(file string, line, column int) string {
 func (a *program) printProof(proof []string) {
 	for _, sentence := range proof {
 		mark := a.out.paint(green, "✓")
-		if gate.IsGap(sentence) {
+		if app.IsGap(sentence) {
 			mark = "?"
 		}
 		a.out.line(mark+" %s", sentence)
