@@ -145,10 +145,10 @@ func TestSchemathesisFindsNoFault(t *testing.T) {
 	// Made-up ids would never get past the check of their owner.
 	config := fmt.Sprintf("[parameters]\nrun_id = %q\nsession_id = %[1]q\nreview_id = %q\ntask_id = %q\nwalk_id = %q\nbaseline_walk_id = %[4]q\nfinding_id = %q\nintent_id = %q\napp_name = \"shop\"\n",
 		r.run, r.review, r.task, r.walk, r.finding, r.intent)
-	for config, phases := range map[string]string{"": "fuzzing", config: "coverage,fuzzing"} {
+	for _, config := range []string{"", config} {
 		cmd := exec.CommandContext(t.Context(), "schemathesis", "run", s.url()+"/openapi.json", "--header",
 			"Authorization: Bearer "+s.tokens[owner], "--seed", "1", "--max-examples", "10",
-			"--phases", phases, "--checks",
+			"--phases", "coverage,fuzzing", "--checks",
 			"not_a_server_error,content_type_conformance,response_schema_conformance", "--request-timeout", "120")
 		cmd.Dir = testkit.Project(t, map[string]string{"schemathesis.toml": config})
 		if out, err := cmd.CombinedOutput(); err != nil {
