@@ -83,7 +83,8 @@ func (c clone) replayChange(commit, title, command string) bool {
 	if result.Success && !result.Applied {
 		report(commit, "guess", title)
 		return true
-	} else if !green || !c.passes(command) {
+	}
+	if !green || !c.passes(command) {
 		report(commit, "left", title+" | "+result.StopReason+": "+result.Cause)
 		return true
 	}

@@ -120,7 +120,7 @@ func derived(typed, meant string) bool {
 			return true
 		}
 		if other, ok := strings.CutPrefix(meant, head); ok && alternates(head, tail, other, suffixes) {
-			// Two endings of one sort are one word, once misspelled: indexs and indexes.
+			// Two endings of one sort are one word, once misspelled: indexs and indexes. Longer ones are words: isuint and isint.
 			if len(other) > 2 && len(tail) > 2 || !strings.HasSuffix(other, tail) && (other == "" || !strings.HasSuffix(tail, other)) {
 				return true
 			}

@@ -29,7 +29,6 @@ func (e *engine) ask(ctx context.Context, round *Round) (choice, error) {
 		e.Stop = answer.Stop
 	}
 	o := offer{Candidate: answer.Candidate, strategy: "model", bug: bug, base: bug.In.Project, patient: true}
-	o.Evidence = e.weigh(o)
 	project, err := bug.In.Project.Apply(o.Patch)
 	switch {
 	case o.Patch == nil || err != nil:
@@ -37,6 +36,7 @@ func (e *engine) ask(ctx context.Context, round *Round) (choice, error) {
 	case !e.once("model " + project.Key()):
 		bug.Stop, round.Tried = "cycle", append(round.Tried, o.Why+" It has been tried before.")
 	default:
+		o.Evidence = e.weigh(o)
 		version, err := e.try(ctx, round, o)
 		if version != nil {
 			o.Candidate = e.pin(ctx, bug, o.Candidate)

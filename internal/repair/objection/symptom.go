@@ -28,8 +28,9 @@ func symptom(c *Case, e edit) string {
 		return "It weakens the check at " + at + "."
 	case e.deletes():
 		return "It deletes a term at " + at + ", which someone wrote for a reason."
-	case e.abandons() != "":
-		return "It goes round " + e.abandons() + ", whose last use was at " + at + ". The fault may lie there."
+	}
+	if name := e.abandons(); name != "" {
+		return "It goes round " + name + ", whose last use was at " + at + ". The fault may lie there."
 	}
 	return ""
 }
@@ -126,6 +127,10 @@ func (e edit) deletes() bool {
 // abandons returns a name of the file that the edit leaves with no use, or "".
 func (e edit) abandons() string {
 	for _, name := range e.operands(e.removed) {
+		lost := -e.gains(name)
+		if lost <= 0 {
+			continue
+		}
 		d := e.file.Declared(name, e.node)
 		if d.Name == nil || e.node.Contains(d.Name) {
 			continue
@@ -134,7 +139,7 @@ func (e edit) abandons() string {
 		if !d.Scope.Is(e.file.Pack.Kinds.Class...) {
 			uses = slices.DeleteFunc(uses, lang.IsMember) // those are other things of that name
 		}
-		if e.gains(name) < 0 && len(uses)+e.gains(name) == 1 {
+		if len(uses)-lost == 1 { // only its declaration is left
 			return name
 		}
 	}

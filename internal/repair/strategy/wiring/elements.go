@@ -62,14 +62,14 @@ var domWords = strings.Fields(`addEventListener alert append appendChild checked
 
 // words corrects names that nothing has, in one file or else in all, to ones that the app or a page has.
 func (s *site) words(names []string, file string) (candidates []strategy.Candidate) {
-	all, shown := s.find(word, word), s.find(prose, word)
-	inCode := slices.DeleteFunc(all.names(), func(name string) bool { return len(shown[name]) == len(all[name]) })
+	all, known := s.find(word, word), domWords
+	if file != "" {
+		shown := s.find(prose, word)
+		inCode := slices.DeleteFunc(all.names(), func(name string) bool { return len(shown[name]) == len(all[name]) })
+		known = slices.Concat(domWords, inCode)
+	}
 	for _, typed := range names {
 		at := slices.DeleteFunc(slices.Clone(all[typed]), func(e patch.Edit) bool { return file != "" && e.File != file })
-		known := slices.Clone(domWords)
-		if file != "" {
-			known = append(known, inCode...)
-		}
 		for _, meant := range s.neighbours(at, typed, known) {
 			candidates = append(candidates, respell(at, typed, meant))
 		}
