@@ -4,12 +4,15 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/base/source"
+	"github.com/darn/darn/internal/lang/all"
 	"github.com/darn/darn/internal/repair/automaton"
 	"github.com/darn/darn/internal/repair/engine"
 )
@@ -87,7 +90,7 @@ func (r *run) handOver(result *Result, o *engine.Outcome) {
 func (r *run) whyNot(o *engine.Outcome) (stop, cause, next string) {
 	report := o.Last.Report
 	d := diag.Group(report.Diagnostics)[0][0]
-	cause, next = engine.Describe(d), "This needs a person. The whole output is in "+r.place.RunDir(r.id)+"/work-log.md."
+	cause, next = causeOf(o.Last, d), "This needs a person. The whole output is in "+r.place.RunDir(r.id)+"/work-log.md."
 	src := o.Last.Project.Read(d.File)
 	var round *engine.Round
 	if len(o.Rounds) > 0 {
@@ -104,7 +107,9 @@ func (r *run) whyNot(o *engine.Outcome) (stop, cause, next string) {
 		return "timeout", "The command waits, as a prompt or a watch mode does.",
 			"Name a command that ends by itself, such as `vitest run`, or raise --timeout."
 	case report.TimedOut:
-		return "timeout", "The command does not end in time.", "Look for a loop without end, or raise --timeout."
+		limit := min(max(5*report.Duration, time.Minute), time.Hour).Round(time.Minute) / time.Minute
+		return "timeout", "The command was still at work after " + report.Duration.Round(time.Second).String() + ".",
+			fmt.Sprintf("If it only needs longer, add --timeout %dm --budget %dm.", limit, 5*limit)
 	case bytes.Contains(src, []byte("\r")) && !bytes.Contains(src, []byte("\n")):
 		return "noop", cause, "The lines of " + d.File + " end in a bare CR, which darn does not count. Save it with LF or CRLF."
 	case r.RepairMode == "none":
@@ -120,6 +125,25 @@ func (r *run) whyNot(o *engine.Outcome) (stop, cause, next string) {
 	}
 	return "no_improvement", cause, next
 }
+
+// causeOf tells an error of a version at its place in the user's files, and says if it shows only with darn's patch.
+func causeOf(v *engine.Version, d diag.Diagnostic) string {
+	first := v
+	for first.Previous != nil {
+		first = first.Previous
+	}
+	hidden := !slices.ContainsFunc(first.Report.Diagnostics, d.Is)
+	d.Place = v.OnDisk(d.Place)
+	if len(d.Stack) > 0 && d.Kind != diag.Assertion && isName(d.Stack[0].Function) {
+		d.Message += " (in " + d.Stack[0].Function + ")"
+	}
+	if hidden {
+		return engine.Describe(d) + " [this shows once the patch so far is made]"
+	}
+	return engine.Describe(d)
+}
+
+var isName = regexp.MustCompile(`^[\w.]+$`).MatchString
 
 func lastReason(o *engine.Outcome) string {
 	for _, round := range slices.Backward(o.Rounds) {
@@ -207,8 +231,12 @@ func describeBug(bug *engine.Bug, green bool) Bug {
 	for _, s := range bug.Suspects[:min(len(bug.Suspects), maxSuspects)] {
 		frames = append(frames, diag.Frame{Place: diag.Place{File: s.File, Line: s.Line.Line}})
 	}
+	// Only a wrong answer says nothing of where it went wrong.
+	if pack := all.Packs.For(d.File); d.Stage() < diag.StageAnswer && (pack == nil || !pack.IsTest(d.File) || d.Name != "") {
+		frames = slices.Insert(frames, 0, diag.Frame{Place: d.Place})
+	}
 	for _, frame := range slices.Concat(frames, []diag.Frame{{Place: d.Place}}, d.Stack) {
-		if s := (Suspect{File: frame.File, Line: cmp.Or(frame.Line, 1),
+		if s := (Suspect{File: frame.File, Line: cmp.Or(bug.In.OnDisk(frame.Place).Line, 1),
 			Source: strings.TrimSpace(lineOf(bug.In.Project, frame.Place))}); s.File != "" &&
 			len(b.Suspects) < maxSuspects && !slices.Contains(b.Suspects, s) {
 			b.Suspects = append(b.Suspects, s)

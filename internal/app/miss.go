@@ -22,7 +22,14 @@ const (
 
 // explainMiss tells what a person needs to go on from where darn gave up.
 func (r *run) explainMiss(result *Result, o *engine.Outcome) {
-	at := slices.IndexFunc(o.Bugs, func(b *engine.Bug) bool { return b.Phase != automaton.Done && b.HandOver == nil })
+	isLeft := func(b *engine.Bug) bool { return b.Phase != automaton.Done && b.HandOver == nil }
+	// The bug that the cause tells of comes first.
+	at := slices.IndexFunc(o.Bugs, func(b *engine.Bug) bool {
+		return isLeft(b) && b.Diagnostics[0].Is(diag.Group(o.Last.Report.Diagnostics)[0][0])
+	})
+	if at < 0 {
+		at = slices.IndexFunc(o.Bugs, isLeft)
+	}
 	if at < 0 || !slices.Contains([]string{"noop", "no_improvement", "cycle", "max_attempts", "budget", "provider"}, result.StopReason) {
 		return
 	}

@@ -15,6 +15,13 @@ import (
 // maxShown is how many errors, and how many candidates of each, are shown without --verbose.
 const maxShown = 5
 
+// stopWords puts each reason to stop in a person's words.
+var stopWords = map[string]string{
+	"noop": "darn has no patch for this", "no_improvement": "no patch helped", "cycle": "the patches went in a circle",
+	"max_attempts": "the attempts are used up", "budget": "a limit was reached", "timeout": "the command did not end",
+	"flaky": "a test is flaky", "environment": "the cause is outside the code", "provider": "the model could not be reached",
+}
+
 // printResult tells a person of a run: each error, the patch, its proof and what to do next.
 func (a *program) printResult(r *app.Result) {
 	s := a.out
@@ -66,7 +73,7 @@ func (a *program) printResult(r *app.Result) {
 		s.line(s.paint(bold, "Progress was written, and the command still fails")+
 			" (%s). To take it back: darn undo %s", r.StopReason, r.Run)
 	default:
-		s.line(s.paint(bold, "Not fixed")+" (%s). Your files are as they were.", r.StopReason)
+		s.line(s.paint(bold, "Not fixed")+": %s. Your files are as they were.", cmp.Or(stopWords[r.StopReason], r.StopReason))
 	}
 	if r.Cause != "" {
 		s.line("Likeliest cause: %s", r.Cause)

@@ -5,22 +5,46 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"github.com/darn/darn/internal/base/diag"
-	"github.com/darn/darn/internal/base/source"
 )
 
 // Output says how a language's tools report.
 type Output struct {
 	// Readers each find what one tool printed, wherever it stands in a transcript.
 	Readers []func(*Transcript)
+	// Decode reads one line of a tool's JSON. It reports false for any other tool's.
+	Decode func(line []byte) (Decoded, bool)
 	// Env returns the variables that make the tools say more, and change no verdict.
 	// Given failures, they also leave out the tests of those that may hide others.
 	Env func(skip []diag.Diagnostic) []string
 	// Added matches the lines that only Env brings about. People are not shown them.
 	Added *regexp.Regexp
-	// Install returns the command that would provide a module that is not found,
-	// or "" if the module should be one of the project's own.
-	Install func(project *source.Project, d diag.Diagnostic) string
+	// Install says how to provide a module that is not found. It returns nil if the module should be one of the project's own.
+	Install func(s Site, d diag.Diagnostic) *diag.Environment
+}
+
+// NotInstalled is the usual answer of Install.
+func NotInstalled(module, cure string) *diag.Environment {
+	return &diag.Environment{Cause: module + " is not installed.", Cure: cure}
+}
+
+// Decoded is a line of JSON as the text that its tool would print, which the readers then see in its place.
+type Decoded struct {
+	Task  string // tells apart what runs at the same time
+	Lines []string
+}
+
+// Decode makes a Decoded of some text.
+func Decode(task, text string) Decoded {
+	return Decoded{task, strings.Split(strings.TrimSuffix(ansi.Strip(text), "\n"), "\n")}
+}
+
+// An Announced is a program that a wrapper says it runs.
+type Announced struct {
+	Dir, Line string
+	Bin       string // the folder that is first on its PATH, if one is known
 }
 
 // A Transcript is what a command printed, and what readers have found in it.
@@ -37,6 +61,7 @@ type Transcript struct {
 	Passed int
 	// Fault is set where a tool says that something outside the code is amiss.
 	Fault *diag.Environment
+	Calls []Announced
 }
 
 // A Result is how a test ended. One without an id is that of a whole file.
@@ -53,6 +78,8 @@ type Finding struct {
 	Unit Unit // of its columns
 	// Folder tells files of one name apart: it ends as their folder does.
 	Folder string
+	// Warning is true of one that counts only where warnings fail the command.
+	Warning bool
 }
 
 // A Unit is what a tool counts in a column.
@@ -119,6 +146,12 @@ func (t *Transcript) TestAt(i int, r Result) {
 func (t *Transcript) Add(f Finding, meanings Meanings) {
 	meanings.explain(&f.Diagnostic)
 	t.Findings = append(t.Findings, f)
+}
+
+// Unformatted records that a formatter would change a file.
+func (t *Transcript) Unformatted(i int, tool string, at diag.Place) {
+	d := diag.Diagnostic{Place: at, Tool: tool, Kind: diag.Lint, Type: "Unformatted", Message: tool + " would change this file"}
+	t.Add(Finding{Diagnostic: d, At: i}, nil)
 }
 
 // Indented matches the lines that continue a message.

@@ -32,7 +32,7 @@ type Runner interface {
 }
 
 // A Task is a shell line, and the project's folder in which it runs.
-type Task struct{ Dir, Line string }
+type Task = diag.Call
 
 // A ToolCall is a program to run. Nothing that it writes reaches the project.
 type ToolCall struct {

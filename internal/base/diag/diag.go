@@ -93,6 +93,9 @@ type Note struct {
 	Hunk    string // a diff that belongs to it, if any
 }
 
+// A Call is a shell line, and the project's folder in which it runs.
+type Call struct{ Dir, Line string }
+
 // A Report is what one run of a check showed.
 type Report struct {
 	Passed   bool
@@ -100,7 +103,11 @@ type Report struct {
 	TimedOut bool
 	Idle     bool // it timed out waiting, as a prompt or a watch mode does
 	Duration time.Duration
-	Output   string // without escapes, and cut down to at most 64 KiB
+	// Step counts the steps of a chain such as "lint && build && test" that had passed when the last one began.
+	Step int
+	// Calls holds the programs that a wrapper such as tox says it has run.
+	Calls  []Call
+	Output string // without escapes, and cut down to at most 64 KiB
 
 	// Diagnostics holds the errors in the order printed. A failed run has at
 	// least one.

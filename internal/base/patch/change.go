@@ -16,6 +16,18 @@ type Change struct {
 	New  []byte `json:"new"`
 }
 
+// Follow returns where an offset of the old content is in the new. Within what was replaced, it is where the new text begins.
+func (c Change) Follow(offset int) int {
+	shift := 0
+	for _, e := range udiff.Strings(string(c.Old), string(c.New)) {
+		if offset < e.End {
+			return min(offset, e.Start) + shift
+		}
+		shift += len(e.New) - (e.End - e.Start)
+	}
+	return offset + shift
+}
+
 // Diff writes the changes as a unified diff that git applies.
 func Diff(changes []Change) string {
 	var out strings.Builder

@@ -79,6 +79,9 @@ func called(project *source.Project, call Call) (found []Script) {
 	if at := slices.IndexFunc(args, func(arg string) bool { return arg == "-C" || arg == "--prefix" }); at > 0 && at+1 < len(args) {
 		dir = path.Join(dir, args[at+1])
 	}
+	if line := strings.Join(args, " "); acrossPackages.MatchString(line) {
+		return workspaceScripts(project, dir, args[1:])
+	}
 	switch args[0] {
 	case "npm", "yarn", "pnpm", "bun", "run-s", "run-p", "npm-run-all":
 		return packageScripts(project, project.Above(path.Join(dir, "package.json"), "package.json"), args[1:])
@@ -92,6 +95,26 @@ func called(project *source.Project, call Call) (found []Script) {
 	for _, arg := range args[:min(len(args), 2)] {
 		if file, ok := project.Resolve(call.Dir, arg); ok && (shebang.Match(project.Read(file)) || path.Ext(file) == ".sh") {
 			found = append(found, Script{file, path.Base(file), string(project.Read(file)), call.Dir})
+		}
+	}
+	return found
+}
+
+// acrossPackages matches the calls that run a script of each package in a workspace.
+var acrossPackages = regexp.MustCompile(`^(\S+ ){0,2}(\S*/)?(turbo|nx|lerna) |` +
+	`(^|[ /])(pnpm(\.cjs)?|npm|yarn) (.* )?(-r|--recursive|--filter|-F|-ws?|--workspaces?|workspaces?)([ =]|$)`)
+
+// workspaceScripts takes every package under a folder, whatever a filter says.
+func workspaceScripts(project *source.Project, dir string, args []string) (found []Script) {
+	var names []string
+	for _, arg := range args {
+		// Nx takes "--targets=lint,test" and "package:target".
+		_, target, _ := strings.Cut(arg, ":")
+		names = append(append(names, target), strings.FieldsFunc(arg, func(r rune) bool { return r == '=' || r == ',' })...)
+	}
+	for _, file := range project.Files() {
+		if home := path.Dir(file); path.Base(file) == "package.json" && home != dir && (dir == "." || strings.HasPrefix(home, dir+"/")) {
+			found = append(found, packageScripts(project, home, names)...)
 		}
 	}
 	return found

@@ -12,6 +12,7 @@ import (
 // Limits on what is kept of a command's output, in bytes.
 const (
 	maxLine   = 2000
+	maxJSON   = 2 << 20  // of a line that is a tool's report
 	maxHalf   = 4 << 20  // of the first lines, and as much of the last
 	maxOutput = 64 << 10 // in a report
 	perLine   = 16       // what a line takes beside its text
@@ -28,7 +29,7 @@ type capture struct {
 func (c *capture) Write(p []byte) (int, error) {
 	for rest := p; len(rest) > 0; {
 		part, more, ended := bytes.Cut(rest, []byte("\n"))
-		c.line = append(c.line, part[:min(len(part), maxLine-len(c.line))]...)
+		c.line = append(c.line, part[:min(len(part), maxJSON-len(c.line))]...)
 		if rest = more; ended {
 			c.keep()
 		}
@@ -37,7 +38,10 @@ func (c *capture) Write(p []byte) (int, error) {
 }
 
 func (c *capture) keep() {
-	line := string(c.line)
+	line := string(c.line[:min(len(c.line), maxLine)])
+	if len(c.line) > maxLine && isJSON(line) {
+		line = string(c.line)
+	}
 	c.line = c.line[:0]
 	if c.size[0] < maxHalf {
 		c.head, c.size[0] = append(c.head, line), c.size[0]+len(line)+perLine
@@ -65,12 +69,24 @@ func (c *capture) lines() []string {
 	return lines
 }
 
+func shorten(line string) string {
+	if len(line) <= maxLine {
+		return line
+	}
+	return strings.ToValidUTF8(line[:maxLine], "")
+}
+
 // abridge joins lines, and cuts the middle out of what is too long.
 func abridge(lines []string) string {
 	if len(lines) == 0 {
 		return ""
 	}
-	text := strings.Join(lines, "\n") + "\n"
+	var all strings.Builder
+	for _, line := range lines {
+		all.WriteString(shorten(line))
+		all.WriteByte('\n')
+	}
+	text := all.String()
 	if len(text) <= maxOutput {
 		return text
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/source"
+	"github.com/darn/darn/internal/lang"
 )
 
 // faults holds what any program may say of the machine. Cause and cure may
@@ -53,9 +54,12 @@ func (c Command) environment(project *source.Project, r *diag.Report) *diag.Envi
 		if d.AtRunTime {
 			texts = append(texts, d.Type+": "+d.Message)
 		}
-		if pack := c.Packs.For(d.File); d.Kind == diag.Module && pack != nil {
-			if cure := pack.Output.Install(project, d); cure != "" {
-				return &diag.Environment{Cause: d.Name + " is not installed.", Cure: cure}
+		for _, pack := range c.Packs {
+			if d.Kind != diag.Module || pack != c.Packs.For(d.File) && (d.File != "" || d.Tool != pack.Name) {
+				continue
+			}
+			if fault := pack.Output.Install(lang.Site{Project: project, Command: c.Line, Dir: c.Dir}, d); fault != nil {
+				return fault
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -12,6 +13,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/script"
 	"github.com/darn/darn/internal/base/shell"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/lang"
@@ -23,13 +25,19 @@ type locator struct {
 	dir     string         // where the shell line ends up
 	start   string         // where it starts
 	moves   map[int]string // the folders that wrappers say they enter, by line of output
+	others  []string       // all in which the command's scripts run
 	ending  map[string][]string
 }
 
-// entering matches what make, ninja, pnpm and npm print of the folder they work in.
-var entering = regexp.MustCompile("Entering directory [`'](.+)'|^> \\S+ \\S+ (/.+)$|^npm (?:error|ERR!) path (.+)")
+var (
+	// entering matches what make, ninja, pnpm, tox and npm print of the folder they work in.
+	entering = regexp.MustCompile("Entering directory [`'](.+)'|^> \\S+ \\S+ (/.+)$|^\\S+: commands\\S+ (/.*?)> |" +
+		"^npm (?:error|ERR!) path (.+)")
+	// heading matches the line above a package's output, where Nx or turbo leave out their prefixes.
+	heading = regexp.MustCompile(`^(?:::group::\S* ?)?> nx run ([^\s:]+):|^::group::([^\s:]+):\S+$`)
+)
 
-func newLocator(project *source.Project, dir, line string, output []string) *locator {
+func newLocator(project *source.Project, dir, line string) *locator {
 	l := &locator{project: project, dir: dir, start: dir, moves: map[int]string{}, ending: map[string][]string{}}
 	calls, _ := shell.Calls(line)
 	for _, call := range calls {
@@ -37,15 +45,42 @@ func newLocator(project *source.Project, dir, line string, output []string) *loc
 			l.dir = l.join(l.dir, call.Args[1])
 		}
 	}
-	for i, text := range output {
-		if m := entering.FindStringSubmatch(text); m != nil {
-			if m[3] != "" {
-				i = 0 // npm says so only once the script has failed
-			}
-			l.moves[i] = l.join(l.dir, m[1]+m[2]+m[3])
+	// A silent make does not say where it goes.
+	for _, call := range script.Calls(project, dir, line) {
+		if !slices.Contains(l.others, call.Dir) {
+			l.others = append(l.others, call.Dir)
 		}
 	}
 	return l
+}
+
+// follow notes the folders in which a task works. Its lines begin at an index of the transcript.
+func (l *locator) follow(first int, t *task) {
+	if t.home != "" {
+		l.moves[first] = cmp.Or(folderOf(l.project, t.home), l.dir)
+	}
+	start := first
+	for i, text := range t.lines {
+		if m := heading.FindStringSubmatch(text); m != nil {
+			start = first + i
+			l.moves[start] = cmp.Or(folderOf(l.project, m[1]+m[2]), l.dir)
+		} else if m := entering.FindStringSubmatch(text); m != nil && m[4] != "" {
+			l.moves[start] = l.join(l.dir, m[4]) // npm says so only once the script has failed
+		} else if m != nil {
+			l.moves[first+i] = l.join(l.dir, m[1]+m[2]+m[3])
+		}
+	}
+}
+
+// calls returns what wrappers have run, as lines that run it again.
+func (l *locator) calls(announced []lang.Announced) (calls []diag.Call) {
+	for _, a := range announced {
+		if a.Bin != "" {
+			a.Line = "PATH=" + shell.Join(path.Join(l.project.Root(), l.join(l.dir, a.Bin))) + `:"$PATH" ` + a.Line
+		}
+		calls = append(calls, diag.Call{Dir: l.join(l.dir, a.Dir), Line: a.Line})
+	}
+	return calls
 }
 
 func (l *locator) join(dir, to string) string {
@@ -124,6 +159,12 @@ func (l *locator) file(printed string, f lang.Finding) string {
 	}
 	if len(matches) == 1 {
 		return matches[0]
+	}
+	reached := slices.DeleteFunc(slices.Clone(matches), func(file string) bool {
+		return !slices.ContainsFunc(l.others, func(dir string) bool { return path.Join(dir, printed) == file })
+	})
+	if len(reached) == 1 {
+		return reached[0]
 	}
 	// Cargo prints paths from the root of its workspace.
 	for dir := l.dir; dir != "." && filepath.IsLocal(dir); {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/script"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/host/sandbox"
 	"github.com/darn/darn/internal/lang"
@@ -19,8 +20,13 @@ const maxDiagnostics = 1000
 
 // Read makes a report of what the command printed and wrote.
 func (c Command) Read(project *source.Project, lines []string, written func(string) [][]byte, outcome sandbox.Outcome) *diag.Report {
-	t := &lang.Transcript{Lines: lines, Written: written, Tests: map[string]diag.Outcome{}}
-	shown := slices.Clone(lines)
+	shown, step := readSteps(lines)
+	t := &lang.Transcript{Written: written, Tests: map[string]diag.Outcome{}}
+	places := newLocator(project, c.Dir, c.Line)
+	for _, task := range untangle(c.Packs, shown) {
+		places.follow(len(t.Lines), task)
+		t.Lines = append(t.Lines, task.lines...)
+	}
 	for _, output := range c.Packs.Outputs() {
 		for _, read := range output.Readers {
 			read(t)
@@ -31,28 +37,44 @@ func (c Command) Read(project *source.Project, lines []string, written func(stri
 	}
 	r := &diag.Report{
 		Passed: outcome.Exit == 0 && !outcome.TimedOut, Exit: outcome.Exit, TimedOut: outcome.TimedOut, Idle: outcome.Idle,
-		Duration: outcome.Duration, Output: abridge(shown), Tests: t.Tests,
+		Duration: outcome.Duration, Output: abridge(shown), Tests: t.Tests, Step: step, Calls: places.calls(t.Calls),
 	}
 	r.Unnamed = max(t.Passed-r.Count(diag.Passed), 0)
 	if r.Passed {
 		return r
 	}
+	if !c.failsOnWarnings(project, r.Output) {
+		t.Findings = slices.DeleteFunc(t.Findings, func(f lang.Finding) bool { return f.Warning })
+	}
 	if len(t.Findings) == 0 {
 		readAnyTool(t)
 	}
-	r.Diagnostics = c.diagnostics(project, t)
+	r.Diagnostics = diagnostics(places, t)
 	if len(r.Diagnostics) == 0 {
-		r.Diagnostics = []diag.Diagnostic{unknown(shown, outcome)}
+		r.Diagnostics = []diag.Diagnostic{unknown(stepName(c.Line, step), shown, outcome)}
 	}
 	r.Environment = cmp.Or(t.Fault, c.environment(project, r))
 	return r
 }
 
+var (
+	fatalWarnings = regexp.MustCompile(`found too many warnings|warnings found and -Werror|warnings are denied|` +
+		`warnings were emitted while running checks`)
+	fatalFlag = regexp.MustCompile(`^--(warnings|error-on-warnings?|max-warnings(=0)?)$`)
+)
+
+// failsOnWarnings reports whether a tool says that its warnings are fatal, or has been told so.
+func (c Command) failsOnWarnings(project *source.Project, output string) bool {
+	return fatalWarnings.MatchString(output) || slices.ContainsFunc(script.Calls(project, c.Dir, c.Line), func(call script.Call) bool {
+		at := slices.IndexFunc(call.Args, fatalFlag.MatchString)
+		return at >= 0 && (call.Args[at] != "--max-warnings" || slices.Index(call.Args, "0") == at+1)
+	})
+}
+
 // diagnostics places the findings in the project, each once, and gives every
 // test that failed one of its own.
-func (c Command) diagnostics(project *source.Project, t *lang.Transcript) []diag.Diagnostic {
+func diagnostics(places *locator, t *lang.Transcript) []diag.Diagnostic {
 	slices.SortStableFunc(t.Findings, func(a, b lang.Finding) int { return cmp.Compare(a.At, b.At) })
-	places := newLocator(project, c.Dir, c.Line, t.Lines)
 	var list []diag.Diagnostic
 	seen, explained := map[string]bool{}, map[string]bool{}
 	for _, f := range t.Findings[:min(len(t.Findings), maxDiagnostics)] {
@@ -86,15 +108,15 @@ func readAnyTool(t *lang.Transcript) {
 }
 
 // unknown stands for a failure that no reader understood.
-func unknown(lines []string, outcome sandbox.Outcome) diag.Diagnostic {
-	d := diag.Diagnostic{Kind: diag.Unknown, Type: "Error", Message: fmt.Sprintf("the command exits with status %d", outcome.Exit)}
+func unknown(step string, lines []string, outcome sandbox.Outcome) diag.Diagnostic {
+	d := diag.Diagnostic{Kind: diag.Unknown, Type: "Error", Message: fmt.Sprintf("%s exits with status %d", step, outcome.Exit)}
 	if outcome.TimedOut {
 		d.Type, d.Message = "Timeout", "the command does not end in time"
 		return d
 	}
 	for _, line := range slices.Backward(lines) {
 		if line = strings.TrimSpace(line); line != "" {
-			d.Message += ": " + line
+			d.Message += ": " + shorten(line)
 			break
 		}
 	}

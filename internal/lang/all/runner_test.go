@@ -18,7 +18,7 @@ func TestEachRunnerIsKnownByItsCall(t *testing.T) {
 		"mocha -R xunit":                    "silent --grep a::b$",
 		"node --import tsx --test":          "runs",
 		"timeout 60 go test ./...":          "runs -run ^b$",
-		"go test -json":                     "silent -run ^b$",
+		"go test -json":                     "runs -run ^b$",
 		"cargo +nightly test":               "runs -- a::b",
 		"./mvnw -q verify":                  "runs -Dtest=a::b -Dsurefire.failIfNoSpecifiedTests=false",
 		"./gradlew :shop:test":              "runs",

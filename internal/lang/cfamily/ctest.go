@@ -15,8 +15,8 @@ var ctest = &lang.TestRunner{
 	Alone:    func(_ []string, test string) []string { return []string{"-R", "^" + regexp.QuoteMeta(test) + "$"} },
 }
 
-var ctestLine = regexp.MustCompile(`^\s*\d+/\d+ Test +#\d+: (\S+) \.*\s*` +
-	`(?:\*\*\*)?(Passed|Failed|Skipped|Not Run|Exception|Timeout|Subprocess aborted)`)
+var ctestLine = regexp.MustCompile(`^\s*\d+/\d+ Test +#\d+: (.+?) \.*\s*` +
+	`(?:\*\*\*)?(Passed|Failed|Skipped|Not Run|Exception|Timeout|Subprocess aborted)\b[^.]*[\d.]+ sec$`)
 
 func readCTest(t *lang.Transcript) {
 	t.Each(ctestLine, func(_ int, m []string) {

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/darn/darn/internal/base/diag"
-	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/lang"
 )
 
@@ -24,11 +23,11 @@ var outputPart = lang.Output{
 		}
 	},
 	Added: regexp.MustCompile(`^fix-it:"`),
-	Install: func(project *source.Project, d diag.Diagnostic) string {
-		if slices.ContainsFunc(project.Files(), func(file string) bool { return path.Base(file) == path.Base(d.Name) }) {
-			return ""
+	Install: func(s lang.Site, d diag.Diagnostic) *diag.Environment {
+		if slices.ContainsFunc(s.Project.Files(), func(file string) bool { return path.Base(file) == path.Base(d.Name) }) {
+			return nil
 		}
-		return "install the development package that has " + d.Name + " (on Debian: apt-file search " + d.Name + ")"
+		return lang.NotInstalled(d.Name, "install the development package that has "+d.Name+" (on Debian: apt-file search "+d.Name+")")
 	},
 }
 

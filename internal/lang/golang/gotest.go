@@ -2,6 +2,7 @@ package golang
 
 import (
 	"cmp"
+	"encoding/json"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,10 +13,11 @@ import (
 
 var goTest = &lang.TestRunner{
 	Call:    lang.Called(`go test`),
-	Silent:  regexp.MustCompile(` -(list|json|c)\b`),
+	Silent:  regexp.MustCompile(` -(list|c)\b`),
 	NoTests: regexp.MustCompile(`\[no test`),
 	Output: lang.Output{
 		Readers: []func(*lang.Transcript){readTests},
+		Decode:  decodeEvent,
 		Env:     env,
 		Added:   regexp.MustCompile(`^(=== (RUN|PAUSE|CONT|NAME) |\s*--- (PASS|SKIP): )`),
 	},
@@ -56,6 +58,18 @@ var (
 	stackLine   = regexp.MustCompile(`^\t(.+\.go):(\d+)(?: \+0x\w+.*)?$`)
 	outcomes    = map[string]diag.Outcome{"PASS": diag.Passed, "FAIL": diag.Failed, "SKIP": diag.Skipped}
 )
+
+// decodeEvent reads "go test -json", in which the events of all packages are mixed.
+func decodeEvent(line []byte) (lang.Decoded, bool) {
+	var event struct{ Action, Package, ImportPath, Output string }
+	if json.Unmarshal(line, &event) != nil || event.Action == "" || event.Package+event.ImportPath == "" {
+		return lang.Decoded{}, false
+	}
+	if event.Output == "" {
+		return lang.Decoded{}, true
+	}
+	return lang.Decode(event.Package, event.Output), true
+}
 
 // readTests reads panics and the results of tests. A package's name is printed
 // after its tests, so each package is read as a whole.

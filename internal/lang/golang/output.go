@@ -3,6 +3,7 @@ package golang
 import (
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"golang.org/x/mod/modfile"
@@ -36,12 +37,12 @@ var meanings = lang.Meanings{
 	lang.Means(diag.Path, `open (?P<name>\S+): no such file or directory`),
 }
 
-func install(project *source.Project, d diag.Diagnostic) string {
+func install(s lang.Site, d diag.Diagnostic) *diag.Environment {
 	module, _, _ := strings.Cut(d.Name, "/")
-	if !strings.Contains(module, ".") || strings.HasPrefix(d.Name, modulePath(project, d.File)+"/") {
-		return ""
+	if !strings.Contains(module, ".") || strings.HasPrefix(d.Name, modulePath(s.Project, d.File)+"/") {
+		return nil
 	}
-	return "go get " + d.Name
+	return lang.NotInstalled(d.Name, "go get "+d.Name)
 }
 
 // modulePath returns the path of the module that holds a file.
@@ -51,15 +52,29 @@ func modulePath(project *source.Project, file string) string {
 
 var (
 	compilerLine = regexp.MustCompile(`^(?:vet: )?(\S.*?\.go):(\d+):(\d+): (.*)`)
-	staleModule  = regexp.MustCompile(`^go: (updates to go.mod needed|go.mod requires go >= \S+|inconsistent vendoring)`)
-	noDownload   = regexp.MustCompile(`(?:/pkg/mod/\S*|could not create module cache: .*): (?:permission denied|read-only file system)`)
+	// golangci-lint and staticcheck end a finding with the name of its check.
+	linterLine  = regexp.MustCompile(`^(\S.*?\.go):(\d+)(?::(\d+))?: (.*) \(([a-z]\w+|[A-Z]+\d{4})\)$`)
+	diffLine    = regexp.MustCompile(`^diff (?:-u )?\S+\.go\.orig (\S+\.go)$`)
+	staleModule = regexp.MustCompile(`^go: (updates to go.mod needed|go.mod requires go >= \S+|inconsistent vendoring)`)
+	noDownload  = regexp.MustCompile(`(?:/pkg/mod/\S*|could not create module cache: .*): (?:permission denied|read-only file system)`)
 )
 
 func readCompiler(t *lang.Transcript) {
+	linted := map[int]bool{}
+	t.Each(linterLine, func(i int, m []string) {
+		if linted[i] = isLinted(t, m[5]); linted[i] {
+			d := diag.Diagnostic{Place: lang.At(m[1], m[2], m[3]), Tool: "lint", Kind: diag.Lint, Type: m[5], Code: m[5], Message: m[4]}
+			t.Add(lang.Finding{Diagnostic: d, At: i}, nil)
+		}
+	})
+	t.Each(diffLine, func(i int, m []string) { t.Unformatted(i, "gofmt", lang.At(m[1], "", "")) })
 	t.Each(compilerLine, func(i int, m []string) {
+		if linted[i] {
+			return
+		}
 		d := diag.Diagnostic{
-			Place: lang.At(m[1], m[2], m[3]), Tool: "go", Kind: diag.Type, Type: "CompileError", Message: m[4],
-			Detail: t.Detail(i, lang.Indented),
+			Place: lang.At(m[1], m[2], m[3]), Tool: "go", Kind: diag.Type, Type: "CompileError",
+			Message: strings.TrimSuffix(m[4], " (typecheck)"), Detail: t.Detail(i, lang.Indented),
 		}
 		t.Add(lang.Finding{Diagnostic: d, At: i}, meanings)
 	})
@@ -74,4 +89,10 @@ func readCompiler(t *lang.Transcript) {
 			t.Fault.Cure = "go mod vendor"
 		}
 	})
+}
+
+// isLinted reports whether a word in brackets names a linter's check. The compiler's messages may end so too.
+func isLinted(t *lang.Transcript, word string) bool {
+	return word != "typecheck" && (word[0] < 'a' || !slices.Contains([]string{"type", "constant", "variable", "value", "untyped"}, word) &&
+		!slices.ContainsFunc(t.Lines[:min(len(t.Lines), 50)], func(line string) bool { return strings.HasPrefix(line, "# ") }))
 }

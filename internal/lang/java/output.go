@@ -6,21 +6,27 @@ import (
 	"strings"
 
 	"github.com/darn/darn/internal/base/diag"
-	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/lang"
 )
 
 var outputPart = lang.Output{
 	Readers: []func(*lang.Transcript){readJavac, readReports},
-	Install: func(project *source.Project, d diag.Diagnostic) string {
+	Install: func(s lang.Site, d diag.Diagnostic) *diag.Environment {
 		folder := "/" + strings.ReplaceAll(d.Name, ".", "/") + "/"
 		if strings.HasPrefix(d.Name, "java.") ||
-			slices.ContainsFunc(project.Files(), func(file string) bool { return strings.Contains("/"+file, folder) }) {
-			return ""
+			slices.ContainsFunc(s.Project.Files(), func(file string) bool { return strings.Contains("/"+file, folder) }) {
+			return nil
 		}
-		return "add the library that has " + d.Name + " to the build's dependencies or the class path"
+		fault := lang.NotInstalled(d.Name, "add the library that has "+d.Name+" to the build's dependencies or the class path")
+		if departed.MatchString(d.Name) {
+			fault.Cause = d.Name + " left the JDK in Java 11."
+		}
+		return fault
 	},
 }
+
+// departed matches the packages that JEP 320 took out.
+var departed = regexp.MustCompile(`^(javax\.(xml\.(bind|ws|soap)|jws|activation|rmi\.CORBA)|org\.omg)\b`)
 
 var meanings = lang.Meanings{
 	lang.Means(diag.Syntax, `^CompileError: (.* expected$|illegal (start|character|line end|escape)|not a statement|`+
@@ -39,9 +45,9 @@ var meanings = lang.Meanings{
 }
 
 var (
-	javacLine = regexp.MustCompile(`^\s*(\S.*\.java):(\d+): error: (.*)`)
+	javacLine = regexp.MustCompile(`^\s*(\S.*\.java):(\d+): (?:error|warning): (.*)`)
 	javacMore = regexp.MustCompile(`^\s+[^\s/]`)
-	mavenLine = regexp.MustCompile(`^\[ERROR\] (\S.*\.java):\[(\d+),(\d+)\] (?:error: )?(.*)`)
+	mavenLine = regexp.MustCompile(`^\[(?:ERROR|WARNING)\] (\S.*\.java):\[(\d+),(\d+)\] (?:error: )?(.*)`)
 	mavenMore = regexp.MustCompile(`^(\[ERROR\] )?\s+\S`)
 	noLibrary = regexp.MustCompile(`Could not create local repository|Could not resolve (dependencies for project \S+|` +
 		`all \w+ for configuration \S+)|Plugin \S+ or one of its dependencies could not be resolved`)
@@ -50,7 +56,13 @@ var (
 func readJavac(t *lang.Transcript) {
 	add := func(i int, at diag.Place, unit lang.Unit, message, detail string) {
 		d := diag.Diagnostic{Place: at, Tool: "javac", Kind: diag.Type, Type: "CompileError", Message: message, Detail: detail}
-		t.Add(lang.Finding{Diagnostic: d, At: i, Unit: unit}, meanings)
+		warning := strings.HasPrefix(t.Lines[i], "[WARNING]") || strings.Contains(t.Lines[i], ": warning: ")
+		if warning {
+			d.Kind = diag.Lint
+		}
+		if !strings.HasPrefix(message, "warnings found and") {
+			t.Add(lang.Finding{Diagnostic: d, At: i, Unit: unit, Warning: warning}, meanings)
+		}
 	}
 	t.Each(javacLine, func(i int, m []string) {
 		// The source line and a caret follow. Gradle repeats all three, indented.

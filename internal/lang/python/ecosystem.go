@@ -9,8 +9,8 @@ import (
 var ecosystemPart = lang.Ecosystem{
 	Name:      "python",
 	Compilers: []lang.Compiler{{Name: "python3", For: "Python", Install: "apt install python3"}},
-	Programs: strings.Fields(`python mypy pyright ruff black flake8 pylint isort
-		tox nox uv poetry pdm hatch pipenv coverage`),
+	Programs: strings.Fields(`python mypy pyright ty ruff black flake8 pylint isort
+		tox nox pre-commit uv poetry pdm hatch pipenv coverage`),
 	Installers: []string{"pip"},
 	Manifests:  []string{"requirements.txt", "pyproject.toml"},
 	Installed:  []string{"requirements.txt", "uv.lock", "poetry.lock"},

@@ -24,6 +24,7 @@ var toolsPart = lang.Tools{
 		lang.Checks("ruff check", `--no-fix|--diff|--(no-)?unsafe-fixes|--fix`, "--fix --no-unsafe-fixes"),
 		lang.Formats("black", `--check|--diff`, ""),
 		lang.Formats("isort", `--check(-only)?|-c|--diff`, ""),
+		lang.Checks("pre-commit run", `--show-diff-on-failure`, ""), // its hooks write as they check
 	},
 	Locks: []lang.Lock{
 		{File: "uv.lock", Manifest: "pyproject.toml", Behind: regexp.MustCompile("uv\\.lock` needs to be updated"),
@@ -103,10 +104,7 @@ func stale(ctx context.Context, s lang.Site, file string) *diag.Environment {
 	}
 	for _, entry := range s.Words(ctx, append([]string{interpreter(s), "-c", listVersions}, slices.Sorted(maps.Keys(used))...)...) {
 		if name, version, _ := strings.Cut(entry, "="); strings.TrimRight(version, ".0") != strings.TrimRight(held[name], ".0") {
-			cure := install(s.Project, diag.Diagnostic{Name: name})
-			if strings.Contains(cure, "pip") {
-				cure = "python3 -m pip install " + name + "==" + held[name]
-			}
+			cure := cmp.Or(manager(s, file).sync, pip(s)+" "+name+"=="+held[name])
 			return &diag.Environment{Cause: fmt.Sprintf("%s %s is installed, and the project holds it at %s.",
 				name, version, held[name]), Cure: cure}
 		}

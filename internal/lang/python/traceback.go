@@ -39,9 +39,6 @@ func readTracebacks(t *lang.Transcript) {
 		}
 		stack = nil
 	}
-	t.Each(noModule, func(_ int, m []string) {
-		t.Fault = &diag.Environment{Cause: "The Python module " + m[1] + " is not installed.", Cure: "python3 -m pip install " + m[1]}
-	})
 }
 
 // exception makes a diagnostic of a stack as Python prints it, outermost first.

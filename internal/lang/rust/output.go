@@ -2,22 +2,23 @@ package rust
 
 import (
 	"cmp"
+	"encoding/json"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/darn/darn/internal/base/diag"
-	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/lang"
 )
 
 var outputPart = lang.Output{
 	Readers: []func(*lang.Transcript){readCompiler, readPanics},
-	Install: func(_ *source.Project, d diag.Diagnostic) string {
+	Decode:  decodeMessage,
+	Install: func(_ lang.Site, d diag.Diagnostic) *diag.Environment {
 		if strings.Contains(d.Detail, "cargo add") || d.Code == "E0463" {
-			return "cargo add " + d.Name
+			return lang.NotInstalled(d.Name, "cargo add "+d.Name)
 		}
-		return ""
+		return nil
 	},
 }
 
@@ -40,7 +41,7 @@ var meanings = lang.Meanings{
 	means(diag.Module, `^E0432: unresolved import "(?:crate::|self::|super::)?(?P<name>\w+)|`+
 		`^E0583: file not found for module "(?P<name>\w+)"|^E0463: can't find crate for "(?P<name>\w+)"`),
 	means(diag.Unused, `^\w+: unused (?:imports?|variable): "(?P<name>[^"]+)"`),
-	means(diag.Lint, `(?s)^CompileError: .*(clippy|#\[deny\(|-D warnings)`),
+	means(diag.Lint, `(?s)^CompileError: .*(clippy|#\[(deny|warn)\(|-D warnings)`),
 	means(diag.Path, `^CompileError: couldn't read "?(?P<name>[^:"]+)`),
 	means(diag.Type, `^CompileError: (.*format string|.*arguments? never used|multiple unused formatting|`+
 		`invalid reference to positional|there is no argument named|literal out of range|this (operation|arithmetic)|lifetime may not)`),
@@ -50,7 +51,8 @@ var meanings = lang.Meanings{
 }
 
 var (
-	errorLine  = regexp.MustCompile(`^error(?:\[(E\d+)\])?: (.*)`)
+	errorLine  = regexp.MustCompile(`^(?:error|warning)(?:\[(E\d+)\])?: (.*)`)
+	diffLine   = regexp.MustCompile(`^Diff in (.+\.rs)(?::| at line )(\d+):$`)
 	errorBody  = regexp.MustCompile(`^(\s|\d|help|note|\.\.\.)`)
 	arrow      = regexp.MustCompile(`^\s*--> (.+\.rs):(\d+):(\d+)$`)
 	rewritten  = regexp.MustCompile(`(?m)^ *\d+ [+|~] .*`)
@@ -76,8 +78,9 @@ func readCompiler(t *lang.Transcript) {
 					func(w string) bool { return slices.Contains(word.FindAllString(t.Line(i+3), -1), w) })...)
 			}
 		}
-		t.Add(lang.Finding{Diagnostic: d, At: i, Unit: lang.Runes}, meanings)
+		t.Add(lang.Finding{Diagnostic: d, At: i, Unit: lang.Runes, Warning: strings.HasPrefix(t.Lines[i], "warning")}, meanings)
 	}
+	t.Each(diffLine, func(i int, m []string) { t.Unformatted(i, "rustfmt", lang.At(m[1], m[2], "")) })
 	t.Each(errorLine, func(i int, m []string) {
 		if at := arrow.FindStringSubmatch(t.Line(i + 1)); at != nil {
 			add(i, lang.At(at[1], at[2], at[3]), m[1], m[2])
@@ -92,6 +95,18 @@ func readCompiler(t *lang.Transcript) {
 	t.Each(noCrate, func(_ int, m []string) {
 		t.Fault = &diag.Environment{Cause: "Cargo says: " + m[1] + ".", Cure: "cargo fetch"}
 	})
+}
+
+// decodeMessage reads Cargo's "--message-format json".
+func decodeMessage(line []byte) (lang.Decoded, bool) {
+	var m struct {
+		Reason  string
+		Message struct{ Rendered string }
+	}
+	if json.Unmarshal(line, &m) != nil || !strings.HasPrefix(m.Reason, "compiler-") {
+		return lang.Decoded{}, false
+	}
+	return lang.Decode("", m.Message.Rendered), true
 }
 
 func readPanics(t *lang.Transcript) {

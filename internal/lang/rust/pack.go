@@ -26,7 +26,7 @@ func Pack() *lang.Pack {
 			return []string{"rustc", "--explain", s.Error.Code}
 		},
 		Output:    outputPart,
-		Runners:   []*lang.TestRunner{cargoTest},
+		Runners:   []*lang.TestRunner{cargoTest, nextest},
 		Follow:    followPart,
 		Tools:     toolsPart,
 		Syntax:    syntaxPart,

@@ -14,7 +14,7 @@ var ecosystemPart = lang.Ecosystem{
 	Name:      "node",
 	Compilers: []lang.Compiler{{Name: "node", For: "TypeScript, JavaScript", Install: "apt install nodejs npm"}},
 	Programs: strings.Fields(`npm npx node tsc tsx eslint prettier biome oxlint
-		vite esbuild ts-node yarn pnpm bun deno turbo`),
+		vite esbuild ts-node yarn pnpm bun deno turbo nx`),
 	Manifests: []string{"package.json"},
 	Installed: []string{"package-lock.json", "pnpm-lock.yaml", "yarn.lock"},
 	Caches: lang.Caches{

@@ -1,6 +1,8 @@
 package typescript
 
 import (
+	"encoding/json"
+	"fmt"
 	"regexp"
 	"strings"
 
@@ -12,7 +14,7 @@ var jest = &lang.TestRunner{
 	Programs: []string{"jest"},
 	Call:     called(`jest(\.js)?`),
 	Silent:   regexp.MustCompile(` --(listTests|passWithNoTests|reporters|json)\b`),
-	Output:   lang.Output{Readers: []func(*lang.Transcript){readJest}},
+	Output:   lang.Output{Readers: []func(*lang.Transcript){readJest}, Decode: decodeJest},
 	Alone:    byName,
 	Cover: func(t lang.TestRun) lang.Rig {
 		return ownCoverage(t, "--coverage", "--coverageReporters=lcovonly", "--coverageDirectory=")
@@ -39,6 +41,37 @@ func readJest(t *lang.Transcript) {
 		}
 	})
 	t.Each(jestSummary, func(_ int, m []string) { t.Passed += lang.Tally(m[1], "passed") })
+}
+
+// decodeJest reads the report in JSON that Vitest makes. Jest makes the same, and prints its text beside it.
+func decodeJest(line []byte) (lang.Decoded, bool) {
+	var report struct {
+		NumPassedTests int
+		WasInterrupted *bool // only Jest has it
+		TestResults    []struct {
+			Message          string
+			AssertionResults []struct {
+				AncestorTitles, FailureMessages []string
+				Title, Status                   string
+			}
+		}
+	}
+	if json.Unmarshal(line, &report) != nil || report.TestResults == nil || report.WasInterrupted != nil {
+		return lang.Decoded{}, false
+	}
+	var text strings.Builder
+	for _, file := range report.TestResults {
+		if len(file.AssertionResults) == 0 && file.Message != "" {
+			fmt.Fprintf(&text, "  ● Test suite failed to run\n\n%s\n", file.Message)
+		}
+		for _, test := range file.AssertionResults {
+			if test.Status == "failed" {
+				title := strings.Join(append(test.AncestorTitles, test.Title), " › ")
+				fmt.Fprintf(&text, "  ● %s\n\n%s\n", title, strings.Join(test.FailureMessages, "\n"))
+			}
+		}
+	}
+	return lang.Decode("", fmt.Sprintf("%sTests: %d passed", &text, report.NumPassedTests)), true
 }
 
 // jestMessage returns the message of an error that Jest prints on a line without its class, or "".

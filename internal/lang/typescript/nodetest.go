@@ -9,6 +9,7 @@ import (
 	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/script"
 	"github.com/darn/darn/internal/base/shell"
+	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/lang"
 )
 
@@ -24,14 +25,28 @@ var nodeTest = &lang.TestRunner{
 var (
 	tapResult  = regexp.MustCompile(`^\s*(not ok|ok) \d+ -? ?(.*?)( # (?i:SKIP|TODO).*)?$`)
 	specResult = regexp.MustCompile(`^\s*([✔✖﹣]) (.*?) \([\d.]+ms\)( # .*)?$`)
+	specGroup  = regexp.MustCompile(`^(\s*)▶ (.*)`)
+	tapSuite   = regexp.MustCompile(`^\s+type: 'suite'$`)
 	tapField   = regexp.MustCompile(`^\s+(error|name|failureType): (?:'(.*)'|"(.*)"|\|-)$`)
 )
 
 // readNodeTest reads TAP and the spec reporter. Node calls a file without tests a test that
 // passed, which is also what an early exit leaves.
 func readNodeTest(t *lang.Transcript) {
-	t.Each(tapResult, func(i int, m []string) { record(t, i, m[2], nodeOutcome(m[1] == "ok", m[3] != "")) })
-	t.Each(specResult, func(i int, m []string) { record(t, i, m[2], nodeOutcome(m[1] == "✔", m[3] != "")) })
+	t.Each(tapResult, func(i int, m []string) {
+		// A suite is no test, but its own failure counts, as that of a hook.
+		if m[1] == "ok" && slices.ContainsFunc(t.After(i, lang.Indented)[:min(len(t.After(i, lang.Indented)), 3)], tapSuite.MatchString) {
+			return
+		}
+		record(t, i, m[2], nodeOutcome(m[1] == "ok", m[3] != ""))
+	})
+	groups := map[string]bool{}
+	t.Each(specGroup, func(_ int, m []string) { groups[m[1]+m[2]] = true })
+	t.Each(specResult, func(i int, m []string) {
+		if indent := source.Indent([]byte(m[0]), 0); !groups[indent+m[2]] || strings.HasPrefix(t.Line(i-1), "test at ") {
+			record(t, i, m[2], nodeOutcome(m[1] == "✔", m[3] != ""))
+		}
+	})
 }
 
 func nodeOutcome(ok, skipped bool) diag.Outcome {

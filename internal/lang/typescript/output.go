@@ -6,12 +6,14 @@ import (
 	"strings"
 
 	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/shell"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/lang"
 )
 
 var outputPart = lang.Output{
-	Readers: []func(*lang.Transcript){readTSC, readBundlers, readESLint, readErrors},
+	Readers: []func(*lang.Transcript){readTSC, readBundlers, readESLint, readPrettier, readBiome, readErrors},
+	Decode:  decodeESLint,
 	Install: install,
 }
 
@@ -42,10 +44,20 @@ var meanings = lang.Meanings{
 	lang.Means(diag.Assertion, `^AssertionError|^\w+: (expect\(|Snapshot )`),
 }
 
-func install(project *source.Project, d diag.Diagnostic) string {
-	if d.Name == "" || strings.ContainsAny(d.Name[:1], "./~#") || strings.HasPrefix(d.Name, "@/") {
-		return ""
+func install(s lang.Site, d diag.Diagnostic) *diag.Environment {
+	switch {
+	case d.Name == "" || strings.ContainsAny(d.Name[:1], "./~#") || strings.HasPrefix(d.Name, "@/"):
+		return nil
+	case strings.HasPrefix(d.Name, "node:") && d.Tool == "tsc":
+		return lang.NotInstalled("@types/node", adding(s.Project, diag.Diagnostic{Place: d.Place, Name: "@types/node"}))
+	case d.Name != packageOf(d.Name) && s.Project.Above(d.File, "node_modules/"+packageOf(d.Name)+"/package.json") != "":
+		return nil // the package is there, and the path into it is wrong
 	}
+	return lang.NotInstalled(d.Name, adding(s.Project, d))
+}
+
+// adding returns the command that installs the package of an error, and declares it if the project has not.
+func adding(project *source.Project, d diag.Diagnostic) string {
 	name, tool, add := packageOf(d.Name), "npm", "npm install "
 	if project.Above(d.File, "pnpm-lock.yaml") != "" {
 		tool, add = "pnpm", "pnpm add "
@@ -56,11 +68,17 @@ func install(project *source.Project, d diag.Diagnostic) string {
 	if strings.Contains(string(manifest), `"`+name+`"`) {
 		return tool + " install"
 	}
+	if strings.HasPrefix(name, "@types/") {
+		add += "-D "
+	}
+	if home := project.Above(d.File, "package.json"); home != "." && home != "" {
+		add = "cd " + shell.Join(home) + " && " + add
+	}
 	return add + name
 }
 
 var (
-	tscLine     = regexp.MustCompile(`^(?:[\w@/:-]+ [\w:-]+: )?(?:\s*(\S.*?)(?:\((\d+),(\d+)\):|:(\d+):(\d+) -) )?error (TS\d+): (.*)`)
+	tscLine     = regexp.MustCompile(`^(?:\s*(\S.*?)(?:\((\d+),(\d+)\):|:(\d+):(\d+) -) )?error (TS\d+): (.*)`)
 	esbuildLine = regexp.MustCompile(`^(?:# |\s+)?(\S.*?):(\d+):(\d+): ERROR: (.*)`)
 	esbuildHead = regexp.MustCompile(`^(?:✘|X) \[ERROR\] (.*)`)
 	esbuildAt   = regexp.MustCompile(`^ {4}(\S.*?):(\d+):(\d+):$`)
@@ -68,7 +86,6 @@ var (
 	oxcAt       = regexp.MustCompile(`^\s*╭─\[ ?(.+?):(\d+):(\d+) ?\]`)
 	rollupLine  = regexp.MustCompile(`^(?:\[[\w: -]+\]:? )*(?:(\S+) \((\d+):(\d+)\): (.*)|` +
 		`((?:\w+ failed to resolve import|Could not resolve) "[^"]+") from "([^"]+)")`)
-	eslintLine = regexp.MustCompile(`^\s+(\d+):(\d+)\s+error\s+(.*?)(?:\s{2,}(\S+))?$`)
 )
 
 func readTSC(t *lang.Transcript) {
@@ -109,16 +126,4 @@ func readBundlers(t *lang.Transcript) {
 			add(i, "vite", diag.Place{File: m[6]}, lang.UTF16, m[5])
 		}
 	})
-}
-
-func readESLint(t *lang.Transcript) {
-	file := ""
-	for i, line := range t.Lines {
-		if m := eslintLine.FindStringSubmatch(line); m != nil {
-			d := diag.Diagnostic{Place: lang.At(file, m[1], m[2]), Tool: "eslint", Kind: diag.Lint, Type: m[4], Code: m[4], Message: m[3]}
-			t.Add(lang.Finding{Diagnostic: d, At: i, Unit: lang.UTF16}, meanings)
-		} else if strings.HasPrefix(line, "/") {
-			file = line
-		}
-	}
 }

@@ -169,7 +169,7 @@ func stale(_ context.Context, s lang.Site, file string) *diag.Environment {
 		has, want := readManifest(s.Project, path.Join(s.Project.Above(file, inside), inside)).Version, versions[name]
 		if has != "" && want != "" && !slices.Contains(strings.Fields(want), has) && !strings.HasPrefix(want, "0.0.0-use") &&
 			!s.Runs(installs) {
-			cure := install(s.Project, diag.Diagnostic{Place: diag.Place{File: file}, Name: name})
+			cure := adding(s.Project, diag.Diagnostic{Place: diag.Place{File: file}, Name: name})
 			if cure == "npm install" {
 				cure = "npm ci" // install would trust its own list of what is there
 			}

@@ -101,9 +101,7 @@ func Run(ctx context.Context, job Job) (*Outcome, error) {
 	for _, bug := range e.Bugs {
 		bug.queue.close()
 	}
-	if e.Last.Report.Environment == nil {
-		e.Last = e.Last.sound()
-	}
+	e.stepBack()
 	if errors.Is(e.err, errFlaky) {
 		e.Last, e.err = e.Last.first(), nil
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/id"
@@ -134,8 +135,14 @@ func (e *engine) reproduce(ctx context.Context, bug *Bug) bool {
 	return e.Last.shows(bug)
 }
 
-// Describe tells a diagnostic in one line.
+// Describe tells a diagnostic in one line, with the name that it is about.
 func Describe(d diag.Diagnostic) string {
+	if d.Kind == diag.Crash && !strings.Contains(d.Message, d.Type) {
+		d.Message = d.Type + ": " + d.Message
+	}
+	if !strings.Contains(d.Message, d.Name) {
+		d.Message += ": " + d.Name
+	}
 	switch {
 	case d.File == "":
 		return d.Message

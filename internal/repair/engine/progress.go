@@ -16,13 +16,16 @@ func (v *Version) setback(packs lang.Packs, bugs ...*Bug) string {
 	if v.Report.TimedOut {
 		return "The command then does not end."
 	}
-	if slices.ContainsFunc(bugs, v.stillHas) {
+	if v.Report.Step <= v.Previous.Report.Step && slices.ContainsFunc(bugs, v.stillHas) {
 		return "The error stays."
 	}
 	for _, bug := range bugs {
 		if broken := gate.Broken(bug.In.Report, v.Report); len(broken) > 0 {
 			return broken[0].Message
 		}
+	}
+	if v.movedOn() {
+		return ""
 	}
 	for _, d := range v.uncovered() {
 		// A name of the library that the patch uses only wants its import.
@@ -35,6 +38,20 @@ func (v *Version) setback(packs lang.Packs, bugs ...*Bug) string {
 		}
 	}
 	return ""
+}
+
+// movedOn reports whether a later step of the command now fails. Within a script steps are not seen, and there
+// it shows in that a linter or a formatter has fallen silent and another tool speaks.
+func (v *Version) movedOn() bool {
+	before, after := v.Previous.Report, v.Report
+	if after.Step != before.Step {
+		return after.Step > before.Step
+	}
+	was := before.Diagnostics[0]
+	isStyle := was.Kind == diag.Lint || was.Kind == diag.Unused && !was.AtRunTime || was.Kind == diag.Unknown && v.byTool != nil
+	return isStyle && !slices.ContainsFunc(after.Diagnostics, func(d diag.Diagnostic) bool {
+		return d.Tool == was.Tool || d.Kind == diag.Syntax
+	})
 }
 
 // stillHas reports whether a version shows a bug no less than before. A parse
@@ -69,7 +86,7 @@ func (v *Version) uncovered() []diag.Diagnostic {
 // suspicious reports whether what the patch uncovered may be its own doing.
 func (v *Version) suspicious() bool {
 	return slices.ContainsFunc(v.uncovered(), func(d diag.Diagnostic) bool {
-		return d.AtRunTime || d.Kind == diag.Unknown || v.edited(d.Place)
+		return (d.AtRunTime || d.Kind == diag.Unknown || v.edited(d.Place)) && (v.byTool == nil || !v.movedOn())
 	})
 }
 
@@ -78,21 +95,11 @@ func (v *Version) beats(other *Version) bool {
 	return slices.Compare(v.distance(), other.distance()) < 0
 }
 
-// distance orders versions: green, then by the stage reached and the errors left.
+// distance orders versions: by the step and the stage reached, and then by the errors left.
 func (v *Version) distance() []int {
 	stage := diag.StagePassed
 	for _, d := range v.Report.Diagnostics {
 		stage = min(stage, d.Stage())
 	}
-	return []int{-int(stage), len(v.Report.Diagnostics)}
-}
-
-// sound returns the version less its last patches, as far as those only traded
-// an error for another on their own lines. A line that parses is progress anyway.
-func (v *Version) sound() *Version {
-	for v.Previous != nil && !v.Report.Passed && v.Round.Bug.Diagnostics[0].Kind != diag.Syntax &&
-		slices.ContainsFunc(v.uncovered(), func(d diag.Diagnostic) bool { return v.edited(d.Place) }) {
-		v = v.Previous
-	}
-	return v
+	return []int{-v.Report.Step, -int(stage), len(v.Report.Diagnostics)}
 }

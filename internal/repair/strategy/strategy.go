@@ -13,6 +13,7 @@ import (
 	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/evidence"
 	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/script"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/lang"
 	"github.com/darn/darn/internal/lang/delta"
@@ -44,6 +45,15 @@ type Problem struct {
 
 // First returns the diagnostic that stands for the bug.
 func (p *Problem) First() diag.Diagnostic { return p.Diagnostics[0] }
+
+// Calls returns the programs that the command runs: through scripts, and as wrappers such as tox have told.
+func (p *Problem) Calls() []script.Call {
+	calls := p.Site.Calls()
+	for _, told := range p.Report.Calls {
+		calls = append(calls, script.Calls(p.Project, told.Dir, told.Line)...)
+	}
+	return calls
+}
 
 // Parse parses a file of the project. It returns nil if the file is missing or
 // of no known language.
