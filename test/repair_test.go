@@ -38,6 +38,9 @@ func TestRepairs(t *testing.T) {
 				Command: c.Fields["command"], Dir: testkit.Project(t, files), Home: t.TempDir(), MinConfidence: app.Guess,
 				Strategies: strings.Fields(c.Fields["strategies"]), OnlyNew: c.Fields["only-new"] != "",
 			}
+			if path.Dir(c.Name) == "none" && c.Fields["confidence"] != "" {
+				o.MinConfidence = app.Confidence(c.Fields["confidence"])
+			}
 			testkit.Need(t, strings.Fields(c.Fields["needs"])...)
 			if packages := strings.Fields(c.Fields["npm"]); len(packages) > 0 {
 				testkit.NodeModules(t, o.Dir, packages...)
@@ -54,8 +57,8 @@ func TestRepairs(t *testing.T) {
 			}
 			result := fix(t, o)
 			got := summarise(result)
-			if len(result.Remarks) > 0 {
-				t.Error(result.Remarks)
+			for _, remark := range result.Remarks {
+				got += remark + "\n"
 			}
 			if update {
 				rewriteWant(t, c.Name, got)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -60,16 +61,30 @@ func Doctor(ctx context.Context, dir, home string) (*Checkup, error) {
 	c.Command = all.Packs.UsualCommand(source.Open(place.Root), place.Dir)
 	c.Store = checkStore(ctx, place.Home)
 	wanted := slices.Clone(tools)
-	for _, c := range lang.Gather(all.Packs, func(p *lang.Pack) []lang.Compiler { return p.Ecosystem.Compilers }) {
+	programs := func(p *lang.Pack) []lang.Compiler { return slices.Concat(p.Ecosystem.Compilers, p.Checker.Servers) }
+	for _, c := range lang.Gather(all.Packs, programs) {
 		wanted = append(wanted, Tool{Name: c.Name, For: c.For, Install: c.Install})
 	}
 	for _, tool := range wanted {
-		if path, err := exec.LookPath(tool.Name); err == nil {
-			tool.Path, tool.Install = path, ""
+		if tool.Path = findProgram(ctx, place.Root, tool.Name); tool.Path != "" {
+			tool.Install = ""
 		}
 		c.Tools = append(c.Tools, tool)
 	}
 	return c, nil
+}
+
+// findProgram looks in the project's environment and on PATH, and returns "" if there is no such program.
+func findProgram(ctx context.Context, project, name string) string {
+	if own, err := exec.LookPath(filepath.Join(project, ".venv/bin", name)); err == nil {
+		return own
+	}
+	path, err := exec.LookPath(name)
+	// rustup has a stand-in for each component, installed or not.
+	if err != nil || name == "rust-analyzer" && exec.CommandContext(ctx, path, "--version").Run() != nil {
+		return ""
+	}
+	return path
 }
 
 func checkStore(ctx context.Context, home string) *Error {

@@ -103,6 +103,9 @@ func (r *run) markInherited(ctx context.Context, result *Result, o *engine.Outco
 		}
 	}
 	result.Inherited, result.Cost.CommandRuns = notesOf(inherited), r.runs
+	for i, d := range inherited {
+		result.Inherited[i].Line = o.Last.OnDisk(d.Place).Line
+	}
 	for _, group := range diag.Group(inherited) {
 		at := slices.IndexFunc(o.Bugs, func(b *engine.Bug) bool {
 			return b.Phase != automaton.Done && b.Diagnostics[0].Identity() == group[0].Identity()

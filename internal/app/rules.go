@@ -10,6 +10,7 @@ import (
 	"github.com/darn/darn/internal/repair/strategy/names"
 	"github.com/darn/darn/internal/repair/strategy/recall"
 	"github.com/darn/darn/internal/repair/strategy/search"
+	"github.com/darn/darn/internal/repair/strategy/settings"
 	"github.com/darn/darn/internal/repair/strategy/syntax"
 	"github.com/darn/darn/internal/repair/strategy/template"
 	"github.com/darn/darn/internal/repair/strategy/toolchain"
@@ -28,7 +29,7 @@ func Rules() []RuleSet {
 		{Strategy: "change", Rules: change.Rules},
 		{Strategy: "recall", Rules: recall.Rules},
 		{Strategy: "toolchain", Rules: toolchain.Rules},
-		{Strategy: "syntax", Rules: syntax.Rules},
+		{Strategy: "syntax", Rules: slices.Concat(syntax.Rules, settings.Rules)},
 		{Strategy: "names", Rules: slices.Concat(names.Rules, wiring.Rules)},
 		{Strategy: "template", Rules: template.Rules},
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/darn/darn/internal/repair/strategy/names"
 	"github.com/darn/darn/internal/repair/strategy/recall"
 	"github.com/darn/darn/internal/repair/strategy/search"
+	"github.com/darn/darn/internal/repair/strategy/settings"
 	"github.com/darn/darn/internal/repair/strategy/syntax"
 	"github.com/darn/darn/internal/repair/strategy/template"
 	"github.com/darn/darn/internal/repair/strategy/toolchain"
@@ -37,10 +38,12 @@ func (r *run) strategies(ctx context.Context) []strategy.Strategy {
 	}
 	list := slices.Concat([]strategy.Strategy{
 		{Name: "change", Propose: change.Propose, Anywhere: true},
+		{Name: "syntax", Propose: settings.Propose, Anywhere: true},
 		{Name: "recall", Propose: recall.From(r.history.store)},
 	}, routine, web, []strategy.Strategy{
-		{Name: "change", Propose: change.Snapshots, Costly: true},
+		{Name: "change", Propose: change.StaleTests(r.MinConfidence != Guess), Costly: true},
 		{Name: "toolchain", Propose: toolchain.Doubtful, Costly: true},
+		{Name: "toolchain", Propose: toolchain.QuickFixes, Costly: true},
 		{Name: "names", Propose: names.Doubtful, Costly: true},
 		{Name: "search", Propose: search.Propose, Costly: true, Invents: true},
 	})

@@ -16,8 +16,8 @@ type ErrorSite struct {
 	Site
 	*File
 	Error diag.Diagnostic
-	// Alike holds all the errors that share its cause.
-	Alike []diag.Diagnostic
+	// Alike holds all the errors that share its cause, and Others all of the run.
+	Alike, Others []diag.Diagnostic
 }
 
 // Node returns the smallest node at the error.

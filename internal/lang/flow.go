@@ -143,7 +143,7 @@ func (f *File) sequence(list *tree.Node) (dead []Dead, stops bool) {
 		case n.Is(flow.Entry...) || n.Is(flow.Case...):
 			cause = nil
 		case n.Is(flow.Inert...):
-		case cause == nil && f.stops(n):
+		case cause == nil && f.Stops(n):
 			cause = n
 		case cause != nil && !n.Is(flow.Break...): // a break after a return is a habit, and does nothing
 			dead = append(dead, Dead{n, cause})
@@ -152,8 +152,8 @@ func (f *File) sequence(list *tree.Node) (dead []Dead, stops bool) {
 	return dead, cause != nil
 }
 
-// stops reports whether control never passes from a statement to the next.
-func (f *File) stops(n *tree.Node) bool {
+// Stops reports whether control never passes from a statement to the next.
+func (f *File) Stops(n *tree.Node) bool {
 	kinds, flow := f.Pack.Kinds, f.Pack.Flow
 	switch {
 	case n == nil || n.Is(kinds.Binary...) || n.Is(kinds.Ternary...):
@@ -161,15 +161,15 @@ func (f *File) stops(n *tree.Node) bool {
 	case n.Is(kinds.Return...) || n.Is(kinds.Throw...) || n.Is(flow.Break...) || n.Is(flow.Jump...):
 		return true
 	case n.Is(flow.Wrapper...) || n.Is(kinds.Catch...):
-		return f.stops(n.Part(-1))
+		return f.Stops(n.Part(-1))
 	case n.Is(kinds.Block...):
 		_, stops := f.sequence(n)
 		return stops
 	case n.Is(kinds.If...):
 		return f.stopsEitherWay(n)
 	case n.Is(kinds.Try...):
-		return f.stops(n.Child("body")) && !slices.ContainsFunc(n.Parts(), func(c *tree.Node) bool {
-			return c.Is(kinds.Catch...) && !f.stops(c)
+		return f.Stops(n.Child("body")) && !slices.ContainsFunc(n.Parts(), func(c *tree.Node) bool {
+			return c.Is(kinds.Catch...) && !f.Stops(c)
 		})
 	case n.Is(kinds.Loop...):
 		condition, _, _ := f.Branches(n)
@@ -184,6 +184,6 @@ func (f *File) stops(n *tree.Node) bool {
 func (f *File) stopsEitherWay(n *tree.Node) bool {
 	condition, yes, no := f.Branches(n)
 	value, known := f.Truth(condition)
-	taken, other := len(yes) > 0 && f.stops(yes[0]), len(no) > 0 && f.stops(no[0])
+	taken, other := len(yes) > 0 && f.Stops(yes[0]), len(no) > 0 && f.Stops(no[0])
 	return (taken || known && !value) && (other || known && value)
 }

@@ -34,14 +34,19 @@ type Follow struct {
 	// that on from a call of it, and returns nil if the caller has no way to.
 	Fails  func(function *tree.Node) bool
 	Handle func(f *File, call, function *tree.Node) patch.Patch
+	// Unhandle takes that away from a call of one that no longer can, or returns nil.
+	Unhandle func(f *File, call *tree.Node) patch.Patch
+	// Unused begins the name of a parameter that is not used, where the compiler asks for that.
+	Unused string
 	// Contagious is true if Handle makes the caller declare the failure in its turn.
 	Contagious bool
 	// Await waits for a call in a caller that is async, and MakeAsync makes one so.
 	// Block waits where the caller must stay as it is. The last two return nil elsewhere.
 	Await, Block func(f *File, call *tree.Node) patch.Patch
 	MakeAsync    func(f *File, function *tree.Node) patch.Patch
-	// Stub marks the place at which an error wants the new member of a type.
-	Stub func(s *ErrorSite, owner string, name, member *tree.Node) patch.Patch
+	// Implement gives a type a new method of its interface. Stub marks any other place at which an error wants a new member.
+	Implement func(f *File, class, member *tree.Node) patch.Patch
+	Stub      func(s *ErrorSite, owner string, name, member *tree.Node) patch.Patch
 	// Sources returns a shell line that prints the folders of the dependency that
 	// lacks the error's name: as it is installed, and as base had it.
 	Sources func(s *ErrorSite, base *source.Project) string

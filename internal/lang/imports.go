@@ -2,9 +2,11 @@ package lang
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/darn/darn/internal/base/evidence"
 	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/spell"
 )
 
 // maxTried is how many sources of one name the command is left to choose among. It runs them all.
@@ -55,6 +57,14 @@ func (s *ErrorSite) ImportFrom(sources []Source) (proposals []Proposal) {
 	}
 	slices.SortStableFunc(proposals, func(a, b Proposal) int { return int(b.Grade() - a.Grade()) })
 	return proposals
+}
+
+// VariableDoubt returns why the error's name may be a variable and no import at all, or "". Some library has nearly any word.
+func (s *ErrorSite) VariableDoubt() string {
+	if name := s.Error.Name; name == strings.ToLower(name) && spell.IsWord(name) {
+		return name + " may be something that is not written yet."
+	}
+	return ""
 }
 
 // usualSource returns the one module from which other files take the name for what this file does with it, or "".

@@ -14,6 +14,8 @@ import (
 // A Param is one parameter of a function. Its name or its type may be unwritten.
 type Param struct {
 	Name, Type string
+	Text       string // as it would be written by itself
+	Start      int
 	Optional   bool // a call may leave it out
 	Rest       bool // it takes the remaining arguments
 	ByName     bool // it cannot be given by its position
@@ -29,6 +31,23 @@ func ParamList(n *tree.Node) *tree.Node {
 	return nil
 }
 
+// ResultOf returns the type that is written for a function's result, or nil.
+func ResultOf(declaration *tree.Node) *tree.Node {
+	list := ParamList(declaration)
+	if list == nil {
+		return nil
+	}
+	return Unannotated(cmp.Or(list.Parent.Child("result", "return_type"), declaration.Child("type")))
+}
+
+// Unannotated returns a written type without the colon before it.
+func Unannotated(written *tree.Node) *tree.Node {
+	if written.Is(role.Annotation) {
+		return written.Part(0)
+	}
+	return written
+}
+
 // Params reads a list of parameters, less the receiver.
 func (f *File) Params(list *tree.Node) (params []Param) {
 	byName := false
@@ -41,6 +60,7 @@ func (f *File) Params(list *tree.Node) (params []Param) {
 			continue
 		}
 		p := Param{
+			Text: text, Start: part.Start,
 			Optional: part.Child("value", "default_value", "right") != nil || strings.HasPrefix(part.Kind, "optional"),
 			Rest:     strings.HasPrefix(text, "*") || strings.Contains(text, "..."), ByName: byName,
 		}
@@ -50,7 +70,9 @@ func (f *File) Params(list *tree.Node) (params []Param) {
 			// Go declares several in one part. A pattern takes one argument apart.
 			if part.Contains(d.Name) && (d.By == part || d.By == list || d.By.Parent == part) &&
 				(len(params) == had || d.Name.Field == "name") {
-				p.Name, p.Type = d.Name.Text(), d.Type()
+				if p.Name, p.Type = d.Name.Text(), d.Type(); d.Name.Sibling(1).Is(",") && d.By == part || len(params) > had {
+					p.Text = p.Name + " " + part.Child("type").Text()
+				}
 				params = append(params, p)
 			}
 		}

@@ -2,6 +2,7 @@ package lang
 
 import (
 	"context"
+	"io"
 	"path"
 	"regexp"
 	"slices"
@@ -40,6 +41,9 @@ type ToolCall struct {
 	Dir   string // relative to the project
 	Env   []string
 	Stdin []byte
+	// Talk, if set, speaks with the program in place of Stdin, and what it returns stands for the program's output.
+	// root is where the program sees the project.
+	Talk func(ctx context.Context, root string, conn io.ReadWriteCloser) ([]byte, error)
 	// Keep asks for the project as the program leaves it.
 	Keep bool
 	// Limit, if set, replaces the time that a run of the command may take.
@@ -69,6 +73,11 @@ const packagesOnPath = `for d in .venv/bin ../../node_modules/.bin ../node_modul
 // Do runs a task with the programs of the project's packages on the PATH, and keeps what it writes.
 func (s Site) Do(ctx context.Context, t Task) (ToolOutput, error) {
 	return s.Ask(ctx, ToolCall{Argv: shell.Argv(packagesOnPath + t.Line), Dir: t.Dir, Keep: true})
+}
+
+// Shell is Do for a task of which only the output matters.
+func (s Site) Shell(ctx context.Context, t Task) (ToolOutput, error) {
+	return s.Ask(ctx, ToolCall{Argv: shell.Argv(packagesOnPath + t.Line), Dir: t.Dir})
 }
 
 // Calls returns the programs that the command runs, through scripts and Makefiles.

@@ -26,6 +26,23 @@ type Tests struct {
 	Assertion *regexp.Regexp
 	// Skip matches what keeps a test from running, or from counting.
 	Skip *regexp.Regexp
+	// Show is the format of an expression that has the value of its first argument, and prints on a line its second,
+	// a blank, and that value as source, escaped as in a URL. ShowNeeds is what must then stand at the top of the file.
+	Show, ShowNeeds string
+	// Compares reads the two sides from the text of a failed comparison, in a language that has no Show.
+	Compares func(failure string) [][2]string
 	// Hook matches test code that acts on tests other than its own.
 	Hook *regexp.Regexp
+}
+
+// Sides returns a Tests.Compares for patterns that each have two groups.
+func Sides(patterns ...string) func(string) [][2]string {
+	return func(failure string) (pairs [][2]string) {
+		for _, pattern := range patterns {
+			if m := regexp.MustCompile(pattern).FindStringSubmatch(failure); m != nil {
+				pairs = append(pairs, [2]string(m[1:]))
+			}
+		}
+		return pairs
+	}
 }

@@ -20,10 +20,15 @@ func (c Command) Ask(ctx context.Context, project *source.Project, q lang.ToolCa
 	}
 	defer view.Close()
 	var stdout, stderr bounded
-	outcome, err := view.Run(ctx, sandbox.Command{
+	command := sandbox.Command{
 		Argv: q.Argv, Dir: q.Dir, Env: q.Env, Stdin: bytes.NewReader(q.Stdin),
 		Stdout: &stdout, Stderr: &stderr, Limit: cmp.Or(q.Limit, c.Limit), Stretch: cmp.Or(q.Limit, c.Stretch),
-	})
+	}
+	if q.Talk != nil {
+		learned, err := view.Converse(ctx, command, q.Talk)
+		return lang.ToolOutput{Stdout: learned}, err
+	}
+	outcome, err := view.Run(ctx, command)
 	home := func(b bounded) []byte { return bytes.ReplaceAll(b.data, []byte(view.Root()), []byte(project.Root())) }
 	answer := lang.ToolOutput{Stdout: home(stdout), Stderr: home(stderr), Exit: outcome.Exit, TimedOut: outcome.TimedOut}
 	if q.Keep && err == nil {

@@ -17,6 +17,10 @@ var followPart = lang.Follow{
 	Sees:      func(*lang.File, string) bool { return true },
 	Relink:    relink,
 	Stub:      stub,
+	Implement: func(f *lang.File, class, member *tree.Node) patch.Patch {
+		signature, _, _ := strings.Cut(strings.TrimPrefix(member.Text(), "virtual "), "= 0")
+		return f.AppendTo(class.Child("body"), "public: "+signature+"override { abort(); /* not implemented */ }")
+	},
 }
 
 var toolsPart = lang.Tools{
@@ -75,16 +79,6 @@ func stub(s *lang.ErrorSite, owner string, name, member *tree.Node) patch.Patch 
 			return patch.Patch{
 				s.LineAbove(first, "case "+strings.TrimPrefix(owner+"::", "::")+name.Text()+": abort(); /* not implemented */"),
 			}
-		}
-	}
-	m := s.Says(`abstract (?:class )?type '(\w+)'`)
-	if m == nil {
-		return nil
-	}
-	signature, _, _ := strings.Cut(strings.TrimPrefix(member.Text(), "virtual "), "= 0")
-	for _, f := range s.WithMentioning(m[1]) {
-		if body := f.TopLevel(m[1]).By.Child("body"); body != nil {
-			return f.AppendTo(body, "public: "+signature+"override { abort(); /* not implemented */ }")
 		}
 	}
 	return nil

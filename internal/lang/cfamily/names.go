@@ -79,7 +79,25 @@ var cppHeaders = lang.Homes(`
 	optional nullopt optional
 	functional function
 	stdexcept invalid_argument out_of_range runtime_error
-	limits numeric_limits`)
+	limits numeric_limits
+	thread jthread this_thread thread
+	chrono chrono
+	mutex lock_guard mutex scoped_lock unique_lock
+	atomic atomic
+	condition_variable condition_variable
+	future async future promise
+	fstream fstream ifstream ofstream
+	iomanip setfill setprecision setw
+	filesystem filesystem
+	random mt19937 random_device uniform_int_distribution
+	regex regex regex_match regex_search
+	tuple make_tuple tie tuple
+	variant variant visit
+	string_view string_view
+	bitset bitset
+	span span
+	cstdint int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t
+	cstring memcpy memset strcmp strlen`)
 
 func includes(f *lang.File) (found []lang.Import) {
 	for n := range f.Root.All("preproc_include") {
@@ -94,6 +112,9 @@ func addInclude(_ context.Context, s *lang.ErrorSite) (proposals []lang.Proposal
 	if name == "std" {
 		name = use.Up().Child("name").First(kinds.Identifier...).Text()
 	}
+	if inner, ok := strings.CutPrefix(s.Error.Owner, "std::"); ok {
+		name = inner // a namespace within the library has one header
+	}
 	var headers []string
 	for other := range s.Mentioning(name) {
 		way, err := filepath.Rel(path.Dir(s.Path), other.Path)
@@ -104,6 +125,11 @@ func addInclude(_ context.Context, s *lang.ErrorSite) (proposals []lang.Proposal
 	library := cHeaders[name]
 	if path.Ext(s.Path) != ".c" {
 		library = slices.Concat(cppHeaders[name], library)
+		if s.Error.Owner == "std" && cppHeaders[name] != nil {
+			library = cppHeaders[name]
+		} else if len(library) > 1 && strings.HasPrefix(library[0], "c") && library[1] == library[0][1:]+".h" {
+			library = library[1:] // only C's own header is sure to declare the name outside std
+		}
 	}
 	for _, header := range library {
 		headers = append(headers, "<"+header+">")
@@ -117,7 +143,7 @@ func addInclude(_ context.Context, s *lang.ErrorSite) (proposals []lang.Proposal
 	proposals = s.ImportFrom(sources)
 	unqualified := use != nil && s.Error.Name == name && !use.Sibling(-1).Is("::") &&
 		!strings.Contains(string(s.Src), "using namespace std")
-	if cppHeaders[name] != nil && path.Ext(s.Path) != ".c" && unqualified {
+	if cppHeaders[name] != nil && cHeaders[name] == nil && path.Ext(s.Path) != ".c" && unqualified {
 		proposals = append(proposals, lang.Propose(name+" is in the namespace std.", s.Before(use, "std::")).
 			Because("The standard library has this very name, and nothing else in scope does."))
 	}

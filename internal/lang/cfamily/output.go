@@ -42,6 +42,12 @@ var meanings = lang.Meanings{
 		`^\w+: '(?P<name>\w+)' is not a member of '(?P<owner>[^']+)'|^\w+: no (?:member|type|`+
 		`template) named '(?P<name>\w+)' in (?:namespace )?'(?P<owner>[^']+)'|`+
 		`^\w+: '(?P<name>\w+)' in namespace '(?P<owner>\w+)' does not name`),
+	// Another header of the library may have declared the name, and no more.
+	lang.Means(diag.Member, `^\w+: '(?P<owner>std)::(?P<name>\w+)' has not been declared|`+
+		`^\w+: (?:[^']*|.*has initializer but )incomplete type.*?'[^']*?\b(?P<owner>std)::(?:__\w+::)?(?:basic_)?(?P<name>\w+)|`+
+		`^\w+: \w+ '(?:const )?(?P<owner>std)::(?P<name>\w+)[^']*' has (?:initializer but )?incomplete type|`+
+		`^\w+: implicit instantiation of undefined template '(?P<owner>std)::(?:basic_)?(?P<name>\w+)|`+
+		`(?s)^\w+: field '\w+' has incomplete type '(?P<owner>std)::(?P<name>\w+)`),
 	lang.Means(diag.Undefined, `^\w+: '(?P<name>\w+)' (undeclared|was not declared|has not been declared|`+
 		`does not name a type)|^\w+: (use of undeclared identifier|unknown type name|implicit declaration of function|`+
 		`call to undeclared (library )?function|no template named) '(?P<name>\w+)'`),

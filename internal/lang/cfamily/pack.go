@@ -24,6 +24,7 @@ func Pack() *lang.Pack {
 		Includers: includers,
 		Output:    outputPart,
 		Runners:   []*lang.TestRunner{ctest},
+		Checker:   checkerPart,
 		Follow:    followPart,
 		Tools:     toolsPart,
 		Syntax:    syntaxPart,

@@ -18,6 +18,8 @@ var testsPart = lang.Tests{
 			return !assertion.MatchString(n.Text()) || !ofTests.MatchString(name)
 		})
 	},
+	Show:      `__extension__ ({ __typeof__(%[1]s) v_ = (%[1]s); fprintf(stderr, "%[2]s %%.17g\n", (double)v_); v_; })`,
+	ShowNeeds: "#include <stdio.h>\n",
 	Assertion: assertion,
 	Skip:      regexp.MustCompile(`\b(GTEST_SKIP|DISABLED_\w+|SKIP|TEST_IGNORE\w*)\b|#\s*if\s+0`),
 	Hook:      regexp.MustCompile(`#\s*(define\s+(NDEBUG|assert)|undef\s+assert)\b|\b_?exit\(0\)`),

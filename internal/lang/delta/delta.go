@@ -15,6 +15,7 @@ import (
 
 	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/base/source"
+	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
 )
 
@@ -116,6 +117,8 @@ type Delta struct {
 	Signatures []Signature
 	// Added holds the new members of old types, and Removed the names that are gone without a successor.
 	Added, Removed []Symbol
+
+	references map[*tree.Node][]lang.Span // by the name of an old declaration
 }
 
 // A Rename is a symbol that goes by another name, or under another owner.

@@ -18,6 +18,20 @@ type Signature struct {
 	Async bool
 	// Fails, if it can fail now and could not before, is the function that declares how.
 	Fails *tree.Node
+	// Unfails is true if it could fail before, and cannot now.
+	Unfails bool
+	// WasResult and NowResult are the result's type as it is written.
+	WasResult, NowResult string
+}
+
+// Retyped reports whether a parameter has another type.
+func (s Signature) Retyped() bool {
+	for i, from := range s.From {
+		if from >= 0 && s.Was[from].Type != "" && s.Was[from].Type != s.Now[i].Type {
+			return true
+		}
+	}
+	return false
 }
 
 // Callee returns the name by which the function is called.
@@ -58,10 +72,15 @@ func (d *Delta) resigned(old, now Symbol) {
 	s.Async = lang.IsAsync(Function(now.Node)) && !lang.IsAsync(Function(old.Node))
 	if fails := now.File.Pack.Follow.Fails; fails != nil && fails(now.Node) && !fails(old.Node) {
 		s.Fails = now.Node
+	} else if fails != nil {
+		s.Unfails = fails(old.Node) && !fails(now.Node)
+	}
+	if result := lang.ResultOf(old.Node); result != nil || !now.File.Pack.Names.Dynamic {
+		s.WasResult, s.NowResult = result.Text(), lang.ResultOf(now.Node).Text()
 	}
 	// A header and its source tell the same.
 	told := slices.ContainsFunc(d.Signatures, func(other Signature) bool { return other.New.same(now) && slices.Equal(other.From, s.From) })
-	if (s.Async || s.Fails != nil || s.Rearranged()) && !told {
+	if (s.Async || s.Fails != nil || s.Rearranged() || s.Retyped() || s.WasResult != s.NowResult) && !told {
 		d.Signatures = append(d.Signatures, s)
 	}
 }

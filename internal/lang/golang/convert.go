@@ -15,6 +15,13 @@ var isNumeric = regexp.MustCompile(`^(untyped )?(u?int\d*|float\d*|byte|rune|tim
 // convert mends a value of the wrong type.
 func convert(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
 	if m := s.Says(`^cannot use (.+) \((?:(untyped \w+) constant.*?|.*? type (.+?))\) as (.+?) value`); m != nil {
+		value := s.Spelling(strings.TrimPrefix(m[1], "1st function result"))
+		if calls := s.OnLine("call_expression"); value == nil && len(calls) > 0 {
+			value = calls[0]
+		}
+		if hasSeveralResults(s, value) {
+			return convertResult(s, value, m[2]+m[3], m[4])
+		}
 		return conversions(s, s.Spelling(m[1]), m[2]+m[3], m[4])
 	}
 	m := s.Says(`^invalid operation: .*\(mismatched types (.+) and (.+)\)`)

@@ -14,12 +14,13 @@ import (
 )
 
 var followPart = lang.Follow{
-	Sees:    func(f *lang.File, declaring string) bool { return path.Dir(f.Path) == path.Dir(declaring) },
-	Relink:  relink,
-	Fails:   fails,
-	Handle:  handle,
-	Stub:    stub,
-	Sources: sources,
+	Sees:      func(f *lang.File, declaring string) bool { return path.Dir(f.Path) == path.Dir(declaring) },
+	Relink:    relink,
+	Fails:     fails,
+	Handle:    handle,
+	Unhandle:  unhandle,
+	Implement: implement,
+	Sources:   sources,
 }
 
 // results returns the types that a function returns.
@@ -105,20 +106,15 @@ func zeroOf(f *lang.File, t string) string {
 	return "*new(" + t + ")"
 }
 
-// stub gives the type that lacks a method one that panics.
-func stub(s *lang.ErrorSite, _ string, _, member *tree.Node) patch.Patch {
-	m := s.Says(`(\*?)(?:\w+\.)?(\w+) does not implement`)
-	if m == nil {
-		return nil
-	}
-	for _, f := range s.WithMentioning(m[2]) {
-		if f.TopLevel(m[2]).By.Is("type_spec") {
-			return patch.Patch{
-				patch.Insert(f.Path, len(f.Src), "\nfunc ("+m[1]+m[2]+") "+member.Text()+" {\n\tpanic(\"not implemented\")\n}\n"),
-			}
+// implement gives a type a method that panics, with the receiver that its others have.
+func implement(f *lang.File, class, member *tree.Node) patch.Patch {
+	receiver := "(" + lang.NameOf(class) + ")"
+	for method := range f.Root.All("method_declaration") {
+		if method.Child("receiver").First("type_identifier").Text() == lang.NameOf(class) {
+			receiver = method.Child("receiver").Text()
 		}
 	}
-	return nil
+	return patch.Patch{patch.Insert(f.Path, len(f.Src), "\nfunc "+receiver+" "+member.Text()+" {\n\tpanic(\"not implemented\")\n}\n")}
 }
 
 // sources asks the go command for the module of the package in which the error's name is sought.

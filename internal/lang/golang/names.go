@@ -2,7 +2,6 @@ package golang
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -27,7 +26,7 @@ var namesPart = lang.Names{
 	Foreign: map[string]string{
 		"null": "nil", "None": "nil", "double": "float64", "float": "float64", "boolean": "bool", "str": "string",
 	},
-	MembersOf: membersOf,
+	MembersOf: lang.CheckedMembers,
 	Imports:   importsOf,
 	Loads:     loads,
 	Acts:      acts,
@@ -59,16 +58,4 @@ func declare(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
 		p.Evidence = evidence.For(evidence.Rule, "%s is given its first value here, and is used only in this block.", use.Text())
 	}
 	return []lang.Proposal{p}
-}
-
-var exported = regexp.MustCompile(`\b[A-Z]\w*`)
-
-// membersOf reads the names in the documentation of a package or a type.
-func membersOf(ctx context.Context, s *lang.ErrorSite) []string {
-	owner := strings.TrimLeft(s.Error.Owner, "*")
-	pkg, name, _ := strings.Cut(owner, ".")
-	if spec := specOf(s.File, pkg); spec != nil {
-		owner = strings.TrimSuffix(pathOf(spec)+"."+name, ".")
-	}
-	return exported.FindAllString(strings.Join(s.Words(ctx, "go", "doc", "--", owner), " "), -1)
 }

@@ -22,6 +22,7 @@ func Pack() *lang.Pack {
 		Explain:   explain,
 		Output:    outputPart,
 		Runners:   []*lang.TestRunner{goTest},
+		Checker:   checkerPart,
 		Follow:    followPart,
 		Tools:     toolsPart,
 		Syntax:    syntaxPart,

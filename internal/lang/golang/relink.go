@@ -23,8 +23,8 @@ func importPath(project *source.Project, dir string) string {
 	return path.Join(modulePath(project, file), strings.TrimPrefix(dir, project.Above(file, "go.mod")))
 }
 
-// packages returns a version's folders of Go by their import paths, with one file of each.
-func packages(project *source.Project) map[string]string {
+// folders returns a version's folders of Go by their import paths, with one file of each.
+func folders(project *source.Project) map[string]string {
 	found := map[string]string{}
 	for _, file := range project.Files() {
 		if path.Ext(file) == ".go" && !isTest(file) {
@@ -40,7 +40,7 @@ func packageName(project *source.Project, file string) string {
 
 // relink follows a module or a package to its new path and name, and a name to its new package.
 func relink(s *lang.ErrorSite, m lang.Moves) (edits patch.Patch) {
-	was, now := packages(m.Base), packages(s.Project)
+	was, now := folders(m.Base), folders(s.Project)
 	names, whole := movedNames(s, m, now), map[string]bool{}
 	var respecified []func(*token.FileSet, *ast.File)
 	for spec := range s.Root.All("import_spec") {

@@ -16,6 +16,8 @@ var templatesPart = lang.Templates{
 	Rules: []lang.Rule{
 		{Name: "convert", Repair: convert, On: []diag.Kind{diag.Type},
 			Doc: "Converts a value of the wrong type."},
+		{Name: "format-verb", Repair: formatVerb, On: []diag.Kind{diag.Type, diag.Lint},
+			Doc: "Makes a format agree with the values that follow it."},
 		{Name: "redeclared", Repair: redeclared, On: []diag.Kind{diag.Type, diag.Syntax},
 			Doc: "Assigns where `:=` declares nothing new."},
 		{Name: "dropped-append", Repair: droppedAppend, On: []diag.Kind{diag.Type},

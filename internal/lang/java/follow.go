@@ -22,6 +22,7 @@ var followPart = lang.Follow{
 	Fails:      func(function *tree.Node) bool { return throwsOf(function) != nil },
 	Handle:     handle,
 	Contagious: true,
+	Implement:  implement,
 	Stub:       stub,
 }
 
@@ -68,11 +69,14 @@ func relink(s *lang.ErrorSite, m lang.Moves) (edits patch.Patch) {
 
 const unwritten = `throw new UnsupportedOperationException("not implemented");`
 
+func implement(f *lang.File, class, member *tree.Node) patch.Patch {
+	signature := strings.TrimSuffix(member.Text()[cmp.Or(member.Child("type_parameters", "type"), member).Start-member.Start:], ";")
+	return f.AppendTo(class.First("class_body", "enum_body"), "@Override public "+signature+" { "+unwritten+" }")
+}
+
 func stub(s *lang.ErrorSite, _ string, name, member *tree.Node) patch.Patch {
-	if !member.Is("enum_constant") {
-		signature := strings.TrimSuffix(member.Text()[cmp.Or(member.Child("type_parameters", "type"), member).Start-member.Start:], ";")
-		class := s.Node().Enclosing("class_declaration", "enum_declaration", "record_declaration", "object_creation_expression")
-		return s.AppendTo(class.First("class_body", "enum_body"), "@Override public "+signature+" { "+unwritten+" }")
+	if anonymous := s.Node().Enclosing("object_creation_expression"); !member.Is("enum_constant") {
+		return implement(s.File, anonymous, member)
 	}
 	first := s.Node().Enclosing("switch_expression").Child("body").Part(0)
 	switch {

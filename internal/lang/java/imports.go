@@ -62,26 +62,14 @@ func sourceOf(s *lang.ErrorSite, pkg string) lang.Source {
 	return lang.Source{Module: pkg, Edit: s.AddImport("import " + pkg + "." + s.Error.Name + ";")}
 }
 
-var (
-	libraryPackages = strings.Fields(`java.util java.util.function java.util.stream java.util.concurrent java.util.concurrent.atomic
-		java.util.concurrent.locks java.io java.nio java.nio.file java.nio.charset java.net java.math java.text java.time
-		java.time.format java.time.temporal java.security java.lang.reflect java.lang.annotation java.sql`)
-	publicType = regexp.MustCompile(`(?m)^public .*?(?:class|interface|enum) ([\w.]+)`)
-)
-
-// addInstalled asks javap in which of the library's packages a class is.
+// addInstalled asks in which package of the JDK or of the build's libraries a class is.
 func addInstalled(ctx context.Context, s *lang.ErrorSite) []lang.Proposal {
 	if name := s.Error.Name; strings.ToLower(name[:1]) == name[:1] {
 		return nil
 	}
-	argv := []string{"javap", "-public"}
-	for _, pkg := range libraryPackages {
-		argv = append(argv, pkg+"."+s.Error.Name)
-	}
-	answer, _ := s.Ask(ctx, lang.ToolCall{Argv: argv}) // no answer, no class
 	var sources []lang.Source
-	for _, m := range publicType.FindAllStringSubmatch(string(answer.Stdout), -1) {
-		sources = append(sources, sourceOf(s, strings.TrimSuffix(m[1], "."+s.Error.Name)))
+	for _, pkg := range s.Check(ctx, lang.Providers).Names {
+		sources = append(sources, sourceOf(s, pkg))
 	}
 	return s.ImportFrom(sources)
 }

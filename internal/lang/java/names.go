@@ -3,7 +3,6 @@ package java
 import (
 	"context"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -28,7 +27,7 @@ var namesPart = lang.Names{
 	Foreign: map[string]string{
 		"bool": "boolean", "None": "null", "self": "this", "length": "size", "size": "length", "push": "add", "append": "add",
 	},
-	MembersOf: membersOf,
+	MembersOf: lang.CheckedMembers,
 	Imports:   imports,
 	Import:    addImport,
 	Installed: addInstalled,
@@ -56,19 +55,4 @@ var namesPart = lang.Names{
 		}
 		return nil
 	},
-}
-
-var memberName = regexp.MustCompile(`(\w+)[(;]`)
-
-// membersOf has javap list a class of the library, with the interfaces that most of them have.
-func membersOf(ctx context.Context, s *lang.ErrorSite) (members []string) {
-	owner := s.Error.Owner
-	if !strings.Contains(owner, ".") {
-		owner = append(homes[owner], "java.lang")[0] + "." + owner
-	}
-	answer, _ := s.Ask(ctx, lang.ToolCall{Argv: []string{"javap", "-public", owner, "java.util.Collection"}}) // no answer, no members
-	for _, m := range memberName.FindAllStringSubmatch(string(answer.Stdout), -1) {
-		members = append(members, m[1])
-	}
-	return members
 }

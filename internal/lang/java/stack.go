@@ -15,9 +15,9 @@ import (
 var (
 	thrownLine = regexp.MustCompile(`^(?:Exception in thread ".*?" |Caused by: |` +
 		`\s+=> )?(?:[a-z]\w*\.)+(?:\w+\$)?(\w*(?:Exception|Error|Failure|Throwable))(?:: ?(.*))?$`)
-	frameLine = regexp.MustCompile(`^\s+(?:at )?(?:[\w.@-]*/+)?([\w.$]+)\.([\w$<>]+)\((\w+\.java):(\d+)\)`)
-	buildTool = regexp.MustCompile(`T E S T S|Tests run: |^> Task |^BUILD (SUCCESSFUL|FAILED)|^\[(INFO|ERROR)\]`)
-	console   = regexp.MustCompile(`^\[\s+(\d+) tests successful\s+\]$|^OK \((\d+) tests?\)$`)
+	frameLine   = regexp.MustCompile(`^\s+(?:at )?(?:[\w.@-]*/+)?([\w.$]+)\.([\w$<>]+)\((\w+\.java):(\d+)\)`)
+	buildOutput = regexp.MustCompile(`T E S T S|Tests run: |^> Task |^BUILD (SUCCESSFUL|FAILED)|^\[(INFO|ERROR)\]`)
+	console     = regexp.MustCompile(`^\[\s+(\d+) tests successful\s+\]$|^OK \((\d+) tests?\)$`)
 )
 
 // A suite is a report in the XML that Surefire and Gradle write.
@@ -35,7 +35,7 @@ type suite struct {
 func readReports(t *lang.Transcript) {
 	var reports [][]byte
 	// A quiet build prints nothing when it passes.
-	if len(t.Lines) < 20 || slices.ContainsFunc(t.Lines, buildTool.MatchString) {
+	if len(t.Lines) < 20 || slices.ContainsFunc(t.Lines, buildOutput.MatchString) {
 		reports = t.Written("TEST-*.xml")
 	}
 	for _, report := range reports {

@@ -22,22 +22,24 @@ var hasProjects = regexp.MustCompile(`(?m)^\s*include\b`)
 
 // dependents compiles a build of several modules as a whole.
 func dependents(project *source.Project, file string) []lang.Task {
-	tool := func(dir, wrapper, usual string) string {
-		if project.Read(path.Join(dir, wrapper)) != nil {
-			return "./" + wrapper
-		}
-		return usual
-	}
 	if module := project.Above(file, "pom.xml"); module != "" && module != "." {
 		top := project.Above(module, "pom.xml")
 		if pom, _ := config.Parse("pom.xml", project.Read(path.Join(top, "pom.xml"))); pom.Has("project", "modules") {
-			return []lang.Task{{Dir: top, Line: tool(top, "mvnw", "mvn") + " --batch-mode --quiet test-compile"}}
+			return []lang.Task{{Dir: top, Line: buildTool(project, top, "mvn") + " --batch-mode --quiet test-compile"}}
 		}
 	}
 	for _, name := range []string{"settings.gradle", "settings.gradle.kts"} {
 		if top := project.Above(file, name); hasProjects.Match(project.Read(path.Join(top, name))) {
-			return []lang.Task{{Dir: top, Line: tool(top, "gradlew", "gradle") + " --quiet testClasses"}}
+			return []lang.Task{{Dir: top, Line: buildTool(project, top, "gradle") + " --quiet testClasses"}}
 		}
 	}
 	return nil
+}
+
+// buildTool returns the project's wrapper of Maven or Gradle, or else the program itself.
+func buildTool(project *source.Project, dir, name string) string {
+	if project.Read(path.Join(dir, name+"w")) != nil {
+		return "./" + name + "w"
+	}
+	return name
 }

@@ -1,6 +1,7 @@
 package merge
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -14,12 +15,9 @@ import (
 // File merges a file that has conflict markers. ancestor is the file before
 // both sides, or nil. The error says, as the end of a sentence, why it cannot.
 func File(pack *lang.Pack, file string, src, ancestor []byte) ([]byte, error) {
-	base, ours, theirs := Sides(src)
-	if base == nil {
-		base = ancestor
-	}
-	if base == nil {
-		return nil, errors.New("what the file was before both sides is not known")
+	base, ours, theirs, err := versions(src, ancestor)
+	if err != nil {
+		return nil, err
 	}
 	b, o, t := pack.Parse(file, base), pack.Parse(file, ours), pack.Parse(file, theirs)
 	if o.Root.Errors() > b.Root.Errors() || t.Root.Errors() > b.Root.Errors() {
@@ -31,6 +29,17 @@ func File(pack *lang.Pack, file string, src, ancestor []byte) ([]byte, error) {
 		err = errors.New("the two sides do not parse together")
 	}
 	return []byte(text), err
+}
+
+// versions returns a file before both sides, and as each has it.
+func versions(src, ancestor []byte) (base, ours, theirs []byte, err error) {
+	if base, ours, theirs = Sides(src); base == nil {
+		base = ancestor
+	}
+	if base == nil {
+		err = errors.New("what the file was before both sides is not known")
+	}
+	return base, ours, theirs, err
 }
 
 type merger struct{ kinds lang.Kinds }
@@ -178,7 +187,7 @@ func (m merger) additions(base list, i int, o, t alignment) ([]item, error) {
 				return nil, clash(it.Node, "both sides add code at one place, and its order may matter:")
 			}
 		}
-		return append(slices.Clone(ours), withoutRepeats(theirs, ours)...), nil
+		return m.sorted(base, append(slices.Clone(ours), withoutRepeats(theirs, ours)...)), nil
 	}
 	// What is put next to a statement may rely on it.
 	for _, beside := range []int{i - 1, i} {
@@ -188,6 +197,25 @@ func (m merger) additions(base list, i int, o, t alignment) ([]item, error) {
 		}
 	}
 	return slices.Concat(ours, theirs), nil
+}
+
+// sorted puts new imports in the order of their names.
+func (m merger) sorted(base list, added []item) []item {
+	isImport := func(it item) bool {
+		return base.node.Enclosing(m.kinds.Import...) != nil && !isNote(it.Node) || it.Is(m.kinds.Import...)
+	}
+	key := func(it item) string {
+		name := cmp.Or(it.Child("source", "module_name", "path"), it.Node).Text()
+		if it.Child("module_name") != nil {
+			name = "~" + name // "from a import b" follows every "import c"
+		}
+		return strings.ToLower(name)
+	}
+	// A blank line parts groups, whose order is not that of their names.
+	if slices.ContainsFunc(added, func(it item) bool { return !isImport(it) || strings.Count(it.gap, "\n") > 1 }) {
+		return added
+	}
+	return slices.SortedStableFunc(slices.Values(added), func(a, b item) int { return strings.Compare(key(a), key(b)) })
 }
 
 // isNote reports whether a node only tells of the one after it.

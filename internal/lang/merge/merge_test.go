@@ -18,11 +18,38 @@ func conflicted(base, ours, theirs string) []byte {
 	return []byte("<<<<<<< ours\n" + ours + "||||||| base\n" + base + "=======\n" + theirs + ">>>>>>> theirs\n")
 }
 
+func TestTextIsMergedOnlyWhereItsSidesAreIndependent(t *testing.T) {
+	for _, c := range []struct{ name, file, base, ours, theirs, want string }{
+		{"entries", "CHANGELOG.md", "# Log\n", "# Log\n## Next\n- a\n\n", "# Log\n## Next\n- b\n\n", "# Log\n## Next\n- a\n- b\n\n"},
+		{"an entry and a release", "CHANGELOG.md", "# Log\n", "# Log\n## 1.2.0\n", "# Log\n- b\n", ""},
+		{"keys", "a.toml", "[t]\na = 1\n", "[t]\na = 1\nb = 2\n", "[t]\na = 1\nc = 3\n", "[t]\na = 1\nb = 2\nc = 3\n"},
+		{"neighbours", "a.toml", "a = 1\nb = 2\n", "a = 3\nb = 2\n", "a = 1\nb = 4\n", "a = 3\nb = 4\n"},
+		{"one key twice", "a.toml", "a = 1\n", "a = 1\nb = 2\n", "a = 1\nb = 3\n", ""},
+		{"a key after a new table", "a.toml", "a = 1\n", "a = 1\n[t]\nb = 2\n", "a = 1\nc = 3\n", ""},
+		{"one value", "a.yaml", "a: 1\n", "a: 2\n", "a: 3\n", ""},
+		{"items", "a.yml", "on:\n- a\n", "on:\n- a\n- b\n", "on:\n- a\n- c\n", "on:\n- a\n- b\n- c\n"},
+		{"steps", "a.yml", "steps:\n- a\n", "steps:\n- a\n- b\n", "steps:\n- a\n- c\n", ""},
+		{"sums", "go.sum", "a 1\n", "a 1\nc 1\n", "a 1\nb 1\nc 1\n", "a 1\nb 1\nc 1\n"},
+		{"one package twice", "requirements.txt", "a\n", "a\nb==1\n", "a\nb==2\n", ""},
+		{
+			"locked packages", "Cargo.lock", "v = 1\n", "v = 1\n\n[[package]]\nname = 'a'\n", "v = 1\n\n[[package]]\nname = 'b'\n",
+			"v = 1\n\n[[package]]\nname = 'a'\n\n[[package]]\nname = 'b'\n",
+		},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			got, err := merge.Lines(c.file, conflicted(c.base, c.ours, c.theirs), nil)
+			if (err != nil) != (c.want == "") || err == nil && string(got) != c.want {
+				t.Errorf("got %q, %v", got, err)
+			}
+		})
+	}
+}
+
 func TestSidesAreMergedOnlyWhereTheyAreIndependent(t *testing.T) {
 	for _, c := range []struct{ name, file, base, ours, theirs, want string }{
 		{
 			"imports", "a.go", "package a\n\nimport (\n\t\"os\"\n)\n", "package a\n\nimport (\n\t\"os\"\n\t\"io\"\n)\n",
-			"package a\n\nimport (\n\t\"os\"\n\t\"fmt\"\n)\n", "package a\n\nimport (\n\t\"os\"\n\t\"io\"\n\t\"fmt\"\n)\n",
+			"package a\n\nimport (\n\t\"os\"\n\t\"fmt\"\n)\n", "package a\n\nimport (\n\t\"os\"\n\t\"fmt\"\n\t\"io\"\n)\n",
 		},
 		{
 			"first of a list", "a.ts", "import { b } from 'm';\n", "import { a, b } from 'm';\n",

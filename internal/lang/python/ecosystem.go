@@ -16,7 +16,7 @@ var ecosystemPart = lang.Ecosystem{
 	Installed:  []string{"requirements.txt", "uv.lock", "poetry.lock"},
 	Caches: lang.Caches{
 		Variables: []string{"PYTHONPYCACHEPREFIX", "VIRTUAL_ENV", "UV_CACHE_DIR"},
-		Products:  []string{"build", ".mypy_cache", "*.pyc"},
+		Products:  []string{"build", ".tox", ".nox", ".venv", "venv", ".mypy_cache", "*.pyc"},
 		Harmless:  `VIRTUAL_ENV|(PYTHON|PYTEST_|PYENV_|PIP_|UV_)\w*`,
 		Env:       lang.Redirect("PYTHONPYCACHEPREFIX"),
 	},

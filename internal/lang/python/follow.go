@@ -34,8 +34,9 @@ var followPart = lang.Follow{
 		}
 		return patch.Patch{f.Before(function, "async ")}
 	},
-	Stub:    stub,
-	Sources: sources,
+	Implement: implement,
+	Stub:      stub,
+	Sources:   sources,
 }
 
 // block runs a call to its end at the top of a script and in a test, which no one would await.
@@ -50,22 +51,21 @@ func block(f *lang.File, call *tree.Node) patch.Patch {
 	return edits
 }
 
-// stub gives the class that cannot be made the method that it lacks, or a call the argument.
-func stub(s *lang.ErrorSite, _ string, name, member *tree.Node) patch.Patch {
-	m := s.Says(`abstract class "?(\w+)`)
-	if m == nil {
-		for _, call := range s.OnLine("call") {
-			if last := call.Child("arguments").Part(-1); last != nil && s.Says(`missing`) != nil {
-				return patch.Patch{s.After(last, ", "+name.Text()+"=NotImplemented")}
-			}
-		}
+func implement(f *lang.File, class, member *tree.Node) patch.Patch {
+	last := class.Child("body").Part(-1)
+	if last == nil || member.Child("body") == nil {
 		return nil
 	}
-	for _, f := range s.WithMentioning(m[1]) {
-		if last := f.TopLevel(m[1]).By.Child("body").Part(-1); last != nil && member.Child("body") != nil {
-			indent := "\n" + source.Indent(f.Src, last.Start)
-			header := strings.TrimSpace(member.Text()[:member.Child("body").Start-member.Start])
-			return patch.Patch{f.After(last, "\n"+indent+header+indent+"    raise NotImplementedError")}
+	indent := "\n" + source.Indent(f.Src, last.Start)
+	header := strings.TrimSpace(member.Text()[:member.Child("body").Start-member.Start])
+	return patch.Patch{f.After(last, "\n"+indent+header+indent+"    raise NotImplementedError")}
+}
+
+// stub gives a call the argument that it lacks.
+func stub(s *lang.ErrorSite, _ string, name, _ *tree.Node) patch.Patch {
+	for _, call := range s.OnLine("call") {
+		if last := call.Child("arguments").Part(-1); last != nil && s.Says(`missing`) != nil {
+			return patch.Patch{s.After(last, ", "+name.Text()+"=NotImplemented")}
 		}
 	}
 	return nil

@@ -19,6 +19,8 @@ var meanings = lang.Meanings{
 	lang.Means(diag.Undefined, `^NameError: (?:global )?name '(?P<name>[^']+)'|`+
 		`^UnboundLocalError: .*? variable '(?P<name>[^']+)'|^NameError: .*free variable '(?P<name>[^']+)'`),
 	lang.Means(diag.Undefined, `^(?:name-defined|F821|undefined-name|E0602|unresolved-reference|reportUndefinedVariable): .*?`+quotedName),
+	// In a cycle of imports the name is not missing, only not there yet.
+	lang.Means(diag.Export, `^(ImportError|AttributeError): .*partially initialized module`),
 	lang.Means(diag.Crash, `^AttributeError: 'NoneType' object has no attribute '(?P<name>\w+)'`),
 	lang.Means(diag.Member, `^AttributeError: (?:module |type object )?'(?P<owner>[^']+)'(?: object)? has no attribute '(?P<name>[^']+)'`),
 	lang.Means(diag.Export, `^ImportError: cannot import name '(?P<name>[^']+)' from '(?P<owner>[^']+)'|`+

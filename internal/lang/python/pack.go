@@ -21,6 +21,7 @@ func Pack() *lang.Pack {
 		IsTest:    isTest,
 		Output:    outputPart,
 		Runners:   []*lang.TestRunner{pytest, unittest},
+		Checker:   checkerPart,
 		Follow:    followPart,
 		Tools:     toolsPart,
 		Syntax:    syntaxPart,

@@ -16,6 +16,14 @@ var templatesPart = lang.Templates{
 	Rules: []lang.Rule{
 		{Name: "missing-self-parameter", Repair: missingSelfParameter, On: []diag.Kind{diag.Undefined, diag.Type, diag.Crash},
 			Doc: "Gives a method its `self`."},
+		{Name: "annotation-cycle", Repair: annotationCycle, On: []diag.Kind{diag.Export},
+			Doc: "Moves an import that closes a cycle under `TYPE_CHECKING`, if only annotations need it."},
+		{Name: "missing-annotation", Repair: missingAnnotation, On: []diag.Kind{diag.Type, diag.Lint},
+			Doc: "Writes the type that mypy infers, or that a literal has."},
+		{Name: "mutable-default", Repair: mutableDefault, On: []diag.Kind{diag.Lint, diag.Crash, diag.Assertion},
+			Doc: "Gives each call or instance a default of its own."},
+		{Name: "narrow-optional", Repair: narrowOptional, On: []diag.Kind{diag.Type, diag.Member},
+			Doc: "Raises an error where a value is `None` and the code would fail on it."},
 		{Name: "misspelled-key", Repair: wrongKey, On: []diag.Kind{diag.Crash},
 			Doc: "Respells a key of a dict."},
 		{Name: "misspelled-keyword", Repair: wrongKeyword, On: []diag.Kind{diag.Type, diag.Crash},
@@ -50,6 +58,26 @@ func receiver(f *lang.File, name *tree.Node) string {
 		}
 	}
 	return ""
+}
+
+func narrowOptional(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
+	var value *tree.Node
+	if m := s.Says(`^Item "None" .* attribute "(\w+)"|^"(\w+)" is not a known attribute of "None"`); m != nil {
+		for _, attribute := range s.OnLine("attribute") {
+			if attribute.Child("attribute").Text() == m[1]+m[2] {
+				value = attribute.Child("object")
+			}
+		}
+	} else if m := s.Says(`^Argument (\d+) to "(\w+)".* type "(?:[^"]* \| None|Optional\[[^"]*)"; expected`); m != nil {
+		s.Error.Name = m[2]
+		value = s.CallOf(s.Named()).Child("arguments").Part(lang.Number(m[1]) - 1)
+	} else if returns := s.OnLine("return_statement"); s.Says(`^Incompatible return value type \(got "[^"]* \| None"`) != nil && returns != nil {
+		value = returns[0].Part(0)
+	}
+	if value.Enclosing("for_in_clause", "list_comprehension", "generator_expression", "dictionary_comprehension", "set_comprehension") != nil {
+		return nil
+	}
+	return s.Narrow(value, "if %[1]s is None:\n    raise TypeError(\"%[1]s is None\")", "%s = %s")
 }
 
 var oneWord = regexp.MustCompile(`^["']\w+["']$`)

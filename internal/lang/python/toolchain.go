@@ -3,8 +3,8 @@ package python
 import (
 	"context"
 	"encoding/json"
-	"path"
-	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/base/source"
@@ -27,10 +27,6 @@ func suggest(ctx context.Context, s *lang.ErrorSite, safe bool) []lang.Proposal 
 	if s.Error.Tool != "ruff" {
 		return nil
 	}
-	ruff := "ruff"
-	if s.Project.Read(".venv/pyvenv.cfg") != nil {
-		ruff = s.Program(regexp.MustCompile(`^ruff$`), path.Join(s.Project.Root(), ".venv/bin/ruff"))
-	}
 	var findings []struct {
 		Fix struct {
 			Applicability, Message string
@@ -41,7 +37,10 @@ func suggest(ctx context.Context, s *lang.ErrorSite, safe bool) []lang.Proposal 
 			}
 		}
 	}
-	argv := []string{ruff, "check", "--no-fix", "--output-format=json", "--select=" + s.Error.Code, "--", s.Path}
+	argv := []string{tool(s.Site, "ruff"), "check", "--no-fix", "--output-format=json", "--select=" + s.Error.Code, "--", s.Path}
+	if strings.Contains(s.Error.Code, "-") {
+		argv = slices.Insert(argv, 2, "--preview") // only there do rules go by their names
+	}
 	answer, err := s.Ask(ctx, lang.ToolCall{Dir: ".", Argv: argv})
 	if err != nil || json.Unmarshal(answer.Stdout, &findings) != nil {
 		return nil

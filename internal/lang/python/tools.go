@@ -55,19 +55,13 @@ func format(ctx context.Context, s lang.Site, file string) ([]byte, bool) {
 	}
 	project, ruff := read("pyproject.toml"), read("ruff.toml", ".ruff.toml")
 	hooks := read(".pre-commit-config.yaml").Values("repos", "hooks", "id")
-	tool := func(name string) string {
-		if own := path.Join(".venv/bin", name); s.Project.Read(own) != nil || !s.Project.Vacant(own) {
-			return path.Join(s.Project.Root(), own)
-		}
-		return name
-	}
 	if project.Has("tool", "black") || slices.Contains(hooks, "black") || strings.Contains(s.Command, "black --") {
-		return s.Filtered(ctx, file, tool("black"), "--quiet", "--stdin-filename", path.Base(file), "-"), true
+		return s.Filtered(ctx, file, tool(s, "black"), "--quiet", "--stdin-filename", path.Base(file), "-"), true
 	}
 	chosen := project.Has("tool", "ruff", "format") || ruff.Has("format") || slices.Contains(hooks, "ruff-format") ||
 		strings.Contains(s.Command, "ruff format")
 	if chosen || project.Has("tool", "ruff") || ruff != nil {
-		return s.Filtered(ctx, file, tool("ruff"), "format", "--stdin-filename="+path.Base(file), "-"), chosen
+		return s.Filtered(ctx, file, tool(s, "ruff"), "format", "--stdin-filename="+path.Base(file), "-"), chosen
 	}
 	return nil, false
 }

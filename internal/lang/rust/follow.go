@@ -15,12 +15,17 @@ import (
 )
 
 var followPart = lang.Follow{
-	Sees:   func(f *lang.File, _ string) bool { return f.Root.First("use_wildcard") != nil },
-	Relink: relink,
-	Fails:  fails,
-	Handle: handle,
-	Await:  func(f *lang.File, call *tree.Node) patch.Patch { return patch.Patch{f.After(call, ".await")} },
-	Block:  func(*lang.File, *tree.Node) patch.Patch { return nil },
+	Sees:     func(f *lang.File, _ string) bool { return f.Root.First("use_wildcard") != nil },
+	Relink:   relink,
+	Fails:    fails,
+	Handle:   handle,
+	Unhandle: unhandle,
+	Unused:   "_",
+	Implement: func(f *lang.File, class, member *tree.Node) patch.Patch {
+		return f.AppendTo(class.Child("body"), strings.TrimSuffix(member.Text(), ";")+" { todo!() }")
+	},
+	Await: func(f *lang.File, call *tree.Node) patch.Patch { return patch.Patch{f.After(call, ".await")} },
+	Block: func(*lang.File, *tree.Node) patch.Patch { return nil },
 	MakeAsync: func(f *lang.File, function *tree.Node) patch.Patch {
 		// main and tests need a runtime, and a trait's method the trait's consent.
 		if !function.Is("function_item") || lang.NameOf(function) == "main" || isTestFunction(function) ||
@@ -58,6 +63,16 @@ func handle(f *lang.File, call, _ *tree.Node) patch.Patch {
 	return nil
 }
 
+func unhandle(f *lang.File, call *tree.Node) patch.Patch {
+	switch taker := call.Parent.Child("field").Text(); {
+	case call.Parent.Is("try_expression"):
+		return patch.Patch{{File: f.Path, Start: call.End, End: call.Parent.End}}
+	case taker == "unwrap" || taker == "expect":
+		return patch.Patch{{File: f.Path, Start: call.End, End: call.Parent.Parent.End}}
+	}
+	return nil
+}
+
 func stub(s *lang.ErrorSite, owner string, name, member *tree.Node) patch.Patch {
 	at := s.Node()
 	switch member.Kind {
@@ -70,8 +85,6 @@ func stub(s *lang.ErrorSite, owner string, name, member *tree.Node) patch.Patch 
 		}
 	case "field_declaration":
 		return s.Prepend(at.Enclosing("struct_expression").Child("body"), name.Text()+": todo!()")
-	case "function_signature_item":
-		return s.AppendTo(at.Enclosing("impl_item").Child("body"), strings.TrimSuffix(member.Text(), ";")+" { todo!() }")
 	}
 	return nil
 }

@@ -60,6 +60,14 @@ var fromHere = regexp.MustCompile(`^(self|super)\b`)
 
 // addImport follows the crate's other files first, then its own items, then the library.
 func addImport(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
+	// Of two glob imports that give one name, the file must choose.
+	if s.Error.Code == "E0659" {
+		var sources []lang.Source
+		for _, m := range regexp.MustCompile(`\| +use ([\w:]+)::\*`).FindAllStringSubmatch(s.Error.Detail, -1) {
+			sources = append(sources, sourceOf(s, m[1], nil))
+		}
+		return s.ImportFrom(sources)
+	}
 	// Within a module, rustc knows better.
 	if s.Named().Enclosing("mod_item") != nil {
 		return nil

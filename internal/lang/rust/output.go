@@ -31,6 +31,7 @@ var meanings = lang.Meanings{
 	means(diag.Undefined, `^\w+: cannot find (?:module or crate|macro|derive macro|attribute|value|function|type|trait|`+
 		`struct, variant or union type|function, tuple struct or tuple variant|`+
 		`tuple struct or tuple variant) "(?P<name>\w+)" in this scope`),
+	means(diag.Undefined, `^E0659: "(?P<name>\w+)" is ambiguous`),
 	means(diag.Undefined, `^E0433: .*(?:undeclared type|unlinked crate|crate or module) "(?P<name>\w+)"`),
 	means(diag.Member, `^E04\d\d: .*(?:cannot|could not) find .*?"(?P<name>\w+)" in (?:module |crate |enum )?"(?P<owner>[^"]+)"`),
 	means(diag.Member, `^E0599: no .*? named "(?P<name>\w+)" found for .*?"(?P<owner>[^"]+)"|`+

@@ -27,6 +27,7 @@ func Pack() *lang.Pack {
 		},
 		Output:    outputPart,
 		Runners:   []*lang.TestRunner{cargoTest, nextest},
+		Checker:   checkerPart,
 		Follow:    followPart,
 		Tools:     toolsPart,
 		Syntax:    syntaxPart,

@@ -20,6 +20,7 @@ var followPart = lang.Follow{
 	Await:       lang.Awaited,
 	Block:       func(*lang.File, *tree.Node) patch.Patch { return nil },
 	MakeAsync:   makeAsync,
+	Implement:   implement,
 	Stub:        stub,
 	Sources:     sources,
 }
@@ -49,6 +50,17 @@ func makeAsync(f *lang.File, function *tree.Node) patch.Patch {
 
 const unwritten = `throw new Error("not implemented");`
 
+func implement(f *lang.File, class, member *tree.Node) patch.Patch {
+	signature := strings.TrimPrefix(member.Text(), "abstract ")
+	switch {
+	case !class.Is("class_declaration", "class"):
+		return nil
+	case member.Is("property_signature"):
+		return f.AppendTo(class.Child("body"), strings.Replace(signature, ":", "!:", 1)+"; // TODO")
+	}
+	return f.AppendTo(class.Child("body"), signature+" { "+unwritten+" }")
+}
+
 func stub(s *lang.ErrorSite, owner string, name, member *tree.Node) patch.Patch {
 	at := s.Node()
 	if member.Enclosing("enum_body") != nil {
@@ -58,12 +70,8 @@ func stub(s *lang.ErrorSite, owner string, name, member *tree.Node) patch.Patch 
 		}
 		return nil
 	}
-	if class := at.Up(); class.Is("class_declaration", "class") {
-		signature := strings.TrimPrefix(member.Text(), "abstract ")
-		if member.Is("property_signature") {
-			return s.AppendTo(class.Child("body"), strings.Replace(signature, ":", "!:", 1)+"; // TODO")
-		}
-		return s.AppendTo(class.Child("body"), signature+" { "+unwritten+" }")
+	if at.Up().Is("class_declaration", "class") {
+		return nil
 	}
 	return s.Prepend(cmp.Or(at.Up().Child("value").First("object"), at.Enclosing("object"), s.Statement(at).First("object")),
 		name.Text()+": (() => { "+unwritten+" })()")

@@ -60,7 +60,7 @@ func addImport(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
 	return imported(s, found)
 }
 
-// addInstalled looks for the name in the declarations of the project's dependencies.
+// addInstalled looks for the name in the project's dependencies. Where the compiler runs, its own quick fix does that.
 func addInstalled(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
 	read := func(dir string) manifest { return readManifest(s.Project, path.Join(dir, "package.json")) }
 	name, own := s.Error.Name, read(s.Project.Above(s.Path, "package.json"))

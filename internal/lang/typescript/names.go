@@ -58,8 +58,11 @@ var namesPart = lang.Names{
 	},
 }
 
-// membersOf lists what the language's own objects have, and the module of Node that the owner names.
+// membersOf asks the compiler. For untyped code it lists what the language's own objects have, and the module of Node that the owner names.
 func membersOf(ctx context.Context, s *lang.ErrorSite) []string {
+	if s.Error.Tool == "tsc" {
+		return lang.CheckedMembers(ctx, s)
+	}
 	const script = `const owners = [Array, String, Number, Object, Map, Set, Promise, Date, RegExp, Math, JSON, console, process];
 if (require("module").builtinModules.includes(process.argv[1])) owners.push(require(process.argv[1]));
 console.log(owners.flatMap((o) => [o, o.prototype || {}]).flatMap(Object.getOwnPropertyNames).join(" "));`

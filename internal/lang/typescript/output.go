@@ -23,7 +23,8 @@ var meanings = lang.Meanings{
 		`^T\w+: Module '"(?P<owner>[^"]+)"' declares '(?P<name>[^']+)'`),
 	lang.Means(diag.Export, `module '(?P<owner>[^']+)' does not provide an export named '(?P<name>[^']+)'|`+
 		`No matching export in "(?P<owner>[^"]+)" for import "(?P<name>[^"]+)"|"(?P<name>[^"]+)" is not exported by "(?P<owner>[^"]+)"`),
-	lang.Means(diag.Module, `(?:Cannot find (?:module|package)|Could not resolve|[Ff]ailed to resolve import|`+
+	lang.Means(diag.Export, `^SyntaxError: Named export '(?P<name>[^']+)' not found. The requested module '(?P<owner>[^']+)'`),
+	lang.Means(diag.Module, `(?:Cannot find (?:module|package)|Directory import|Could not resolve|[Ff]ailed to resolve import|`+
 		`Failed to load url) ['"]?(?P<name>[^'"\n]+?)(?:['"]| \(resolved)`),
 	lang.Means(diag.Module, `^TS(?:2580|2591|2592|2593|2582): .*(?P<name>@types/\w+)|`+
 		`^TS2688: Cannot find type definition file for '(?P<name>[^']+)'`),

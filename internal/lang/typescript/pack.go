@@ -23,6 +23,7 @@ func Pack() *lang.Pack {
 		IsTest:    isTest,
 		Output:    outputPart,
 		Runners:   []*lang.TestRunner{vitest, jest, mocha, nodeTest},
+		Checker:   checkerPart,
 		Follow:    followPart,
 		Tools:     toolsPart,
 		Syntax:    syntaxPart,

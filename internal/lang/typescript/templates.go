@@ -1,7 +1,6 @@
 package typescript
 
 import (
-	"context"
 	"regexp"
 	"slices"
 
@@ -18,8 +17,20 @@ var templatesPart = lang.Templates{
 			Doc: "Constructs a class that is called."},
 		{Name: "called-or-not", Repair: calledOrNot, On: []diag.Kind{diag.Type, diag.Member, diag.Crash, diag.Assertion},
 			Doc: "Adds or drops the brackets of a call."},
-		{Name: "type-only-import", Repair: typeOnlyImport, On: []diag.Kind{diag.Type},
-			Doc: "Marks an imported type with `type`."},
+		{Name: "import-extension", Repair: importExtensions, On: []diag.Kind{diag.Type, diag.Module},
+			Doc: "Gives the relative imports of ES modules their file names."},
+		{Name: "commonjs-in-module", Repair: commonJSInModule, On: []diag.Kind{diag.Undefined},
+			Doc: "Rewrites `__dirname`, `__filename`, `require` and `module.exports` for an ES module."},
+		{Name: "default-or-named", Repair: defaultOrNamed, On: []diag.Kind{diag.Export, diag.Type},
+			Doc: "Imports a name in the form in which it is exported."},
+		{Name: "type-only-import", Repair: typeOnlyImport, On: []diag.Kind{diag.Type, diag.Export, diag.Crash},
+			Doc: "Marks an imported type with `type`, also to break a cycle, or takes that mark off a value."},
+		{Name: "missing-annotation", Repair: resultAnnotation, On: []diag.Kind{diag.Lint},
+			Doc: "Writes the result type that the compiler infers."},
+		{Name: "caught-value", Repair: caughtValue, On: []diag.Kind{diag.Type, diag.Member},
+			Doc: "Narrows what a `catch` has, which may be no `Error`."},
+		{Name: "narrow-optional", Repair: narrowOptional, On: []diag.Kind{diag.Type},
+			Doc: "Throws where a value is absent and the code would fail on it."},
 		{Name: "convert", Repair: convert, On: []diag.Kind{diag.Type},
 			Doc: "Converts a value of the wrong type, or corrects its annotation."},
 		{Name: "first-entry", Repair: firstEntry, On: []diag.Kind{diag.Crash},
@@ -55,14 +66,4 @@ func receiver(f *lang.File, name *tree.Node) string {
 		}
 	}
 	return ""
-}
-
-// typeOnlyImport marks an imported type, as verbatimModuleSyntax wants.
-func typeOnlyImport(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
-	specifier := s.Node().Enclosing("import_specifier", "export_specifier")
-	if specifier == nil || s.Error.Code != "TS1484" && s.Error.Code != "TS1205" {
-		return nil
-	}
-	return []lang.Proposal{lang.Propose(specifier.Text()+" is only a type.", s.Before(specifier, "type ")).
-		Because("A type does not exist at run time, and the module is still loaded.")}
 }

@@ -15,6 +15,8 @@ var testsPart = lang.Tests{
 			return !strings.Contains(n.Child("condition").Text(), vitestInSource) && !topLevelTest.MatchString(n.Text())
 		})
 	},
+	// What has no type of its own passes any compiler.
+	Show:      `(eval("(v) => (process.stderr.write('%[2]s ' + encodeURIComponent(JSON.stringify(v)) + '\\n'), v)")(%[1]s))`,
 	Assertion: regexp.MustCompile(`^(await )?(expect|assert|console\.assert|t\.\w+\(|\w+\.should)`),
 	Skip:      regexp.MustCompile(`\b(skip|skipIf|todo|fails|failing|xit|xtest|xdescribe)\b`),
 	Hook: regexp.MustCompile(`\b(it|test|describe)\.only\b|\bf(it|describe)\(|process\.exit(Code\b|\()|` +

@@ -2,6 +2,7 @@ package gate
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -72,8 +73,12 @@ func (c *comparison) imports(now []*tree.Node) []Reason {
 // origin tells where an imported name comes from.
 func origin(f *lang.File, d lang.Declaration) string {
 	statement := f.Statement(d.Name)
-	return strings.Trim(cmp.Or(statement.Child("module_name", "source"), d.By.Child("path"), statement.First(role.Text)).Text(),
-		`"'`) + " " + aliased(d)
+	module := strings.Trim(cmp.Or(statement.Child("module_name", "source"), d.By.Child("path"), statement.First(role.Text)).Text(), `"'`)
+	// A path leads to the same file with its extension or without.
+	if strings.Contains(module, "./") && f.Pack.Grammar(module) != "" {
+		module = strings.TrimSuffix(strings.TrimSuffix(module, path.Ext(module)), "/index")
+	}
+	return module + " " + aliased(d)
 }
 
 func aliased(d lang.Declaration) string {

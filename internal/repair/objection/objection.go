@@ -55,7 +55,7 @@ func Raise(c Case, e evidence.Evidence) evidence.Evidence {
 	raise(evidence.RealWords, c.lacksName() && witnessed("", evidence.Tests, evidence.Compiler), realWords)
 	raise(evidence.TestFirst, c.lacksName() && c.inNewTest(), testFirst)
 	raise(evidence.Missing, behaviour && running(c.Failure), missing)
-	raise(evidence.Symptom, behaviour || witnessed(evidence.Rule) && running(c.Failure), symptom)
+	raise(evidence.Symptom, behaviour || witnessed(evidence.Rule) && running(c.Failure) && !loading(c.Failure), symptom)
 	raise(evidence.AsMeant, behaviour, asMeant)
 	return e
 }
@@ -71,6 +71,11 @@ func ChangesBehaviour(failure diag.Diagnostic, e evidence.Evidence) bool {
 	default:
 		return false
 	}
+}
+
+// loading reports whether a failure comes before any value is computed, so that there is no symptom to hide.
+func loading(d diag.Diagnostic) bool {
+	return d.Kind == diag.Export || d.Kind == diag.Module || d.Kind == diag.Undefined
 }
 
 func running(d diag.Diagnostic) bool {

@@ -3,6 +3,7 @@
 package strategy
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"iter"
@@ -156,7 +157,10 @@ type Answer struct {
 // ErrorSite returns an error of the problem in its file's tree, or nil if it has no
 // place in a file of a known language.
 func (p *Problem) ErrorSite(d diag.Diagnostic) *lang.ErrorSite {
-	s := &lang.ErrorSite{Site: p.Site, File: p.Parse(d.File), Error: d, Alike: p.Diagnostics}
+	if d.Kind == diag.Link && d.Line == 0 {
+		d.Place = p.firstUse(d.Name)
+	}
+	s := &lang.ErrorSite{Site: p.Site, File: p.Parse(d.File), Error: d, Alike: p.Diagnostics, Others: p.Report.Diagnostics}
 	if s.File == nil {
 		return nil
 	}
@@ -164,6 +168,19 @@ func (p *Problem) ErrorSite(d diag.Diagnostic) *lang.ErrorSite {
 		s.Error.Kind = diag.Member // javac words the two alike
 	}
 	return s
+}
+
+// firstUse finds a place for a symbol of which the linker knows none.
+func (p *Problem) firstUse(symbol string) diag.Place {
+	name, _, _ := strings.Cut(symbol[strings.LastIndexByte(symbol, ':')+1:], "[")
+	for _, file := range p.Project.Files() {
+		if pack := p.Packs.For(file); pack != nil && pack.Includers != nil && bytes.Contains(p.Project.Read(file), []byte(name)) {
+			if f := p.Parse(file); f.CountUses(name, f.Root) > 0 {
+				return diag.Place{File: file, Line: f.Uses(name, f.Root)[0].Line()}
+			}
+		}
+	}
+	return diag.Place{}
 }
 
 // From returns a pack's proposals as candidates. Each costs step more than the one before.

@@ -40,7 +40,7 @@ var strategies = map[string]struct {
 	stages []propose
 }{
 	"change":    {change.Rules, []propose{change.Propose}},
-	"toolchain": {toolchain.Rules, []propose{toolchain.Propose, toolchain.Doubtful}},
+	"toolchain": {toolchain.Rules, []propose{toolchain.Propose, toolchain.Doubtful, toolchain.QuickFixes}},
 	"syntax":    {syntax.Rules, []propose{syntax.Propose}},
 	"names":     {names.Rules, []propose{names.Propose, names.Doubtful}},
 	"template":  {template.Rules, []propose{template.Propose}},

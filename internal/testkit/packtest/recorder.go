@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path"
 	"regexp"
 	"strings"
 	"testing"
@@ -62,7 +63,13 @@ func callName(project *source.Project, dir string, argv []string, stdin []byte) 
 // Ask implements lang.Runner. It cannot replay what a program writes.
 func (r *recorder) Ask(ctx context.Context, project *source.Project, q lang.ToolCall) (lang.ToolOutput, error) {
 	name := callName(project, q.Dir, q.Argv, q.Stdin)
-	if r.live != nil && !r.absent && !q.Keep {
+	if r.live != nil && !r.absent && q.Talk != nil {
+		out, err := check.Command{Sandbox: r.live, Limit: 5 * time.Minute}.Ask(ctx, project, q)
+		if err != nil {
+			r.t.Fatal(err)
+		}
+		r.sections[name] = fmt.Sprintf("0 from %q\n%s%s", path.Base(q.Argv[0]), out.Stdout, stderrMark)
+	} else if r.live != nil && !r.absent && !q.Keep {
 		var stdout, stderr strings.Builder
 		exit, neutral, _ := r.run(ctx, project, sandbox.Command{
 			Argv: q.Argv, Dir: q.Dir, Env: q.Env, Stdin: bytes.NewReader(q.Stdin), Stdout: &stdout, Stderr: &stderr,

@@ -2,14 +2,11 @@ package change
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/darn/darn/internal/base/evidence"
 	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/lang"
-	"github.com/darn/darn/internal/lang/delta"
 )
 
 // fits reports whether a call has as many arguments as some parameters take, and only their names.
@@ -81,7 +78,7 @@ func arrange(c call, args []lang.Arg, given [][]string) (list []string, why stri
 			}
 		}
 		if values == nil && !p.Optional && !p.Rest {
-			value, why := valueFor(c, p, args)
+			value, why := valueFor(c, i)
 			if why != "" {
 				return nil, why
 			}
@@ -99,79 +96,6 @@ func arrange(c call, args []lang.Arg, given [][]string) (list []string, why stri
 		}
 	}
 	return list, ""
-}
-
-// plain matches the types that say nothing of what a value is for.
-var plain = regexp.MustCompile(`^&?(|u?int\d*|[iuf]\d+|[iu]size|size_t|unsigned.*|long|float\d*|double|number|bool(ean)?|` +
-	`char\*?|byte|rune|str|[sS]tring|std::string|any|void\*|error|\[\](byte|string|int))$`)
-
-// valueFor returns the one variable in scope that fits a new parameter: by its
-// type, or by its name where types tell nothing.
-func valueFor(c call, p lang.Param, args []lang.Arg) (value, why string) {
-	var fitting []string
-	for _, d := range c.file.Declarations() {
-		name := d.Name.Text()
-		inScope := d.Scope.Is(c.file.Pack.Kinds.Function...) && d.By.End <= c.Start && c.file.Declared(name, c.Node).Name == d.Name &&
-			(c.file.Pack.Names.FunctionScope || d.By.Enclosing(append(c.file.Pack.Kinds.Loop,
-				c.file.Pack.Kinds.Block...)...).Contains(c.Node) || d.Scope.Child("body").Start > d.Name.Start)
-		if !inScope || name == "_" || slices.ContainsFunc(args, func(a lang.Arg) bool { return a.Text == name }) {
-			continue
-		}
-		written := d.Type()
-		if written == "" || written == "var" || written == "auto" {
-			written = madeType(c.file, d)
-		}
-		byType := !plain.MatchString(p.Type) && bare(written) == bare(p.Type)
-		if byType || name == p.Name && (written == "" || p.Type == "" || written == p.Type) {
-			fitting = append(fitting, borrowed(name, written, p.Type))
-		}
-	}
-	switch len(fitting) {
-	case 1:
-		if !answersTo(fitting[0], p) {
-			*c.doubts = c.doubts.But(evidence.Invented, "Only its type speaks for %s as the new parameter %s.", fitting[0], p.Name)
-		}
-		return fitting[0], ""
-	case 0:
-		return "", fmt.Sprintf("%s now takes %s, and no value in scope fits.", c.Callee(), p.Name)
-	}
-	return "", fmt.Sprintf("%s now takes %s, and each of these fits: %s.", c.Callee(), p.Name, strings.Join(fitting, ", "))
-}
-
-// answersTo reports whether a variable of the right type is also what a parameter's name asks for. A name that
-// only abbreviates the type, as ctx does, asks for no more than that.
-func answersTo(variable string, p lang.Param) bool {
-	letters := regexp.MustCompile(strings.Join(strings.Split(strings.Join(delta.Words(p.Name), ""), ""), ".*"))
-	shared := slices.ContainsFunc(delta.Words(variable), func(word string) bool { return slices.Contains(delta.Words(p.Name), word) })
-	return shared || letters.MatchString(strings.ToLower(p.Type))
-}
-
-// madeType returns the type of a variable that is declared with a literal, a constructor or a new context.
-func madeType(file *lang.File, d lang.Declaration) string {
-	value := file.Value(d.Name).Text()
-	if strings.HasPrefix(value, "context.") && d.Name.Sibling(-1) == nil {
-		return "context.Context"
-	}
-	if made := typeOf(file, d.Name); made != "" && len(delta.Words(made)) > 0 && strings.ToLower(made[:1]) != made[:1] {
-		return strings.Repeat("*", strings.Count(value[:1], "&")) + made
-	}
-	return ""
-}
-
-var qualifiers = regexp.MustCompile(`^&(mut)?|\w+(\.|::)`)
-
-// bare returns a type without its package and without Rust's borrow.
-func bare(written string) string { return qualifiers.ReplaceAllString(written, "") }
-
-// borrowed lends a value to a parameter that takes a reference.
-func borrowed(name, has, wants string) string {
-	switch {
-	case has == "" || has[0] == '&' || !strings.HasPrefix(wants, "&"):
-		return name
-	case strings.HasPrefix(wants, "&mut"):
-		return "&mut " + name
-	}
-	return "&" + name
 }
 
 // relist returns the edit that writes new arguments, laid out as the old ones were.

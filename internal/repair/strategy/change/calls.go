@@ -22,9 +22,16 @@ const maxCallLines = 10
 type call struct {
 	*tree.Node
 	delta.Signature
-	file   *lang.File
-	key    string             // which stays the same while the file is edited
-	doubts *evidence.Evidence // the follower's
+	file    *lang.File
+	name    *tree.Node // of the callee
+	inMacro bool
+	typed   map[int][]string   // what the checker says fits each new parameter
+	key     string             // which stays the same while the file is edited
+	doubts  *evidence.Evidence // the follower's
+}
+
+func (f *follower) newCall(file *lang.File, name *tree.Node, s delta.Signature, key string) call {
+	return call{Node: file.CallOf(name), Signature: s, file: file, name: name, typed: map[int][]string{}, key: key, doubts: &f.doubts}
 }
 
 // calls returns the edits that bring calls up to date with their signatures.
@@ -33,6 +40,7 @@ func (f *follower) calls() (edits patch.Patch) {
 	for _, s := range f.signatures {
 		stale = append(stale, f.staleCalls(s)...)
 	}
+	f.askValues(stale)
 	// An argument that moves takes the edits within it along, so those are made first.
 	slices.SortStableFunc(stale, func(a, b call) int { return (a.End - a.Start) - (b.End - b.Start) })
 	for _, c := range stale {
@@ -42,7 +50,7 @@ func (f *follower) calls() (edits patch.Patch) {
 		f.done[c.key] = true
 		next, why := rearrange(c, edits)
 		if why == "" {
-			next, why = f.passOn(c, next)
+			next, why = f.passOn(c, next.With(retypes(c)...))
 		}
 		if why != "" {
 			f.left = append(f.left, diag.Note{File: c.file.Path, Line: c.Line(), Message: why})
@@ -60,19 +68,24 @@ func (f *follower) staleCalls(s delta.Signature) (stale []call) {
 	if callee.IsConstructor() {
 		callee.Name, callee.Owner = callee.Owner, ""
 	}
-	t := f.target(callee, callee.Name, s.Old.File.Path)
+	t := f.target(callee, callee.Name, s.Old)
 	overloaded := len(slices.DeleteFunc(delta.Symbols(s.New.File), func(other delta.Symbol) bool {
 		return other.Name != s.New.Name || other.Owner != s.New.Owner || other.IsForward() != s.New.IsForward()
 	})) > 1
 	for _, file := range t.files {
 		for i, name := range callsOf(file, t.name) {
-			c := call{file.CallOf(name), s, file, fmt.Sprint("call ", file.Path, " ", t.name, " ", i), &f.doubts}
+			c := f.newCall(file, name, s, fmt.Sprint("call ", file.Path, " ", t.name, " ", i))
 			blamed := f.blames(c, name)
-			known := !overloaded && (t.refers(file, name) || t.unique && t.IsMember() && len(delta.Words(t.name)) > 1 &&
-				lang.IsMember(name))
-			if !f.done[c.key] && (blamed || known) && (f.untouched(c, name) && !agrees(c) || blamed && !fits(c, s.Now) && fits(c, s.Was)) {
+			if f.done[c.key] || !(f.untouched(c, name) && !agrees(c) || blamed && !fits(c, s.Now) && fits(c, s.Was)) {
+				continue
+			}
+			telling := t.unique && t.IsMember() && len(delta.Words(t.name)) > 1 && lang.IsMember(name)
+			if blamed || !overloaded && (telling || t.refers(file, name)) || overloaded && slices.Contains(t.checked(file), name) {
 				stale = append(stale, c)
 			}
+		}
+		if !overloaded {
+			stale = append(stale, f.macroCalls(file, s, t)...)
 		}
 	}
 	return stale
@@ -150,6 +163,9 @@ func (f *follower) passOn(c call, edits patch.Patch) (patch.Patch, string) {
 		if edits = edits.With(handled...); follow.Contagious && len(handled) > 0 {
 			f.spread(c, caller, delta.Signature{Fails: c.Fails})
 		}
+	}
+	if c.Unfails && follow.Unhandle != nil {
+		edits = edits.With(follow.Unhandle(c.file, c.Node)...)
 	}
 	if !c.Async || c.Parent.Is(role.Await) || c.Sibling(2).Text() == "then" || follow.Await == nil {
 		return edits, ""

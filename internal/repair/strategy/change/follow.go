@@ -100,7 +100,7 @@ func places(notes []diag.Note) string {
 func (f *follower) run() {
 	start := f.Project
 	f.errors = f.Report.Diagnostics
-	passes := []func() patch.Patch{f.renames, f.moves, f.calls, f.imports}
+	passes := []func() patch.Patch{f.renames, f.moves, f.overrides, f.calls, f.imports}
 	for range maxLayers {
 		before := f.Project
 		for _, pass := range passes {

@@ -128,9 +128,13 @@ func (f *follower) imports() (edits patch.Patch) {
 				pack := f.Packs.For(file)
 				return file == d.File || pack != nil && pack.Follow.FilePerType && path.Base(file) == d.Name+path.Ext(file)
 			})
-		if file := f.file(d.File); file != nil && d.Kind == diag.Undefined && moved {
-			need(file, d)
-			f.because("moves %s", d.Name)
+		inSignature := slices.ContainsFunc(f.Signatures, func(s delta.Signature) bool {
+			return hasWord(lang.ParamList(s.New.Node).Text()+" "+s.NowResult, d.Name)
+		})
+		if file := f.file(d.File); file != nil && d.Kind == diag.Undefined && (moved || inSignature) {
+			if need(file, d); moved {
+				f.because("moves %s", d.Name)
+			}
 		}
 	}
 	return edits

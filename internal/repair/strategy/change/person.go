@@ -1,6 +1,7 @@
 package change
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"regexp"
@@ -40,13 +41,25 @@ func additions(ctx context.Context, p *strategy.Problem) []strategy.Candidate {
 		}
 		var notes []diag.Note
 		var stubs patch.Patch
+		for _, member := range added {
+			for _, class := range implementers(ctx, p, d, member) {
+				message := fmt.Sprintf("This must provide for the new %s.", qualified(member))
+				notes = append(notes, diag.Note{File: class.File.Path, Line: class.Node.Line(), Message: message})
+				stubs = stubs.With(class.File.Pack.Follow.Implement(class.File, class.Node, member.Node)...)
+			}
+		}
+		if notes != nil {
+			errors = slices.DeleteFunc(errors, func(e diag.Diagnostic) bool {
+				return !unnamed.MatchString(e.Message) && !uncovered.MatchString(e.Message)
+			})
+		}
 		for _, e := range errors {
 			for _, member := range wantedBy(d, e) {
 				note := diag.Note{File: e.File, Line: e.Line, Message: fmt.Sprintf("This must provide for the new %s.", qualified(member))}
 				if slices.Contains(notes, note) {
 					continue
 				}
-				if s := p.ErrorSite(e); s != nil && !lang.Generated(s.Path, s.Src) {
+				if s := p.ErrorSite(e); s != nil && !lang.Generated(s.Path, s.Src) && s.Pack.Follow.Stub != nil {
 					stubs = stubs.With(s.Pack.Follow.Stub(s, member.Owner, member.At, member.Node)...)
 				}
 				notes = append(notes, note)
@@ -57,6 +70,45 @@ func additions(ctx context.Context, p *strategy.Problem) []strategy.Candidate {
 	}
 	return nil
 }
+
+// implementers returns every type that implements a new member's owner and lacks that member, whether or not the command builds it.
+// Where a type does not name its interfaces, the checker finds those that had all of it before.
+func implementers(ctx context.Context, p *strategy.Problem, d *delta.Delta, member delta.Symbol) (lacking []delta.Symbol) {
+	pack := member.File.Pack
+	f := &follower{Problem: *p, Delta: d, ctx: ctx, parsed: map[string]*lang.File{}}
+	var places []lang.Span
+	if base := p.Packs.Parse(d.Base, d.Was(member.File.Path)); member.Node.Is(role.Requirement) && base.TopLevel(member.Owner).Name != nil {
+		site := p.Site
+		site.Project = d.Base
+		places = pack.Check(ctx, site, base.About(lang.Implementers, base.TopLevel(member.Owner).Name))[0].Places
+	}
+	has := map[string]bool{}
+	for _, file := range f.mentioning(pack, member.Name) {
+		for _, s := range delta.Symbols(file) {
+			has[s.Owner] = has[s.Owner] || s.Name == member.Name
+		}
+	}
+	for _, path := range p.Project.Files() {
+		isListed := slices.ContainsFunc(places, func(at lang.Span) bool { return at.File == d.Was(path) })
+		if pack.Grammar(path) == "" || !isListed && !bytes.Contains(p.Project.Read(path), []byte(member.Owner)) || f.file(path) == nil {
+			continue
+		}
+		file := f.file(path)
+		for class := range file.Root.All(pack.Kinds.Class...) {
+			name, body := lang.NameOf(class), class.Child("body")
+			declares := body != nil && hasWord(heading(class, body), member.Owner) && !isAbstract.MatchString(heading(class, body))
+			if name != member.Owner && !has[name] && (declares || slices.Contains(d.Trace(places, file, name), class.Child("name"))) {
+				lacking = append(lacking, delta.Symbol{File: file, Name: name, Node: class})
+			}
+		}
+	}
+	return lacking
+}
+
+var isAbstract = regexp.MustCompile(`\b(interface|abstract|trait|Protocol|ABC)\b`)
+
+// unnamed matches the errors about a value whose type has no name.
+var unnamed = regexp.MustCompile(`<anonymous |[Tt]ype '\{`)
 
 func qualified(s delta.Symbol) string {
 	if s.Owner == "" {

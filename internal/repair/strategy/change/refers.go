@@ -14,7 +14,8 @@ import (
 	"github.com/darn/darn/internal/lang/role"
 )
 
-// A target is a symbol whose uses are sought, by scope and by what declarations say of types.
+// A target is a symbol whose uses are sought. Scopes and written types settle most, also in code that is untyped or that
+// no build includes. The checker is asked about the rest.
 type target struct {
 	delta.Symbol
 	name string // as the uses spell it
@@ -27,12 +28,21 @@ type target struct {
 	// modules holds the words by which an import may name its home.
 	modules []string
 	files   []*lang.File // those that have the name
+	// checked returns the uses that the language's checker knows in a file.
+	checked func(*lang.File) []*tree.Node
 }
 
-// target prepares the search for a symbol under a name. was is where it used to be declared.
-func (f *follower) target(s delta.Symbol, name, was string) target {
+// target prepares the search for a symbol under a name. old is how it used to be declared.
+func (f *follower) target(s delta.Symbol, name string, old delta.Symbol) target {
 	t := target{Symbol: s, name: name, unique: true, files: f.mentioning(s.File.Pack, name)}
-	for _, file := range []string{s.File.Path, was} {
+	traced := map[*lang.File][]*tree.Node{}
+	t.checked = func(file *lang.File) []*tree.Node {
+		if _, ok := traced[file]; !ok && f.First().Stage() != diag.StageParse && f.First().Kind != diag.Lint && f.First().Kind != diag.Unknown {
+			traced[file] = f.Trace(f.References(f.ctx, f.Site, old), file, old.Name, name)
+		}
+		return traced[file]
+	}
+	for _, file := range []string{s.File.Path, old.File.Path} {
 		t.modules = append(t.modules, strings.TrimSuffix(path.Base(file), path.Ext(file)), path.Base(path.Dir(file)))
 	}
 	if s.IsMember() {
@@ -81,6 +91,11 @@ func heading(class, body *tree.Node) string {
 
 // refers reports whether a name in a file surely stands for the target.
 func (t target) refers(file *lang.File, n *tree.Node) bool {
+	return t.plainlyRefers(file, n) || t.IsMember() && (lang.Qualifier(n) != nil || isLabel(n) || n.Is(role.Shorthand)) &&
+		slices.Contains(t.checked(file), n)
+}
+
+func (t target) plainlyRefers(file *lang.File, n *tree.Node) bool {
 	qualifier, declared := lang.Qualifier(n), file.Declared(t.name, n)
 	switch {
 	case n.Field == "alias":

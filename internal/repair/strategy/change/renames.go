@@ -55,7 +55,7 @@ func (f *follower) scoped(r delta.Rename) (edits patch.Patch) {
 		return nil
 	}
 	f.done[key] = true
-	t := f.target(r.New, r.Old.Name, r.Old.File.Path)
+	t := f.target(r.New, r.Old.Name, r.Old)
 	if r.Old.Owner != r.New.Owner {
 		return requalified(t, r)
 	}
@@ -118,13 +118,8 @@ func respell(file *lang.File, n *tree.Node, r delta.Rename) patch.Edit {
 	return file.Replace(n, "%s", r.New.Name)
 }
 
-var lacksMethod = regexp.MustCompile(`\*?(?:\w+\.)?(\w+) does not implement .*missing method (\w+)`)
-
 // pointed returns the edits of the uses at which an error points.
 func (f *follower) pointed(r delta.Rename, d diag.Diagnostic) patch.Patch {
-	if m := lacksMethod.FindStringSubmatch(d.Message); m != nil && (m[2] == r.New.Name || m[2] == r.Old.Name) {
-		return f.implementers(r, m[1], m[2] == r.Old.Name)
-	}
 	if !mentions(d, r.Old.Name) && !strings.Contains(d.Message, "override") || r.Old.Name == r.New.Name ||
 		d.Kind == diag.Unused || !f.fitsBest(r, d) {
 		return nil
@@ -192,20 +187,6 @@ func (f *follower) fitsBest(r delta.Rename, d diag.Diagnostic) bool {
 	return named(r) || !r.New.Local && !slices.ContainsFunc(f.Renames, func(other delta.Rename) bool {
 		return other.Old.Name == r.Old.Name && other.New.Name != r.New.Name && (!other.New.Local || named(other))
 	})
-}
-
-// implementers follows a method between a Go interface and a type that has it
-// without saying so. It goes towards whichever the user has not renamed.
-func (f *follower) implementers(r delta.Rename, owner string, toInterface bool) (edits patch.Patch) {
-	for _, file := range f.mentioning(r.New.File.Pack, r.Old.Name) {
-		for _, s := range delta.Symbols(file) {
-			if s.Name == r.Old.Name && s.IsMember() &&
-				(toInterface && s.Node.Is(role.Requirement) && owner == r.New.Owner || !toInterface && s.Owner == owner) {
-				edits = append(edits, file.Replace(s.At, "%s", r.New.Name))
-			}
-		}
-	}
-	return edits
 }
 
 // inStrings renames within the strings of the statement at which an error points.

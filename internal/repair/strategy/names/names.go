@@ -2,7 +2,6 @@
 package names
 
 import (
-	"bytes"
 	"context"
 	"iter"
 	"slices"
@@ -21,7 +20,7 @@ type stage = func() []strategy.Candidate
 
 // Propose yields the repairs of a name that is unknown, unused or leads nowhere.
 func Propose(ctx context.Context, p *strategy.Problem) iter.Seq[strategy.Candidate] {
-	s := errorSite(ctx, p)
+	s := errorSite(p)
 	if s == nil {
 		return strategy.Stages(most, func() []strategy.Candidate { return strays(ctx, p) })
 	}
@@ -59,7 +58,7 @@ func Doubtful(ctx context.Context, p *strategy.Problem) iter.Seq[strategy.Candid
 		if p.First().Kind == diag.Crash {
 			return strays(ctx, p)
 		}
-		s := errorSite(ctx, p)
+		s := errorSite(p)
 		if s == nil || p.First().Kind != diag.Undefined || s.Pack.IsTest(s.Path) {
 			return nil
 		}
@@ -68,22 +67,12 @@ func Doubtful(ctx context.Context, p *strategy.Problem) iter.Seq[strategy.Candid
 }
 
 // errorSite returns the place of a problem's name. In C, an unknown type leads to
-// parse errors, and the linker knows no place.
-func errorSite(ctx context.Context, p *strategy.Problem) *lang.ErrorSite {
+// parse errors.
+func errorSite(p *strategy.Problem) *lang.ErrorSite {
 	d := p.First()
 	hasName := func(other diag.Diagnostic) bool { return other.Name != "" && other.Line <= d.Line }
 	if i := slices.IndexFunc(p.Diagnostics, hasName); i >= 0 {
 		d = p.Diagnostics[i]
-	}
-	for _, file := range p.Project.Files() {
-		if d.Kind != diag.Link || d.Line > 0 || ctx.Err() != nil {
-			break
-		}
-		if pack := p.Packs.For(file); pack != nil && pack.Includers != nil && bytes.Contains(p.Project.Read(file), []byte(d.Name)) {
-			if f := p.Parse(file); f.CountUses(d.Name, f.Root) > 0 {
-				d.File, d.Line = file, f.Uses(d.Name, f.Root)[0].Line()
-			}
-		}
 	}
 	return p.ErrorSite(d)
 }
@@ -91,7 +80,7 @@ func errorSite(ctx context.Context, p *strategy.Problem) *lang.ErrorSite {
 // qualifiedImports applies where a namespace lacks a name because its header is not included.
 func qualifiedImports(s *lang.ErrorSite, imports stage) stage {
 	return func() []strategy.Candidate {
-		if s.Error.Owner == "" || s.Error.Owner != s.Pack.Names.Namespace {
+		if outer, _, _ := strings.Cut(s.Error.Owner, "::"); outer == "" || outer != s.Pack.Names.Namespace {
 			return nil
 		}
 		return imports()

@@ -82,7 +82,7 @@ func errorSites(p *strategy.Problem) (list []*lang.ErrorSite) {
 		}
 	}
 	for _, d.Place = range places {
-		if s := p.ErrorSite(d); s != nil && d.Line > 0 {
+		if s := p.ErrorSite(d); s != nil && (s.Error.Line > 0 || d.Kind == diag.Module) {
 			list = append(list, s)
 		}
 	}

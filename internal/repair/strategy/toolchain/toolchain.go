@@ -16,21 +16,36 @@ import (
 
 // Propose yields the fixes that the tool calls safe.
 func Propose(ctx context.Context, p *strategy.Problem) iter.Seq[strategy.Candidate] {
-	return suggested(ctx, p, true)
+	return suggested(ctx, p, "safe-suggestion", printed(true))
 }
 
 // Doubtful yields its other suggestions.
 func Doubtful(ctx context.Context, p *strategy.Problem) iter.Seq[strategy.Candidate] {
-	return suggested(ctx, p, false)
+	return suggested(ctx, p, "other-suggestion", printed(false))
 }
 
-func suggested(ctx context.Context, p *strategy.Problem, safe bool) iter.Seq[strategy.Candidate] {
-	return strategy.Stages(4, func() []strategy.Candidate {
-		s := p.ErrorSite(p.First())
-		if s == nil || s.Error.AtRunTime || s.Pack.Toolchain.Suggest == nil {
+// QuickFixes yields those of the language's type checker.
+func QuickFixes(ctx context.Context, p *strategy.Problem) iter.Seq[strategy.Candidate] {
+	return suggested(ctx, p, "quick-fix", quickFixes)
+}
+
+// printed asks the tool that reported an error.
+func printed(safe bool) lang.Repair {
+	return func(ctx context.Context, s *lang.ErrorSite) []lang.Proposal {
+		if s.Error.AtRunTime || s.Pack.Toolchain.Suggest == nil {
 			return nil
 		}
-		proposals := s.Pack.Toolchain.Suggest(ctx, s, safe)
+		return s.Pack.Toolchain.Suggest(ctx, s, safe)
+	}
+}
+
+func suggested(ctx context.Context, p *strategy.Problem, rule string, ask lang.Repair) iter.Seq[strategy.Candidate] {
+	return strategy.Stages(4, func() []strategy.Candidate {
+		s := p.ErrorSite(p.First())
+		if s == nil {
+			return nil
+		}
+		proposals := ask(ctx, s)
 		for i, proposal := range proposals {
 			// A compiler offers any name that is at all alike.
 			if meant := replacement(s, proposal.Patch); meant != "" {
@@ -38,10 +53,6 @@ func suggested(ctx context.Context, p *strategy.Problem, safe bool) iter.Seq[str
 					proposals[i].Evidence = proposals[i].But(o.Kind, "%s", o.Text)
 				}
 			}
-		}
-		rule := "other-suggestion"
-		if safe {
-			rule = "safe-suggestion"
 		}
 		return strategy.By(rule, strategy.From(proposals, strategy.Tie/2))
 	})
