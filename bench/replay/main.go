@@ -3,8 +3,11 @@
 //	replay faults CLONE COUNT COMMAND      lost marks, misspelled names and wrong operators; COUNT of each
 //	replay changes CLONE COUNT COMMAND     half-done renames, moves and signatures
 //	replay conflicts CLONE COUNT           merges that git could not make
+//	replay mine-red CLONE COUNT COMMAND    lists commits that turn the command green; darn does not run
+//	replay red CLONE COMMAND [FIX]         the parents of the commits on standard input; FIX is the tools' own --fix
 //
-// It prints one line for each case. $DARN names the binary.
+// It prints one line for each case. $DARN names the binary. For mine-red and red, the shell line
+// $SETUP runs after each checkout, with the case's commit in $CASE. The folder $OUT gets the results and diffs of red.
 package main
 
 import (
@@ -23,24 +26,36 @@ import (
 	"github.com/darn/darn/internal/base/source"
 )
 
+const usage = "usage: replay faults|changes|mine-red CLONE COUNT COMMAND | replay conflicts CLONE COUNT | replay red CLONE COMMAND [FIX]"
+
 func main() {
 	if len(os.Args) < 4 {
-		log.Fatal("usage: replay faults|changes CLONE COUNT COMMAND | replay conflicts CLONE COUNT")
+		log.Fatal(usage)
 	}
-	count, err := strconv.Atoi(os.Args[3])
-	check(err)
 	root, err := filepath.Abs(os.Args[2])
 	check(err)
-	switch c := clone(root); {
-	case os.Args[1] == "faults" && len(os.Args) == 5:
-		c.replayFaults(count, os.Args[4])
-	case os.Args[1] == "changes" && len(os.Args) == 5:
-		c.replayChanges(count, os.Args[4])
-	case os.Args[1] == "conflicts":
-		c.replayConflicts(count)
+	switch c, mode, args := clone(root), os.Args[1], os.Args[3:]; {
+	case mode == "faults" && len(args) == 2:
+		c.replayFaults(number(args[0]), args[1])
+	case mode == "changes" && len(args) == 2:
+		c.replayChanges(number(args[0]), args[1])
+	case mode == "conflicts":
+		c.replayConflicts(number(args[0]))
+	case mode == "mine-red" && len(args) == 2:
+		c.mineRed(number(args[0]), args[1])
+	case mode == "red" && len(args) == 1:
+		c.replayRed(args[0], "")
+	case mode == "red" && len(args) == 2:
+		c.replayRed(args[0], args[1])
 	default:
-		log.Fatal("the first argument is faults or changes, which take a command, or conflicts")
+		log.Fatal(usage)
 	}
+}
+
+func number(arg string) int {
+	n, err := strconv.Atoi(arg)
+	check(err)
+	return n
 }
 
 func check(err error) {
