@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -66,6 +67,9 @@ func (c clone) judge(commit, command string, result app.Result) (outcome, detail
 	c.git("add", "--all") // so that new files are listed
 	for _, file := range lines(c.git("diff", "--cached", "--name-only", "--no-renames")) {
 		before, after, committed := c.at(commit+"^", file), c.disk().Read(file), c.at(commit, file)
+		if bytes.Equal(after, committed) {
+			continue // differs can take a reformatted hunk for a difference
+		}
 		if other := differs(before, after, committed); other != "" {
 			return "differs", file + ": " + other
 		}
