@@ -18,6 +18,8 @@ func Fix(ctx context.Context, o Options) (*Result, error) { return app.Fix(ctx, 
 type (
 	// Options says what to run and what may happen. Only Command must be set.
 	Options = app.Options
+	// Upgrading, as Options.Upgrade, makes a run one that raises dependencies.
+	Upgrading = app.Upgrading
 	// An Event is a step of a run, as Options.Progress is told of it.
 	Event = app.Event
 	// A Guest is someone other than the user, for whom a command runs.
@@ -48,6 +50,8 @@ type (
 	Suspect = app.Suspect
 	// A Note is a place in the project, and a sentence about it.
 	Note = app.Note
+	// An Upgrade is a dependency with two versions, and what came of it.
+	Upgrade = app.Upgrade
 	// Cost is what a run spent.
 	Cost = app.Cost
 	// An Error is input that darn refuses. Any other error means that darn itself could not work.

@@ -69,6 +69,7 @@ func TestEachRouteAndToolServesOnlyTheOwner(t *testing.T) {
 		{"approve_review", object{"review_id": r.review}}, {"undo", object{"run_id": r.run}},
 		{"reject_review", object{"review_id": r.review}},
 		{"correct", object{"session_id": r.run, "correction": "Wrong file! It is in cart.js"}}, {"resume", object{"run_id": r.run}},
+		{"upgrade", object{"app_name": "shop", "command": testCart, "all": true}},
 		{"fix", object{"app_name": "shop", "command": testCart}}, {"verify", object{"app_name": "shop", "command": testCart}},
 		{"run_job", object{"git_url": "file://" + r.dir, "commit": r.commit, "command": testCart}},
 		{"get_walk", object{"walk_id": r.walk}}, {"get_screenshot", object{"walk_id": r.walk, "name": r.picture}},

@@ -84,6 +84,9 @@ func (r *run) model(ctx context.Context) *model.Model {
 	if m.Adapter == nil {
 		return nil
 	}
+	if r.upgrade.Upgrades != nil {
+		m.Upgrade = r.upgradeBrief
+	}
 	if flaky, _ := r.history.store.Flaky(ctx); len(flaky) > 0 { // without them it only knows less
 		m.Notes = append(m.Notes, "These have been flaky in this project, so their failure may mean nothing: "+strings.Join(flaky, ", "))
 	}

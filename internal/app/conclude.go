@@ -12,21 +12,33 @@ import (
 	"github.com/darn/darn/internal/repair/engine"
 )
 
-// conclude writes a run's patch if it may, and leaves a review if a person is needed.
+// conclude delivers the patch that the engine has made.
 func (r *run) conclude(ctx context.Context, result *Result, o *engine.Outcome) error {
-	if o == nil || result.Status == "noop" {
+	if o == nil {
 		return nil
-	}
-	// If darn is killed after the write or the review, endDeadRuns finds the result here.
-	if err := r.history.store.SaveRun(ctx, r.id, result.Command, record.Running, r.began, result); err != nil {
-		return err
 	}
 	// The first version may differ from the disk too, by what a cycle has delivered. That is no patch of this run's.
 	var changes []patch.Change
 	if o.Last.Previous != nil {
 		changes = o.Last.Project.Changes()
 	}
-	sure := len(changes) > 0 && slices.Index(confidences, *result.Confidence) >= slices.Index(confidences, r.MinConfidence)
+	return r.deliver(ctx, result, changes, o.Guarded)
+}
+
+func (r *run) isSure(grade Confidence) bool {
+	return slices.Index(confidences, grade) >= slices.Index(confidences, r.MinConfidence)
+}
+
+// deliver writes a patch if it may, and leaves a review if a person is needed. One that is short of green must be guarded.
+func (r *run) deliver(ctx context.Context, result *Result, changes []patch.Change, guarded bool) error {
+	if result.Status == "noop" {
+		return nil
+	}
+	// If darn is killed after the write or the review, endDeadRuns finds the result here.
+	if err := r.history.store.SaveRun(ctx, r.id, result.Command, record.Running, r.began, result); err != nil {
+		return err
+	}
+	sure := len(changes) > 0 && r.isSure(*result.Confidence)
 	if sure && !r.DryRun && r.PullRequest && result.Success {
 		r.history.release()
 		r.Progress(Event{Step: "write", Message: "Opening a pull request"})
@@ -35,7 +47,7 @@ func (r *run) conclude(ctx context.Context, result *Result, o *engine.Outcome) e
 			r.redact(result)
 			return r.history.leaveReview(ctx, result, changes)
 		}
-	} else if sure && !r.DryRun && !r.PullRequest && (result.Success || o.Guarded) {
+	} else if sure && !r.DryRun && !r.PullRequest && (result.Success || guarded) {
 		if err := r.write(ctx, result, changes); err != nil || !result.Applied {
 			return err
 		}

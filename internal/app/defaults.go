@@ -67,7 +67,7 @@ func (o *Options) complete() error {
 			return Refuse("usage", "It takes "+rule.takes+".", "The value of %s cannot be used.", rule.flag)
 		}
 	}
-	return checkRules(o.DisabledRules)
+	return cmp.Or(checkRules(o.DisabledRules), o.Upgrade.check())
 }
 
 var runID = regexp.MustCompile(`^(r-[0-9a-f]{12})?$`)

@@ -34,7 +34,7 @@ func (r *run) describe(o *engine.Outcome) *Result {
 	last := o.Last
 	result.Success, result.FinalOutput, result.Proof = last.Report.Passed, last.Report.Output, o.Proof
 	result.Cost.Trials, result.Attempts = o.Trials+o.Screened, len(o.Rounds)
-	result.Remarks, result.Cost.Ticks = o.Remarks, o.Ticks
+	result.Remarks, result.Cost.Ticks = slices.Concat(r.remarks, o.Remarks), o.Ticks
 	kept := last.Rounds()
 	for _, round := range o.Rounds {
 		result.Fixes = append(result.Fixes, describeRound(round, slices.Contains(kept, round)))
@@ -89,7 +89,7 @@ func (r *run) handOver(result *Result, o *engine.Outcome) {
 // whyNot explains a check that still fails.
 func (r *run) whyNot(o *engine.Outcome) (stop, cause, next string) {
 	report := o.Last.Report
-	d := diag.Group(report.Diagnostics)[0][0]
+	d := firstError(report)
 	cause, next = causeOf(o.Last, d), "This needs a person. The whole output is in "+r.place.RunDir(r.id)+"/work-log.md."
 	src := o.Last.Project.Read(d.File)
 	var round *engine.Round
@@ -128,11 +128,7 @@ func (r *run) whyNot(o *engine.Outcome) (stop, cause, next string) {
 
 // causeOf tells an error of a version at its place in the user's files, and says if it shows only with darn's patch.
 func causeOf(v *engine.Version, d diag.Diagnostic) string {
-	first := v
-	for first.Previous != nil {
-		first = first.Previous
-	}
-	hidden := !slices.ContainsFunc(first.Report.Diagnostics, d.Is)
+	hidden := !slices.ContainsFunc(v.First().Report.Diagnostics, d.Is)
 	d.Place = v.OnDisk(d.Place)
 	if len(d.Stack) > 0 && d.Kind != diag.Assertion && isName(d.Stack[0].Function) {
 		d.Message += " (in " + d.Stack[0].Function + ")"
@@ -182,14 +178,7 @@ func describeRound(round *engine.Round, kept bool) Attempt {
 	} else if tried, err := in.Project.Apply(round.Patch); err == nil {
 		changes = tried.Since(in.Project)
 	}
-	for _, change := range changes {
-		for _, e := range change.Replacements() {
-			a.Edits = append(a.Edits, Edit{File: e.File, Search: e.Search, Replace: e.Replace})
-		}
-	}
-	if len(a.Edits) > 0 {
-		a.Patch = &a.Edits[0]
-	}
+	a.setEdits(changes)
 	switch {
 	case kept:
 		a.Result = "success"
@@ -199,6 +188,17 @@ func describeRound(round *engine.Round, kept bool) Attempt {
 		a.Result = "failed"
 	}
 	return a
+}
+
+func (a *Attempt) setEdits(changes []patch.Change) {
+	for _, change := range changes {
+		for _, e := range change.Replacements() {
+			a.Edits = append(a.Edits, Edit{File: e.File, Search: e.Search, Replace: e.Replace})
+		}
+	}
+	if len(a.Edits) > 0 {
+		a.Patch = &a.Edits[0]
+	}
 }
 
 func lineOf(project *source.Project, at diag.Place) string {

@@ -59,6 +59,9 @@ func (r *run) fix(ctx context.Context) (*Result, error) {
 	}
 	within, cancel := context.WithTimeout(ctx, r.Budget)
 	defer cancel()
+	if r.Upgrade != nil {
+		return r.upgradeAndDeliver(ctx, within)
+	}
 	outcome, saved, err := r.repairSettled(within)
 	if err != nil && within.Err() == nil {
 		return nil, err
@@ -68,15 +71,13 @@ func (r *run) fix(ctx context.Context) (*Result, error) {
 		result.NeedsPerson = append(result.NeedsPerson, r.web.notes()...)
 	} else {
 		r.markInherited(within, result, outcome)
+		r.describeUpgrade(within, result, outcome)
 	}
 	switch {
-	case ctx.Err() != nil || r.place.Halted(r.id):
-		if result.StopReason, result.Next = "interrupted", "Nothing was written. To go on: darn resume "+r.id; r.place.Halted(r.id) {
-			result.StopReason = "corrected"
-		}
+	case r.isCutOff(ctx, result):
 		return result, r.record(steady, result)
 	case err != nil:
-		result.StopReason, result.Next = "budget", "The budget of "+r.Budget.String()+" ran out. Raise --budget, or name a quicker command."
+		r.ranOut(result)
 	case saved != "":
 		result.keptChanging(saved)
 		outcome = nil
@@ -85,7 +86,27 @@ func (r *run) fix(ctx context.Context) (*Result, error) {
 		r.explainMiss(result, outcome)
 	}
 	r.redact(result)
-	err = errors.Join(r.conclude(steady, result, outcome), r.learn(steady, result, outcome), r.record(steady, result))
+	return r.finish(steady, result, errors.Join(r.conclude(steady, result, outcome), r.learn(steady, result, outcome)))
+}
+
+// isCutOff reports whether the user has ended the run, and says so in the result.
+func (r *run) isCutOff(ctx context.Context, result *Result) bool {
+	if ctx.Err() == nil && !r.place.Halted(r.id) {
+		return false
+	}
+	if result.StopReason, result.Next = "interrupted", "Nothing was written. To go on: darn resume "+r.id; r.place.Halted(r.id) {
+		result.StopReason = "corrected"
+	}
+	return true
+}
+
+func (r *run) ranOut(result *Result) {
+	result.StopReason, result.Next = "budget", "The budget of "+r.Budget.String()+" ran out. Raise --budget, or name a quicker command."
+}
+
+// finish puts a result on record. After a write, an error is only a warning.
+func (r *run) finish(ctx context.Context, result *Result, err error) (*Result, error) {
+	err = errors.Join(err, r.record(ctx, result))
 	if result.Applied || result.PullRequest != "" {
 		result.Warning, err = r.redactor.Text(Warning(err)), nil
 	}
@@ -145,12 +166,20 @@ func (r *run) job(ctx context.Context, project *source.Project) (engine.Job, err
 	if err != nil {
 		return engine.Job{}, err
 	}
-	site, strategies := lang.Site{Project: project, Command: r.Command, Dir: r.place.Dir, Runner: r.command}, r.strategies(ctx)
+	site := lang.Site{Project: project, Command: r.Command, Dir: r.place.Dir, Runner: r.command}
 	if stale := change.Stale(ctx, site, all.Packs, red); stale != nil {
-		red.Environment, strategies = stale, nil
+		red.Environment = stale
+		job := r.jobFor(ctx, site, judge, red)
+		job.Strategies = nil
+		return job, nil
 	}
+	r.upgrade = r.noticeUpgrade(ctx, site, red)
+	return r.jobFor(ctx, site, judge, red), nil
+}
+
+func (r *run) jobFor(ctx context.Context, site lang.Site, judge gate.Judge, red *diag.Report) engine.Job {
 	job := engine.Job{
-		Site: site, Red: red, Judge: judge, NoTests: r.web != nil, Packs: all.Packs, Strategies: strategies,
+		Site: site, Red: red, Judge: judge, NoTests: r.web != nil, Packs: all.Packs, Strategies: r.strategies(ctx),
 		Work: r.work, Corrections: r.earlier.Corrections,
 		Restyle: func(ctx context.Context, before, after *source.Project) *source.Project {
 			return change.Restyle(ctx, site, all.Packs.Until(ctx), before, after)
@@ -164,7 +193,8 @@ func (r *run) job(ctx context.Context, project *source.Project) (engine.Job, err
 	if m := r.model(ctx); m != nil {
 		job.Model, job.Triage, job.Pin = m.Attempt, m.Triage, search.Pin
 	}
-	return job, nil
+	r.heed(ctx, &job)
+	return job
 }
 
 func (r *run) firstRun(ctx context.Context, project *source.Project) (judge gate.Judge, red *diag.Report, err error) {

@@ -16,9 +16,9 @@ import (
 	"github.com/darn/darn/internal/testkit"
 )
 
-const typo, mended = "price = 1\nprint(prcie)\n", "price = 1\nprint(price)\n"
+const typo, repaired = "price = 1\nprint(prcie)\n", "price = 1\nprint(price)\n"
 
-var mend = []patch.Change{{File: "m.py", Old: []byte(typo), New: []byte(mended)}}
+var mend = []patch.Change{{File: "m.py", Old: []byte(typo), New: []byte(repaired)}}
 
 func must(t *testing.T, errs ...error) {
 	t.Helper()
@@ -42,7 +42,7 @@ func historyOf(t *testing.T, dir, home string) *History {
 	return h
 }
 
-// written returns the history of a new project, in which the run "r" has mended a typo.
+// written returns the history of a new project, in which the run "r" has repaired a typo.
 func written(t *testing.T, stored func(*store.Store) *store.Store) *History {
 	t.Helper()
 	h := historyOf(t, testkit.Project(t, map[string]string{"m.py": typo}), t.TempDir())
@@ -89,7 +89,7 @@ func TestUndoFollowsAMoveAndNoCopy(t *testing.T) {
 
 func TestAnEditIsRefusedUntilItIsWrittenAgain(t *testing.T) {
 	h, ctx := written(t, asItIs), t.Context()
-	moved := []patch.Change{{File: "m.py", Old: []byte("import os\n" + typo), New: []byte("import os\n" + mended)}}
+	moved := []patch.Change{{File: "m.py", Old: []byte("import os\n" + typo), New: []byte("import os\n" + repaired)}}
 	want := func(when string, refused bool) {
 		t.Helper()
 		if got := (&run{history: h}).refused(ctx)(moved); got != refused {
@@ -121,14 +121,14 @@ func TestAWriteIsReportedWhateverFailsLater(t *testing.T) {
 	}
 	must(t, os.MkdirAll(filepath.Join(o.Home, "runs", o.Run, "work-log.md"), 0o700))
 	result, err := Fix(t.Context(), o)
-	if err != nil || !result.Applied || !strings.Contains(result.Warning, "work-log.md") || testkit.Read(t, o.Dir, "m.py") != mended {
+	if err != nil || !result.Applied || !strings.Contains(result.Warning, "work-log.md") || testkit.Read(t, o.Dir, "m.py") != repaired {
 		t.Errorf("%+v: %v", result, err)
 	}
 }
 
 func TestProgressIsWrittenOnlyIfTheGuardsPass(t *testing.T) {
 	testkit.Need(t, "python3")
-	for guard, want := range map[string]string{"assert 'prcie' in open('m.py').read()": typo, "": mended} {
+	for guard, want := range map[string]string{"assert 'prcie' in open('m.py').read()": typo, "": repaired} {
 		dir := testkit.Project(t, map[string]string{"m.py": typo, "b.py": "raise SystemExit('no settings')\n", "guard.py": guard})
 		o := Options{
 			Command: "python3 m.py && python3 b.py", Dir: dir, Home: t.TempDir(), Partial: true,
@@ -145,7 +145,7 @@ func TestAMissAfterADeliveredFixHasNoPatch(t *testing.T) {
 	r, ctx, err := open(t, t.TempDir()).openRun(t.Context(), Options{Command: "true", Dir: dir, DryRun: true})
 	must(t, err)
 	defer r.end()
-	delivered := source.Open(dir).With(map[string][]byte{"m.py": []byte(mended)})
+	delivered := source.Open(dir).With(map[string][]byte{"m.py": []byte(repaired)})
 	outcome := &engine.Outcome{
 		Last: &engine.Version{Project: delivered, Report: &diag.Report{Diagnostics: []diag.Diagnostic{{Message: "dead"}}}},
 	}

@@ -2,14 +2,10 @@ package app
 
 import (
 	"fmt"
-	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/darn/darn/internal/base/diag"
-	"github.com/darn/darn/internal/lang"
-	"github.com/darn/darn/internal/lang/all"
 	"github.com/darn/darn/internal/repair/automaton"
 	"github.com/darn/darn/internal/repair/engine"
 )
@@ -45,9 +41,6 @@ func (r *run) explainMiss(result *Result, o *engine.Outcome) {
 	if result.RuledOut = result.RuledOut[max(len(result.RuledOut)-maxRuledOut, 0):]; o.Screened > 0 {
 		result.RuledOut = append(result.RuledOut, fmt.Sprintf("None of %d small edits of the suspect lines cures it.", o.Screened))
 	}
-	if step := r.upgradeStep(bug.Diagnostics[0]); step != "" {
-		result.Steps = append(result.Steps, step)
-	}
 	if suspects := result.Bugs[at].Suspects; len(suspects) > 0 {
 		result.Steps = append(result.Steps, fmt.Sprintf("Look at %s:%d first.", suspects[0].File, suspects[0].Line))
 	}
@@ -57,42 +50,4 @@ func (r *run) explainMiss(result *Result, o *engine.Outcome) {
 	if r.RepairMode == "deterministic" && r.Adapter == nil {
 		result.Steps = append(result.Steps, "A model may get further: --repair-mode claude, openai or agent.")
 	}
-}
-
-var versioned = regexp.MustCompile(`([@\w./:-]*[A-Za-z][\w-]*)["']?\s*[:=~^<> ]+[{ ]*(?:version = )?["']?[~^=<>]*(v?\d+\.[\w.-]+)`)
-
-// upgradeStep names a dependency that the user has upgraded and that the failing file uses, or returns "".
-func (r *run) upgradeStep(d diag.Diagnostic) string {
-	manifests := lang.Gather(all.Packs, func(p *lang.Pack) []string { return p.Ecosystem.Manifests })
-	for work := range r.work.All {
-		for _, c := range work.Changes {
-			if !slices.Contains(manifests, path.Base(c.File)) {
-				continue
-			}
-			was := map[string]string{}
-			for _, m := range versioned.FindAllStringSubmatch(string(c.Old), -1) {
-				was[m[1]] = m[2]
-			}
-			for _, m := range versioned.FindAllStringSubmatch(string(c.New), -1) {
-				code := strings.ToLower(strings.ReplaceAll(string(work.Now.Read(d.File)), "_", "-"))
-				if name, old := m[1], was[m[1]]; old != "" && old != m[2] && name != "version" &&
-					name != "go" && strings.Contains(code, strings.ToLower(name)) {
-					return fmt.Sprintf("Your change takes %s from %s to %s. Its changelog or migration guide for "+
-						"those versions should say what %s must do now%s.",
-						name, old, m[2], d.File, guide(work.Now.Read, path.Join(path.Dir(c.File), "node_modules", name)))
-				}
-			}
-		}
-	}
-	return ""
-}
-
-// guide points to the notes that a package has installed, if it has.
-func guide(read func(string) []byte, dir string) string {
-	for _, name := range []string{"MIGRATION.md", "MIGRATING.md", "UPGRADING.md", "CHANGELOG.md", "History.md"} {
-		if file := path.Join(dir, name); read(file) != nil {
-			return ": see " + file
-		}
-	}
-	return ""
 }

@@ -68,6 +68,9 @@ type Options struct {
 	// MinConfidence sends a patch below it to review instead of writing it. It is by default Likely.
 	MinConfidence Confidence
 
+	// Upgrade, if set, makes the run one that raises dependencies. The command must pass before.
+	Upgrade *Upgrading `json:",omitempty"`
+
 	// Since is the revision at which the user's change began; by default where
 	// the branch left the main one, or else HEAD.
 	Since string
@@ -100,7 +103,7 @@ type Guest = sandbox.Guest
 
 // An Event is a step of a run.
 type Event struct {
-	// Step is "run", "bug", "trial", "probe", "walk", "verdict" or "write". More may be added.
+	// Step is "run", "bug", "trial", "probe", "upgrade", "walk", "verdict" or "write". More may be added.
 	Step string
 	// Bug is the id of the bug concerned, if any.
 	Bug string

@@ -48,6 +48,12 @@ type Result struct {
 	Bugs         []Bug     `json:"bugs"`
 	Cost         Cost      `json:"cost"`
 
+	// Upgrades lists the dependencies that the run has raised, or whose upgrade broke the command.
+	Upgrades []Upgrade `json:"upgrades,omitempty"`
+	// Install is the command that installs the packages which the patch asks for.
+	Install string `json:"install,omitempty"`
+	// HoldBack is a diff with which the command passes, by keeping one package at its earlier version. It is never written.
+	HoldBack string `json:"holdBack,omitempty" redact:"-"`
 	// PullRequest is the address of the one that offers the patch.
 	PullRequest string `json:"pullRequest,omitempty"`
 	// Proof lists what was shown to hold with the patch, a sentence each.

@@ -14,6 +14,7 @@ import (
 	"github.com/darn/darn/internal/repair/strategy/syntax"
 	"github.com/darn/darn/internal/repair/strategy/template"
 	"github.com/darn/darn/internal/repair/strategy/toolchain"
+	"github.com/darn/darn/internal/repair/strategy/upgrade"
 	"github.com/darn/darn/internal/repair/strategy/wiring"
 )
 
@@ -26,7 +27,7 @@ type RuleSet struct {
 // Rules lists every rule that a result can name.
 func Rules() []RuleSet {
 	sets := []RuleSet{
-		{Strategy: "change", Rules: change.Rules},
+		{Strategy: "change", Rules: slices.Concat(change.Rules, upgrade.Rules)},
 		{Strategy: "recall", Rules: recall.Rules},
 		{Strategy: "toolchain", Rules: toolchain.Rules},
 		{Strategy: "syntax", Rules: slices.Concat(syntax.Rules, settings.Rules)},

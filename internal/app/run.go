@@ -10,6 +10,7 @@ import (
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/repair/engine"
 	"github.com/darn/darn/internal/repair/strategy/model"
+	"github.com/darn/darn/internal/repair/strategy/upgrade"
 )
 
 // A run is one call of Fix or Bisect.
@@ -28,6 +29,8 @@ type run struct {
 		last  *engine.Version
 		steps map[*engine.Version]step
 	}
+	upgrade *upgrade.Case // what is known of the upgrades that broke the command
+	remarks []string
 	web     *webRun // nil unless it repairs the findings of a walk
 	closers []func()
 }
@@ -44,7 +47,7 @@ func (a *API) openRun(ctx context.Context, o Options) (r *run, _ context.Context
 	ctx, halt := context.WithCancel(ctx)
 	r = &run{
 		harness: l, id: cmp.Or(l.Run, id.New("r")), began: time.Now(), meter: model.Meter{Cap: l.MaxModelTokens},
-		closers: []func(){l.close, halt},
+		upgrade: &upgrade.Case{}, closers: []func(){l.command.Sandbox.Close, halt},
 	}
 	r.saved.steps = map[*engine.Version]step{}
 	if err := r.open(steady, a, halt); err != nil {

@@ -36,8 +36,8 @@ func (r *run) strategies(ctx context.Context) []strategy.Strategy {
 	if r.web != nil {
 		web = []strategy.Strategy{{Name: "names", Propose: wiring.From(walk.Text)}}
 	}
-	list := slices.Concat([]strategy.Strategy{
-		{Name: "change", Propose: change.Propose, Anywhere: true},
+	mending := strategy.Strategy{Name: "change", Propose: r.upgrade.Propose, Anywhere: true}
+	others := slices.Concat([]strategy.Strategy{
 		{Name: "syntax", Propose: settings.Propose, Anywhere: true},
 		{Name: "recall", Propose: recall.From(r.history.store)},
 	}, routine, web, []strategy.Strategy{
@@ -47,6 +47,17 @@ func (r *run) strategies(ctx context.Context) []strategy.Strategy {
 		{Name: "names", Propose: names.Doubtful, Costly: true},
 		{Name: "search", Propose: search.Propose, Costly: true, Invents: true},
 	})
+	if r.upgrade.Upgrades != nil {
+		// After an upgrade, an edit that only the tests speak for hides what has changed.
+		others = slices.DeleteFunc(others, func(s strategy.Strategy) bool { return s.Invents })
+		for i := range others {
+			others[i] = r.upgrade.Guard(others[i])
+		}
+	}
+	list := append([]strategy.Strategy{{Name: "change", Propose: change.Propose, Anywhere: true}, mending}, others...)
+	if r.upgrade.Deprecations {
+		list = []strategy.Strategy{mending}
+	}
 	if r.RepairMode == "none" {
 		return nil
 	}

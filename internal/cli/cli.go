@@ -77,7 +77,7 @@ func (a *program) commands() *cobra.Command {
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print the result as one JSON document")
 	root.PersistentFlags().BoolVar(&a.quiet, "quiet", false, "print no progress")
 	root.PersistentFlags().BoolVar(&a.verbose, "verbose", false, "print each step, and all that was tried")
-	root.AddCommand(a.fixCommand(), a.verifyCommand(), a.bisectCommand(), a.correctCommand(), a.resumeCommand(),
+	root.AddCommand(a.fixCommand(), a.upgradeCommand(), a.verifyCommand(), a.bisectCommand(), a.correctCommand(), a.resumeCommand(),
 		a.appCommand(), a.walkCommand(), a.diffWalksCommand(),
 		a.intentCommand(), a.cycleCommand(), a.ticketsCommand(), a.undoCommand(), a.logCommand(),
 		a.memoryCommand(), a.reviewCommand(), a.doctorCommand(), a.demoCommand(),

@@ -31,7 +31,7 @@ func (a *program) printResult(r *app.Result) {
 		return
 	}
 	if r.Status == "noop" {
-		s.line(s.paint(green, "Nothing to fix:")+" %s passes.", r.Command)
+		s.line(s.paint(green, "Nothing to fix:")+" %s", strings.Join(append([]string{r.Command + " passes."}, r.Remarks...), " "))
 		return
 	}
 	left := 0
@@ -61,8 +61,12 @@ func (a *program) printResult(r *app.Result) {
 		s.line("")
 	}
 	a.printNotes("Inherited, and left:", r.Inherited)
+	a.printUpgrades(r)
 	a.printProof(r.Proof)
 	switch {
+	case r.Install != "" && r.Applied:
+		s.line(s.paint(bold, "Upgraded")+" (%s). To take it back: darn undo %s", string(*r.Confidence), r.Run)
+		s.line("Your installed packages are as they were. To install the new ones: %s", r.Install)
 	case r.Success && r.Applied:
 		s.line(s.paint(bold, "Repaired")+" (%s). To take it back: darn undo %s", string(*r.Confidence), r.Run)
 	case r.PullRequest != "":

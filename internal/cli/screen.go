@@ -3,7 +3,9 @@ package cli
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
+	"text/tabwriter"
 	"unicode"
 
 	"github.com/charmbracelet/x/ansi"
@@ -81,5 +83,21 @@ func (s *screen) diff(text string) {
 			format = s.paint(style, format)
 		}
 		s.line(format, strings.TrimSuffix(line, "\n"))
+	}
+}
+
+// table prints rows in columns. The last one may be empty throughout, and then has no heading.
+func (s *screen) table(rows [][]string) {
+	var text strings.Builder
+	columns := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	if !slices.ContainsFunc(rows[1:], func(row []string) bool { return row[len(row)-1] != "" }) {
+		rows[0][len(rows[0])-1] = ""
+	}
+	for _, row := range rows {
+		fmt.Fprintln(columns, strings.Join(row, "\t"))
+	}
+	_ = columns.Flush() // a Builder takes all
+	for line := range strings.Lines(text.String()) {
+		s.line("%s", strings.TrimRight(line, " \n"))
 	}
 }

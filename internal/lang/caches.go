@@ -1,6 +1,13 @@
 package lang
 
-import "path/filepath"
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/darn/darn/internal/base/source"
+)
 
 // Caches says where a language's tools write, and which variables they read. A scratch view is built around it.
 type Caches struct {
@@ -9,6 +16,10 @@ type Caches struct {
 	// Home names the caches in the home folder, and Products what is built in the project, as "build" or "*.o".
 	// What the first run wrote there is kept for the later ones.
 	Home, Products []string
+	// Absolute holds the patterns of installed files that name the project's folder, and so must be rewritten in a copy.
+	Absolute []string
+	// Downloads returns the folders in which the toolchain keeps packages for all projects, if this one uses it. It may be nil.
+	Downloads func(project *source.Project) []string
 	// Harmless matches the names of the variables that a guest's command inherits.
 	Harmless string
 	// Env returns the variables that a view sets. It may be nil.
@@ -31,5 +42,18 @@ func Redirect(name string) func(View) []string {
 			return nil
 		}
 		return []string{name + "=" + filepath.Join(v.Temp, name)}
+	}
+}
+
+// DownloadsIn returns a Caches.Downloads for the projects that have a manifest. The folders are under the
+// one that a variable names, or else under one in the user's home.
+func DownloadsIn(manifest, variable, inHome string, folders ...string) func(*source.Project) []string {
+	return func(project *source.Project) (dirs []string) {
+		home, _ := os.UserHomeDir() // without one, the folders cannot be made
+		top, _, _ := strings.Cut(cmp.Or(os.Getenv(variable), filepath.Join(home, inHome)), ":")
+		for i := 0; i < len(folders) && Named(project, manifest) != nil && filepath.IsAbs(top); i++ {
+			dirs = append(dirs, filepath.Join(top, folders[i]))
+		}
+		return dirs
 	}
 }

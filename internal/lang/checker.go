@@ -40,6 +40,8 @@ const (
 	Values Topic = "values"
 	// ResultType asks for the Type that the function which is declared here returns.
 	ResultType Topic = "result"
+	// Deprecated asks for the Places at which the project uses what a dependency calls so, each with its note as Text.
+	Deprecated Topic = "deprecated"
 	// Fixes asks for the quick Fixes of the error here.
 	Fixes Topic = "fixes"
 )

@@ -2,10 +2,8 @@ package lang
 
 import (
 	"bytes"
-	"context"
 
 	"github.com/darn/darn/internal/base/patch"
-	"github.com/darn/darn/internal/base/shell"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/base/tree"
 )
@@ -47,25 +45,6 @@ type Follow struct {
 	// Implement gives a type a new method of its interface. Stub marks any other place at which an error wants a new member.
 	Implement func(f *File, class, member *tree.Node) patch.Patch
 	Stub      func(s *ErrorSite, owner string, name, member *tree.Node) patch.Patch
-	// Sources returns a shell line that prints the folders of the dependency that
-	// lacks the error's name: as it is installed, and as base had it.
-	Sources func(s *ErrorSite, base *source.Project) string
-}
-
-// DependencyNotes returns the passages in which the dependency that lacks the error's name speaks of it.
-func (s *ErrorSite) DependencyNotes(ctx context.Context, base *source.Project) string {
-	if s.Pack.Follow.Sources == nil {
-		return ""
-	}
-	folders := s.Pack.Follow.Sources(s, base)
-	if folders == "" {
-		return ""
-	}
-	search := "{ " + folders + "; } 2>/dev/null | while read -r d; do grep -rIhwF -B12 -A12 " +
-		"--exclude-dir=node_modules --exclude='*.map' --exclude='*.min.js' -e " +
-		shell.Join(s.Error.Name) + ` "$d" | cut -c-400 | head -n 3000; done`
-	answer, _ := s.Ask(ctx, ToolCall{Argv: shell.Argv(search)}) // no answer, no notes
-	return string(answer.Stdout)
 }
 
 // Moves tells where code has gone since a revision.

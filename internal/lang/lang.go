@@ -36,6 +36,7 @@ type Pack struct {
 	Ecosystem Ecosystem // its programs and manifests
 	Output    Output    // how its tools report
 	Checker   Checker   // its own knowledge of types and symbols
+	Packages  Packages  // for upgrades: its dependencies, and their managers
 	Follow    Follow    // for the change strategy: how a change is carried through
 	Tools     Tools     // for the change strategy: the project's own tools
 	Syntax    Syntax    // for the syntax strategy

@@ -15,11 +15,15 @@ import (
 type Param struct {
 	Name, Type string
 	Text       string // as it would be written by itself
+	Default    string
 	Start      int
 	Optional   bool // a call may leave it out
 	Rest       bool // it takes the remaining arguments
 	ByName     bool // it cannot be given by its position
 }
+
+// IsLiteral reports whether a text is a plain value, which means the same in any file.
+var IsLiteral = regexp.MustCompile(`^(-?\d[\w.]*|"[^"]*"|'[^']*'|(?i:true|false|none|null|nil))$`).MatchString
 
 // ParamList returns the parameters of a function, or of what declares one. It is nil for anything else.
 func ParamList(n *tree.Node) *tree.Node {
@@ -60,7 +64,7 @@ func (f *File) Params(list *tree.Node) (params []Param) {
 			continue
 		}
 		p := Param{
-			Text: text, Start: part.Start,
+			Text: text, Start: part.Start, Default: part.Child("value", "default_value", "right").Text(),
 			Optional: part.Child("value", "default_value", "right") != nil || strings.HasPrefix(part.Kind, "optional"),
 			Rest:     strings.HasPrefix(text, "*") || strings.Contains(text, "..."), ByName: byName,
 		}

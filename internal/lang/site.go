@@ -44,6 +44,8 @@ type ToolCall struct {
 	// Talk, if set, speaks with the program in place of Stdin, and what it returns stands for the program's output.
 	// root is where the program sees the project.
 	Talk func(ctx context.Context, root string, conn io.ReadWriteCloser) ([]byte, error)
+	// Foreign is true of a program that is neither the project's nor the user's. It gets none of their secrets.
+	Foreign bool
 	// Keep asks for the project as the program leaves it.
 	Keep bool
 	// Limit, if set, replaces the time that a run of the command may take.
@@ -73,6 +75,11 @@ const packagesOnPath = `for d in .venv/bin ../../node_modules/.bin ../node_modul
 // Do runs a task with the programs of the project's packages on the PATH, and keeps what it writes.
 func (s Site) Do(ctx context.Context, t Task) (ToolOutput, error) {
 	return s.Ask(ctx, ToolCall{Argv: shell.Argv(packagesOnPath + t.Line), Dir: t.Dir, Keep: true})
+}
+
+// Migrate is Do for a task that fetches a tool and runs it.
+func (s Site) Migrate(ctx context.Context, t Task) (ToolOutput, error) {
+	return s.Ask(ctx, ToolCall{Argv: shell.Argv(packagesOnPath + t.Line), Dir: t.Dir, Keep: true, Foreign: true, Limit: 3 * time.Minute})
 }
 
 // Shell is Do for a task of which only the output matters.

@@ -112,6 +112,8 @@ type Report struct {
 	// Diagnostics holds the errors in the order printed. A failed run has at
 	// least one.
 	Diagnostics []Diagnostic
+	// Deprecations holds the warnings that something is about to go, whether or not the run has passed.
+	Deprecations []Diagnostic
 	// Inherited holds the errors that do not count, since the base revision has them too.
 	Inherited []Diagnostic
 	// Tests holds each test that the runner reported, by an id that does not

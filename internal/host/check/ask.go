@@ -14,6 +14,10 @@ import (
 
 // Ask implements lang.Runner, with the command's sandbox and limits.
 func (c Command) Ask(ctx context.Context, project *source.Project, q lang.ToolCall) (lang.ToolOutput, error) {
+	if q.Foreign && c.Sandbox.Guest == nil {
+		c.Sandbox.Guest = &sandbox.Guest{}
+		defer func() { c.Sandbox.Guest = nil }()
+	}
 	view, err := open(ctx, c.Sandbox, c.Packs, project)
 	if err != nil {
 		return lang.ToolOutput{}, err
@@ -21,7 +25,7 @@ func (c Command) Ask(ctx context.Context, project *source.Project, q lang.ToolCa
 	defer view.Close()
 	var stdout, stderr bounded
 	command := sandbox.Command{
-		Argv: q.Argv, Dir: q.Dir, Env: q.Env, Stdin: bytes.NewReader(q.Stdin),
+		Argv: q.Argv, Dir: q.Dir, Env: slices.Concat(c.Env, q.Env), Stdin: bytes.NewReader(q.Stdin),
 		Stdout: &stdout, Stderr: &stderr, Limit: cmp.Or(q.Limit, c.Limit), Stretch: cmp.Or(q.Limit, c.Stretch),
 	}
 	if q.Talk != nil {

@@ -40,12 +40,16 @@ func (c Command) Read(project *source.Project, lines []string, written func(stri
 		Duration: outcome.Duration, Output: abridge(shown), Tests: t.Tests, Step: step, Calls: places.calls(t.Calls),
 	}
 	r.Unnamed = max(t.Passed-r.Count(diag.Passed), 0)
+	for _, f := range t.Findings {
+		if f.Warning && saysDeprecated.MatchString(f.Type+" "+f.Message) && len(r.Deprecations) < maxDiagnostics {
+			r.Deprecations = append(r.Deprecations, places.locate(f))
+		}
+	}
 	if r.Passed {
 		return r
 	}
-	if !c.failsOnWarnings(project, r.Output) {
-		t.Findings = slices.DeleteFunc(t.Findings, func(f lang.Finding) bool { return f.Warning })
-	}
+	fatal := c.failsOnWarnings(project, r.Output)
+	t.Findings = slices.DeleteFunc(t.Findings, func(f lang.Finding) bool { return f.Warning && (!fatal || f.AtRunTime) })
 	if len(t.Findings) == 0 {
 		readAnyTool(t)
 	}
@@ -60,7 +64,8 @@ func (c Command) Read(project *source.Project, lines []string, written func(stri
 var (
 	fatalWarnings = regexp.MustCompile(`found too many warnings|warnings found and -Werror|warnings are denied|` +
 		`warnings were emitted while running checks`)
-	fatalFlag = regexp.MustCompile(`^--(warnings|error-on-warnings?|max-warnings(=0)?)$`)
+	saysDeprecated = regexp.MustCompile(`(?i)deprecat|\bremov|Future|Legacy|Moved`)
+	fatalFlag      = regexp.MustCompile(`^--(warnings|error-on-warnings?|max-warnings(=0)?)$`)
 )
 
 // failsOnWarnings reports whether a tool says that its warnings are fatal, or has been told so.

@@ -25,6 +25,7 @@ func Pack() *lang.Pack {
 		Output:    outputPart,
 		Runners:   []*lang.TestRunner{ctest},
 		Checker:   checkerPart,
+		Packages:  packagesPart,
 		Follow:    followPart,
 		Tools:     toolsPart,
 		Syntax:    syntaxPart,

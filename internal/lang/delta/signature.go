@@ -45,6 +45,9 @@ func (s Signature) Callee() string {
 // Rearranged reports whether the arguments of a call may have to change.
 func (s Signature) Rearranged() bool {
 	for i, p := range s.Now {
+		if from := s.From[i]; from >= 0 && (s.Was[from].Optional && !p.Optional && !p.Rest || p.ByName && !s.Was[from].ByName) {
+			return true
+		}
 		if s.From[i] != i && (s.From[i] >= 0 || !p.Optional && !p.Rest) ||
 			s.From[i] >= 0 && p.Name != s.Was[s.From[i]].Name && s.New.File.Pack.Follow.Keyword != "" {
 			return true

@@ -24,6 +24,8 @@ func check(ctx context.Context, s lang.Site, questions []lang.Question) []lang.A
 		switch q.Topic {
 		case lang.References:
 			files = append(files, holding(s.Project, q.Name)...)
+		case lang.Deprecated:
+			return []lang.Answer{{Places: load(ctx, s.Project, append(files, holding(s.Project, "import")...)).deprecated()}}
 		case lang.Implementers:
 			files = append(files, holding(s.Project, "\nfunc (")...)
 		default:

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/lang"
 )
 
@@ -17,8 +18,12 @@ var ecosystemPart = lang.Ecosystem{
 	Caches: lang.Caches{
 		Variables: []string{"GOCACHE", "GOPATH", "GOMODCACHE"},
 		Home:      []string{"go"},
-		Harmless:  `GO[A-Z0-9]+|CGO_\w*`,
-		Env:       viewEnv,
+		Downloads: func(project *source.Project) []string {
+			return append(lang.DownloadsIn("go.mod", "GOPATH", "go", "pkg")(project),
+				lang.DownloadsIn("go.mod", "GOMODCACHE", "go/pkg/mod", ".")(project)...)
+		},
+		Harmless: `GO[A-Z0-9]+|CGO_\w*`,
+		Env:      viewEnv,
 	},
 	Usual: lang.ByManifest(lang.Usual{File: "go.mod", Command: "go test ./...", Rank: lang.BuildSystem}),
 }

@@ -3,11 +3,9 @@ package golang
 import (
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/darn/darn/internal/base/patch"
-	"github.com/darn/darn/internal/base/shell"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
@@ -20,7 +18,6 @@ var followPart = lang.Follow{
 	Handle:    handle,
 	Unhandle:  unhandle,
 	Implement: implement,
-	Sources:   sources,
 }
 
 // results returns the types that a function returns.
@@ -115,24 +112,4 @@ func implement(f *lang.File, class, member *tree.Node) patch.Patch {
 		}
 	}
 	return patch.Patch{patch.Insert(f.Path, len(f.Src), "\nfunc "+receiver+" "+member.Text()+" {\n\tpanic(\"not implemented\")\n}\n")}
-}
-
-// sources asks the go command for the module of the package in which the error's name is sought.
-func sources(s *lang.ErrorSite, base *source.Project) string {
-	name, _, _ := strings.Cut(strings.TrimLeft(s.Error.Owner, "*"), ".")
-	pkg := pathOf(specOf(s.File, strings.Trim(path.Base(name), `"`)))
-	manifest := path.Join(s.Project.Above(s.Path, "go.mod"), "go.mod")
-	var lines []string
-	for _, version := range []*source.Project{s.Project, base} {
-		for _, r := range readManifest(version.Read(manifest)).Require {
-			line := "go mod download " + shell.Join(r.Mod.String()) + " && go list -m -f '{{.Dir}}' " + shell.Join(r.Mod.String())
-			if strings.HasPrefix(pkg+"/", r.Mod.Path+"/") && !slices.Contains(lines, line) {
-				lines = append(lines, line)
-			}
-		}
-	}
-	if lines != nil {
-		lines = append(lines, "go list -f '{{.Dir}}' "+strconv.Quote(pkg))
-	}
-	return strings.Join(lines, "; ")
 }

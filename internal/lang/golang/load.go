@@ -44,7 +44,7 @@ func load(ctx context.Context, project *source.Project, files []string) *program
 		Env:        append(os.Environ(), "GOFLAGS=", "GOPROXY=off", "GOPACKAGESDRIVER=off", "CGO_ENABLED=0"),
 		BuildFlags: []string{"-buildvcs=false"},
 		ParseFile: func(files *token.FileSet, name string, src []byte) (*ast.File, error) {
-			file, err := parser.ParseFile(files, name, src, parser.SkipObjectResolution)
+			file, err := parser.ParseFile(files, name, src, parser.SkipObjectResolution|parser.ParseComments)
 			if file != nil && !slices.Contains(patterns, filepath.Dir(name)) {
 				dropBodies(file)
 			}

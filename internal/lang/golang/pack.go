@@ -23,6 +23,7 @@ func Pack() *lang.Pack {
 		Output:    outputPart,
 		Runners:   []*lang.TestRunner{goTest},
 		Checker:   checkerPart,
+		Packages:  packagesPart,
 		Follow:    followPart,
 		Tools:     toolsPart,
 		Syntax:    syntaxPart,

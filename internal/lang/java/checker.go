@@ -32,10 +32,16 @@ func check(ctx context.Context, s lang.Site, questions []lang.Question) []lang.A
 	return s.AskHelper(ctx, lang.ToolCall{Argv: argv, Dir: "."}, questions)
 }
 
-const gradleScript = `allprojects { tasks.register("darnClassPath") {
+const gradleScript = `allprojects { tasks.register("darn") {
 	def jars = configurations.findByName("testCompileClasspath")?.incoming?.artifactView { lenient(true) }?.files
 	doLast { println "testPath = [${jars?.join(", ")}]" }
 } }`
+
+// withGradleScript returns the line that runs the task "darn", which a script adds to the build.
+func withGradleScript(s lang.Site, script string) string {
+	return `d=$(mktemp -d) && echo ` + shell.Join(script) + ` >"$d/init.gradle" && ` +
+		buildTool(s.Project, s.Dir, "gradle") + ` --quiet --init-script "$d/init.gradle" darn`
+}
 
 // jarList matches the class paths that Maven's compiler plug-in is given, and that gradleScript prints.
 var jarList = regexp.MustCompile(`(?:testPath|compilePath|classpathElements) = \[(.*)\]`)
@@ -47,8 +53,7 @@ func classPath(ctx context.Context, s lang.Site, file string) (jars []string) {
 	case s.Project.Above(file, "pom.xml") != "":
 		line = buildTool(s.Project, s.Dir, "mvn") + " --batch-mode -X -Dmaven.main.skip -Dmaven.test.skip test-compile | grep -F ' = ['"
 	case lang.Near(s.Project, file, "build.gradle", "build.gradle.kts") != "":
-		line = `d=$(mktemp -d) && echo ` + shell.Join(gradleScript) + ` >"$d/init.gradle" && ` +
-			buildTool(s.Project, s.Dir, "gradle") + ` --quiet --init-script "$d/init.gradle" darnClassPath`
+		line = withGradleScript(s, gradleScript)
 	default:
 		return writtenClassPath(s)
 	}

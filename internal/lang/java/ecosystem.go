@@ -17,6 +17,7 @@ var ecosystemPart = lang.Ecosystem{
 	Caches: lang.Caches{
 		Variables: []string{"GRADLE_USER_HOME"},
 		Home:      []string{".gradle", ".m2"},
+		Downloads: lang.DownloadsIn("pom.xml", "", ".m2", "repository"),
 		Products:  []string{"target", "build", ".gradle"},
 		Harmless:  `CLASSPATH|(JAVA|JDK|MAVEN|GRADLE)_\w*`,
 		Env:       viewEnv,

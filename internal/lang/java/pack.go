@@ -22,6 +22,7 @@ func Pack() *lang.Pack {
 		Output:    outputPart,
 		Runners:   []*lang.TestRunner{maven, gradle},
 		Checker:   checkerPart,
+		Packages:  packagesPart,
 		Follow:    followPart,
 		Tools:     toolsPart,
 		Syntax:    syntaxPart,

@@ -17,6 +17,7 @@ var ecosystemPart = lang.Ecosystem{
 	Caches: lang.Caches{
 		Variables: []string{"PYTHONPYCACHEPREFIX", "VIRTUAL_ENV", "UV_CACHE_DIR"},
 		Products:  []string{"build", ".tox", ".nox", ".venv", "venv", ".mypy_cache", "*.pyc"},
+		Absolute:  []string{"*env/bin/*", "*env/lib/*/site-packages/*.pth", "*env/lib/*/site-packages/__editable__*"},
 		Harmless:  `VIRTUAL_ENV|(PYTHON|PYTEST_|PYENV_|PIP_|UV_)\w*`,
 		Env:       lang.Redirect("PYTHONPYCACHEPREFIX"),
 	},

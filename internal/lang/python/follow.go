@@ -1,17 +1,9 @@
 package python
 
 import (
-	"cmp"
-	"maps"
-	"path"
-	"regexp"
-	"slices"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
-
 	"github.com/darn/darn/internal/base/patch"
-	"github.com/darn/darn/internal/base/shell"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
@@ -36,7 +28,6 @@ var followPart = lang.Follow{
 	},
 	Implement: implement,
 	Stub:      stub,
-	Sources:   sources,
 }
 
 // block runs a call to its end at the top of a script and in a test, which no one would await.
@@ -69,82 +60,4 @@ func stub(s *lang.ErrorSite, _ string, name, _ *tree.Node) patch.Patch {
 		}
 	}
 	return nil
-}
-
-var searchPath = regexp.MustCompile(`\bPYTHONPATH=[\w./:-]+ `)
-
-const findPackage = `import importlib.util as u, sys
-s = u.find_spec(sys.argv[1])
-print(*(s.submodule_search_locations or [s.origin]), sep="\n")`
-
-// sources finds the package from which the error's name, or its owner, is imported.
-// The old version is fetched if the base revision pins one.
-func sources(s *lang.ErrorSite, base *source.Project) string {
-	top := s.Error.Owner
-	for _, name := range []string{s.Error.Owner, s.Error.Name} {
-		if line := importOf(s.File, name); line != "" {
-			top = strings.Fields(line)[1]
-		}
-	}
-	top, _, _ = strings.Cut(top, ".")
-	if top == "" || find(s.Project, s, s.Path, top) != "" {
-		return ""
-	}
-	python := searchPath.FindString(s.Command) + shell.Join(interpreter(s.Site))
-	line := python + " -c " + shell.Join(findPackage, top)
-	distribution := cmp.Or(distributions[top], top)
-	if old := pins(base, s.Path)[normal(distribution)]; old != "" && old != pins(s.Project, s.Path)[normal(distribution)] {
-		line += `; old=$(mktemp -d); ` + python + ` -m pip install --quiet --no-deps --only-binary=:all: --target "$old" ` +
-			shell.Join(distribution+"=="+old) + ` >&2 && echo "$old"`
-	}
-	return line
-}
-
-// pin matches a requirement for one version.
-var pin = regexp.MustCompile(`^\x{FEFF}?([\w.-]+)(?:\[[^\]]*\])? *== *([\w.+!]+)[\s\\]*(?:#.*)?\s*$`)
-
-// pinned returns the packages that a lock file, a pyproject.toml or a list of requirements holds at one version.
-func pinned(name string, src []byte) (packages []lang.LockedPackage) {
-	lines := strings.Split(string(src), "\n")
-	switch path.Ext(name) {
-	case ".lock":
-		return lang.Locked(src)
-	case ".toml":
-		var manifest struct {
-			Project struct {
-				Dependencies []string
-				Optional     map[string][]string `toml:"optional-dependencies"`
-			}
-		}
-		_ = toml.Unmarshal(src, &manifest) // what does not parse pins nothing
-		lines = slices.Concat(append(slices.Collect(maps.Values(manifest.Project.Optional)), manifest.Project.Dependencies)...)
-	}
-	for _, line := range lines {
-		if m := pin.FindStringSubmatch(line); m != nil {
-			packages = append(packages, lang.LockedPackage{Name: m[1], Version: m[2]})
-		}
-	}
-	return packages
-}
-
-func normal(distribution string) string {
-	return strings.ToLower(strings.NewReplacer("_", "-", ".", "-").Replace(distribution))
-}
-
-// pins returns the versions at which the project holds its packages. One that has several is left out.
-func pins(project *source.Project, file string) map[string]string {
-	versions := map[string]string{}
-	for _, name := range []string{"uv.lock", "poetry.lock", "requirements.txt", "pyproject.toml"} {
-		for _, p := range pinned(name, project.Read(path.Join(project.Above(file, name), name))) {
-			key, version := normal(p.Name), p.Version
-			if old, seen := versions[key]; seen && old != version {
-				version = ""
-			}
-			versions[key] = version
-		}
-		if len(versions) > 0 {
-			break
-		}
-	}
-	return versions
 }

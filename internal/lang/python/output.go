@@ -6,7 +6,7 @@ import (
 )
 
 var outputPart = lang.Output{
-	Readers: []func(*lang.Transcript){readTracebacks, readMypy, readPyright, readLinters, readSessions, readNoModule},
+	Readers: []func(*lang.Transcript){readTracebacks, readWarnings, readMypy, readPyright, readLinters, readSessions, readNoModule},
 	Decode:  decodeMypy,
 	Install: install,
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/lang"
 )
 
@@ -39,6 +40,19 @@ func readTracebacks(t *lang.Transcript) {
 		}
 		stack = nil
 	}
+}
+
+var warningLine = regexp.MustCompile(`^\s*(\S.*?\.py):(\d+): (\w+Warning): (.*)`)
+
+// readWarnings takes the lines that continue a message, up to the excerpt of the source.
+func readWarnings(t *lang.Transcript) {
+	t.Each(warningLine, func(i int, m []string) {
+		d := diag.Diagnostic{
+			Place: lang.At(m[1], m[2], ""), Tool: "python", Kind: diag.Lint, Type: m[3], Message: m[4], AtRunTime: true,
+			Detail: t.Detail(i, regexp.MustCompile(`^`+source.Indent([]byte(m[0]), 0)+`[^\s=/-]`)),
+		}
+		t.Add(lang.Finding{Diagnostic: d, At: i, Warning: true}, nil)
+	})
 }
 
 // exception makes a diagnostic of a stack as Python prints it, outermost first.

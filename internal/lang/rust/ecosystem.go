@@ -14,6 +14,7 @@ var ecosystemPart = lang.Ecosystem{
 	Caches: lang.Caches{
 		Variables: []string{"CARGO_HOME", "CARGO_TARGET_DIR", "RUSTUP_HOME"},
 		Home:      []string{".cargo", ".rustup"},
+		Downloads: lang.DownloadsIn("Cargo.toml", "CARGO_HOME", ".cargo", "registry", "git"),
 		Products:  []string{"target"},
 		Harmless:  `(CARGO_|RUST)\w*`,
 		Env:       lang.Redirect("CARGO_TARGET_DIR"),

@@ -2,14 +2,10 @@ package rust
 
 import (
 	"cmp"
-	"path"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/darn/darn/internal/base/patch"
-	"github.com/darn/darn/internal/base/shell"
-	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
 )
@@ -34,8 +30,7 @@ var followPart = lang.Follow{
 		}
 		return patch.Patch{f.Before(function.Child("name").Sibling(-1), "async ")}
 	},
-	Stub:    stub,
-	Sources: sources,
+	Stub: stub,
 }
 
 var resultType = regexp.MustCompile(`^(\w+::)*Result\b`)
@@ -87,26 +82,4 @@ func stub(s *lang.ErrorSite, owner string, name, member *tree.Node) patch.Patch 
 		return s.Prepend(at.Enclosing("struct_expression").Child("body"), name.Text()+": todo!()")
 	}
 	return nil
-}
-
-// sources finds the crates that the file names. cargo fetches an old version for a manifest that asks for it.
-func sources(s *lang.ErrorSite, base *source.Project) string {
-	var lines []string
-	lock := path.Join(s.Project.Above(s.Path, "Cargo.lock"), "Cargo.lock")
-	for _, version := range []*source.Project{s.Project, base} {
-		for _, m := range lang.Locked(version.Read(lock)) {
-			if m.Source == nil || !strings.Contains(string(s.Src), strings.ReplaceAll(m.Name, "-", "_")+"::") {
-				continue
-			}
-			line := `ls -d "${CARGO_HOME:-$HOME/.cargo}"/registry/src/*/` + shell.Join(m.Name+"-"+m.Version)
-			same := func(other lang.LockedPackage) bool { return other.Name == m.Name && other.Version == m.Version }
-			if version == base && !slices.ContainsFunc(lang.Locked(s.Project.Read(lock)), same) {
-				line = `(cd "$(mktemp -d)" && cargo info --quiet ` + shell.Join(m.Name+"@"+m.Version) + ` >&2); ` + line
-			} else if version == base && base != s.Project {
-				continue
-			}
-			lines = append(lines, line)
-		}
-	}
-	return strings.Join(slices.Compact(lines), "; ")
 }

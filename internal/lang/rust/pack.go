@@ -28,6 +28,7 @@ func Pack() *lang.Pack {
 		Output:    outputPart,
 		Runners:   []*lang.TestRunner{cargoTest, nextest},
 		Checker:   checkerPart,
+		Packages:  packagesPart,
 		Follow:    followPart,
 		Tools:     toolsPart,
 		Syntax:    syntaxPart,

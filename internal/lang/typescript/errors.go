@@ -62,6 +62,20 @@ func readErrors(t *lang.Transcript) {
 	}
 }
 
+var warningLine = regexp.MustCompile(`^(?:# )?(?:\(node:\d+\) (?:\[\w+\] )?DeprecationWarning: (.*)|.* GMT \S+ deprecated (.*))`)
+
+// readWarnings reads Node's deprecations and those of the package depd, with the stacks that --trace-deprecation adds.
+func readWarnings(t *lang.Transcript) {
+	t.Each(warningLine, func(i int, m []string) {
+		d := diag.Diagnostic{Tool: "node", Kind: diag.Lint, Type: "DeprecationWarning", Message: m[1] + m[2], AtRunTime: true}
+		for j := i + 1; frameLine.MatchString(untap(t.Line(j))); j++ {
+			frame := frameLine.FindStringSubmatch(untap(t.Line(j)))
+			d.Stack = append(d.Stack, diag.Frame{Place: lang.At(filePath(frame[2]+frame[6]), frame[3]+frame[7], frame[4]+frame[8])})
+		}
+		t.Add(lang.Finding{Diagnostic: d, At: i, Unit: lang.UTF16, Warning: true}, nil)
+	})
+}
+
 // place takes the place of an error that is found while loading from its message.
 func place(d *diag.Diagnostic) {
 	if m := babelError.FindStringSubmatch(d.Message); m != nil {

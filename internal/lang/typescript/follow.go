@@ -2,13 +2,10 @@ package typescript
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/darn/darn/internal/base/patch"
-	"github.com/darn/darn/internal/base/shell"
-	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
 )
@@ -22,7 +19,6 @@ var followPart = lang.Follow{
 	MakeAsync:   makeAsync,
 	Implement:   implement,
 	Stub:        stub,
-	Sources:     sources,
 }
 
 // makeAsync leaves a callback alone unless it is a test's: map and filter do not wait.
@@ -75,33 +71,6 @@ func stub(s *lang.ErrorSite, owner string, name, member *tree.Node) patch.Patch 
 	}
 	return s.Prepend(cmp.Or(at.Up().Child("value").First("object"), at.Enclosing("object"), s.Statement(at).First("object")),
 		name.Text()+": (() => { "+unwritten+" })()")
-}
-
-// sources finds the package from which the error's name, or its owner, is imported.
-// The old version is fetched if the base revision locks another.
-func sources(s *lang.ErrorSite, base *source.Project) string {
-	module := strings.Trim(s.Error.Owner, `"'`)
-	for _, n := range []*tree.Node{s.Named(), lang.Qualifier(s.Named()).First("identifier"), lang.Qualifier(s.Named())} {
-		d := s.Declared(n.Text(), n)
-		if value := s.Value(n); value.Is("new_expression", "call_expression") && !strings.HasPrefix(value.Text(), "require(") {
-			d = s.Declared(value.First("identifier").Text(), value)
-		}
-		if from := cmp.Or(d.Name.Enclosing("import_statement").Child("source"), d.By.Child("value").First("string")); from != nil {
-			module = unquoted(from)
-		} else if strings.HasPrefix(n.Text(), "require(") {
-			module = unquoted(n.First("string"))
-		}
-	}
-	name := packageOf(module)
-	dir := s.Project.Above(s.Path, "node_modules/"+name+"/package.json")
-	if dir == "" || name == "" || name[0] == '.' {
-		return ""
-	}
-	line := "echo " + shell.Join(path.Join(s.Project.Root(), dir, "node_modules", name)+"/")
-	if old := locked(base, s.Path)[name]; old != "" && old != locked(s.Project, s.Path)[name] {
-		line += `; cd "$(mktemp -d)" && npm pack --silent --ignore-scripts ` + shell.Join(name+"@"+old) + ` >&2 && tar -xf ./*.tgz && pwd`
-	}
-	return line
 }
 
 func unquoted(literal *tree.Node) string { return strings.Trim(literal.Text(), "\"'`") }

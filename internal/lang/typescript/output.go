@@ -12,7 +12,7 @@ import (
 )
 
 var outputPart = lang.Output{
-	Readers: []func(*lang.Transcript){readTSC, readBundlers, readESLint, readPrettier, readBiome, readErrors},
+	Readers: []func(*lang.Transcript){readTSC, readBundlers, readESLint, readPrettier, readBiome, readErrors, readWarnings},
 	Decode:  decodeESLint,
 	Install: install,
 }

@@ -24,6 +24,7 @@ func Pack() *lang.Pack {
 		Output:    outputPart,
 		Runners:   []*lang.TestRunner{vitest, jest, mocha, nodeTest},
 		Checker:   checkerPart,
+		Packages:  packagesPart,
 		Follow:    followPart,
 		Tools:     toolsPart,
 		Syntax:    syntaxPart,

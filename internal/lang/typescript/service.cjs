@@ -111,6 +111,18 @@ function fixes(source, offset) {
   });
 }
 
+/** Lists the uses of what a dependency marks as deprecated, each with the note that it gives. */
+function deprecated() {
+  const own = program.getSourceFiles().filter((source) => !source.fileName.includes("/node_modules/"));
+  return own.flatMap((source) =>
+    service.getSuggestionDiagnostics(source.fileName).flatMap(({ start, length, reportsDeprecated, relatedInformation: [tag] = [] }) => {
+      if (!reportsDeprecated || !tag?.file?.fileName.includes("/node_modules/")) return [];
+      const note = tag.file.text.slice(tag.start, (tag.start ?? 0) + (tag.length ?? 0)).replace(/^@deprecated|\s[\s*]*/g, " ");
+      return [{ ...span(source.fileName, { start, length }), text: `${source.text.slice(start, start + length)} is deprecated: ${note.trim()}` }];
+    }),
+  );
+}
+
 /** @param {Question} question */
 function answer({ topic, file, line, character, index }) {
   const source = program.getSourceFile(path.resolve(file));
@@ -132,6 +144,8 @@ function answer({ topic, file, line, character, index }) {
       const result = checker.getTypeAtLocation(node).getCallSignatures()[0]?.getReturnType();
       return { type: result && checker.typeToString(result, node, ts.TypeFormatFlags.NoTruncation) };
     }
+    case "deprecated":
+      return { places: deprecated() };
     case "fixes":
       return { fixes: fixes(source, offset) };
   }

@@ -100,6 +100,7 @@ func (e *engine) try(ctx context.Context, round *Round, o offer) (*Version, erro
 	if o.ByTool {
 		v.byTool = o.Patch.Files()
 	}
+	v.followed = o.followed()
 	if why := e.forbids(from, v, o); ctx.Err() != nil {
 		return nil, ctx.Err()
 	} else if why != "" {
@@ -127,6 +128,14 @@ func (e *engine) try(ctx context.Context, round *Round, o offer) (*Version, erro
 		return refuse("It brings a new error: " + Describe(brought[0]) + ".")
 	}
 	return v, nil
+}
+
+// followed returns the files of a candidate that only follows a dependency.
+func (o offer) followed() []string {
+	if o.Witness.Kind != evidence.Dependency {
+		return nil
+	}
+	return o.Patch.Files()
 }
 
 // forbids says why a candidate must not even be run, or returns "".
@@ -172,7 +181,7 @@ func (e *engine) gateCase(before, after *Version) gate.Case {
 		Command: e.Command, Dir: e.Dir, EditTests: e.EditTests, Packs: e.Packs, Work: e.Work,
 	}
 	for v := after; v != before && v.Previous != nil; v = v.Previous {
-		c.ByTool = append(c.ByTool, v.byTool...)
+		c.ByTool, c.Followed = append(c.ByTool, v.byTool...), append(c.Followed, v.followed...)
 		c.Seen = append(c.Seen, v.Previous.Report.Diagnostics...)
 	}
 	return c

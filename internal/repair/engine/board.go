@@ -105,5 +105,5 @@ func (e *engine) halt() {
 	for _, bug := range e.Bugs {
 		bug.Phase = automaton.Escalate
 	}
-	e.Last, e.Proof = e.Last.first(), nil
+	e.Last, e.Proof = e.Last.First(), nil
 }

@@ -103,7 +103,7 @@ func Run(ctx context.Context, job Job) (*Outcome, error) {
 	}
 	e.stepBack()
 	if errors.Is(e.err, errFlaky) {
-		e.Last, e.err = e.Last.first(), nil
+		e.Last, e.err = e.Last.First(), nil
 	}
 	e.err = errors.Join(e.err, e.guardProgress(ctx))
 	return &e.Outcome, e.err

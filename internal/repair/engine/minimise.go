@@ -53,7 +53,8 @@ func (v *Version) without(i int) *Version {
 		if err != nil {
 			return nil
 		}
-		less, next.byTool, next.Report = next, step.byTool, step.Report
+		next.byTool, next.followed, next.Report = step.byTool, step.followed, step.Report
+		less = next
 	}
 	return less
 }

@@ -25,7 +25,7 @@ func (e *engine) stepBack() {
 	}
 	e.Last = sound
 	isOwn := func(b *Bug) bool {
-		return !slices.ContainsFunc(append(sound.steps(), sound.first()), func(v *Version) bool { return v.shows(b) })
+		return !slices.ContainsFunc(append(sound.steps(), sound.First()), func(v *Version) bool { return v.shows(b) })
 	}
 	e.Bugs = slices.DeleteFunc(e.Bugs, isOwn)
 	e.Rounds = slices.DeleteFunc(e.Rounds, func(r *Round) bool { return isOwn(r.Bug) && r.Answer == nil })
@@ -62,7 +62,7 @@ func (v *Version) mayHaveHarmed() bool {
 
 // OnDisk returns where a place of this version is in the files as the user has them.
 func (v *Version) OnDisk(at diag.Place) diag.Place {
-	now, was := v.Project.Read(at.File), v.first().Project.Read(at.File)
+	now, was := v.Project.Read(at.File), v.First().Project.Read(at.File)
 	if at.Line == 0 || source.Same(now, was) {
 		return at
 	}

@@ -8,7 +8,7 @@ func (e *engine) guardProgress(ctx context.Context) error {
 	if !e.Partial || v.Report.Passed || v.Previous == nil {
 		return nil
 	}
-	verdict, err := e.Judge.Guard(ctx, e.gateCase(v.first(), v), v.Report)
+	verdict, err := e.Judge.Guard(ctx, e.gateCase(v.First(), v), v.Report)
 	switch {
 	case err != nil:
 		e.Remarks = append(e.Remarks, "The progress is not written, since the guards could not be run on it.")

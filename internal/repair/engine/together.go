@@ -35,7 +35,7 @@ func (e *engine) together(ctx context.Context, bugs []*Bug) error {
 		}
 		bug.queue.putBack(o)
 		next, err := v.apply(o.Patch, &Round{Bug: bug, Attempt: 1, Strategy: o.strategy, Candidate: o.Candidate}, true)
-		routine := o.Vouches() && !tied && !o.ByTool && !objection.ChangesBehaviour(bug.Diagnostics[0], o.Evidence)
+		routine := o.Vouches() && !tied && !o.ByTool && o.followed() == nil && !objection.ChangesBehaviour(bug.Diagnostics[0], o.Evidence)
 		local := o.base == e.tip.Project && slices.Equal(o.Patch.Files(), []string{bug.Diagnostics[0].File})
 		if err == nil && routine && local && e.forbids(v, next, o) == "" {
 			next.Report = v.Report // until the run tells

@@ -32,10 +32,10 @@ func (e *engine) verify(ctx context.Context, bug *Bug) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	verdict, err := e.Judge.Prove(ctx, e.gateCase(v.first(), v), v.Report)
+	verdict, err := e.Judge.Prove(ctx, e.gateCase(v.First(), v), v.Report)
 	// A failure that only an earlier patch uncovered may have gone by luck too.
 	if in := round.Bug.In; err == nil && len(verdict.Reasons) == 0 && in.Previous != nil &&
-		!v.first().shows(round.Bug) && round.Bug.Diagnostics[0].AtRunTime {
+		!v.First().shows(round.Bug) && round.Bug.Diagnostics[0].AtRunTime {
 		var last gate.Verdict
 		last, err = gate.Judge{Check: e.Judge.Check, Runner: e.Runner}.Prove(ctx, e.gateCase(in, round.Version), round.Version.Report)
 		verdict.Reasons, verdict.Flaky = last.Reasons, last.Flaky
@@ -84,7 +84,7 @@ func (e *engine) restyle(ctx context.Context, v *Version) (*Version, error) {
 	if e.Restyle == nil {
 		return v, nil
 	}
-	project := e.Restyle(ctx, v.first().Project, v.Project)
+	project := e.Restyle(ctx, v.First().Project, v.Project)
 	styled, err := v.Previous.apply(patch.From(project.Since(v.Previous.Project)), v.Round, !v.Project.Invented())
 	if err != nil || project.Key() == v.Project.Key() {
 		return v, ctx.Err()
@@ -92,6 +92,6 @@ func (e *engine) restyle(ctx context.Context, v *Version) (*Version, error) {
 	if styled.Report, err = e.run(ctx, styled.Project); err != nil || !styled.Report.Passed {
 		return v, err
 	}
-	styled.byTool, v.Round.Version = v.byTool, styled
+	styled.byTool, styled.followed, v.Round.Version = v.byTool, v.followed, styled
 	return styled, nil
 }

@@ -20,8 +20,9 @@ type Version struct {
 	Previous *Version
 	Round    *Round
 
-	patch  patch.Patch // as applied to Previous
-	byTool []string    // the files of that patch, if a tool wrote it
+	patch    patch.Patch // as applied to Previous
+	byTool   []string    // the files of that patch, if a tool wrote it
+	followed []string    // likewise, if it follows a dependency
 	// needsOutside says why its run cannot be had in isolation, once that has been tried.
 	needsOutside  string
 	triedIsolated bool
@@ -79,7 +80,8 @@ func (v *Version) steps() []*Version {
 	return steps
 }
 
-func (v *Version) first() *Version {
+// First returns the version that the others were made from.
+func (v *Version) First() *Version {
 	for v.Previous != nil {
 		v = v.Previous
 	}

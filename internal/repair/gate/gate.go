@@ -35,6 +35,8 @@ type Case struct {
 	// ByTool holds the files that a formatter, a generator or a merge wrote.
 	// Their content is not the patch's doing, and is not inspected.
 	ByTool []string
+	// Followed holds the files that were rewritten on the word of a dependency.
+	Followed []string
 }
 
 // Inspect applies the rules that run nothing.

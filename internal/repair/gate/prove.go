@@ -20,6 +20,8 @@ type Judge struct {
 	Runner lang.Runner
 	// Base returns the project before the user's change, or nil. It may be nil.
 	Base func() *source.Project
+	// Oracle, if set, returns a task's run before an upgrade, or nil.
+	Oracle func(context.Context, lang.Task) *diag.Report
 }
 
 // A Verdict is the gate's judgement. A patch passes if there are no Reasons.
@@ -58,6 +60,7 @@ func (j Judge) Prove(ctx context.Context, c Case, after *diag.Report) (Verdict, 
 		t.guardsPass,
 		t.dependentsBuild,
 		t.usualTestsHold,
+		t.sameAsBefore,
 		t.notLuck,
 		t.editRan,
 	} {

@@ -28,6 +28,8 @@ func testChanged(in *inspection) (reasons []Reason) {
 		case f.New == nil && !in.hasCopy(f):
 			reasons = append(reasons, f.refuse(1, codeTestChanged, "The patch deletes a file of tests.")...)
 		case f.New == nil:
+		case slices.Contains(in.Followed, f.File):
+			reasons = append(reasons, f.checksTheSame()...)
 		case in.failedToParse(f):
 			reasons = append(reasons, f.mendsOnlySyntax()...)
 		default:

@@ -11,6 +11,7 @@ import (
 	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/lang"
 	"github.com/darn/darn/internal/repair/strategy"
+	"github.com/darn/darn/internal/repair/strategy/upgrade"
 )
 
 // maxSimilar is how many lines of like code are given.
@@ -77,7 +78,7 @@ func local(ctx context.Context, p *strategy.Problem, s *lang.ErrorSite, topic st
 		about.Error.Name, about.Error.Kind = topic, diag.Member
 		about.Error.Owner = lang.Qualifier(about.Named()).Text()
 	}
-	add("the installed dependency", topic, about.DependencyNotes(ctx, p.Work.Base(p.Project)))
+	add("the installed dependency", topic, upgrade.Notes(ctx, &about))
 	if s.Pack.Explain != nil {
 		if argv := s.Pack.Explain(&about); argv != nil && (first || about.Error.Code == "") {
 			answer, _ := s.Ask(ctx, lang.ToolCall{Argv: argv}) // no answer, no finding

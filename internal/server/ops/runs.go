@@ -16,12 +16,31 @@ type fixArgs struct {
 }
 
 func (c *call) fix(ctx context.Context, in fixArgs) (*app.Result, error) {
+	return c.repair(ctx, in, nil)
+}
+
+func (c *call) repair(ctx context.Context, in fixArgs, upgrading *app.Upgrading) (*app.Result, error) {
 	o, err := c.options(ctx, in.App, in.repairing)
 	if err != nil {
 		return nil, err
 	}
-	o.Command, o.DryRun = cmp.Or(string(in.Command), o.Command), o.DryRun || in.DryRun
+	o.Command, o.DryRun, o.Upgrade = cmp.Or(string(in.Command), o.Command), o.DryRun || in.DryRun, upgrading
 	return c.finish(ctx, o.Options)
+}
+
+type upgradeArgs struct {
+	Packages     []line `json:"packages,omitempty" jsonschema:"each NAME or NAME@VERSION; they move together"`
+	All          bool   `json:"all,omitempty" jsonschema:"take each direct dependency in turn, and keep those that go green"`
+	Deprecations bool   `json:"deprecations,omitempty" jsonschema:"change no version, and mend today's warnings"`
+	fixArgs
+}
+
+func (c *call) upgrade(ctx context.Context, in upgradeArgs) (*app.Result, error) {
+	upgrading := &app.Upgrading{All: in.All, Deprecations: in.Deprecations}
+	for _, name := range in.Packages {
+		upgrading.Packages = append(upgrading.Packages, string(name))
+	}
+	return c.repair(ctx, in.fixArgs, upgrading)
 }
 
 // finish fails if the run is cut off, so that its task stays to be taken up again.

@@ -27,6 +27,9 @@ func init() {
 			About: "Repair the project until a command passes. Each trial runs in a scratch view, and the files are " +
 				"written only with a proven patch. " +
 				"Call it first for a failing build, test or lint command: routine faults take seconds."}, (*call).fix, afterRun),
+		define(Op{Name: "upgrade", Route: "POST /api/runs/upgrade", Tool: true, Effect: Writes, Long: true, MakesRun: true,
+			About: "Raise dependencies in a project whose command passes, and mend what that breaks. Manifest, lock file and source " +
+				"are one proven patch. Nothing is installed: the result names the command for that."}, (*call).upgrade, afterRun),
 		define(Op{Name: "verify", Route: "POST /api/runs/verify", Tool: true, Long: true, Large: true,
 			About: "Judge a change: the command must pass, with no weakened test, silenced error or hard-coded answer. " +
 				"Give a diff that is not applied as patch; without one, the work tree's changes are judged. It writes " +

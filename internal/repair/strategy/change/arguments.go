@@ -77,6 +77,9 @@ func arrange(c call, args []lang.Arg, given [][]string) (list []string, why stri
 				values, byName = []string{strings.TrimSpace(value)}, true
 			}
 		}
+		if from := c.From[i]; values == nil && !p.Optional && from >= 0 && lang.IsLiteral(c.Was[from].Default) {
+			values = []string{c.Was[from].Default} // it is required now
+		}
 		if values == nil && !p.Optional && !p.Rest {
 			value, why := valueFor(c, i)
 			if why != "" {

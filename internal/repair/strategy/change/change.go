@@ -28,7 +28,7 @@ func Propose(ctx context.Context, p *strategy.Problem) iter.Seq[strategy.Candida
 	follow, generate := as("follow-change", followed), as("generator", generators)
 	steps := []step{
 		merge, lock, follow, as("new-member", additions), generate, as("formatter", runFixers),
-		as("upgrade", upgrades), as("removed-name", removals),
+		as("removed-name", removals),
 	}
 	switch {
 	case p.First().Kind == diag.Syntax && slices.ContainsFunc(p.Report.Diagnostics, func(d diag.Diagnostic) bool {

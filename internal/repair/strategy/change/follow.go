@@ -52,6 +52,12 @@ func followed(ctx context.Context, p *strategy.Problem) (candidates []strategy.C
 	return append(candidates, handOver...)
 }
 
+// Follow returns the patch that carries a delta which is not the user's through the project, if there is one.
+func Follow(ctx context.Context, p *strategy.Problem, d *delta.Delta) []strategy.Candidate {
+	found, _ := carry(ctx, p, d)
+	return found
+}
+
 // carry returns the patch that follows a delta through, and what is to be handed
 // over if that does not do. A failure that the delta explains is not left to guesses.
 func carry(ctx context.Context, p *strategy.Problem, d *delta.Delta) (found, handOver []strategy.Candidate) {

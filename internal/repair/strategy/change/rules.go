@@ -10,7 +10,6 @@ var Rules = []lang.Rule{
 	{Name: "new-member", Doc: "Drafts stubs where your new case, field or method leaves code incomplete."},
 	{Name: "generator", Doc: "Runs the project's generators."},
 	{Name: "formatter", Doc: "Runs the fixing form of the command's formatters and linters."},
-	{Name: "upgrade", Doc: "Follows a name that a dependency has lost to the replacement that it names."},
 	{Name: "removed-name", Doc: "Hands over the uses of what you have deleted."},
 	{Name: "stale-test", Doc: "Drafts the new expected value of a test that passed before your change."},
 	{Name: "snapshot", Doc: "Drafts the update of a snapshot that your change has made stale."},

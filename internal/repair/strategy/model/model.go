@@ -37,6 +37,8 @@ type Model struct {
 	Researcher *research.Researcher
 	// Notes holds what is known of the project and what the user has said, a sentence each.
 	Notes []string
+	// Upgrade, if set, tells of the upgrade that has broken the code: each use, and how the two versions differ there.
+	Upgrade func(ctx context.Context, p *strategy.Problem) research.Finding
 	// Alike returns fixes of this project that were proven for failures like a problem's. It may be nil.
 	Alike func(ctx context.Context, p *strategy.Problem) []string
 }
@@ -46,6 +48,9 @@ func (m *Model) Attempt(ctx context.Context, p *strategy.Problem, a strategy.Att
 	answer := strategy.Answer{Adapter: m.Adapter.Name(), Status: "failed"}
 	workspace := &Workspace{problem: p, draft: p.Project, redactor: m.Redactor}
 	found := m.Researcher.Look(ctx, p, a.Number)
+	if m.Upgrade != nil {
+		found = append(found, m.Upgrade(ctx, p))
+	}
 	answer.Research = m.Redactor.Text(found.Summary())
 	workspace.write(ctx, m, a, found)
 	p.Notify("Asking " + answer.Adapter)

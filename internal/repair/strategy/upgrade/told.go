@@ -1,0 +1,139 @@
+package upgrade
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/darn/darn/internal/base/evidence"
+	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/tree"
+	"github.com/darn/darn/internal/lang"
+	"github.com/darn/darn/internal/lang/delta"
+	"github.com/darn/darn/internal/lang/role"
+	"github.com/darn/darn/internal/repair/strategy"
+)
+
+func fromError(l *lost) []strategy.Candidate {
+	return l.asTold("The error", l.site.Error.Message, true)
+}
+
+func fromWarnings(l *lost) []strategy.Candidate {
+	return l.asTold("The old version's warning", l.c.warningsAt(l.site), true)
+}
+
+// fromNotes reads the comments, documents and changelogs of both versions.
+func fromNotes(l *lost) []strategy.Candidate {
+	if l.name != l.site.Error.Name && !hasWord(l.site.Error.Message, l.name) && !hasWord(l.c.warningsAt(l.site), l.name) {
+		return nil
+	}
+	u := l.c.libraries(l.ctx, l.Site, l.from)
+	return l.asTold("The dependency's own documentation", u.now.passages(u.Pack, l.name)+u.old.passages(u.Pack, l.name), false)
+}
+
+// asTold follows what a text says is to be written in place of the name. A text that is direct speaks of this very use.
+func (l *lost) asTold(who, text string, direct bool) (candidates []strategy.Candidate) {
+	if !hasWord(text, l.name) {
+		return nil
+	}
+	for _, next := range successors(l.name, text) {
+		why := l.from.To.Name + " has " + next + " in place of " + l.name + "."
+		for _, r := range l.readings(next) {
+			candidates = append(candidates, l.everywhere(r, why, says("%s names %s in place of %s.", who, next, l.name)))
+		}
+	}
+	if direct {
+		candidates = append(l.reshaped(who, text), candidates...)
+	}
+	if isLabel(l.at) && direct && hasNoEffect.MatchString(text) {
+		candidates = append(candidates, l.withoutArgument(says("%s says that %s has no effect.", who, l.name)))
+	}
+	return candidates
+}
+
+// readings returns the ways to write a successor's name at a use, the plainest first. A private name has none.
+func (l *lost) readings(next string) (ways []rewrite) {
+	pack, parts := l.site.Pack, separator.Split(next, -1)
+	name, full := parts[len(parts)-1], qualifiedName(l.site.File, l.at)
+	if pack.Packages.IsPrivate == nil || pack.Packages.IsPrivate(name) && !isLabel(l.at) ||
+		slices.ContainsFunc(parts, func(part string) bool { return strings.HasPrefix(part, "_") }) {
+		return nil
+	}
+	if isLabel(l.at) {
+		return []rewrite{renamed(name)}
+	}
+	// What the successor has in common with the old name is written already.
+	rest := parts
+	for len(rest) > 1 && (slices.Contains(full, rest[0]) || slices.Contains(dotted(l.site.File, l.at), rest[0])) {
+		rest = rest[1:]
+	}
+	join := strings.Trim(separator.FindString(next), " ")
+	isElsewhere := len(rest) > 1 && len(rest) == len(parts) && rest[0] == strings.ToLower(rest[0])
+	if name != l.name && !isElsewhere {
+		ways = append(ways, renamed(name))
+	}
+	if len(rest) > 1 && !isElsewhere && len(full) > 0 {
+		ways = append([]rewrite{renamed(strings.Join(rest, join))}, ways...)
+	}
+	u := l.c.libraries(l.ctx, l.Site, l.from)
+	modules := u.homes(name)
+	if module := strings.Join(parts[:len(parts)-1], join); module != "" && pack.Follow.DottedModules {
+		modules = slices.Insert(modules, 0, module)
+	} else if at := slices.IndexFunc(modules, func(m string) bool { return module != "" && strings.HasSuffix(m, module) }); at > 0 {
+		modules = modules[at : at+1]
+	}
+	for _, module := range modules[:min(len(modules), 2)] {
+		if len(full) > 0 {
+			ways = append(ways, moved(module, name))
+		} else if lang.IsMember(l.at) {
+			ways = append(ways, pattern{libraryName(module, name) + "(\x00R, \x00A)", true}.rewrite)
+		}
+	}
+	if isElsewhere && name != l.name {
+		ways = append(ways, renamed(name))
+	}
+	return ways
+}
+
+// reshaped changes the form of a call's first argument, where the text shows that call.
+func (l *lost) reshaped(who, text string) (candidates []strategy.Candidate) {
+	first := lang.Arguments(l.site.CallOf(l.at)).Part(0)
+	if first == nil || !strings.Contains(text, l.name+"(") {
+		return nil
+	}
+	u := l.c.libraries(l.ctx, l.Site, l.from)
+	if m := wraps.FindStringSubmatch(text); m != nil && m[1] != l.name && len(u.homes(m[1])) > 0 {
+		wrap := onArguments(func(w *writer, u use, arguments []*tree.Node) patch.Patch {
+			if arguments[0].Kind != first.Kind || !first.Is(u.Pack.Kinds.String...) && arguments[0].Text() != first.Text() {
+				return nil
+			}
+			return patch.Patch{u.Before(arguments[0], w.imported(u, l.from.homes(m[1])[0], m[1])+"("), u.After(arguments[0], ")")}
+		})
+		candidates = append(candidates, l.everywhere(wrap, l.name+" now takes that argument in "+m[1]+"().",
+			says("%s asks for %s() around it.", who, m[1])))
+	}
+	takesEach := slices.ContainsFunc(u.now.declarations(u.Pack, l.name), func(s delta.Symbol) bool {
+		params := s.File.Params(lang.ParamList(s.Node))
+		return len(params) > 0 && params[0].Rest
+	})
+	if first.Is(role.List) && takesEach {
+		spread := onArguments(func(_ *writer, u use, arguments []*tree.Node) patch.Patch {
+			if list := arguments[0]; list.Is(role.List) && len(arguments) == 1 {
+				return patch.Patch{u.Replace(list, "%s", list.Text()[1:len(list.Text())-1])}
+			}
+			return nil
+		})
+		candidates = append(candidates, l.everywhere(spread, l.name+" now takes its values one by one.",
+			says("%s speaks of this call, and the new %s takes any number of arguments.", who, l.name)))
+	}
+	return candidates
+}
+
+// withoutArgument takes out a keyword that has never done anything, with its value.
+func (l *lost) withoutArgument(e evidence.Evidence) strategy.Candidate {
+	return l.everywhere(func(_ *writer, u use) patch.Patch {
+		if argument := u.at.Parent; argument.First(u.Pack.Kinds.Call...) == nil {
+			return u.RemoveAll([]*tree.Node{argument})
+		}
+		return nil
+	}, l.name+" is gone, and did nothing before.", e)
+}
