@@ -5,6 +5,8 @@
 //	replay conflicts CLONE COUNT           merges that git could not make
 //	replay mine-red CLONE COUNT COMMAND    lists commits that turn the command green; darn does not run
 //	replay red CLONE COMMAND [FIX]         the parents of the commits on standard input; FIX is the tools' own --fix
+//	replay mine-upgrades CLONE COUNT SETUP COMMAND   lists commits that raise a dependency and change source to suit it
+//	replay upgrades CLONE SETUP COMMAND              only the manifests and lock files of the commits on standard input
 //
 // It prints one line for each case. $DARN names the binary. For mine-red and red, the shell line
 // $SETUP runs after each checkout, with the case's commit in $CASE. The folder $OUT gets the results and diffs of red.
@@ -26,7 +28,8 @@ import (
 	"github.com/darn/darn/internal/base/source"
 )
 
-const usage = "usage: replay faults|changes|mine-red CLONE COUNT COMMAND | replay conflicts CLONE COUNT | replay red CLONE COMMAND [FIX]"
+const usage = "usage: replay faults|changes|mine-red CLONE COUNT COMMAND | replay conflicts CLONE COUNT | replay red CLONE COMMAND [FIX]" +
+	" | replay mine-upgrades CLONE COUNT SETUP COMMAND | replay upgrades CLONE SETUP COMMAND"
 
 func main() {
 	if len(os.Args) < 4 {
@@ -47,6 +50,10 @@ func main() {
 		c.replayRed(args[0], "")
 	case mode == "red" && len(args) == 2:
 		c.replayRed(args[0], args[1])
+	case mode == "mine-upgrades" && len(args) == 3:
+		c.mineUpgrades(number(args[0]), args[1], args[2])
+	case mode == "upgrades" && len(args) == 2:
+		c.replayUpgrades(os.Stdin, args[0], args[1])
 	default:
 		log.Fatal(usage)
 	}
