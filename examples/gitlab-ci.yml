@@ -66,7 +66,12 @@ darn-offer:
       git checkout --quiet --detach "$commit"
       git apply --index darn-report/darn.patch
       git -c user.name=darn -c user.email=darn@localhost commit --quiet --no-verify -m "Repair: $TEST_COMMAND"
+      # A bot's upgrade is mended on its own branch. Any other gets a merge request.
+      case $base in
+        renovate/* | dependabot*) set -- "HEAD:refs/heads/$base" ;;
+        *) set -- -o merge_request.create -o "merge_request.target=$base" -o merge_request.remove_source_branch \
+          "HEAD:refs/heads/darn/$CI_COMMIT_SHORT_SHA" ;;
+      esac
       # shellcheck disable=SC2016 # git's own shell reads the variable
       git -c credential.helper= -c 'credential.helper=!f() { echo username=darn; echo "password=$PUSH_TOKEN"; }; f' push --no-verify \
-        -o merge_request.create -o "merge_request.target=$base" -o merge_request.remove_source_branch \
-        "$CI_PROJECT_URL.git" "HEAD:refs/heads/darn/$CI_COMMIT_SHORT_SHA"
+        "$CI_PROJECT_URL.git" "$@"

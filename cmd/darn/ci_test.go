@@ -282,11 +282,33 @@ func TestActionlintFindsNothing(t *testing.T) {
 		"action.yml": testkit.Read(t, "../..", "action.yml"), ".github/workflows/steps.yml": string(steps),
 		".github/workflows/example.yml": strings.ReplaceAll(testkit.Read(t, "../../examples", "github-workflow.yml"),
 			"darn/darn@main", "./"),
+		".github/workflows/upgrades.yml": strings.ReplaceAll(testkit.Read(t, "../../examples", "github-upgrades.yml"),
+			"darn/darn@main", "./"),
 	}
 	for _, name := range []string{".github/workflows/ci.yml", ".github/workflows/release.yml"} {
 		files[name] = testkit.Read(t, "../..", name)
 	}
 	testkit.Shell(t, testkit.Project(t, files), "git init -q && actionlint")
+}
+
+func TestTheRecipeForUpgradesPushesOnce(t *testing.T) {
+	t.Parallel()
+	var workflow struct {
+		Jobs map[string]struct{ Steps []struct{ Run string } }
+	}
+	readYAML(t, "examples/github-upgrades.yml", &workflow)
+	f, temp := newForge(t, shop()), t.TempDir()
+	dir := f.checkout("main", 1)
+	testkit.Write(t, dir, map[string]string{"cart.js": soundCart})
+	testkit.Write(t, temp, map[string]string{"darn/darn.patch": testkit.Git(t, dir, "diff")})
+	testkit.Shell(t, dir, "git checkout -q . && git remote set-url origin "+f.bare)
+	for range 2 {
+		log, passed := runScript(t, dir, workflow.Jobs["push"].Steps[2].Run, map[string]string{"RUNNER_TEMP": temp, "BRANCH": "dependabot/x"})
+		if !passed || testkit.Git(t, f.bare, "show", "dependabot/x:cart.js") != soundCart ||
+			testkit.Git(t, f.bare, "log", "--format=%s", "main..dependabot/x") != "Repair: the upgrade [dependabot skip]\n" {
+			t.Fatal(log)
+		}
+	}
 }
 
 func TestTheRecipeForGitLab(t *testing.T) {
@@ -325,6 +347,10 @@ func TestTheRecipeForGitLab(t *testing.T) {
 	if log, passed := run(dir, "darn-offer", "CI_COMMIT_SHA", "HEAD"); !passed || log != "" ||
 		!strings.Contains(testkit.Read(t, f.bare, "options"), "merge_request.target=main") {
 		t.Errorf("on its own commit: %s", log)
+	}
+	if log, passed := run(dir, "darn-offer", "CI_COMMIT_BRANCH", "renovate/cart"); !passed ||
+		testkit.Git(t, f.bare, "show", "renovate/cart:cart.js") != soundCart {
+		t.Errorf("on a bot's branch: %s", log)
 	}
 	for file, text := range map[string]string{"cart.js": soundCart, "cart.test.js": "// " + cartTest} {
 		f.propose(map[string]string{file: text})

@@ -113,9 +113,24 @@ func (s *stage) set(ctx context.Context, moves []move, exact bool) error {
 		if err := s.install(ctx, pack, dir, line); err != nil {
 			return err
 		}
+		// A green run with other packages would prove nothing.
+		for _, m := range together {
+			if now := s.installed(ctx, pack, m.Package); now != "" && pack.Packages.Series(now) != pack.Packages.Series(m.To) {
+				return &lang.RegistryError{Said: "the package manager has left " + m.Name + " at " + now}
+			}
+		}
 		moves = others
 	}
 	return nil
+}
+
+// installed returns the version of a package that the command would get, or "" where the project's files decide that.
+func (s *stage) installed(ctx context.Context, pack *lang.Pack, p lang.Package) string {
+	if pack.Packages.Provider == nil {
+		return ""
+	}
+	found, _ := pack.Packages.Provider(ctx, s.site(), path.Join(p.Dir, "x"), p.Name)
+	return found.Version
 }
 
 // install runs a line of a package manager in a copy. If the manager fails, the error is a *lang.RegistryError.

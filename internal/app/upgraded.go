@@ -28,7 +28,7 @@ func (r *run) noticeUpgrade(ctx context.Context, site lang.Site, red *diag.Repor
 	if len(packages) == 0 {
 		return c
 	}
-	r.Progress(Event{Step: "run", Message: "Asking the earlier version: " + listed(packages)})
+	r.Progress(Event{Step: "run", Message: "Asking the earlier version: " + listed(direct(packages))})
 	old, err := r.earlierStage(ctx, c, packages)
 	if err == nil {
 		r.closers = append(r.closers, old.close)
@@ -82,6 +82,12 @@ func (r *run) earlierStage(ctx context.Context, c *upgrade.Case, packages []*upg
 			err = old.install(ctx, u.Pack, u.To.Dir, old.manager(u.Pack, u.To.Dir).Install)
 		}
 	}
+	// A range that allows both versions leaves the new one installed.
+	for _, u := range direct(packages) {
+		if now := old.installed(ctx, u.Pack, u.To); err == nil && now != "" && lang.CompareVersions(now, u.To.Version) >= 0 {
+			err = old.set(ctx, []move{{u.Pack, lang.Move{Package: u.From, To: u.From.Version}}}, true)
+		}
+	}
 	if err != nil {
 		old.close()
 		return nil, err
@@ -98,6 +104,15 @@ func (r *run) heed(ctx context.Context, job *engine.Job) {
 	job.Judge.Check, job.Red = c.Surveying(job.Judge.Check, job.Site, all.Packs), c.Surveyed(ctx, job.Site, all.Packs, job.Red)
 	if c.Old != nil {
 		job.Judge.Oracle = c.Oracle
+	}
+	if ask := job.Model; ask != nil {
+		job.Model = func(ctx context.Context, p *strategy.Problem, a strategy.Attempt) strategy.Answer {
+			answer := ask(ctx, p, a)
+			if why := upgrade.Objection(p, answer.Patch); why != "" {
+				answer.Patch, answer.Status, answer.Reason = nil, "failed", why
+			}
+			return answer
+		}
 	}
 }
 

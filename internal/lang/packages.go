@@ -12,6 +12,7 @@ import (
 	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/base/shell"
 	"github.com/darn/darn/internal/base/source"
+	"github.com/darn/darn/internal/base/tree"
 )
 
 // Packages is what upgrades need of a language. A pack without a package manager has only Release.
@@ -35,6 +36,12 @@ type Packages struct {
 	Provider func(ctx context.Context, s Site, file, module string) (Package, bool)
 	// Module returns the name by which one of a package's files is imported, or "" if it is private.
 	Module func(p Package, file string) string
+	// Subpaths returns every name by which a part of a package may be imported, given its files. It is nil where Module tells.
+	Subpaths func(p Package, files map[string][]byte) []string
+	// Erased reports whether a name is gone when the code runs, as a type may be. It may be nil.
+	Erased func(name *tree.Node) bool
+	// Absent is the value that a parameter has if a call leaves it out, or "" where no call can.
+	Absent string
 	// Owns reports whether an import is of a package, by its name alone.
 	Owns func(p Package, module string) bool
 	// Reimport returns the edits with which a file imports a name from a module. It returns how to write that name there.

@@ -15,12 +15,21 @@ import (
 
 // copyDir returns the folder of the copy. It is the same for each view, which
 // keeps the caches warm that are keyed by path.
+// A project that may really be written is not copied.
 func (s *Sandbox) copyDir() string {
+	if slices.Contains(s.Writable, s.Project) {
+		return s.Project
+	}
 	return filepath.Join(s.scratch.dir, "copy", filepath.Base(s.Project))
 }
 
 // mirror makes the copy equal to the project again, whatever the last view did.
-func (s *Sandbox) mirror(ctx context.Context) error { return s.mirrorDir(ctx, s.Project, s.copyDir()) }
+func (s *Sandbox) mirror(ctx context.Context) error {
+	if s.copyDir() == s.Project {
+		return nil
+	}
+	return s.mirrorDir(ctx, s.Project, s.copyDir())
+}
 
 func (s *Sandbox) mirrorDir(ctx context.Context, from, to string) error {
 	if err := errors.Join(ctx.Err(), mkdirLike(to, from)); err != nil {

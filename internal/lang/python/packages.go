@@ -152,11 +152,10 @@ func managerOf(s lang.Site) lang.Manager {
 			wanted += " -r " + shell.Join(strings.TrimPrefix(name, s.Dir+"/"))
 		}
 	}
-	if m.Sync = pip(s) + cmp.Or(wanted, " -e ."); wanted == "" {
-		for _, r := range requirements(s.Project, s.Dir) {
-			if !r.optional {
-				wanted += " " + shell.Join(r.name+r.extras+r.spec)
-			}
+	m.Sync = pip(s) + wanted
+	for _, r := range requirements(s.Project, s.Dir) {
+		if !r.optional && path.Ext(r.file) != ".txt" {
+			wanted, m.Sync = wanted+" "+shell.Join(r.name+r.extras+r.spec), strings.TrimSuffix(m.Sync, " -e .")+" -e ."
 		}
 	}
 	m.Install = install + wanted

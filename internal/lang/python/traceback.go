@@ -42,7 +42,7 @@ func readTracebacks(t *lang.Transcript) {
 	}
 }
 
-var warningLine = regexp.MustCompile(`^\s*(\S.*?\.py):(\d+): (\w+Warning): (.*)`)
+var warningLine = regexp.MustCompile(`^(?:.* \.\.\. |\.+)?\s*([^\s.].*?\.py|\.\.?/.*?\.py):(\d+): (\w+Warning): (.*)`)
 
 // readWarnings takes the lines that continue a message, up to the excerpt of the source.
 func readWarnings(t *lang.Transcript) {

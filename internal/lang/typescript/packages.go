@@ -14,6 +14,7 @@ import (
 	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/base/shell"
 	"github.com/darn/darn/internal/base/source"
+	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
 )
 
@@ -44,6 +45,7 @@ var packagesPart = lang.Packages{
 		}
 		return ""
 	},
+	Subpaths: subpaths, Erased: func(name *tree.Node) bool { return name.Is("type_identifier") }, Absent: "undefined",
 	Owns: func(p lang.Package, module string) bool {
 		return packageOf(strings.TrimPrefix(module, "node:")) == strings.TrimPrefix(p.Name, "@types/") ||
 			p.Name == "@types/node" && strings.HasPrefix(module, "node:")
@@ -65,6 +67,24 @@ var packagesPart = lang.Packages{
 		Name: "Node", Running: "node --version",
 		Named: regexp.MustCompile(`^\.(?:nvmrc|node-version)\nv?(\d+)|\b(?i:node(?:js|[-_]version)?)["']?\s*[: ]\s*["'\[]*[>=~^v]*(\d\d)\b`),
 	},
+}
+
+// subpaths returns what a package exports. One that does not say so lets any of its scripts be imported.
+func subpaths(p lang.Package, files map[string][]byte) (modules []string) {
+	var manifest struct{ Exports any }
+	_ = json.Unmarshal(files["package.json"], &manifest) // one that cannot be read has no exports
+	exports, _ := manifest.Exports.(map[string]any)
+	for key := range exports {
+		if strings.HasPrefix(key, ".") && !strings.Contains(key, "*") {
+			modules = append(modules, path.Join(p.Name, key))
+		}
+	}
+	for file := range files {
+		if manifest.Exports == nil && path.Ext(file) == ".js" && !strings.Contains(file, "internal") {
+			modules = append(modules, path.Join(p.Name, file))
+		}
+	}
+	return modules
 }
 
 // installedAt returns the folder in which a file would find a package.

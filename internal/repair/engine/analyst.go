@@ -3,8 +3,10 @@ package engine
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
+	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/evidence"
 	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/base/source"
@@ -124,7 +126,8 @@ func (e *engine) try(ctx context.Context, round *Round, o offer) (*Version, erro
 	if o.bug != round.Bug && !v.beats(round.Bug.In) && (o.bug != round.Bug.author() || o.bug == round.Bug.In.Round.Bug) {
 		return refuse("It gets no further.")
 	}
-	if brought := v.uncovered(); o.Tentative && len(brought) > 0 {
+	brought := slices.DeleteFunc(v.uncovered(), func(d diag.Diagnostic) bool { return !o.Tentative && (v.followed == nil || !v.wrote(d)) })
+	if len(brought) > 0 {
 		return refuse("It brings a new error: " + Describe(brought[0]) + ".")
 	}
 	return v, nil

@@ -48,7 +48,8 @@ func (v *Version) sound() *Version {
 			break
 		}
 	}
-	for v.Previous != nil && v.Report.Environment == nil && v.mayHaveHarmed() &&
+	// A module that is spelled right at last may well not be installed.
+	for v.Previous != nil && (v.Report.Environment == nil || v.Round.Witness.Kind != evidence.Typo) && v.mayHaveHarmed() &&
 		slices.ContainsFunc(v.uncovered(), func(d diag.Diagnostic) bool { return v.edited(d.Place) }) {
 		v = v.Previous
 	}

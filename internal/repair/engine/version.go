@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 	"time"
@@ -104,6 +105,16 @@ func (v *Version) edited(at diag.Place) bool {
 	return slices.ContainsFunc(v.patch.Invert(v.Previous.Project.Read).In(at.File), func(e patch.Edit) bool {
 		return e.Start <= end && start <= e.End
 	})
+}
+
+// wrote reports whether an error is about a name that the version's patch has brought into its file.
+func (v *Version) wrote(d diag.Diagnostic) bool {
+	if d.Kind == diag.Module {
+		return v.edited(d.Place)
+	}
+	name := []byte(d.Name[strings.LastIndexAny(d.Name, ".:")+1:])
+	return len(name) > 0 && v.edited(d.Place) && d.Kind != diag.Lint && d.Kind != diag.Type &&
+		bytes.Count(v.Project.Read(d.File), name) > bytes.Count(v.Previous.Project.Read(d.File), name)
 }
 
 // line returns the text at a place, without its indentation.

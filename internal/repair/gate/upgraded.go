@@ -60,7 +60,7 @@ func (t *trial) sameAsBefore(ctx context.Context) error {
 			continue
 		}
 		t.Reasons = append(t.Reasons, Broken(before, s.report)...)
-		t.shown("The %s that pass with the old packages and your code as it was all run and pass.", count(before.Count(diag.Passed), "test"))
+		t.shown("Each test that passes with the old packages (%d) still runs and passes.", before.Count(diag.Passed))
 	}
 	return ctx.Err()
 }

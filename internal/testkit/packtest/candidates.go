@@ -26,6 +26,7 @@ import (
 	"github.com/darn/darn/internal/repair/strategy/syntax"
 	"github.com/darn/darn/internal/repair/strategy/template"
 	"github.com/darn/darn/internal/repair/strategy/toolchain"
+	"github.com/darn/darn/internal/repair/strategy/upgrade"
 	"github.com/darn/darn/internal/testkit"
 )
 
@@ -39,7 +40,7 @@ var strategies = map[string]struct {
 	rules  []lang.Rule
 	stages []propose
 }{
-	"change":    {change.Rules, []propose{change.Propose}},
+	"change":    {slices.Concat(change.Rules, upgrade.Rules), []propose{change.Propose, askInstalled}},
 	"toolchain": {toolchain.Rules, []propose{toolchain.Propose, toolchain.Doubtful, toolchain.QuickFixes}},
 	"syntax":    {syntax.Rules, []propose{syntax.Propose}},
 	"names":     {names.Rules, []propose{names.Propose, names.Doubtful}},
@@ -130,6 +131,10 @@ func problem(site lang.Site, work *delta.Work, report *diag.Report, errors []dia
 		Suspects: func() []locate.Suspect { return nil },
 		Notify:   func(string) {}, Tell: func(string) {}, Count: func(int) {},
 	}
+}
+
+func askInstalled(ctx context.Context, p *strategy.Problem) iter.Seq[strategy.Candidate] {
+	return new(upgrade.Case).Propose(ctx, p)
 }
 
 // work returns what the archive's script "change" has done to its files, or nil if there is no script.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/evidence"
@@ -111,13 +112,17 @@ func declaresMore(lock lang.Lock, c patch.Change) bool {
 }
 
 // Stale reports installed packages that differ from the lock file. They can look
-// like any fault of the source but one of syntax.
+// like any fault of the source but one of syntax, or a finding of a linter that is not among them.
 func Stale(ctx context.Context, site lang.Site, packs lang.Packs, red *diag.Report) *diag.Environment {
 	for _, d := range red.Diagnostics {
 		for _, pack := range packs {
 			concerned := pack == packs.For(d.File) || d.File == "" && pack.Tools.Runs != nil && site.Runs(pack.Tools.Runs)
 			if concerned && d.Kind != diag.Syntax && pack.Tools.Stale != nil {
-				return pack.Tools.Stale(ctx, site, d.File)
+				stale := pack.Tools.Stale(ctx, site, d.File)
+				if stale != nil && (d.Kind == diag.Lint || d.Kind == diag.Unused) && !strings.Contains(stale.Cause, d.Tool) {
+					return nil
+				}
+				return stale
 			}
 		}
 	}

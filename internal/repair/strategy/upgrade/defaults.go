@@ -121,12 +121,7 @@ func (c *Case) keepDefaults(p *strategy.Problem) []strategy.Candidate {
 	for i := 0; i < len(c.defaults) && p.First().Type == "ChangedDefault"; i++ {
 		d := c.defaults[i]
 		for _, call := range c.relying(p.Project, d) {
-			argument, list := fmt.Sprintf(d.pack.Follow.Keyword, d.keyword, d.value), lang.Arguments(call.at)
-			if last := list.Part(-1); last != nil {
-				edits = edits.With(call.After(last, ", "+argument))
-			} else {
-				edits = edits.With(patch.Insert(call.Path, list.Start+1, argument))
-			}
+			edits = edits.With(appendArgument(call, lang.Arguments(call.at), fmt.Sprintf(d.pack.Follow.Keyword, d.keyword, d.value)))
 		}
 	}
 	return ranked([]strategy.Candidate{{

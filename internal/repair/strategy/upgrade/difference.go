@@ -2,7 +2,6 @@ package upgrade
 
 import (
 	"cmp"
-	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -10,8 +9,8 @@ import (
 
 	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/evidence"
-	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/base/source"
+	"github.com/darn/darn/internal/base/spell"
 	"github.com/darn/darn/internal/lang"
 	"github.com/darn/darn/internal/lang/delta"
 	"github.com/darn/darn/internal/lang/role"
@@ -36,7 +35,7 @@ func fromDifference(l *lost) []strategy.Candidate {
 		name = labelled(l.site.File, l.at)
 	}
 	d := u.difference(l.Project, name)
-	return slices.Concat(l.rehomed(), l.inlined(u.old), l.renames(d), l.resigned(d, name))
+	return slices.Concat(l.rehomed(), l.inlined(u.old), l.renames(d), l.respelled(), l.twin(), l.resigned(d, name))
 }
 
 // difference reads how the files that had a name have changed, as if they were the project's own.
@@ -58,13 +57,10 @@ func (u *Upgrade) difference(project *source.Project, name string) *delta.Delta 
 	return delta.Read(lang.Packs{u.Pack}, project.With(was), project.With(is))
 }
 
-// rehomed takes a name, or all that a lost module gave, from where the new version has it.
+// rehomed takes a name from where the new version has it.
 func (l *lost) rehomed() (candidates []strategy.Candidate) {
-	if l.site.Error.Kind == diag.Module {
-		return l.remoduled()
-	}
 	root := rootImport(l.site.File, l.at)
-	if root == nil || l.site.Error.Name == "" {
+	if root == nil || l.site.Error.Name == "" || l.site.Error.Kind == diag.Module {
 		return nil
 	}
 	e := says("The new version has %s there, and no longer where the old one had it.", l.name)
@@ -84,42 +80,6 @@ func stem(file string) string {
 	return name
 }
 
-// remoduled finds the module that now has every name which the file takes from one that is gone.
-func (l *lost) remoduled() (candidates []strategy.Candidate) {
-	var module string
-	var homes []string
-	for _, i := range l.site.Imports() {
-		if !strings.Contains(i.Module, l.site.Error.Name) && !hasWord(i.Module, l.name) || module != "" && i.Module != module {
-			continue
-		}
-		names := []string{i.Item}
-		if i.Item == "" {
-			names = slices.Sorted(maps.Keys(l.site.MembersTaken(i.Name)))
-		}
-		for _, name := range names {
-			if own := l.from.homes(name); module == "" {
-				module, homes = i.Module, own
-			} else {
-				homes = slices.DeleteFunc(homes, func(home string) bool { return !slices.Contains(own, home) })
-			}
-		}
-	}
-	for _, home := range homes[:min(len(homes), 2)] {
-		var edits patch.Patch
-		for _, f := range l.site.WithMentioning(module) {
-			for _, m := range regexp.MustCompile(`(`+regexp.QuoteMeta(module)+`)(?:[^\w/.:]|(?:\.|::)[A-Z{*]|::\w+[;,])`).FindAllSubmatchIndex(f.Src, -1) {
-				if inImport(f, f.Root.At(m[2])) || f.Root.At(m[2]).Enclosing(f.Pack.Kinds.String...) == nil && !f.Root.At(m[2]).IsComment() {
-					edits = append(edits, patch.Edit{File: f.Path, Start: m[2], End: m[3], Text: home})
-				}
-			}
-		}
-		candidates = append(candidates, strategy.Candidate{
-			Patch: edits, Why: module + " has moved to " + home + ".", Evidence: says("The new version has each name there that the file takes."),
-		})
-	}
-	return candidates
-}
-
 // renames follows a declaration that stands under another name.
 func (l *lost) renames(d *delta.Delta) (candidates []strategy.Candidate) {
 	for _, r := range d.Renames {
@@ -135,13 +95,41 @@ func (l *lost) renames(d *delta.Delta) (candidates []strategy.Candidate) {
 			candidates = append(candidates, l.everywhere(way, l.name+" is now called "+r.New.Name+".", e))
 		}
 	}
-	// A name that is only spelled anew.
-	plain := func(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
-	for _, s := range l.from.old.declarations(l.from.Pack, l.name) {
-		for _, word := range identifier.FindAllString(string(l.from.now[s.File.Path]), -1) {
-			if word != l.name && plain(word) == plain(l.name) && !l.from.Pack.Packages.IsPrivate(word) && len(l.from.now.declarations(l.from.Pack, word)) > 0 {
-				return append(candidates, l.everywhere(renamed(word), l.name+" is now spelled "+word+".", says("The new version has the same words as %s.", word)))
+	return candidates
+}
+
+// respelled follows a name whose words stand in another case, or without an underscore, where it stood.
+func (l *lost) respelled() []strategy.Candidate {
+	u := l.from
+	for _, old := range u.old.code(u.Pack, l.name) {
+		now := u.Pack.Parse(old.Path, u.now[old.Path])
+		for n := range now.Root.All(u.Pack.Kinds.Identifier...) {
+			word := n.Text()
+			if word != l.name && spell.Distance(word, l.name) == 0 && len(now.Uses(l.name, now.Root)) == 0 &&
+				!u.Pack.Packages.IsPrivate(word) && len(now.Uses(word, now.Root)) > len(old.Uses(word, old.Root)) {
+				return []strategy.Candidate{l.everywhere(renamed(word), l.name+" is now spelled "+word+".",
+					says("The new version has %s where the old one had %s.", word, l.name))}
 			}
+		}
+	}
+	return nil
+}
+
+// twin follows a function that has given its parameters to a new one beside it, whose name has the old name's words.
+func (l *lost) twin() (candidates []strategy.Candidate) {
+	u := l.from
+	params := func(s delta.Symbol) string { return strings.Join(strings.Fields(lang.ParamList(s.Node).Text()), "") }
+	for _, old := range u.old.declarations(u.Pack, l.name) {
+		if len(old.File.Params(lang.ParamList(old.Node))) == 0 {
+			continue
+		}
+		twins := slices.DeleteFunc(delta.Symbols(u.Pack.Parse(old.File.Path, u.now[old.File.Path])), func(s delta.Symbol) bool {
+			return s.Owner != old.Owner || params(s) != strings.Replace(params(old), ",)", ")", 1) && params(s) != params(old) ||
+				!strings.Contains(strings.ToLower(s.Name), strings.ToLower(l.name)) || hasWord(string(old.File.Src), s.Name)
+		})
+		if len(twins) == 1 && !isOpposite(l.name, twins[0].Name) {
+			e := says("%s is new, and has the very parameters that %s had.", twins[0].Name, l.name)
+			candidates = append(candidates, l.atError(renamed(twins[0].Name), l.name+" with these arguments is now "+twins[0].Name+".", e))
 		}
 	}
 	return candidates

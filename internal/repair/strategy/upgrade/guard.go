@@ -1,14 +1,17 @@
 package upgrade
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"iter"
 	"slices"
 	"strings"
 
 	"github.com/darn/darn/internal/base/evidence"
-	"github.com/darn/darn/internal/base/lex"
+	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/lang"
+	"github.com/darn/darn/internal/lang/role"
 	"github.com/darn/darn/internal/repair/strategy"
 )
 
@@ -32,23 +35,16 @@ func (c *Case) admit(p *strategy.Problem, candidate *strategy.Candidate) bool {
 	if candidate.ByTool || candidate.Person != nil || candidate.Witness.Kind == evidence.UserDiff {
 		return true
 	}
+	if Objection(p, candidate.Patch) != "" {
+		return false
+	}
 	imported := len(candidate.Patch) > 0
 	for _, e := range candidate.Patch {
 		pack, src := p.Packs.For(e.File), p.Project.Read(e.File)
 		if pack == nil || e.Start < 0 || e.End > len(src) {
 			continue
 		}
-		was, is := pack.Syntax.Lexicon.Code(string(src[e.Start:e.End])), pack.Syntax.Lexicon.Code(e.Text)
-		isPrivate := func(t lex.Token) bool {
-			return strings.HasPrefix(t.Text, "_") && len(t.Text) > 1 && !hasWord(string(src), t.Text)
-		}
-		inArguments := p.Parse(e.File).Root.At(e.Start).Enclosing(pack.Kinds.Call...) != nil
-		if slices.ContainsFunc(is, isPrivate) || inArguments && len(is) == 0 && slices.ContainsFunc(was, func(t lex.Token) bool { return t.Is(",") }) {
-			return false
-		}
-		imported = imported && len(was) == 0 && slices.ContainsFunc(pack.Parse(e.File, []byte(e.Text)).Imports(), func(i lang.Import) bool {
-			return c.concerns(pack, i.Module)
-		})
+		imported = imported && len(bytes.TrimSpace(src[e.Start:e.End])) == 0 && c.imports(pack.Parse(e.File, []byte(e.Text)))
 	}
 	switch kind := candidate.Witness.Kind; {
 	case imported && candidate.Rule == "other-suggestion":
@@ -57,4 +53,59 @@ func (c *Case) admit(p *strategy.Problem, candidate *strategy.Candidate) bool {
 		candidate.Evidence = candidate.But(evidence.RealWords, "The line worked before the upgrade, so it has no slip.")
 	}
 	return true
+}
+
+// Objection says why a patch is no way to follow an upgrade, or returns "".
+func Objection(p *strategy.Problem, edits patch.Patch) string {
+	switch {
+	case takesPrivate(p, edits):
+		return "it uses a private name of the dependency"
+	case anyFile(p, edits, dropsArgument):
+		return "it drops an argument"
+	}
+	return ""
+}
+
+func anyFile(p *strategy.Problem, edits patch.Patch, holds func(before, after *lang.File) bool) bool {
+	after, err := p.Project.Apply(edits)
+	return err == nil && slices.ContainsFunc(edits.Files(), func(file string) bool {
+		was, is := p.Parse(file), p.Packs.Parse(after, file)
+		return was != nil && is != nil && holds(was, is)
+	})
+}
+
+func takesPrivate(p *strategy.Problem, edits patch.Patch) bool {
+	return anyFile(p, edits, func(before, after *lang.File) bool {
+		for n := range after.Root.All(after.Pack.Kinds.Identifier...) {
+			name := n.Text()
+			isTaken := lang.IsMember(n) && !lang.Qualifier(n).Is(role.Self) && lang.Qualifier(n).Text() != "self" || inImport(after, n)
+			if strings.HasPrefix(name, "_") && name != "_" && !strings.HasSuffix(name, "__") && isTaken && !hasWord(string(before.Src), name) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// dropsArgument reports whether a value that some call passed is nowhere in the file any more.
+func dropsArgument(before, after *lang.File) bool {
+	count := func(f *lang.File, text string) int { return bytes.Count(f.Src, []byte(text)) }
+	arguments := func(f *lang.File) (total int) {
+		for call := range f.Root.All(f.Pack.Kinds.Call...) {
+			total += len(f.Args(call))
+		}
+		return total
+	}
+	if arguments(after) >= arguments(before) {
+		return false
+	}
+	for call := range before.Root.All(before.Pack.Kinds.Call...) {
+		for _, argument := range lang.Arguments(call).Parts() {
+			value := cmp.Or(argument.Child("value"), argument)
+			if value.First(before.Pack.Kinds.Call...) == nil && count(after, value.Text()) < count(before, value.Text()) {
+				return true
+			}
+		}
+	}
+	return false
 }

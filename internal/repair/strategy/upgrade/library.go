@@ -42,7 +42,7 @@ func (c *Case) libraries(ctx context.Context, now lang.Site, u *Upgrade) *Upgrad
 
 // read takes a package's files out of a view. What cannot be had is left out.
 func read(ctx context.Context, s lang.Site, pack *lang.Pack, p lang.Package) library {
-	names := `-iname 'changelog*' -o -iname 'history*' -o -name METADATA -o -name '*.md' -o -name '*.rst'`
+	names := `-iname 'changelog*' -o -iname 'history*' -o -name METADATA -o -name package.json -o -name '*.md' -o -name '*.rst'`
 	for extension := range pack.Grammars {
 		names += " -o -name '*" + extension + "'"
 	}

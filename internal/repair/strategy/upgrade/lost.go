@@ -18,29 +18,49 @@ import (
 // maxLost is how many names of one statement are looked into.
 const maxLost = 3
 
-var namesKeyword = regexp.MustCompile(`(?:keyword|argument|option|parameter) ['"\x60](\w+)['"\x60]`)
+var namesKeyword = regexp.MustCompile(`(?:keyword|argument|option|parameter) ['"\x60](\w+)['"\x60]|^\x60(?:\w+\.)*(\w+)\x60 (?:was|is) removed`)
+
+// named gives an error the name that only its words tell.
+func named(d diag.Diagnostic) diag.Diagnostic {
+	if m := namesKeyword.FindStringSubmatch(d.Message); m != nil && d.Name == "" {
+		d.Name = m[1] + m[2]
+	}
+	if m := namesPath.FindStringSubmatch(d.Message); m != nil && d.Kind == diag.Module {
+		d.Name = m[1]
+	}
+	return d
+}
+
+var namesPath = regexp.MustCompile(`\x60(\w+(?:::\w+)+)\x60`)
 
 // lostAt returns the names at an error that may have changed: the one that it is about, those that it or
 // the old version's warnings speak of, and then what is called there.
 func (c *Case) lostAt(ctx context.Context, p *strategy.Problem, d diag.Diagnostic) (found []*lost) {
-	s := p.ErrorSite(d)
+	s := p.ErrorSite(named(d))
 	if s == nil || d.Kind == diag.Syntax || d.Kind == diag.Unused || d.Kind == diag.Lint && !c.Deprecations {
 		return nil
-	}
-	if m := namesKeyword.FindStringSubmatch(d.Message); m != nil && d.Name == "" {
-		s.Error.Name = m[1]
 	}
 	// Without a known upgrade, only a name that is plainly gone is worth the question.
 	known := c.Upgrades != nil || c.Deprecations
 	if !known && !saysGone.MatchString(d.Message) && (s.Error.Name == "" || d.Kind == diag.Undefined || d.Kind == diag.Path) {
 		return nil
 	}
-	warned := c.warningsAt(s)
+	warned, original := c.warningsAt(s), string(s.Src)
+	for _, change := range s.Project.Changes() {
+		if change.File == s.Path {
+			original = string(change.Old)
+		}
+	}
 	rank := func(n *tree.Node) int {
 		isOwn := s.TopLevel(n.Text()).Name != nil || s.Declares(n) && !inImport(s.File, n)
 		switch {
+		case !hasWord(original, n.Text()):
+			return -1 // darn has written it
 		case n.Text() == s.Error.Name || n.Text() == lastName(path.Base(s.Error.Name)):
 			return 0
+		case s.Error.Name != "" && s.Error.Kind != diag.Type && !isLabel(n) && !hasWord(warned, n.Text()),
+			n.Sibling(1).Is(".", "::") && !lang.IsMember(n):
+			return -1
 		case isOwn && !lang.IsMember(n) || !lang.IsMember(n) && !isLabel(n) && s.CallOf(n) == nil && qualifiedName(s.File, n) == nil:
 			return -1
 		case hasWord(d.Message, n.Text()):
@@ -84,7 +104,7 @@ func (c *Case) owner(ctx context.Context, s *lang.ErrorSite, n *tree.Node) *Upgr
 	for _, i := range s.Imports() {
 		modules = append(modules, i.Module)
 	}
-	own := slices.DeleteFunc(slices.Clone(c.Upgrades), func(u *Upgrade) bool { return u.Pack != s.Pack })
+	own := slices.DeleteFunc(slices.Clone(c.Upgrades), func(u *Upgrade) bool { return !u.isOf(s.Pack) })
 	for _, module := range modules {
 		for _, u := range own {
 			if u.owns(module) && (len(own) == 1 || u.Language || c.libraries(ctx, s.Site, u).old.mentions(n.Text()) || u.old == nil) {

@@ -17,7 +17,7 @@ func (c *Case) migrate(ctx context.Context, p *strategy.Problem) (candidates []s
 		for _, m := range u.Pack.Packages.Migrations {
 			crosses := m.From == "" || lang.CompareVersions(u.From.Version, m.From) < 0 && lang.CompareVersions(m.From, u.To.Version) <= 0
 			line := m.Line(u.To.Version)
-			if m.Package != "" && m.Package != u.To.Name || !crosses || p.Packs.For(p.First().File) != u.Pack || !p.Once("migrate "+line) {
+			if m.Package != "" && m.Package != u.To.Name || !crosses || !u.isOf(p.Packs.For(p.First().File)) || !p.Once("migrate "+line) {
 				continue
 			}
 			// A tool that must build the code gets it as it last worked.

@@ -50,7 +50,7 @@ func Between(packs lang.Packs, changes []patch.Change, old, now *source.Project)
 // released returns the upgrade of a language, if a file of settings names a later version of it than it did.
 func released(pack *lang.Pack, changes []patch.Change) []*Upgrade {
 	for _, c := range changes {
-		if from, to := named(pack, c.File, c.Old), named(pack, c.File, c.New); from != "" && lang.CompareVersions(from, to) < 0 {
+		if from, to := namedRelease(pack, c.File, c.Old), namedRelease(pack, c.File, c.New); from != "" && lang.CompareVersions(from, to) < 0 {
 			return []*Upgrade{language(pack, path.Dir(c.File), from, to)}
 		}
 	}
@@ -65,8 +65,8 @@ func language(pack *lang.Pack, dir, from, to string) *Upgrade {
 	return &Upgrade{Pack: pack, Language: true, From: lang.Package{Name: name, Version: from}, To: lang.Package{Name: name, Version: to, Dir: dir}}
 }
 
-// named returns the latest version of a language that a file names, or "".
-func named(pack *lang.Pack, file string, src []byte) (version string) {
+// namedRelease returns the latest version of a language that a file names, or "".
+func namedRelease(pack *lang.Pack, file string, src []byte) (version string) {
 	if pack.Packages.Release.Named == nil || len(src) > 100<<10 || pack.Grammar(file) != "" || lang.Generated(file, src) || isExample(file) {
 		return ""
 	}
@@ -94,7 +94,7 @@ func Notice(ctx context.Context, site lang.Site, packs lang.Packs, work *delta.W
 		}
 		c.Base = earlier
 		upgrades := slices.DeleteFunc(Between(packs, site.Project.Since(earlier), earlier, site.Project), func(u *Upgrade) bool {
-			return first.File != "" && packs.For(first.File) != u.Pack
+			return first.File != "" && !u.isOf(packs.For(first.File))
 		})
 		if len(upgrades) > 0 {
 			c.Upgrades = upgrades
@@ -111,10 +111,7 @@ func Notice(ctx context.Context, site lang.Site, packs lang.Packs, work *delta.W
 // installedSince looks at what is installed, where no file has changed: a package whose range lets a later major version in, or the
 // language itself. Whether that is the cause is known only once the earlier one has been tried.
 func (c *Case) installedSince(ctx context.Context, site lang.Site, packs lang.Packs, d diag.Diagnostic) []*Upgrade {
-	s := &lang.ErrorSite{Site: site, File: packs.Parse(site.Project, d.File), Error: d}
-	if m := namesKeyword.FindStringSubmatch(d.Message); m != nil && d.Name == "" {
-		s.Error.Name = m[1]
-	}
+	s := &lang.ErrorSite{Site: site, File: packs.Parse(site.Project, d.File), Error: named(d)}
 	if s.File == nil || s.Pack.Packages.Provider == nil || s.Named() == nil || d.Kind == diag.Undefined {
 		return nil
 	}
@@ -159,7 +156,7 @@ func runningSince(ctx context.Context, s *lang.ErrorSite, module string) []*Upgr
 		if path.Dir(file) != "." {
 			continue
 		}
-		if from := named(s.Pack, file, s.Project.Read(file)); from != "" {
+		if from := namedRelease(s.Pack, file, s.Project.Read(file)); from != "" {
 			running, _ := s.Listed(ctx, s.Dir, s.Pack.Packages.Release.Running) // without an answer nothing is known
 			if len(running) > 0 && lang.Numbers(running[0])[strings.Count(from, ".")] > lang.Numbers(from)[strings.Count(from, ".")] {
 				return []*Upgrade{language(s.Pack, ".", from, strings.TrimPrefix(running[0], "v"))}

@@ -36,7 +36,16 @@ func (w *writer) imported(u use, module, name string) string {
 
 // everywhere returns the candidate that rewrites every use. It has no patch if the rewrite does not fit the use at the error.
 func (l *lost) everywhere(r rewrite, why string, e evidence.Evidence) strategy.Candidate {
-	w, uses := &writer{lost: l}, l.uses()
+	return l.rewritten(l.uses(), r, why, e)
+}
+
+// atError is everywhere for a name that still exists, and of which other uses may be right as they are.
+func (l *lost) atError(r rewrite, why string, e evidence.Evidence) strategy.Candidate {
+	return l.rewritten([]use{{l.site.File, l.at}}, r, why, e)
+}
+
+func (l *lost) rewritten(uses []use, r rewrite, why string, e evidence.Evidence) strategy.Candidate {
+	w := &writer{lost: l}
 	var edits patch.Patch
 	// A call within the arguments of another is left to the next round.
 	for _, u := range uses {
@@ -99,6 +108,8 @@ func renamed(name string) rewrite {
 		switch {
 		case u.at.Is(role.Shorthand) && !inImport(u.File, u.at):
 			return patch.Patch{u.Replace(u.at, "%s: %s", name, u.at.Text())}
+		case inImport(u.File, u.at) && slices.ContainsFunc(u.Imports(), func(i lang.Import) bool { return i.Name == name }):
+			return nil // the old import goes once nothing uses it
 		case inImport(u.File, u.at) && !u.at.Sibling(1).Is(".", "::"):
 			return patch.Patch{u.Replace(u.at, "%s", separator.Split(name, -1)[0])}
 		}
@@ -207,6 +218,13 @@ func onArguments(edit func(w *writer, u use, arguments []*tree.Node) patch.Patch
 		}
 		return nil
 	}
+}
+
+func appendArgument(u use, list *tree.Node, argument string) patch.Edit {
+	if last := list.Part(-1); last != nil {
+		return u.After(last, ", "+argument)
+	}
+	return patch.Insert(u.Path, list.Start+1, argument)
 }
 
 // says is the witness of the dependency's own word.

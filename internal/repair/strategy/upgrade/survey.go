@@ -60,7 +60,7 @@ func (c *Case) imports(f *lang.File) bool {
 }
 
 func (c *Case) concerns(pack *lang.Pack, module string) bool {
-	return slices.ContainsFunc(c.Upgrades, func(u *Upgrade) bool { return u.Pack == pack && u.owns(module) })
+	return slices.ContainsFunc(c.Upgrades, func(u *Upgrade) bool { return u.isOf(pack) && u.owns(module) })
 }
 
 // A surveyed is a check that also fails for the uses of an upgraded package which the command does not reach.
@@ -111,7 +111,7 @@ func (c *Case) Surveyed(ctx context.Context, site lang.Site, packs lang.Packs, r
 	r := *run
 	for _, d := range slices.Concat(found, c.changedDefaults(site.Project)) {
 		isTold := func(other diag.Diagnostic) bool {
-			return other.File == d.File && other.Line == d.Line && (other.Name == d.Name || d.Kind == diag.Lint)
+			return other.File == d.File && other.Line == d.Line && (named(other).Name == d.Name || other.Message == d.Message || d.Kind == diag.Lint)
 		}
 		if d.File != "" && !slices.ContainsFunc(r.Diagnostics, isTold) && !slices.ContainsFunc(c.Left, d.Is) {
 			r.Passed, r.Diagnostics = false, append(slices.Clip(r.Diagnostics), d)
@@ -127,7 +127,7 @@ func (c *Case) survey(ctx context.Context, site lang.Site, packs lang.Packs) (fo
 		var users []patch.Change
 		var uses []lang.Use
 		for _, file := range site.Project.Files() {
-			if pack.Grammar(file) == "" || !slices.ContainsFunc(c.Upgrades, func(u *Upgrade) bool { return u.Pack == pack }) {
+			if pack.Grammar(file) == "" || !slices.ContainsFunc(c.Upgrades, func(u *Upgrade) bool { return u.isOf(pack) }) {
 				continue
 			}
 			if f := packs.Parse(site.Project, file); f != nil && c.imports(f) && !lang.Generated(file, f.Src) {

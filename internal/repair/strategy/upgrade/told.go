@@ -1,6 +1,7 @@
 package upgrade
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -14,37 +15,58 @@ import (
 )
 
 func fromError(l *lost) []strategy.Candidate {
-	return l.asTold("The error", l.site.Error.Message, true)
+	return l.asTold("The error", l.site.Error.Message)
 }
 
 func fromWarnings(l *lost) []strategy.Candidate {
-	return l.asTold("The old version's warning", l.c.warningsAt(l.site), true)
+	return l.asTold("The old version's warning", l.c.warningsAt(l.site))
 }
 
-// fromNotes reads the comments, documents and changelogs of both versions.
+// fromNotes reads what stands at the name's declarations in both versions.
 func fromNotes(l *lost) []strategy.Candidate {
-	if l.name != l.site.Error.Name && !hasWord(l.site.Error.Message, l.name) && !hasWord(l.c.warningsAt(l.site), l.name) {
+	return l.asDocumented("A note at its declaration", notes)
+}
+
+// fromDocuments reads the changelogs, guides and other comments of both versions.
+func fromDocuments(l *lost) []strategy.Candidate {
+	return l.asDocumented("The dependency's own documentation", mentions)
+}
+
+// asDocumented follows a text that is not about this very use, and so must name something that the new version has.
+func (l *lost) asDocumented(who string, patterns func(name string) []string) []strategy.Candidate {
+	if !hasWord(l.site.Error.Name+" "+l.site.Error.Message+" "+l.c.warningsAt(l.site), l.name) {
 		return nil
 	}
 	u := l.c.libraries(l.ctx, l.Site, l.from)
-	return l.asTold("The dependency's own documentation", u.now.passages(u.Pack, l.name)+u.old.passages(u.Pack, l.name), false)
+	names := successors(l.name, u.now.passages(u.Pack, l.name)+u.old.passages(u.Pack, l.name), patterns)
+	return l.replacedBy(who, slices.DeleteFunc(names, func(next string) bool { return !l.exists(lastName(next)) }))
 }
 
-// asTold follows what a text says is to be written in place of the name. A text that is direct speaks of this very use.
-func (l *lost) asTold(who, text string, direct bool) (candidates []strategy.Candidate) {
-	if !hasWord(text, l.name) {
-		return nil
-	}
-	for _, next := range successors(l.name, text) {
+// exists reports whether the new version has a name: as a declaration, an export, a module or, for a label, in any way.
+func (l *lost) exists(name string) bool {
+	u := l.from
+	isModule := func(file string) bool { return stem(file) == name || slices.Contains(strings.Split(file, "/"), name) }
+	return len(u.now.declarations(u.Pack, name)) > 0 || len(u.homes(name)) > 0 || isLabel(l.at) && l.isPublic(name) ||
+		l.at.Sibling(1).Is(".", "::") && slices.ContainsFunc(slices.Collect(maps.Keys(u.now)), isModule)
+}
+
+func (l *lost) replacedBy(who string, names []string) (candidates []strategy.Candidate) {
+	for _, next := range names[:min(len(names), 3)] {
 		why := l.from.To.Name + " has " + next + " in place of " + l.name + "."
 		for _, r := range l.readings(next) {
 			candidates = append(candidates, l.everywhere(r, why, says("%s names %s in place of %s.", who, next, l.name)))
 		}
 	}
-	if direct {
-		candidates = append(l.reshaped(who, text), candidates...)
+	return candidates
+}
+
+// asTold follows what a text about this very use says is to be written in place of the name.
+func (l *lost) asTold(who, text string) []strategy.Candidate {
+	if !hasWord(text, l.name) {
+		return nil
 	}
-	if isLabel(l.at) && direct && hasNoEffect.MatchString(text) {
+	candidates := append(l.reshaped(who, text), l.replacedBy(who, successors(l.name, text, advice))...)
+	if isLabel(l.at) && hasNoEffect.MatchString(text) {
 		candidates = append(candidates, l.withoutArgument(says("%s says that %s has no effect.", who, l.name)))
 	}
 	return candidates

@@ -23,6 +23,7 @@ var Rules = []lang.Rule{
 	{Name: "major-path", Doc: "Follows a Go module to the import path of its new major version."},
 	{Name: "api-difference", Doc: "Follows what the two versions of a dependency show: a move, a rename, a new signature, or an old body that only forwards."},
 	{Name: "changed-default", Doc: "Writes out the old default of a parameter, where the old version warns that it will change."},
+	{Name: "same-at-run-time", Doc: "Follows a dependency's new types with an edit that leaves the running code as it was."},
 	{Name: "migration-tool", Doc: "Runs the tool that a dependency's makers offer for its upgrade."},
 	{Name: "library-examples", Doc: "Changes a call as the dependency's own tests, examples and docs were changed."},
 }
@@ -40,6 +41,8 @@ type Upgrade struct {
 func (u *Upgrade) String() string {
 	return u.To.Name + " from " + u.From.Version + " to " + u.To.Version
 }
+
+func (u *Upgrade) isOf(pack *lang.Pack) bool { return pack != nil && pack.Name == u.Pack.Name }
 
 // A Case is all that one run knows of the upgrades in a project. The zero value knows of none, and then
 // only asks the installed packages.
@@ -97,18 +100,21 @@ func (c *Case) Propose(ctx context.Context, p *strategy.Problem) iter.Seq[strate
 			}
 			// A warning breaks nothing, so no guess is worth a person's time.
 			return strategy.By(rule, ranked(slices.DeleteFunc(candidates, func(candidate strategy.Candidate) bool {
-				return c.Deprecations && candidate.Grade() == evidence.Guess
+				return c.Deprecations && candidate.Grade() == evidence.Guess || takesPrivate(p, candidate.Patch)
 			})))
 		}
 	}
 	return strategy.Stages(4,
 		func() []strategy.Candidate { return strategy.By("major-path", c.retarget(p)) },
 		func() []strategy.Candidate { names = c.lostAt(ctx, p, p.First()); return nil },
+		func() []strategy.Candidate { return strategy.By("api-difference", ranked(c.remoduled(ctx, p))) },
 		ask("upgrade", fromError),
 		func() []strategy.Candidate { return strategy.By("changed-default", c.keepDefaults(p)) },
 		ask("upgrade", fromWarnings),
 		ask("upgrade", fromNotes),
 		ask("api-difference", fromDifference),
+		ask("upgrade", fromDocuments),
+		ask("same-at-run-time", fromTypes),
 		func() []strategy.Candidate { return strategy.By("migration-tool", c.migrate(ctx, p)) },
 		ask("library-examples", fromExamples),
 	)

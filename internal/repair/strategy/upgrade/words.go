@@ -12,7 +12,7 @@ const (
 	quoted  = "(?:the |:\\w+:|\\{@link )?[`'\"\\[~#]*((?:\\w+(?:\\.|::))*\\w+)"
 	instead = `(?i:renamed (?:to|as)|replaced (?:by|with)|in favou?r of|superseded by|moved to|` +
 		`imported (?:from|as)|(?:has )?been renamed|\buse|\bimport|\bprefer|alias (?:for|of)|→|\btry|alternative(?: is|:)|specify) +` + quoted
-	deprecation = `(?i:deprecat|renamed|removed|replaced|moved)`
+	deprecation = `(?i:deprecat|rename|removed|replaced|moved)`
 )
 
 var saysGone = regexp.MustCompile(deprecation)
@@ -20,42 +20,53 @@ var saysGone = regexp.MustCompile(deprecation)
 var prose = strings.Fields(`a an the it this that of in is to instead for with and or by be as from new one either your its
 	something other these those directly`)
 
-// successors returns the names that a dependency's text gives in place of an old
-// one, the most often given first.
-func successors(old, text string) []string {
-	name := `\b` + regexp.QuoteMeta(old) + `\b`
+// advice matches the sentences in which an error or a warning gives a name's successor.
+func advice(name string) []string {
+	return append(mentions(name), name+`[^\n]{0,100}?(?:\n[^\n]{0,60}?)??`+instead)
+}
+
+// mentions matches those of any text, where the name must be marked as code and be the last of its path.
+func mentions(name string) []string {
+	marked := "[`'\"][\\w.:# ]*" + name + `(?:\([^)\n]*\))?` + "[`'\"]+"
+	return []string{
+		marked + `[^\n\x60]{0,100}?(?:\n[^\n\x60]{0,60}?)??` + instead,
+		`(?i:renam|replac|\bmov)[^\n]*?` + marked + ` +(?:to|with|by|->|→|=>) +` + quoted,
+	}
+}
+
+// notes matches what stands at a declaration.
+func notes(name string) []string {
 	declared := `(?:func(?: \([^)]*\))?|def|fn|function|class|type|var|const|let|struct|static) +` + name
 	note := `(?:[ \t]*(?://|/?\*|#\[|@|since|note|\)\]).*\n)`
-	count := map[string]int{}
-	var found []string
-	for i, pattern := range []string{
-		// A sentence that names it.
-		name + `[^\n]{0,100}?(?:\n[^\n]{0,60}?)??` + instead,
-		`(?i:renamed?|replaced?) ` + "[`'\"]*" + `[\w.]*` + name + "[`'\"()]*" + ` (?:to|with|by) ` + quoted,
-		// A note above its declaration, or at the start of its body.
-		deprecation + `.*?(?:\n.*?)??` + instead + `.*\n` + note + `*[ \t\w()]*(?:` + declared + `|` + name + `[(<:])`,
+	return []string{
+		// A note above it, or at the start of its body.
+		deprecation + `.*?(?:\n.*?)??` + instead + `.*\n` + note + `*[ \t\w()<>,.\[\]]*(?:` + declared + `|` + name + `[(<:?])`,
 		declared + `.*\n(?:[^\n]*\S[^\n]*\n|\n[ \t]+\S.*\n){0,6}?.*?` + deprecation + `.*?(?:\n.*?)??` + instead,
-		// An alias, or a body that only passes its arguments on.
-		`(?m)^\s*(?:(?:export|pub|var|const|let|type) +|exports\.)*` + name + ` *= *((?:\w+\.)*\w+);?\s*$`,
-		`\b(\w+) as ` + name,
-		declared + `[^{\n]*[{:]\s*(?:return +)?(?:\w+\.)?(\w+)\((?:[\w.*]+(?:, *)?)*\);?\s*(?:\}|\n\n|\n\S)`,
-	} {
+		// An alias.
+		`(?m)^\s*(?:(?:export|pub|var|const|let|type) +|exports\.)+` + name + ` *= *((?:\w+\.)*\w+);?\s*$`,
+		`(?:export|pub use)\b[^;]*?\b(\w+) as ` + name,
+	}
+}
+
+// successors returns the names that a text gives in place of an old one, the most often given first.
+func successors(old, text string, patterns func(name string) []string) (found []string) {
+	count := map[string]int{}
+	for _, pattern := range patterns(`\b` + regexp.QuoteMeta(old) + `\b`) {
 		for _, m := range regexp.MustCompile(pattern).FindAllStringSubmatch(text, -1) {
 			next := m[1]
-			if i == 0 && !saysGone.MatchString(m[0]+lineBefore(text, m[0])) {
+			if strings.HasSuffix(pattern, instead) && !saysGone.MatchString(m[0]+lineBefore(text, m[0])) {
 				continue
 			}
 			if strings.Contains(m[0], "imported from") && !strings.HasSuffix(next, "."+old) {
 				next = strings.ToLower(next) + "." + old
 			}
-			if count[next]++; count[next] == 1 && next != old && !slices.Contains(prose, strings.ToLower(next)) &&
-				(next[0] < '0' || next[0] > '9') {
+			if count[next]++; count[next] == 1 && next != old && !slices.Contains(prose, strings.ToLower(next)) && isIdentifier(next[:1]) {
 				found = append(found, next)
 			}
 		}
 	}
 	slices.SortStableFunc(found, func(a, b string) int { return count[b] - count[a] })
-	return found[:min(len(found), 3)]
+	return found
 }
 
 // lineBefore returns what stands before a part of a text on its line.

@@ -1,6 +1,7 @@
 package upgrade
 
 import (
+	"slices"
 	"strings"
 	"testing"
 )
@@ -8,7 +9,7 @@ import (
 func TestADependencysNotesNameTheSuccessor(t *testing.T) {
 	for text, want := range map[string]string{
 		"// Deprecated: Use Decode instead.\nfunc Parse(s string) T {\n\tx := 1\n}\n":                          "Decode",
-		"func Parse(s string) T {\n\treturn Decode(s)\n}\n":                                                    "Decode",
+		"- `lib::Parse::Table` was moved to `other::Table`.\n":                                                 "",
 		"#[deprecated(since = \"0.9.0\", note = \"Renamed to `decode`\")]\npub fn Parse() -> T {\n":            "decode",
 		"/** @deprecated Use {@link decode} instead. */\nexport declare function Parse(s: string): T;\n":       "decode",
 		"def Parse(s):\n    warnings.warn(\"This is deprecated, use 'codec.decode'.\")\n    return s\n":        "codec.decode",
@@ -19,7 +20,8 @@ func TestADependencysNotesNameTheSuccessor(t *testing.T) {
 		"// Parse reads a value. Use it with care.\nfunc Parse(s string) T {\n\tfor range s {\n\t}\n}\n":       "",
 		"// Deprecated: Use Encode instead.\nfunc Write() {}\n\n// Parse reads.\nfunc Parse() {\n\tx++\n}\n":   "",
 	} {
-		if got := strings.Join(successors("Parse", text), " "); got != want {
+		anywhere := func(name string) []string { return slices.Concat(notes(name), mentions(name)) }
+		if got := strings.Join(successors("Parse", text, anywhere), " "); got != want {
 			t.Errorf("%q: got %q, want %q", text, got, want)
 		}
 	}
