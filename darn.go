@@ -18,7 +18,7 @@ func Fix(ctx context.Context, o Options) (*Result, error) { return app.Fix(ctx, 
 type (
 	// Options says what to run and what may happen. Only Command must be set.
 	Options = app.Options
-	// Upgrading, as Options.Upgrade, makes a run one that raises dependencies.
+	// Upgrading makes a run one that raises dependencies, if Options has it.
 	Upgrading = app.Upgrading
 	// An Event is a step of a run, as Options.Progress is told of it.
 	Event = app.Event

@@ -56,10 +56,7 @@ func TestRepairs(t *testing.T) {
 				}
 			}
 			result := fix(t, o)
-			got := summarise(result)
-			for _, remark := range result.Remarks {
-				got += remark + "\n"
-			}
+			got := summarise(result) + strings.Join(append(result.Remarks, ""), "\n")
 			if update {
 				rewriteWant(t, c.Name, got)
 			} else if got != c.Files["want"] {

@@ -102,6 +102,13 @@ func TestFixAsksTheOldVersionAndMendsEveryUse(t *testing.T) {
 	wantMended(t, o, fix(t, o), "gauge 1.5 2.0 mended")
 }
 
+func TestFixNoticesAnUpgradeThatNoFileShows(t *testing.T) {
+	o := gauged(t, "1.5")
+	testkit.Shell(t, o.Dir, "sed -i 's/gauge==1.5/gauge>=1.0/' requirements.txt && git commit -qa --amend --no-edit && "+
+		".venv/bin/pip install -q -r requirements.txt gauge==2.0")
+	wantMended(t, o, fix(t, o), "gauge 1.5 2.0 mended")
+}
+
 func TestAMissFindsThePackageAndHoldsOnlyThatBack(t *testing.T) {
 	o := gauged(t, "1.5")
 	testkit.Shell(t, o.Dir, "sed -i 's/gauge==1.5/gauge==3.0/; s/label==1.0/label==1.1/' requirements.txt && "+

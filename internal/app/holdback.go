@@ -78,7 +78,9 @@ func (r *run) blame(ctx context.Context, result *Result, suspects []*upgrade.Upg
 
 // direct leaves out the packages that the project does not ask for itself, unless it asks for none of them.
 func direct(upgrades []*upgrade.Upgrade) []*upgrade.Upgrade {
-	if own := slices.DeleteFunc(slices.Clone(upgrades), func(u *upgrade.Upgrade) bool { return !u.To.Direct && !u.Language }); len(own) > 0 {
+	if own := slices.DeleteFunc(slices.Clone(upgrades), func(u *upgrade.Upgrade) bool {
+		return !u.To.Direct && !u.Language
+	}); len(own) > 0 {
 		return own
 	}
 	return upgrades

@@ -53,7 +53,7 @@ type Result struct {
 	// Install is the command that installs the packages which the patch asks for.
 	Install string `json:"install,omitempty"`
 	// HoldBack is a diff with which the command passes, by keeping one package at its earlier version. It is never written.
-	HoldBack string `json:"holdBack,omitempty" redact:"-"`
+	HoldBack string `json:"holdBack,omitempty"`
 	// PullRequest is the address of the one that offers the patch.
 	PullRequest string `json:"pullRequest,omitempty"`
 	// Proof lists what was shown to hold with the patch, a sentence each.

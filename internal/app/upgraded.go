@@ -77,7 +77,9 @@ func (r *run) earlierStage(ctx context.Context, c *upgrade.Case, packages []*upg
 		err = old.edit(upgrade.Retarget(old.version, packages[i].Pack, packages[i].To, packages[i].From))
 	}
 	for i, u := range packages {
-		isDone := slices.ContainsFunc(packages[:i], func(other *upgrade.Upgrade) bool { return other.Pack == u.Pack && other.To.Dir == u.To.Dir })
+		isDone := slices.ContainsFunc(packages[:i], func(other *upgrade.Upgrade) bool {
+			return other.Pack == u.Pack && other.To.Dir == u.To.Dir
+		})
 		if err == nil && !isDone {
 			err = old.install(ctx, u.Pack, u.To.Dir, old.manager(u.Pack, u.To.Dir).Install)
 		}
@@ -119,11 +121,13 @@ func (r *run) heed(ctx context.Context, job *engine.Job) {
 // upgradeBrief tells a model of each use that an upgrade has broken.
 func (r *run) upgradeBrief(ctx context.Context, p *strategy.Problem) research.Finding {
 	notes, _ := r.upgrade.Explain(ctx, p)
-	text := "The project has upgraded " + listed(r.upgrade.Upgrades) + ". Mend every use; drop no argument, and use no private name.\n"
+	var text strings.Builder
+	fmt.Fprintf(&text, "The project has upgraded %s. Mend every use. Drop no argument, and use no private name.\n",
+		listed(r.upgrade.Upgrades))
 	for _, n := range notes {
-		text += fmt.Sprintf("%s:%d: %s\n", n.File, n.Line, n.Message)
+		fmt.Fprintf(&text, "%s:%d: %s\n", n.File, n.Line, n.Message)
 	}
-	return research.Finding{Source: "the two versions of the dependency", Query: r.upgrade.Upgrades[0].To.Name, Text: text}
+	return research.Finding{Source: "the two versions of the dependency", Query: r.upgrade.Upgrades[0].To.Name, Text: text.String()}
 }
 
 // explainUpgrade lists the uses that are left with what the library says of each. It returns the upgrades, the likeliest cause first.

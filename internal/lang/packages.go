@@ -162,7 +162,8 @@ func (p Packages) Series(version string) string {
 
 var (
 	bound     = regexp.MustCompile(`(===?|~=|>=?|<=?|!=|\^|~|=|^)\s*v?(\d[\w.*+-]*)`)
-	noNetwork = regexp.MustCompile(`(?i)ECONNREFUSED|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|connection (refused|error|broken)|could not (resolve host|` +
+	noNetwork = regexp.MustCompile(`(?i)ECONNREFUSED|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|connection (refused|error|broken)|` +
+		`could not (resolve host|` +
 		`connect|transfer)|failed to (connect|fetch|download|update registry)|no such host|network is unreachable|dial tcp|\b50[0234]\b`)
 )
 

@@ -34,7 +34,8 @@ func (i Import) String() string {
 // isReplacedBy reports whether another import is this one with its name or its path corrected.
 func (i Import) isReplacedBy(other Import) bool {
 	return i.Name != "" && i.Name == other.Name || path.Base(i.Module) == path.Base(other.Module) || spell.Near(i.Module, other.Module) ||
-		strings.HasPrefix(other.Module, i.Module+".") && strings.HasPrefix(i.Module, ".") || strings.HasPrefix(other.Module, i.Module+"/index.")
+		strings.HasPrefix(other.Module, i.Module+".") && strings.HasPrefix(i.Module, ".") ||
+		strings.HasPrefix(other.Module, i.Module+"/index.")
 }
 
 // Imports returns all that a file imports, in order.

@@ -14,7 +14,8 @@ import (
 	"github.com/darn/darn/internal/lang"
 )
 
-// A Replica is a copy of a project with all that is installed in it. Other packages can be installed there, and it can have views of its own.
+// A Replica is a copy of a project with all that is installed in it. Other packages can be installed there, and it can have
+// views of its own.
 type Replica struct {
 	Root    string
 	scratch *scratch

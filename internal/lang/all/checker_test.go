@@ -61,7 +61,7 @@ func TestCheckersAnswer(t *testing.T) {
 }
 
 func wordsOf(a lang.Answer) []string {
-	words := append(a.Names, a.Type)
+	words := append(slices.Clone(a.Names), a.Type)
 	for _, place := range a.Places {
 		words = append(words, fmt.Sprintf("%s:%d", place.File, place.Start.Line+1))
 	}

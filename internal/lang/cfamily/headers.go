@@ -25,7 +25,8 @@ func definitionInHeader(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
 	for _, f := range s.WithMentioning(name) {
 		for _, use := range f.Uses(name, f.Root) {
 			definition := use.Enclosing("function_definition", "declaration")
-			if !isHeader(f.Path) || definition == nil || !definition.Parent.Is("translation_unit", "preproc_ifdef", "preproc_if", "declaration_list") ||
+			if !isHeader(f.Path) || definition == nil ||
+				!definition.Parent.Is("translation_unit", "preproc_ifdef", "preproc_if", "declaration_list") ||
 				!definition.Child("declarator").Contains(use) || mayRepeat.MatchString(string(f.Src[definition.Start:use.Start])) ||
 				definition.Is("declaration") && use.Enclosing("function_declarator") != nil {
 				continue
@@ -46,7 +47,8 @@ func shared(s *lang.ErrorSite, header *lang.File, definition *tree.Node, name st
 		return []lang.Proposal{lang.Propose(why, header.Before(definition, "inline ")).Because(oneOfIt)}
 	case definition.Is("function_definition"):
 		return []lang.Proposal{lang.Propose(why, header.Before(definition, "static inline ")).Because("Each file gets the same code.").
-			Unless(definition.Child("body").First("storage_class_specifier") != nil, evidence.Unsafe, "Each file would get its own static variables.")}
+			Unless(definition.Child("body").First("storage_class_specifier") != nil, evidence.Unsafe,
+				"Each file would get its own static variables.")}
 	case len(sources) == 0 || definition.Child("declarator").Sibling(1).Is(","):
 		return nil
 	case !isC && definition.Enclosing("namespace_definition") != nil:

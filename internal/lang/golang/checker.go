@@ -106,7 +106,9 @@ func members(pkg *packages.Package, path []ast.Node) (names []string) {
 	}
 	if name, ok := owner.(*ast.Ident); ok {
 		if imported, ok := pkg.TypesInfo.Uses[name].(*types.PkgName); ok {
-			return slices.DeleteFunc(slices.Clone(imported.Imported().Scope().Names()), func(name string) bool { return !token.IsExported(name) })
+			return slices.DeleteFunc(slices.Clone(imported.Imported().Scope().Names()), func(name string) bool {
+				return !token.IsExported(name)
+			})
 		}
 	}
 	if t := pkg.TypesInfo.TypeOf(owner); t != nil {

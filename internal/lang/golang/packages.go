@@ -21,7 +21,7 @@ import (
 var packagesPart = lang.Packages{
 	Files: regexp.MustCompile(`^go\.(mod|sum)$`), List: list, Releases: releases,
 	Manager: func(s lang.Site) lang.Manager {
-		m := lang.Manager{Install: "go list -mod=mod -e -deps -test ./... >/dev/null" + revendor, Sync: "go mod download", Set: set}
+		m := lang.Manager{Install: download, Sync: "go mod download", Set: set}
 		if m.Tidy = "go mod tidy" + revendor; s.Project.Read(path.Join(s.Dir, "vendor/modules.txt")) != nil {
 			m.Sync = "go mod vendor"
 		}
@@ -99,18 +99,21 @@ func releases(ctx context.Context, s lang.Site, p lang.Package) ([]string, error
 	return versions, err
 }
 
-const revendor = " && if [ -d vendor ]; then go mod vendor; fi"
+const (
+	revendor = " && if [ -d vendor ]; then go mod vendor; fi"
+	download = "go list -mod=mod -e -deps -test ./... >/dev/null" + revendor
+)
 
 // set expects the imports to have their new paths. An old major version then goes, which the go command would keep.
 func set(moves []lang.Move, _ bool) (patch.Patch, string) {
-	line := ""
+	var lines []string
 	for _, m := range moves {
 		if pathAt(m.Package, m.To) != m.Path {
-			line += "go mod edit " + shell.Join("-droprequire="+m.Path) + " && "
+			lines = append(lines, "go mod edit "+shell.Join("-droprequire="+m.Path))
 		}
 	}
-	line += "go get " + lang.Each(moves, func(m lang.Move) []string { return []string{pathAt(m.Package, m.To) + "@" + m.To} })
-	return nil, line + " && go list -mod=mod -e -deps -test ./... >/dev/null" + revendor
+	get := "go get " + lang.Each(moves, func(m lang.Move) []string { return []string{pathAt(m.Package, m.To) + "@" + m.To} })
+	return nil, strings.Join(append(lines, get, download), " && ")
 }
 
 // retarget follows a module to its new major path.

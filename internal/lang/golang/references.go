@@ -77,7 +77,8 @@ func (p *program) implementations() []satisfy.Constraint {
 			finder.Find(pkg.TypesInfo, pkg.Syntax)
 		}
 		for _, name := range pkg.Types.Scope().Names() {
-			if named, ok := pkg.Types.Scope().Lookup(name).Type().(*types.Named); ok && named.Obj().Name() == name && named.TypeParams() == nil {
+			if named, ok := pkg.Types.Scope().Lookup(name).Type().(*types.Named); ok && named.Obj().Name() == name &&
+				named.TypeParams() == nil {
 				declared = append(declared, named)
 			}
 		}

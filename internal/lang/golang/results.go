@@ -58,7 +58,8 @@ func unhandle(f *lang.File, call *tree.Node) patch.Patch {
 		return patch.Patch{f.After(call, ", nil")}
 	case last == nil || len(call.Parent.Parts()) != 1:
 		return nil
-	case holder.Field == "initializer" && isCheck(statement) && !strings.ContainsFunc(strings.TrimSuffix(left.Text(), last.Text()), isLetter):
+	case holder.Field == "initializer" && isCheck(statement) &&
+		!strings.ContainsFunc(strings.TrimSuffix(left.Text(), last.Text()), isLetter):
 		return patch.Patch{{File: f.Path, Start: statement.Start, End: call.Start}, {File: f.Path, Start: call.End, End: statement.End}}
 	case holder != statement:
 		return nil

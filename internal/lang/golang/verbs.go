@@ -45,7 +45,8 @@ func formatVerb(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
 		if strings.HasSuffix(m[1], "rintln") && format.Is("interpreted_string_literal") && !strings.HasSuffix(format.Text(), `\n"`) {
 			edits = append(edits, patch.Insert(s.Path, format.End-1, `\n`))
 		}
-		return []lang.Proposal{lang.Propose(m[1]+" takes no format.", edits...).Because("The text has one verb for each value that follows it.")}
+		return []lang.Proposal{lang.Propose(m[1]+" takes no format.",
+			edits...).Because("The text has one verb for each value that follows it.")}
 	}
 	for i, v := range verbs {
 		written, letter := format.Text()[v[0]:v[1]], "v"

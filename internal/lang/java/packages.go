@@ -36,7 +36,8 @@ var packagesPart = lang.Packages{
 	Warn:      `export MAVEN_OPTS="$MAVEN_OPTS -Dmaven.compiler.showDeprecation=true" JDK_JAVAC_OPTIONS=-Xlint:deprecation; `,
 	Release: lang.Release{
 		Name: "JDK", Running: "javac --version",
-		Named: regexp.MustCompile(`^\.java-version\n(\d+)|(?:<(?:maven\.compiler\.)?(?:release|source)>|<java\.version>|JavaLanguageVersion\.of\(|` +
+		Named: regexp.MustCompile(`^\.java-version\n(\d+)|(?:<(?:maven\.compiler\.)?(?:release|source)>|<java\.version>|` +
+			`JavaLanguageVersion\.of\(|` +
 			`VERSION_(?:1_)?|java-version: *["']?|(?:jdk|temurin):)(?:1\.)?(\d+)`),
 	},
 }
@@ -66,7 +67,8 @@ func requirements(project *source.Project, dir string) (found []requirement) {
 		src := project.Read(file)
 		for _, pattern := range coordinates {
 			for _, m := range pattern.FindAllSubmatchIndex(src, -1) {
-				r := requirement{string(src[m[2]:m[3]]) + ":" + string(src[m[4]:m[5]]), patch.Edit{File: file, Start: m[6], End: m[7], Text: string(src[m[6]:m[7]])}}
+				r := requirement{string(src[m[2]:m[3]]) + ":" + string(src[m[4]:m[5]]),
+					patch.Edit{File: file, Start: m[6], End: m[7], Text: string(src[m[6]:m[7]])}}
 				if r.version.Text[0] > '9' || r.version.Text[0] == '$' {
 					r.version = property(project, append([]string{file}, files...), strings.Trim(r.version.Text, "${}"))
 				}
@@ -132,7 +134,8 @@ func releases(ctx context.Context, s lang.Site, p lang.Package) ([]string, error
 		} }`))
 	}
 	folder := `"$HOME"/.m2/repository/` + shell.Join(path.Join(strings.ReplaceAll(group, ".", "/"), artifact))
-	return s.Listed(ctx, p.Dir, "set -e; "+buildTool(s.Project, p.Dir, "mvn")+" --batch-mode --quiet --non-recursive --update-snapshots dependency:get "+
+	mvn := buildTool(s.Project, p.Dir, "mvn")
+	return s.Listed(ctx, p.Dir, "set -e; "+mvn+" --batch-mode --quiet --non-recursive --update-snapshots dependency:get "+
 		shell.Join("-Dartifact="+p.Name+":RELEASE:pom", "-Dtransitive=false")+" >&2; grep -h '<version>' "+folder+"/maven-metadata*.xml")
 }
 
@@ -152,5 +155,6 @@ func sources(ctx context.Context, s lang.Site, p lang.Package) string {
 		}
 	}
 	return `d=$(mktemp -d); jar=` + shell.Join(jar) + `; mvn --batch-mode --quiet --non-recursive dependency:copy -DoutputDirectory="$d" ` +
-		shell.Join("-Dartifact="+p.Name+":"+p.Version+":jar:sources") + ` >&2; cd "$d" && { jar xf ./*.jar || ` + stubs + `; } >&2; pwd; echo .`
+		shell.Join("-Dartifact="+p.Name+":"+p.Version+":jar:sources") + ` >&2; cd "$d" && { jar xf ./*.jar || ` + stubs +
+		`; } >&2; pwd; echo .`
 }

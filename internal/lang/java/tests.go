@@ -22,7 +22,8 @@ var (
 func compares(failure string) [][2]string {
 	pairs := expectedButWas(failure)
 	for _, pair := range pairs {
-		pairs = append(pairs, [2]string{differingPart.ReplaceAllString(pair[0], "$1$2$3"), differingPart.ReplaceAllString(pair[1], "$1$2$3")})
+		pairs = append(pairs, [2]string{differingPart.ReplaceAllString(pair[0], "$1$2$3"),
+			differingPart.ReplaceAllString(pair[1], "$1$2$3")})
 	}
 	return pairs
 }

@@ -13,7 +13,8 @@ import (
 )
 
 var (
-	isChangelog = regexp.MustCompile(`(?i)^(change-?log|changes|history|news|release[-_]?notes|authors|contributors)(\.(md|rst|txt|adoc))?$`).MatchString
+	isChangelog = regexp.MustCompile(`(?i)^(change-?log|changes|history|news|release[-_]?notes|authors|contributors)(\.(md|` +
+		`rst|txt|adoc))?$`).MatchString
 	// isList matches the files in which each line stands by itself, under its first word.
 	isList = regexp.MustCompile(`^(go\.mod|\.\w*ignore|.*(requirements|constraints).*\.(txt|in))$`).MatchString
 	// release matches a heading with a version.

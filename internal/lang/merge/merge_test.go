@@ -128,5 +128,10 @@ func FuzzMerge(f *testing.F) {
 			t.Errorf("our side is %q", ours)
 		}
 		_, _ = merge.File(all.Packs.For("a.py"), "a.py", src, []byte("a = 1\n"))
+		for _, file := range []string{"CHANGELOG.md", "a.toml", "a.yml"} {
+			if merged, err := merge.Lines(file, src, []byte("a = 1\n")); err == nil && len(merged) > len(src) {
+				t.Errorf("%s has grown to %q", file, merged)
+			}
+		}
 	})
 }

@@ -84,7 +84,8 @@ func adding(s lang.Site, file, name string) string {
 	isIt := func(text string) bool { return normal(requirementName.FindString(text)) == normal(name) }
 	manifest, _ := config.Parse("pyproject.toml", []byte(lang.Near(s.Project, file, "pyproject.toml")))
 	at := slices.IndexFunc(manifest, func(setting config.Setting) bool {
-		return strings.Contains(strings.Join(setting.Keys, " "), "dependenc") && (isIt(setting.Value) || slices.ContainsFunc(setting.Keys, isIt))
+		return strings.Contains(strings.Join(setting.Keys, " "), "dependenc") &&
+			(isIt(setting.Value) || slices.ContainsFunc(setting.Keys, isIt))
 	})
 	tool := manager(s, file)
 	switch {

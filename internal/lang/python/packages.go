@@ -46,7 +46,11 @@ var packagesPart = lang.Packages{
 	Warn:      `export PYTHONWARNINGS=always PYTEST_ADDOPTS="$PYTEST_ADDOPTS -W always"; `,
 	Probe:     probeUses,
 	Migrations: []lang.Migration{
-		{Package: "pydantic", From: "2", Line: func(string) string { return withTool("bump-pydantic", "bump-pydantic --log-file /dev/null .") }},
+		{
+			Package: "pydantic", From: "2", Line: func(string) string {
+				return withTool("bump-pydantic", "bump-pydantic --log-file /dev/null .")
+			},
+		},
 		{Package: "numpy", From: "2", Line: func(string) string { return withTool("ruff", ruffFix+"NPY201") }},
 		{Package: "apache-airflow", From: "3", Line: func(string) string { return withTool("ruff", ruffFix+"AIR3 --preview") }},
 		{Package: "django", Line: func(to string) string {
@@ -58,7 +62,8 @@ var packagesPart = lang.Packages{
 	},
 	Release: lang.Release{
 		Name: "Python", Running: "python3 --version",
-		Named: regexp.MustCompile(`^\.python-version\n(3\.\d+)|(?i:python(?:[-_]version|[-_]requires)?)["']?\s*[:= ]\s*["'\[]*[>=~^]*(3\.\d+)`),
+		Named: regexp.MustCompile(`^\.python-version\n(3\.\d+)|` +
+			`(?i:python(?:[-_]version|[-_]requires)?)["']?\s*[:= ]\s*["'\[]*[>=~^]*(3\.\d+)`),
 	},
 }
 
@@ -83,7 +88,7 @@ func provider(ctx context.Context, s lang.Site, file, module string) (lang.Packa
 	if top == "" || slices.Contains(stdModules, top) || find(s.Project, &lang.ErrorSite{Site: s}, file, top) != "" {
 		return lang.Package{}, false
 	}
-	found := s.Words(ctx, "sh", "-c", searchPath.FindString(s.Command)+shell.Join(interpreter(s), "-c", packagesScript, "provider", top))
+	found := s.Words(ctx, shell.Argv(searchPath.FindString(s.Command)+shell.Join(interpreter(s), "-c", packagesScript, "provider", top))...)
 	if len(found) == 0 {
 		return lang.Package{}, false
 	}

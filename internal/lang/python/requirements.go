@@ -14,7 +14,8 @@ import (
 	"github.com/darn/darn/internal/lang"
 )
 
-var manifestName = regexp.MustCompile(`^(pyproject\.toml|uv\.lock|poetry\.lock|setup\.(py|cfg)|[\w.-]*(requirements|constraints)[\w.-]*\.(txt|in))$`)
+var manifestName = regexp.MustCompile(`^(pyproject\.toml|uv\.lock|poetry\.lock|setup\.(py|cfg)|[\w.-]*(requirements|` +
+	`constraints)[\w.-]*\.(txt|in))$`)
 
 // A requirement is a package with the versions that a manifest allows. spec stands at an offset of the file.
 type requirement struct {
@@ -55,14 +56,17 @@ func requirements(project *source.Project, dir string) (found []requirement) {
 		}
 		for _, pattern := range patterns {
 			for _, m := range pattern.FindAllSubmatchIndex(src, -1) {
-				r := requirement{name: normal(string(src[m[2]:m[3]])), spec: strings.TrimRight(string(src[m[6]:m[7]]), " ,"), file: file, at: m[6]}
+				r := requirement{
+					name: normal(string(src[m[2]:m[3]])), spec: strings.TrimRight(string(src[m[6]:m[7]]), " ,"), file: file, at: m[6],
+				}
 				if m[4] >= 0 && pattern != poetryRequirement {
 					r.extras = string(src[m[4]:m[5]])
 				}
 				always, isDeclared := declared[r.name]
 				// Outside a plain list, a bare word may be anything.
 				isPlain := path.Ext(file) == ".txt" || path.Ext(file) == ".in"
-				if r.optional = declared != nil && !always; isPlain || declared == nil && r.spec != "" || isDeclared && (r.spec != "" || isBare(src, m)) {
+				if r.optional = declared != nil && !always; isPlain || declared == nil && r.spec != "" ||
+					isDeclared && (r.spec != "" || isBare(src, m)) {
 					found = append(found, r)
 				}
 			}

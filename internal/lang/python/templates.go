@@ -71,10 +71,12 @@ func narrowOptional(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
 	} else if m := s.Says(`^Argument (\d+) to "(\w+)".* type "(?:[^"]* \| None|Optional\[[^"]*)"; expected`); m != nil {
 		s.Error.Name = m[2]
 		value = s.CallOf(s.Named()).Child("arguments").Part(lang.Number(m[1]) - 1)
-	} else if returns := s.OnLine("return_statement"); s.Says(`^Incompatible return value type \(got "[^"]* \| None"`) != nil && returns != nil {
+	} else if returns := s.OnLine("return_statement"); s.Says(`^Incompatible return value type \(got "[^"]* \| None"`) != nil &&
+		returns != nil {
 		value = returns[0].Part(0)
 	}
-	if value.Enclosing("for_in_clause", "list_comprehension", "generator_expression", "dictionary_comprehension", "set_comprehension") != nil {
+	if value.Enclosing("for_in_clause", "list_comprehension", "generator_expression", "dictionary_comprehension",
+		"set_comprehension") != nil {
 		return nil
 	}
 	return s.Narrow(value, "if %[1]s is None:\n    raise TypeError(\"%[1]s is None\")", "%s = %s")

@@ -56,11 +56,11 @@ func decodeMypy(line []byte) (lang.Decoded, bool) {
 		return lang.Decoded{}, false
 	}
 	at := fmt.Sprintf("%s:%d:%d: ", m.File, m.Line, m.Column+1)
-	text := at + m.Severity + ": " + m.Message + "  [" + cmp.Or(m.Code, "misc") + "]"
+	lines := []string{at + m.Severity + ": " + m.Message + "  [" + cmp.Or(m.Code, "misc") + "]"}
 	for hint := range strings.Lines(m.Hint) {
-		text += "\n" + at + "note: " + strings.TrimSpace(hint)
+		lines = append(lines, at+"note: "+strings.TrimSpace(hint))
 	}
-	return lang.Decode("", text), true
+	return lang.Decode("", strings.Join(lines, "\n")), true
 }
 
 func readPyright(t *lang.Transcript) {

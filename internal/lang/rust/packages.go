@@ -19,8 +19,10 @@ var packagesPart = lang.Packages{
 	Files: regexp.MustCompile(`^Cargo\.(toml|lock)$`), List: list, Manager: managerOf, Releases: releases, ZeroBreaks: true,
 	Sources: func(_ context.Context, _ lang.Site, p lang.Package) string {
 		// Each package's id is followed by its manifest. Of several versions, the one that is nearest to the asked one comes first.
-		return `cargo metadata --format-version 1 | grep -o '"name":"[^"]*","version":"[^"]*","id"\|"manifest_path":"[^"]*"' | grep -A1 -F ` +
-			shell.Join(`"name":"`+p.Name+`","version":"`+series.Series(p.Version)+".") + ` | sed -n 's|"manifest_path":"\(.*\)/Cargo.toml"|\1|p' | head -n 1; echo .`
+		return `cargo metadata --format-version 1 | grep -o '"name":"[^"]*","version":"[^"]*","id"\|"manifest_path":"[^"]*"' |` +
+			` grep -A1 -F ` +
+			shell.Join(`"name":"`+p.Name+`","version":"`+series.Series(p.Version)+".") +
+			` | sed -n 's|"manifest_path":"\(.*\)/Cargo.toml"|\1|p' | head -n 1; echo .`
 	},
 	Module: func(p lang.Package, file string) string {
 		rest, ok := strings.CutPrefix(strings.TrimSuffix(strings.TrimSuffix(file, ".rs"), "/mod"), "src/")
@@ -34,11 +36,13 @@ var packagesPart = lang.Packages{
 		s.Error.Name = name
 		return patch.Patch{sourceOf(s, module, nil).Edit}, name
 	},
-	IsPrivate:  func(name string) bool { return strings.HasPrefix(name, "__") },
-	Migrations: []lang.Migration{{Package: "Rust", Line: func(string) string { return "cargo fix --allow-dirty --allow-no-vcs --broken-code" }}},
+	IsPrivate: func(name string) bool { return strings.HasPrefix(name, "__") },
+	Migrations: []lang.Migration{{Package: "Rust",
+		Line: func(string) string { return "cargo fix --allow-dirty --allow-no-vcs --broken-code" }}},
 	Release: lang.Release{
 		Name: "Rust", Running: "rustc --version",
-		Named: regexp.MustCompile(`^Cargo\.toml\nedition *= *"(\d+)|^rust-toolchain.*\n(?:channel *= *")?(1\.\d+)|\b(?:rust|toolchain)["']?\s*[: ]\s*["']?(1\.\d+)`),
+		Named: regexp.MustCompile(`^Cargo\.toml\nedition *= *"(\d+)|^rust-toolchain.*\n(?:channel *= *")?(1\.\d+)|\b(?:rust|` +
+			`toolchain)["']?\s*[: ]\s*["']?(1\.\d+)`),
 	},
 }
 
@@ -53,7 +57,7 @@ type requirement struct {
 }
 
 var (
-	tableHeading = regexp.MustCompile(`^\s*\[(?:.*\.)?([\w-]*dependencies)(?:\.([\w-]+))?\]|^\s*\[`)
+	tableHeading = regexp.MustCompile(`^[\s\x{feff}]*\[(?:.*\.)?([\w-]*dependencies)(?:\.([\w-]+))?\]|^\s*\[`)
 	dependency   = regexp.MustCompile(`^\s*([\w-]+)(?:\.version)? *= *(?:\{.*?\bversion *= *)?"([^"]*)"`)
 )
 
@@ -67,7 +71,8 @@ func requirements(project *source.Project, dir string) (found []requirement) {
 		for line := range strings.Lines(string(project.Read(file))) {
 			if m := tableHeading.FindStringSubmatch(line); m != nil {
 				table = m
-			} else if m := dependency.FindStringSubmatchIndex(line); m != nil && table[1] != "" && (table[2] == "" || line[m[2]:m[3]] == "version") {
+			} else if m := dependency.FindStringSubmatchIndex(line); m != nil && table[1] != "" &&
+				(table[2] == "" || line[m[2]:m[3]] == "version") {
 				found = append(found, requirement{cmp.Or(table[2], line[m[2]:m[3]]), line[m[4]:m[5]], file, at + m[4]})
 			}
 			at += len(line)
@@ -112,7 +117,8 @@ func managerOf(s lang.Site) lang.Manager {
 					spec = "=" + m.To
 				}
 				if r.name == m.Name {
-					edits, now = append(edits, patch.Edit{File: r.file, Start: r.at, End: r.at + len(r.spec), Text: spec}), series.Series(m.To)
+					edits, now = append(edits, patch.Edit{File: r.file, Start: r.at, End: r.at + len(r.spec),
+						Text: spec}), series.Series(m.To)
 				}
 			}
 			line += " && cargo update -q " + shell.Join(m.Name+"@"+now, "--precise", m.To)

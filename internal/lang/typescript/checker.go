@@ -41,11 +41,13 @@ func check(ctx context.Context, s lang.Site, questions []lang.Question) []lang.A
 	var files []string
 	for _, file := range s.Project.Files() {
 		concerns := func(q lang.Question) bool {
-			return q.File == file || q.Topic == lang.References && len(files) < maxExtra && bytes.Contains(s.Project.Read(file), []byte(q.Name))
+			return q.File == file || q.Topic == lang.References && len(files) < maxExtra &&
+				bytes.Contains(s.Project.Read(file), []byte(q.Name))
 		}
 		if languages[path.Ext(file)] != "" && slices.ContainsFunc(questions, concerns) {
 			files = append(files, file)
 		}
 	}
-	return s.AskHelper(ctx, lang.ToolCall{Argv: append([]string{"node", "--input-type=commonjs", "-e", serviceScript, "--"}, files...), Dir: "."}, questions)
+	return s.AskHelper(ctx, lang.ToolCall{Argv: append([]string{"node", "--input-type=commonjs", "-e", serviceScript, "--"}, files...),
+		Dir: "."}, questions)
 }

@@ -27,12 +27,15 @@ func commonJSInModule(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
 	needs := func(name string) bool {
 		return s.Declared(name, s.Root).Name == nil && slices.ContainsFunc(s.Uses(name, s.Root), func(n *tree.Node) bool {
 			return !lang.IsMember(n) && n.Field != "key" &&
-				(strings.HasPrefix(name, "__") || !slices.ContainsFunc(edits, func(e patch.Edit) bool { return e.Start == n.Parent.Parent.Parent.Start }))
+				(strings.HasPrefix(name, "__") || !slices.ContainsFunc(edits, func(e patch.Edit) bool {
+					return e.Start == n.Parent.Parent.Parent.Start
+				}))
 		})
 	}
 	var imported, declared []string
 	use := func(name, module string) string {
-		if line := "import { " + name + ` } from "node:` + module + `";`; s.Declared(name, s.Root).Name == nil && !slices.Contains(imported, line) {
+		if line := "import { " + name + ` } from "node:` + module + `";`; s.Declared(name, s.Root).Name == nil &&
+			!slices.Contains(imported, line) {
 			imported = append(imported, line)
 		}
 		return name
@@ -110,7 +113,8 @@ func asExport(s *lang.ErrorSite, statement *tree.Node) string {
 		return "export const " + name + " = " + value.Text() + endOf(statement)
 	case left == "exports" && !value.Is("object"):
 		return "export default " + value.Text() + endOf(statement)
-	case left == "exports" && !slices.ContainsFunc(value.Parts(), func(n *tree.Node) bool { return !n.Is("shorthand_property_identifier") }):
+	case left == "exports" && !slices.ContainsFunc(value.Parts(),
+		func(n *tree.Node) bool { return !n.Is("shorthand_property_identifier") }):
 		return "export " + value.Text() + endOf(statement)
 	case left == "exports":
 		return "export default " + value.Text() + endOf(statement)

@@ -62,7 +62,7 @@ func readBiome(t *lang.Transcript) {
 			d := diag.Diagnostic{
 				Place: lang.At(m[1], m[2], m[3]), Tool: "biome", Kind: diag.Lint, Type: m[4], Code: m[4], Message: message[2],
 			}
-			t.Add(lang.Finding{Diagnostic: d, At: i, Unit: lang.Runes, Warning: strings.Contains("!⚠", message[1])}, meanings)
+			t.Add(lang.Finding{Diagnostic: d, At: i, Unit: lang.Runes, Warning: strings.ContainsAny(message[1], "!⚠")}, meanings)
 		}
 	})
 }

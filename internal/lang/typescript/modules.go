@@ -82,7 +82,8 @@ func defaultOrNamed(_ context.Context, s *lang.ErrorSite) (proposals []lang.Prop
 		return nil
 	}
 	propose := func(why string, edits ...patch.Edit) {
-		proposals = append(proposals, lang.Propose(why, edits...).Because("The module has this very name, and only the form of the import changes."))
+		proposals = append(proposals, lang.Propose(why,
+			edits...).Because("The module has this very name, and only the form of the import changes."))
 	}
 	for _, i := range imports(s.File) {
 		statement := i.Node.Enclosing("import_statement")
@@ -97,9 +98,11 @@ func defaultOrNamed(_ context.Context, s *lang.ErrorSite) (proposals []lang.Prop
 		switch named := clause.First("named_imports"); {
 		case s.Says(`Named export '`+regexp.QuoteMeta(i.Item)+`' not found`) != nil && clause.Part(0) == named && freeName(s, i) != "":
 			propose(i.Module+" is a CommonJS module, whose names Node cannot see.", s.Replace(named, "%s", freeName(s, i)),
-				s.LineBelow(lastImport(s.File), "\nconst "+strings.ReplaceAll(named.Text(), " as ", ": ")+" = "+freeName(s, i)+endOf(statement)))
+				s.LineBelow(lastImport(s.File), "\nconst "+strings.ReplaceAll(named.Text(), " as ", ": ")+" = "+freeName(s,
+					i)+endOf(statement)))
 		case i.Item == "default" && s.Says(`default`) != nil && named != nil:
-			propose(i.Name+" is a named export.", patch.Edit{File: s.Path, Start: clause.Start, End: named.Start + 1, Text: "{ " + i.Name + ","})
+			propose(i.Name+" is a named export.", patch.Edit{File: s.Path, Start: clause.Start, End: named.Start + 1,
+				Text: "{ " + i.Name + ","})
 		case i.Item == "default" && s.Says(`default`) != nil && isNamespace(s, i, target):
 			propose(i.Module+" has only named exports.", s.Replace(clause, "* as %s", i.Name))
 		case i.Item == "default" && s.Says(`default`) != nil && (target == nil || exports(target, i.Name)):
@@ -122,7 +125,8 @@ func requiredOtherwise(s *lang.ErrorSite, i lang.Import) []lang.Proposal {
 		return nil
 	}
 	var edit patch.Edit
-	switch whole := regexp.MustCompile(`module\.exports = (async )?(function |class )?` + regexp.QuoteMeta(i.Name) + `\b`).Match(target.Src); {
+	switch whole := regexp.MustCompile(`module\.exports = (async )?(function |class )?` + regexp.QuoteMeta(i.Name) +
+		`\b`).Match(target.Src); {
 	case whole && len(pattern.Parts()) == 1:
 		edit = s.Replace(pattern, "%s", i.Name)
 	case !whole && pattern.Is("identifier") && exports(target, i.Name):

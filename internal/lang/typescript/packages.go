@@ -59,13 +59,15 @@ var packagesPart = lang.Packages{
 	Probe:     probeUses,
 	Migrations: []lang.Migration{
 		{Package: "express", From: "5", Line: func(string) string {
-			return `for c in magic-redirect pluralized-methods req-param v4-deprecated-signatures; do npx -y @expressjs/codemod "$c" .; done`
+			return `for c in magic-redirect pluralized-methods req-param v4-deprecated-signatures; ` +
+				`do npx -y @expressjs/codemod "$c" .; done`
 		}},
 		{Package: "@types/react", From: "19", Line: func(string) string { return "npx -y types-react-codemod --yes preset-19 ." }},
 	},
 	Release: lang.Release{
 		Name: "Node", Running: "node --version",
-		Named: regexp.MustCompile(`^\.(?:nvmrc|node-version)\nv?(\d+)|\b(?i:node(?:js|[-_]version)?)["']?\s*[: ]\s*["'\[]*[>=~^v]*(\d\d)\b`),
+		Named: regexp.MustCompile(`^\.(?:nvmrc|node-version)\nv?(\d+)|\b(?i:node(?:js|` +
+			`[-_]version)?)["']?\s*[: ]\s*["'\[]*[>=~^v]*(\d\d)\b`),
 	},
 }
 
@@ -170,7 +172,9 @@ func probeUses(ctx context.Context, s lang.Site, uses []lang.Use) []diag.Diagnos
 	if len(uses) == 0 {
 		return nil
 	}
-	input, _ := json.Marshal(uses)                                                                                        // they are plain data
-	out, _ := s.Ask(ctx, lang.ToolCall{Argv: []string{"node", "--input-type=commonjs", "-e", probeScript}, Stdin: input}) // no answer, no finding
+	// they are plain data
+	input, _ := json.Marshal(uses)
+	// no answer, no finding
+	out, _ := s.Ask(ctx, lang.ToolCall{Argv: []string{"node", "--input-type=commonjs", "-e", probeScript}, Stdin: input})
 	return lang.Probed(out, uses, "node")
 }

@@ -84,7 +84,8 @@ func typeCycle(s *lang.ErrorSite) []lang.Proposal {
 					return !statement.Contains(n) && !n.Is("type_identifier", "property_identifier")
 				})
 			}
-			if find(s.Project, other.Path, moduleOf(statement)) != s.Path || statement.Children[1].Is("type") || slices.ContainsFunc(names, isValue) {
+			if find(s.Project, other.Path, moduleOf(statement)) != s.Path || statement.Children[1].Is("type") ||
+				slices.ContainsFunc(names, isValue) {
 				continue
 			}
 			edits := patch.Patch{other.After(statement.Children[0], " type")}
@@ -118,7 +119,8 @@ func caughtValue(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
 			edits = edits.With(enclosed(s, use.Parent, isError+" ? %[1]s.message : String(%[1]s)", name))
 		case member != "" && use.Parent.Sibling(1).Is("===") && !use.Parent.Sibling(2).Is("undefined"):
 			edits = edits.With(enclosed(s, use.Parent.Parent,
-				`typeof %[1]s === "object" && %[1]s !== null && "`+member+`" in %[1]s && `+strings.ReplaceAll(use.Parent.Parent.Text(), "%", "%%"), name))
+				`typeof %[1]s === "object" && %[1]s !== null && "`+member+`" in %[1]s && `+strings.ReplaceAll(use.Parent.Parent.Text(), "%",
+					"%%"), name))
 		case member == "" && strings.Contains(d.Message, "'Error'"):
 			edits = edits.With(enclosed(s, use, isError+" ? %[1]s : new Error(String(%[1]s))", name))
 		case member == "" && strings.Contains(d.Message, "'string'"):

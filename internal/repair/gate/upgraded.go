@@ -19,7 +19,8 @@ func (f *changed) checksTheSame() []Reason {
 			for n := range test.All() {
 				isValue := n.Is(slices.Concat(kinds.String, kinds.Number)...) || n.Parent.Is(kinds.Binary...) && !n.Named ||
 					len(n.Children) == 0 && truthValue.MatchString(n.Text())
-				if n.Enclosing(kinds.Import...) == nil && !isRequire(file.Statement(n)) && (isValue || file.Statement(n) == n && tests.Assertion.MatchString(n.Text())) {
+				if n.Enclosing(kinds.Import...) == nil && !isRequire(file.Statement(n)) &&
+					(isValue || file.Statement(n) == n && tests.Assertion.MatchString(n.Text())) {
 					parts = append(parts, n)
 				}
 			}

@@ -42,7 +42,7 @@ func (r *Researcher) Look(ctx context.Context, p *strategy.Problem, attempt int)
 	}
 	if s := p.ErrorSite(p.First()); s != nil {
 		if topics := topics(s); attempt <= len(topics) {
-			found = local(ctx, p, s, topics[attempt-1], attempt == 1)
+			found = local(ctx, s, topics[attempt-1], attempt == 1)
 		}
 	}
 	if queries := queries(p); r.Web != nil && attempt <= len(queries) {
@@ -67,7 +67,7 @@ func topics(s *lang.ErrorSite) (names []string) {
 	return names
 }
 
-func local(ctx context.Context, p *strategy.Problem, s *lang.ErrorSite, topic string, first bool) (found Findings) {
+func local(ctx context.Context, s *lang.ErrorSite, topic string, first bool) (found Findings) {
 	add := func(source, query, text string) {
 		if strings.TrimSpace(text) != "" {
 			found = append(found, Finding{source, query, text})

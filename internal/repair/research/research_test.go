@@ -24,7 +24,7 @@ func problem(t *testing.T, message string) *strategy.Problem {
 		Place: diag.Place{File: "payroll/bonus.py", Line: 2}, Tool: "python", Kind: diag.Crash, Type: "TypeError",
 		Message: message,
 	}
-	return &strategy.Problem{
+	return &strategy.Problem{Report: &diag.Report{},
 		Site: lang.Site{Project: project}, Packs: all.Packs, Diagnostics: []diag.Diagnostic{d},
 		Suspects: func() []locate.Suspect { return nil },
 	}

@@ -76,7 +76,8 @@ func (f *follower) staleCalls(s delta.Signature) (stale []call) {
 		for i, name := range callsOf(file, t.name) {
 			c := f.newCall(file, name, s, fmt.Sprint("call ", file.Path, " ", t.name, " ", i))
 			blamed := f.blames(c, name)
-			if f.done[c.key] || !(f.untouched(c, name) && !agrees(c) || blamed && !fits(c, s.Now) && fits(c, s.Was)) {
+			isBehind := f.untouched(c, name) && !agrees(c) || blamed && !fits(c, s.Now) && fits(c, s.Was)
+			if f.done[c.key] || !isBehind {
 				continue
 			}
 			telling := t.unique && t.IsMember() && len(delta.Words(t.name)) > 1 && lang.IsMember(name)

@@ -48,7 +48,8 @@ func conflicts(ctx context.Context, p *strategy.Problem) (candidates []strategy.
 		candidates = append(candidates, strategy.Candidate{Patch: patch.From(changes), Why: why, Evidence: e, ByTool: true, TryFirst: true})
 	}
 	if failing || left != nil && len(merged) > 0 {
-		why := fmt.Sprintf("The merge conflict at %s:%d needs a person: either side alone would lose someone's work.", left[0].File, left[0].Line)
+		why := fmt.Sprintf("The merge conflict at %s:%d needs a person: either side alone would lose someone's work.", left[0].File,
+			left[0].Line)
 		candidates = append(candidates, strategy.HandOver(why, left, nil))
 	}
 	return candidates

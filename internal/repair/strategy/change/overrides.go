@@ -59,10 +59,12 @@ func (f *follower) isUnchanged(other delta.Symbol, s delta.Signature) bool {
 		return false
 	}
 	sameType := func(a, b lang.Param) bool { return bare(a.Type) == bare(b.Type) || a.Type == "" || b.Type == "" }
-	return slices.EqualFunc(other.File.Params(list), s.Was, sameType) && slices.ContainsFunc(delta.Symbols(base), func(old delta.Symbol) bool {
-		return f.NewName(old.Name) == other.Name && f.NewName(old.Owner) == other.Owner && lang.ParamList(old.Node).Text() == list.Text() &&
-			lang.ResultOf(old.Node).Text() == lang.ResultOf(other.Node).Text()
-	})
+	return slices.EqualFunc(other.File.Params(list), s.Was, sameType) &&
+		slices.ContainsFunc(delta.Symbols(base), func(old delta.Symbol) bool {
+			return f.NewName(old.Name) == other.Name && f.NewName(old.Owner) == other.Owner &&
+				lang.ParamList(old.Node).Text() == list.Text() &&
+				lang.ResultOf(old.Node).Text() == lang.ResultOf(other.Node).Text()
+		})
 }
 
 func (t target) mustAgree(other delta.Symbol) bool {

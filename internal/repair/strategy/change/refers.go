@@ -37,7 +37,8 @@ func (f *follower) target(s delta.Symbol, name string, old delta.Symbol) target 
 	t := target{Symbol: s, name: name, unique: true, files: f.mentioning(s.File.Pack, name)}
 	traced := map[*lang.File][]*tree.Node{}
 	t.checked = func(file *lang.File) []*tree.Node {
-		if _, ok := traced[file]; !ok && f.First().Stage() != diag.StageParse && f.First().Kind != diag.Lint && f.First().Kind != diag.Unknown {
+		if _, ok := traced[file]; !ok && f.First().Stage() != diag.StageParse && f.First().Kind != diag.Lint &&
+			f.First().Kind != diag.Unknown {
 			traced[file] = f.Trace(f.References(f.ctx, f.Site, old), file, old.Name, name)
 		}
 		return traced[file]

@@ -71,7 +71,8 @@ func draftUpdate(ctx context.Context, p *strategy.Problem) (strategy.Candidate, 
 		return strategy.Candidate{}, nil
 	}
 	at := objection.TestPlace(p.Packs, p.Project, p.First())
-	why := fmt.Sprintf("Your change makes %s stale%s. If the new output is right, approve its update. If not, mend your hunk.", what, placed(at))
+	why := fmt.Sprintf("Your change makes %s stale%s. If the new output is right, approve its update. If not, mend your hunk.", what,
+		placed(at))
 	c := strategy.HandOver(why, causes(ctx, p, before), update)
 	c.Rule = rule
 	return c, stale
@@ -95,7 +96,9 @@ func passedBefore(ctx context.Context, p *strategy.Problem) (*source.Project, []
 			continue
 		}
 		if run, err := p.Run(ctx, earlier); err == nil && cures(run, p.First()) {
-			return earlier, slices.DeleteFunc(slices.Clone(p.Report.Diagnostics), func(d diag.Diagnostic) bool { return !isOld(d) || !cures(run, d) })
+			return earlier, slices.DeleteFunc(slices.Clone(p.Report.Diagnostics), func(d diag.Diagnostic) bool {
+				return !isOld(d) || !cures(run, d)
+			})
 		}
 	}
 	return nil, nil
@@ -121,7 +124,9 @@ func causes(ctx context.Context, p *strategy.Problem, before *source.Project) (n
 			continue
 		}
 		line, _ := source.Position(p.Project.Read(back.File), back.Start)
-		note := diag.Note{File: back.File, Line: line, Message: "This hunk of yours may cause it.", Hunk: patch.Diff(p.Project.Since(without))}
+		note := diag.Note{
+			File: back.File, Line: line, Message: "This hunk of yours may cause it.", Hunk: patch.Diff(p.Project.Since(without)),
+		}
 		if run, err := p.Run(ctx, without.VouchedAs(p.Project)); err == nil && cures(run, p.First()) {
 			note.Message = "This hunk of yours causes it."
 			return []diag.Note{note}

@@ -23,7 +23,8 @@ func (f *follower) askValues(calls []call) {
 		var asking []call
 		for _, c := range calls {
 			for i, p := range c.Now {
-				if c.file.Pack == pack && pack.Checker.Values && !f.done[c.key] && c.From[i] < 0 && !p.Optional && !p.Rest && variables(c, p) == nil {
+				if c.file.Pack == pack && pack.Checker.Values && !f.done[c.key] && c.From[i] < 0 && !p.Optional && !p.Rest &&
+					variables(c, p) == nil {
 					q := c.file.About(lang.Values, c.name)
 					q.Index = i
 					questions, asking = append(questions, q), append(asking, c)
@@ -97,7 +98,9 @@ func reachable(c call, index int) (fitting []string) {
 			last := strings.TrimPrefix(strings.Join(delta.Words(value[strings.LastIndexByte(value, '.')+1:]), " "), "get ")
 			return c.passes(value) || plain.MatchString(p.Type) && last != strings.Join(delta.Words(p.Name), " ")
 		})
-		if direct := slices.DeleteFunc(slices.Clone(typed), func(value string) bool { return strings.Contains(value, ".") }); len(direct) > 0 {
+		if direct := slices.DeleteFunc(slices.Clone(typed), func(value string) bool {
+			return strings.Contains(value, ".")
+		}); len(direct) > 0 {
 			return direct
 		}
 		return typed

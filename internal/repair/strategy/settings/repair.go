@@ -149,7 +149,8 @@ func indentations(format config.Format, lines []string, at int) (all []string) {
 		if strings.HasPrefix(strings.TrimSpace(other), "- ") && code[0] != '-' {
 			depth += len("- ")
 		}
-		if line := strings.Repeat(" ", depth) + code; strings.TrimSpace(other) != "" && max(depth-own, own-depth) <= 2 && !slices.Contains(all, line) {
+		if line := strings.Repeat(" ", depth) + code; strings.TrimSpace(other) != "" && max(depth-own, own-depth) <= 2 &&
+			!slices.Contains(all, line) {
 			all = append(all, line)
 		}
 	}

@@ -60,10 +60,11 @@ func suspects(p *strategy.Problem) []string {
 	if !speaksOfParsing.MatchString(p.Report.Output) || p.First().Kind == diag.Assertion {
 		return nil
 	}
-	told := p.Report.Output
+	texts := []string{p.Report.Output}
 	for _, frame := range p.First().Stack {
-		told += string(p.Project.Read(frame.File))
+		texts = append(texts, string(p.Project.Read(frame.File)))
 	}
+	told := strings.Join(texts, "\n")
 	changed := map[string]bool{}
 	for d := range p.Work.All {
 		for _, c := range d.Changes {

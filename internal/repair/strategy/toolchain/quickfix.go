@@ -19,7 +19,8 @@ var (
 
 // quickFixes returns what the language's checker offers for an error, as it would in an editor.
 func quickFixes(ctx context.Context, s *lang.ErrorSite) (proposals []lang.Proposal) {
-	if s.Error.Kind != diag.Undefined && (s.Error.AtRunTime || !slices.Contains([]diag.Kind{diag.Member, diag.Export, diag.Type}, s.Error.Kind)) {
+	if s.Error.Kind != diag.Undefined && (s.Error.AtRunTime ||
+		!slices.Contains([]diag.Kind{diag.Member, diag.Export, diag.Type}, s.Error.Kind)) {
 		return nil
 	}
 	var sources []lang.Source

@@ -40,7 +40,8 @@ func (c *Case) readDefaults(ctx context.Context, now lang.Site, packs lang.Packs
 	}
 }
 
-// oldDefault returns the parameter of a function that a warning is about, and the value that keeps it as it was, if the new version has another.
+// oldDefault returns the parameter of a function that a warning is about, and the value that keeps it as it was, if the new
+// version has another.
 func (u *Upgrade) oldDefault(callee, warning string) (keyword, value string) {
 	defaults := func(lib library) map[string]string {
 		values := map[string]string{}

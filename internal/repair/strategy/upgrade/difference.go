@@ -46,7 +46,8 @@ func (u *Upgrade) difference(project *source.Project, name string) *delta.Delta 
 	for _, s := range u.old.declarations(u.Pack, name) {
 		was[within(s.File.Path)], is[within(s.File.Path)] = s.File.Src, u.now[s.File.Path]
 		for file := range u.now {
-			if u.old[file] == nil && isAPI(u.Pack, file) && len(is) < maxParsed && (u.now[s.File.Path] == nil || path.Dir(file) == path.Dir(s.File.Path)) {
+			if u.old[file] == nil && isAPI(u.Pack, file) && len(is) < maxParsed &&
+				(u.now[s.File.Path] == nil || path.Dir(file) == path.Dir(s.File.Path)) {
 				is[within(file)] = u.now[file]
 			}
 		}
@@ -137,13 +138,16 @@ func (l *lost) twin() (candidates []strategy.Candidate) {
 
 var (
 	identifier = regexp.MustCompile(`\w+`)
-	polar      = regexp.MustCompile(`^(no|not|non|without|skip|disabled?|enabled?|allow|deny|include|exclude|min|max|ms|millis|seconds|secs?)$`)
+	polar      = regexp.MustCompile(`^(no|not|non|without|skip|disabled?|enabled?|allow|deny|include|exclude|min|max|ms|millis|seconds|` +
+		`secs?)$`)
 )
 
 // isOpposite reports whether two names differ in a word that turns or scales the value.
 func isOpposite(a, b string) bool {
 	differs := func(a, b string) bool {
-		return slices.ContainsFunc(delta.Words(a), func(word string) bool { return polar.MatchString(word) && !slices.Contains(delta.Words(b), word) })
+		return slices.ContainsFunc(delta.Words(a), func(word string) bool {
+			return polar.MatchString(word) && !slices.Contains(delta.Words(b), word)
+		})
 	}
 	return differs(a, b) || differs(b, a)
 }
@@ -163,7 +167,8 @@ func (l *lost) resigned(d *delta.Delta, name string) (candidates []strategy.Cand
 			continue
 		}
 		s.Old.At = nil // no checker of the project knows that place
-		for _, c := range change.Follow(l.ctx, l.Problem, &delta.Delta{Moves: lang.Moves{Base: l.Project}, Now: l.Project, Signatures: []delta.Signature{s}}) {
+		for _, c := range change.Follow(l.ctx, l.Problem,
+			&delta.Delta{Moves: lang.Moves{Base: l.Project}, Now: l.Project, Signatures: []delta.Signature{s}}) {
 			c.Why = cmp.Or(l.from.To.Name, "The dependency") + " has changed the signature of " + name + "."
 			c.Witness = says("The arguments go to the same parameters as in the old version.").Witness
 			candidates = append(candidates, c)

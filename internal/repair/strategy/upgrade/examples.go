@@ -30,7 +30,9 @@ func fromExamples(l *lost) (candidates []strategy.Candidate) {
 			}
 		}
 	}
-	learned := slices.SortedFunc(maps.Keys(seen), func(a, b example) int { return cmp.Or(seen[b]-seen[a], strings.Compare(a.text, b.text)) })
+	learned := slices.SortedFunc(maps.Keys(seen), func(a, b example) int {
+		return cmp.Or(seen[b]-seen[a], strings.Compare(a.text, b.text))
+	})
 	for _, e := range learned[:min(len(learned), 2)] {
 		witness := says("The dependency's own examples were changed in this way, at %d places.", seen[e])
 		switch {

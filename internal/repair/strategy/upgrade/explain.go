@@ -80,12 +80,14 @@ func (l *lost) account() (text string) {
 
 // heading returns the first declaration of a name without its body, or "".
 func heading(lib library, pack *lang.Pack, name string) string {
-	for _, s := range lib.declarations(pack, name) {
-		text, _, _ := strings.Cut(s.Node.Text(), "\n")
-		if body := s.Node.Child("body"); body != nil {
-			text = s.Node.Text()[:body.Start-s.Node.Start]
-		}
-		return oneLine(text)
+	found := lib.declarations(pack, name)
+	if len(found) == 0 {
+		return ""
 	}
-	return ""
+	n := found[0].Node
+	text, _, _ := strings.Cut(n.Text(), "\n")
+	if body := n.Child("body"); body != nil {
+		text = n.Text()[:body.Start-n.Start]
+	}
+	return oneLine(text)
 }

@@ -79,7 +79,8 @@ func takesPrivate(p *strategy.Problem, edits patch.Patch) bool {
 		for n := range after.Root.All(after.Pack.Kinds.Identifier...) {
 			name := n.Text()
 			isTaken := lang.IsMember(n) && !lang.Qualifier(n).Is(role.Self) && lang.Qualifier(n).Text() != "self" || inImport(after, n)
-			if strings.HasPrefix(name, "_") && name != "_" && !strings.HasSuffix(name, "__") && isTaken && !hasWord(string(before.Src), name) {
+			if strings.HasPrefix(name, "_") && name != "_" && !strings.HasSuffix(name, "__") && isTaken &&
+				!hasWord(string(before.Src), name) {
 				return true
 			}
 		}

@@ -43,9 +43,7 @@ func (c *Case) libraries(ctx context.Context, now lang.Site, u *Upgrade) *Upgrad
 // read takes a package's files out of a view. What cannot be had is left out.
 func read(ctx context.Context, s lang.Site, pack *lang.Pack, p lang.Package) library {
 	names := `-iname 'changelog*' -o -iname 'history*' -o -name METADATA -o -name package.json -o -name '*.md' -o -name '*.rst'`
-	for extension := range pack.Grammars {
-		names += " -o -name '*" + extension + "'"
-	}
+	names += " -o -name '*" + strings.Join(slices.Sorted(maps.Keys(pack.Grammars)), "' -o -name '*") + "'"
 	line := "{ " + pack.Packages.Sources(ctx, s, p) + `; } | { read -r d && [ -n "$d" ] && cd "$d" && while read -r name; do ` +
 		`find "./$name" -name node_modules -prune -o -type f -size -1000k ! -name '*.min.js' \( ` + names + ` \) -print0; done | ` +
 		`tar -czf - --null -T -; }`
@@ -132,7 +130,9 @@ func (lib library) passages(pack *lang.Pack, name string) string {
 func (u *Upgrade) homes(name string) (modules []string) {
 	for _, f := range u.now.code(u.Pack, name) {
 		// A file at the head of a folder passes on what it imports.
-		passesOn := isHead(f.Path) && slices.ContainsFunc(f.Uses(name, f.Root), func(n *tree.Node) bool { return inImport(f, n) || n.Parent.Is(role.ExportOfName) })
+		passesOn := isHead(f.Path) && slices.ContainsFunc(f.Uses(name, f.Root), func(n *tree.Node) bool {
+			return inImport(f, n) || n.Parent.Is(role.ExportOfName)
+		})
 		isType := u.Pack.Follow.FilePerType && path.Base(f.Path) == name+path.Ext(f.Path)
 		if module := u.Pack.Packages.Module(u.To, f.Path); module != "" && (passesOn || isType || declaresAtTop(f, name)) {
 			modules = append(modules, module)

@@ -18,7 +18,8 @@ import (
 // maxLost is how many names of one statement are looked into.
 const maxLost = 3
 
-var namesKeyword = regexp.MustCompile(`(?:keyword|argument|option|parameter) ['"\x60](\w+)['"\x60]|^\x60(?:\w+\.)*(\w+)\x60 (?:was|is) removed`)
+var namesKeyword = regexp.MustCompile(`(?:keyword|argument|option|parameter) ['"\x60](\w+)['"\x60]|^\x60(?:\w+\.)*(\w+)\x60 (?:was|` +
+	`is) removed`)
 
 // named gives an error the name that only its words tell.
 func named(d diag.Diagnostic) diag.Diagnostic {
@@ -75,7 +76,8 @@ func (c *Case) lostAt(ctx context.Context, p *strategy.Problem, d diag.Diagnosti
 	nodes := slices.DeleteFunc(namesAt(s), func(n *tree.Node) bool { return rank(n) < 0 })
 	slices.SortStableFunc(nodes, func(a, b *tree.Node) int { return cmp.Compare(rank(a), rank(b)) })
 	for _, n := range nodes {
-		if len(found) < maxLost && !slices.ContainsFunc(found, func(l *lost) bool { return l.name == n.Text() }) && (known || found == nil) {
+		if len(found) < maxLost && !slices.ContainsFunc(found, func(l *lost) bool { return l.name == n.Text() }) &&
+			(known || found == nil) {
 			found = append(found, &lost{Problem: p, ctx: ctx, c: c, site: s, at: n, name: n.Text(), from: c.owner(ctx, s, n)})
 			found[0].from.involved = true
 		}

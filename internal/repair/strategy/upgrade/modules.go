@@ -50,15 +50,18 @@ func (c *Case) remoduled(ctx context.Context, p *strategy.Problem) (candidates [
 	}
 	for _, home := range homes[:min(len(homes), 2)] {
 		var edits patch.Patch
+		whole := regexp.MustCompile(`(` + regexp.QuoteMeta(module) + `)(?:[^\w/.:]|(?:\.|::)[A-Z{*]|::\w+[;,])`)
 		for _, f := range s.WithMentioning(module) {
-			for _, m := range regexp.MustCompile(`(`+regexp.QuoteMeta(module)+`)(?:[^\w/.:]|(?:\.|::)[A-Z{*]|::\w+[;,])`).FindAllSubmatchIndex(f.Src, -1) {
-				if inImport(f, f.Root.At(m[2])) || f.Root.At(m[2]).Enclosing(f.Pack.Kinds.String...) == nil && !f.Root.At(m[2]).IsComment() {
+			for _, m := range whole.FindAllSubmatchIndex(f.Src, -1) {
+				if inImport(f, f.Root.At(m[2])) || f.Root.At(m[2]).Enclosing(f.Pack.Kinds.String...) == nil &&
+					!f.Root.At(m[2]).IsComment() {
 					edits = append(edits, patch.Edit{File: f.Path, Start: m[2], End: m[3], Text: home})
 				}
 			}
 		}
 		candidates = append(candidates, strategy.Candidate{
-			Patch: edits, Why: module + " has moved to " + home + ".", Evidence: says("The new version has each name there that the file takes."),
+			Patch: edits, Why: module + " has moved to " + home +
+				".", Evidence: says("The new version has each name there that the file takes."),
 		})
 	}
 	return candidates

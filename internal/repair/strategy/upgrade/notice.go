@@ -50,7 +50,8 @@ func Between(packs lang.Packs, changes []patch.Change, old, now *source.Project)
 // released returns the upgrade of a language, if a file of settings names a later version of it than it did.
 func released(pack *lang.Pack, changes []patch.Change) []*Upgrade {
 	for _, c := range changes {
-		if from, to := namedRelease(pack, c.File, c.Old), namedRelease(pack, c.File, c.New); from != "" && lang.CompareVersions(from, to) < 0 {
+		if from, to := namedRelease(pack, c.File, c.Old), namedRelease(pack, c.File, c.New); from != "" &&
+			lang.CompareVersions(from, to) < 0 {
 			return []*Upgrade{language(pack, path.Dir(c.File), from, to)}
 		}
 	}
@@ -62,12 +63,15 @@ func language(pack *lang.Pack, dir, from, to string) *Upgrade {
 	if strings.HasPrefix(dir, ".") {
 		dir = "."
 	}
-	return &Upgrade{Pack: pack, Language: true, From: lang.Package{Name: name, Version: from}, To: lang.Package{Name: name, Version: to, Dir: dir}}
+	return &Upgrade{
+		Pack: pack, Language: true, From: lang.Package{Name: name, Version: from}, To: lang.Package{Name: name, Version: to, Dir: dir},
+	}
 }
 
 // namedRelease returns the latest version of a language that a file names, or "".
 func namedRelease(pack *lang.Pack, file string, src []byte) (version string) {
-	if pack.Packages.Release.Named == nil || len(src) > 100<<10 || pack.Grammar(file) != "" || lang.Generated(file, src) || isExample(file) {
+	if pack.Packages.Release.Named == nil || len(src) > 100<<10 || pack.Grammar(file) != "" || lang.Generated(file, src) ||
+		isExample(file) {
 		return ""
 	}
 	for line := range bytes.Lines(src) {

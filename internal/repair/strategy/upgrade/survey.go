@@ -93,7 +93,9 @@ func (s surveyed) Run(ctx context.Context, project *source.Project) (*diag.Repor
 
 // Surveyed returns a run of the command with the errors that it has not shown. One that does not build has enough of its own.
 func (c *Case) Surveyed(ctx context.Context, site lang.Site, packs lang.Packs, run *diag.Report) *diag.Report {
-	if run.TimedOut || slices.ContainsFunc(run.Diagnostics, func(d diag.Diagnostic) bool { return !d.AtRunTime && d.Stage() < diag.StageRun }) {
+	if run.TimedOut || slices.ContainsFunc(run.Diagnostics, func(d diag.Diagnostic) bool {
+		return !d.AtRunTime && d.Stage() < diag.StageRun
+	}) {
 		return run
 	}
 	found := c.survey(ctx, site, packs)
@@ -111,7 +113,8 @@ func (c *Case) Surveyed(ctx context.Context, site lang.Site, packs lang.Packs, r
 	r := *run
 	for _, d := range slices.Concat(found, c.changedDefaults(site.Project)) {
 		isTold := func(other diag.Diagnostic) bool {
-			return other.File == d.File && other.Line == d.Line && (named(other).Name == d.Name || other.Message == d.Message || d.Kind == diag.Lint)
+			return other.File == d.File && other.Line == d.Line &&
+				(named(other).Name == d.Name || other.Message == d.Message || d.Kind == diag.Lint)
 		}
 		if d.File != "" && !slices.ContainsFunc(r.Diagnostics, isTold) && !slices.ContainsFunc(c.Left, d.Is) {
 			r.Passed, r.Diagnostics = false, append(slices.Clip(r.Diagnostics), d)
@@ -142,7 +145,8 @@ func (c *Case) survey(ctx context.Context, site lang.Site, packs lang.Packs) (fo
 		}
 		for _, task := range surveys(site.Project, pack, users) {
 			if run, err := site.Runner.Try(ctx, site.Project, task); err == nil && !c.Deprecations {
-				found = append(found, slices.DeleteFunc(run.Diagnostics, func(d diag.Diagnostic) bool { return d.Stage() > diag.StageTypes })...)
+				found = append(found, slices.DeleteFunc(run.Diagnostics,
+					func(d diag.Diagnostic) bool { return d.Stage() > diag.StageTypes })...)
 			} else if err == nil {
 				found = append(found, run.Deprecations...)
 			}
@@ -211,7 +215,8 @@ func isGuarded(f *lang.File, n *tree.Node) bool {
 	}
 	for kinds := f.Pack.Kinds; n != nil; n = n.Parent {
 		catches := n.Is(kinds.Try...) && (isImport || strings.Contains(n.First(kinds.Catch...).Text(), "AttributeError"))
-		if catches || n.Is(slices.Concat(kinds.If, kinds.Ternary)...) && copesWithVersions.MatchString(cmp.Or(n.Child("condition"), n).Text()) {
+		if catches || n.Is(slices.Concat(kinds.If, kinds.Ternary)...) &&
+			copesWithVersions.MatchString(cmp.Or(n.Child("condition"), n).Text()) {
 			return true
 		}
 	}

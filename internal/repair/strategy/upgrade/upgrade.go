@@ -21,7 +21,10 @@ import (
 var Rules = []lang.Rule{
 	{Name: "upgrade", Doc: "Follows a name that a dependency has lost to the replacement that it names."},
 	{Name: "major-path", Doc: "Follows a Go module to the import path of its new major version."},
-	{Name: "api-difference", Doc: "Follows what the two versions of a dependency show: a move, a rename, a new signature, or an old body that only forwards."},
+	{
+		Name: "api-difference",
+		Doc:  "Follows what the two versions of a dependency show: a move, a rename, a new signature, or an old body that only forwards.",
+	},
 	{Name: "changed-default", Doc: "Writes out the old default of a parameter, where the old version warns that it will change."},
 	{Name: "same-at-run-time", Doc: "Follows a dependency's new types with an edit that leaves the running code as it was."},
 	{Name: "migration-tool", Doc: "Runs the tool that a dependency's makers offer for its upgrade."},
@@ -123,7 +126,9 @@ func (c *Case) Propose(ctx context.Context, p *strategy.Problem) iter.Seq[strate
 // ranked keeps the candidates in their order, each once.
 func ranked(candidates []strategy.Candidate) (list []strategy.Candidate) {
 	for _, c := range candidates {
-		if len(c.Patch) > 0 && !slices.ContainsFunc(list, func(other strategy.Candidate) bool { return slices.Equal(other.Patch, c.Patch) }) {
+		if len(c.Patch) > 0 && !slices.ContainsFunc(list, func(other strategy.Candidate) bool {
+			return slices.Equal(other.Patch, c.Patch)
+		}) {
 			c.Cost = float64(len(list))
 			list = append(list, c)
 		}
@@ -151,7 +156,8 @@ func Retarget(project *source.Project, pack *lang.Pack, from, to lang.Package) (
 		return nil
 	}
 	for _, file := range project.Files() {
-		if pack.Grammar(file) != "" && bytes.Contains(project.Read(file), []byte(from.Path)) && ManifestDir(project, pack, file) == from.Dir {
+		if pack.Grammar(file) != "" && bytes.Contains(project.Read(file), []byte(from.Path)) &&
+			ManifestDir(project, pack, file) == from.Dir {
 			edits = append(edits, pack.Packages.Retarget(pack.Parse(file, project.Read(file)), from, to)...)
 		}
 	}

@@ -32,7 +32,8 @@ func isLabel(n *tree.Node) bool {
 
 // labelled returns the name of what is called or built with a label.
 func labelled(f *lang.File, label *tree.Node) string {
-	return lastName(label.Enclosing(append([]string{role.Construction}, f.Pack.Kinds.Call...)...).Child("function", "type", "name", "constructor").Text())
+	return lastName(label.Enclosing(append([]string{role.Construction}, f.Pack.Kinds.Call...)...).Child("function", "type", "name",
+		"constructor").Text())
 }
 
 // dotted returns the names that lead to one, itself last, or nil if they begin with anything but a name.
@@ -57,7 +58,8 @@ func rootImport(f *lang.File, n *tree.Node) *lang.Import {
 		switch {
 		case statement != nil && statement.Contains(i.Node) && (i.Node.Contains(n) || hasWord(i.Module, n.Text())):
 			return &i
-		case statement != nil && i.Node == nil && (i.Item == n.Text() || i.Name == n.Text()) && strings.Contains(statement.Text(), i.Module):
+		case statement != nil && i.Node == nil && (i.Item == n.Text() || i.Name == n.Text()) &&
+			strings.Contains(statement.Text(), i.Module):
 			return &i
 		case statement != nil || names == nil || i.Name != names[0] || isLabel(n):
 		case f.Declared(i.Name, n).Name == nil || inImport(f, f.Declared(i.Name, n).Name):
@@ -96,7 +98,9 @@ func (l *lost) uses() (found []use) {
 	for _, file := range l.Project.Files() {
 		if src := l.Project.Read(file); pack.Grammar(file) != "" && bytes.Contains(src, []byte(l.name)) && !lang.Generated(file, src) {
 			files = append(files, l.Parse(file))
-			isOwn = isOwn || slices.ContainsFunc(delta.Symbols(files[len(files)-1]), func(s delta.Symbol) bool { return s.Name == l.name && s.IsMember() })
+			isOwn = isOwn || slices.ContainsFunc(delta.Symbols(files[len(files)-1]), func(s delta.Symbol) bool {
+				return s.Name == l.name && s.IsMember()
+			})
 		}
 	}
 	// Where no compiler points at each use of a member, its name must be telling enough by itself.
@@ -105,7 +109,7 @@ func (l *lost) uses() (found []use) {
 		for _, n := range f.Uses(l.name, f.Root) {
 			var same bool
 			switch {
-			case f.Path == l.site.Path && n.Start == l.at.Start || l.isPointedAt(f, n):
+			case f.Path == l.site.Path && n.Start == l.at.Start || len(full) == 0 && l.isPointedAt(f, n):
 				same = true
 			case isLabel(l.at):
 				same = isLabel(n) && labelled(f, n) == labelled(l.site.File, l.at) && (l.site.Error.AtRunTime || l.imports(f))
@@ -137,6 +141,11 @@ func (l *lost) isPointedAt(f *lang.File, n *tree.Node) bool {
 	if lang.IsMember(n) != lang.IsMember(l.at) || isLabel(n) != isLabel(l.at) {
 		return false
 	}
+	// A line does not tell two uses apart, so they must then be written alike.
+	hasTwo := slices.ContainsFunc(f.Uses(l.name, f.Root), func(other *tree.Node) bool { return other != n && other.Line() == n.Line() })
+	if hasTwo && (lang.Qualifier(n).Text() != lang.Qualifier(l.at).Text() || isLabel(n) && labelled(f, n) != labelled(l.site.File, l.at)) {
+		return false
+	}
 	first := l.site.Error
 	return slices.ContainsFunc(l.Report.Diagnostics, func(d diag.Diagnostic) bool {
 		isAlike := d.Name == first.Name && d.Owner == first.Owner && (d.Name != "" || d.Message == first.Message)
@@ -161,7 +170,8 @@ func (c *Case) warningsAt(s *lang.ErrorSite) (text string) {
 	}
 	for _, d := range c.Before.Deprecations {
 		here := d.File == s.Path && slices.ContainsFunc(namesAt(s), func(n *tree.Node) bool { return c.isSameLine(d, s.File, n.Line()) })
-		if said := d.Message + " " + strings.ReplaceAll(d.Detail, "\n", " ") + "\n"; (here || d.File == "") && !strings.Contains(text, said) {
+		if said := d.Message + " " + strings.ReplaceAll(d.Detail, "\n", " ") + "\n"; (here || d.File == "") &&
+			!strings.Contains(text, said) {
 			text += said
 		}
 	}

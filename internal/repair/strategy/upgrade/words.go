@@ -11,7 +11,8 @@ import (
 const (
 	quoted  = "(?:the |:\\w+:|\\{@link )?[`'\"\\[~#]*((?:\\w+(?:\\.|::))*\\w+)"
 	instead = `(?i:renamed (?:to|as)|replaced (?:by|with)|in favou?r of|superseded by|moved to|` +
-		`imported (?:from|as)|(?:has )?been renamed|\buse|\bimport|\bprefer|alias (?:for|of)|→|\btry|alternative(?: is|:)|specify) +` + quoted
+		`imported (?:from|as)|(?:has )?been renamed|\buse|\bimport|\bprefer|alias (?:for|of)|→|\btry|alternative(?: is|:)|specify) +` +
+		quoted
 	deprecation = `(?i:deprecat|rename|removed|replaced|moved)`
 )
 
@@ -77,7 +78,8 @@ func lineBefore(text, part string) string {
 
 var (
 	// wraps matches a sentence that asks for an argument to be put into a function.
-	wraps = regexp.MustCompile(`(?is)\b(?:passing|passed|plain|raw|textual)\b.*?(?:\buse|wrap\w* (?:it )?(?:in|with)|declared as) (?:the )?\W?(\w+)\(`)
+	wraps = regexp.MustCompile(`(?is)\b(?:passing|passed|plain|raw|textual)\b.*?(?:\buse|wrap\w* (?:it )?(?:in|with)|declared as) ` +
+		`(?:the )?\W?(\w+)\(`)
 	// keepsDefault matches the argument with which a call stays as it was.
 	keepsDefault = regexp.MustCompile(`(?i)\b(\w+) ?= ?([\w."'-]*[\w"'])\W* (?:explicitly )?to (?:retain|keep|preserve|maintain)\b|` +
 		`\bto (?:retain|keep|preserve|maintain)\b[^.]*?\b(\w+) ?= ?([\w."'-]*[\w"'])`)

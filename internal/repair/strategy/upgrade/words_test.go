@@ -26,3 +26,14 @@ func TestADependencysNotesNameTheSuccessor(t *testing.T) {
 		}
 	}
 }
+
+func FuzzSuccessors(f *testing.F) {
+	f.Add("`Parse` was removed. Use `lib.Decode` instead.")
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, next := range append(successors("Parse", text, advice), successors("Parse", text, notes)...) {
+			if next == "Parse" || strings.ContainsAny(next, " \n`(") {
+				t.Errorf("%q is no successor", next)
+			}
+		}
+	})
+}
