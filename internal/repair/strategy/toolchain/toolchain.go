@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/evidence"
 	"github.com/darn/darn/internal/base/lex"
 	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/lang"
@@ -47,6 +48,9 @@ func suggested(ctx context.Context, p *strategy.Problem, rule string, ask lang.R
 		}
 		proposals := ask(ctx, s)
 		for i, proposal := range proposals {
+			if onlySpacesComments(s, proposal.Patch) {
+				proposals[i].Evidence = evidence.For(evidence.Compiler, "The tool asks for it, and only blanks in a comment change.")
+			}
 			// A compiler offers any name that is at all alike.
 			if meant := replacement(s, proposal.Patch); meant != "" {
 				for _, o := range s.Typo(s.Error.Name, meant).Against {
@@ -55,6 +59,13 @@ func suggested(ctx context.Context, p *strategy.Problem, rule string, ask lang.R
 			}
 		}
 		return strategy.By(rule, strategy.From(proposals, strategy.Tie/2))
+	})
+}
+
+func onlySpacesComments(s *lang.ErrorSite, edits patch.Patch) bool {
+	return !slices.ContainsFunc(edits, func(e patch.Edit) bool {
+		return e.File != s.Path || e.End > len(s.Src) || strings.Trim(string(s.Src[e.Start:e.End])+e.Text, " ") != "" ||
+			!s.Root.At(e.Start).IsComment() && !s.Root.At(e.Start).Up().IsComment()
 	})
 }
 

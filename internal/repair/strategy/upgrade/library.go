@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/darn/darn/internal/base/shell"
+	"github.com/darn/darn/internal/base/spell"
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
 	"github.com/darn/darn/internal/lang/delta"
@@ -60,6 +61,17 @@ func read(ctx context.Context, s lang.Site, pack *lang.Pack, p lang.Package) lib
 		}
 		files[path.Clean(header.Name)], _ = io.ReadAll(archive) // a file that is cut off ends the archive
 	}
+}
+
+// hasSlipOf reports whether a name is a typo for one that the library gives at its top.
+func (lib library) hasSlipOf(name string) bool {
+	for file, src := range lib {
+		isMeant := func(word string) bool { return word != name && spell.Near(name, word) && spell.IsTypo(name, word) }
+		if isHead(file) && strings.Count(file, "/") < 2 && slices.ContainsFunc(identifier.FindAllString(string(src), -1), isMeant) {
+			return true
+		}
+	}
+	return false
 }
 
 func (lib library) mentions(name string) bool { return len(lib.mentioning(name)) > 0 }

@@ -137,6 +137,9 @@ func (c *Case) installedSince(ctx context.Context, site lang.Site, packs lang.Pa
 	if !ok || packages.Series(from.Version) == packages.Series(now.Version) && from.Version != "" {
 		return nil
 	}
+	if !saysGone.MatchString(d.Message) && read(ctx, site, s.Pack, now).hasSlipOf(s.Error.Name) {
+		return nil
+	}
 	releases, _ := packages.Releases(ctx, site, from) // without them no earlier version can be tried
 	releases = slices.DeleteFunc(releases, func(v string) bool {
 		return !lang.IsStable(v) || lang.CompareVersions(v, now.Version) >= 0 || packages.Series(v) == packages.Series(now.Version)

@@ -48,7 +48,8 @@ func (l *lost) exists(name string) bool {
 	u := l.from
 	isModule := func(file string) bool { return stem(file) == name || slices.Contains(strings.Split(file, "/"), name) }
 	isAssigned := func(f *lang.File) bool { return bytes.Contains(f.Src, []byte("."+name+" = ")) }
-	return len(u.now.declarations(u.Pack, name)) > 0 || slices.ContainsFunc(u.now.code(u.Pack, name), isAssigned) || len(u.homes(name)) > 0 || isLabel(l.at) && l.isPublic(name) ||
+	return len(u.now.declarations(u.Pack, name)) > 0 || slices.ContainsFunc(u.now.code(u.Pack, name), isAssigned) ||
+		len(u.homes(name)) > 0 || isLabel(l.at) && l.isPublic(name) ||
 		l.at.Sibling(1).Is(".", "::") && slices.ContainsFunc(slices.Collect(maps.Keys(u.now)), isModule)
 }
 
