@@ -142,12 +142,25 @@ func TestUpgradeGoesThroughTheVersionThatWarns(t *testing.T) {
 	}
 }
 
+func TestACommandThatNamesTheEnvironmentGetsTheNewPackages(t *testing.T) {
+	o := gauged(t, "1.5")
+	o.Upgrade = &app.Upgrading{Packages: []string{"label"}}
+	outside := filepath.Join(t.TempDir(), "env")
+	testkit.Shell(t, o.Dir, "cp -a .venv "+outside)
+	for _, env := range []string{filepath.Join(o.Dir, ".venv"), outside} {
+		o.Command = "PATH=" + env + `/bin:$PATH python -c 'import importlib.metadata as m; assert m.version("label") == "1.0"'`
+		if r := fix(t, o); r.Success || !slices.Equal(table(r), []string{"label 1.0 1.1 held_back"}) {
+			t.Errorf("%s: %s: %q", env, r.Cause, table(r))
+		}
+	}
+}
+
 func TestUpgradeAllKeepsWhatGoesGreen(t *testing.T) {
 	o := gauged(t, "1.5")
 	o.Upgrade = &app.Upgrading{All: true}
 	r := fix(t, o)
-	if wantMended(t, o, r, "gauge 1.5 2.0 mended", "label 1.0 1.1 upgraded"); !strings.Contains(r.Upgrades[0].Why, "from 3.0") {
-		t.Errorf("it says %q", r.Upgrades[0].Why)
+	if wantMended(t, o, r, "label 1.0 1.1 upgraded", "gauge 1.5 2.0 mended"); !strings.Contains(r.Upgrades[1].Why, "from 3.0") {
+		t.Errorf("it says %q", r.Upgrades[1].Why)
 	}
 }
 
@@ -211,4 +224,33 @@ func TestUpgradeFollowsAGoModuleToItsNewPath(t *testing.T) {
 	}
 	wantFile(t, o, "main.go", "package main\n\nimport \"example.com/tide/v2\"\n\nfunc main() { println(tide.Height()) }\n")
 	testkit.Shell(t, o.Dir, "go mod tidy -diff && go vet ./...")
+}
+
+// The manifest names each version by its archive, so npm asks no registry.
+func TestFixReadsWhatAJavaScriptPackageHasLost(t *testing.T) {
+	t.Parallel()
+	testkit.Need(t, "node", "npm", "git")
+	archives := testkit.Project(t, map[string]string{
+		"1/package/package.json": `{"name": "dep", "version": "1.0.0"}`,
+		"1/package/short.js":     "module.exports = () => 'id';\n",
+		"1/package/index.js":     "exports.safeDump = (s) => s;\nfunction scan(p, cb) { const found = [p]; cb(found); }\nexports.scan = scan;\n",
+		"2/package/package.json": `{"name": "dep", "version": "2.0.0", "exports": {".": "./index.js"}}`,
+		"2/package/index.js": "exports.short = () => 'id';\nexports.dump = (s) => s;\nasync function scan(p) { return p; }\nexports.scan = scan;\n" +
+			"exports.safeDump = function () { throw new Error('Function dep.safeDump is removed. Use dep.dump instead.'); };\n",
+	})
+	testkit.Shell(t, archives, "for v in 1 2; do tar -C $v -czf dep-$v.0.0.tgz package; done")
+	install := "npm install --offline --no-audit --no-fund --no-package-lock"
+	o := python(t, map[string]string{
+		".gitignore": "node_modules\n", "package.json": `{"dependencies": {"dep": "file:` + archives + `/dep-1.0.0.tgz"}}`,
+		"main.js": "const id = require('dep/short');\nconst dep = require('dep');\n\nconsole.log(id());\n" +
+			"exports.later = (text) => dep.safeDump(text);\nexports.each = (text, cb) => dep.scan(text, cb);\n",
+	})
+	testkit.Commit(t, o.Dir)
+	testkit.Shell(t, o.Dir, "sed -i s/dep-1/dep-2/ package.json && "+install)
+	o.Command = "node main.js"
+	r := fix(t, o)
+	if r.Applied || !strings.Contains(r.Diff, "require('dep').short;") || !strings.Contains(r.Diff, "dep.dump(text)") ||
+		!strings.Contains(r.Cause, "main.js:6: scan takes no callback") {
+		t.Errorf("%s\n%s", r.Cause, r.Diff)
+	}
 }

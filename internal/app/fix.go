@@ -15,6 +15,7 @@ import (
 	"github.com/darn/darn/internal/repair/gate"
 	"github.com/darn/darn/internal/repair/strategy/change"
 	"github.com/darn/darn/internal/repair/strategy/search"
+	"github.com/darn/darn/internal/repair/strategy/upgrade"
 )
 
 // maxStarts is how often a run begins again because the user saved a file.
@@ -167,7 +168,7 @@ func (r *run) job(ctx context.Context, project *source.Project) (engine.Job, err
 		return engine.Job{}, err
 	}
 	site := lang.Site{Project: project, Command: r.Command, Dir: r.place.Dir, Runner: r.command}
-	if stale := change.Stale(ctx, site, all.Packs, red); stale != nil {
+	if stale := change.Stale(ctx, site, all.Packs, red); stale != nil && !r.passedBefore(ctx, project) {
 		red.Environment = stale
 		job := r.jobFor(ctx, site, judge, red)
 		job.Strategies = nil
@@ -175,6 +176,20 @@ func (r *run) job(ctx context.Context, project *source.Project) (engine.Job, err
 	}
 	r.upgrade = r.noticeUpgrade(ctx, site, red)
 	return r.jobFor(ctx, site, judge, red), nil
+}
+
+// passedBefore reports whether the command passes without the user's change of the source, with the packages that are installed now.
+func (r *run) passedBefore(ctx context.Context, project *source.Project) bool {
+	for earlier := range r.work.Earlier(nil) {
+		if len(upgrade.Manifests(all.Packs, earlier, project)) > 0 {
+			break
+		}
+		if earlier.Key() != project.Key() {
+			report, err := r.command.Run(ctx, earlier)
+			return err == nil && report.Passed
+		}
+	}
+	return false
 }
 
 func (r *run) jobFor(ctx context.Context, site lang.Site, judge gate.Judge, red *diag.Report) engine.Job {

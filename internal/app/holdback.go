@@ -47,11 +47,11 @@ func (r *run) blame(ctx context.Context, result *Result, suspects []*upgrade.Upg
 		if err == nil && report.Passed {
 			proven, sync = s.version.Changes(), s.manager(held[0].Pack, held[0].To.Dir).Sync
 		}
-		return err == nil && !slices.ContainsFunc(report.Diagnostics, failure.Is)
+		return err == nil && !shows(report, failure)
 	}
 	left := packagesOf(suspects)
 	if len(left) == 0 || r.upgrade.Old == nil {
-		return direct(suspects)
+		return r.likeliest()
 	}
 	isSettled := cures(left[:1])
 	if !isSettled {
@@ -66,7 +66,7 @@ func (r *run) blame(ctx context.Context, result *Result, suspects []*upgrade.Upg
 		isSettled = len(left) == 1 && (isSettled || cures(left))
 	}
 	if !isSettled {
-		return direct(suspects)
+		return r.likeliest()
 	}
 	file := filepath.Join(r.place.RunDir(r.id), "hold-back.diff")
 	if result.HoldBack = patch.Diff(proven); result.HoldBack != "" && os.WriteFile(file, []byte(result.HoldBack), 0o600) == nil {
@@ -74,6 +74,15 @@ func (r *run) blame(ctx context.Context, result *Result, suspects []*upgrade.Upg
 			left[0].To.Name, left[0].From.Version, shell.Join("git", "-C", r.place.Root, "apply", file), sync))
 	}
 	return left[:1]
+}
+
+// likeliest returns the upgrades that errors have been traced to, or else the first few.
+func (r *run) likeliest() []*upgrade.Upgrade {
+	upgrades := r.upgrade.Involved()
+	if upgrades == nil {
+		upgrades = direct(r.upgrade.Upgrades)
+	}
+	return upgrades[:min(len(upgrades), 10)]
 }
 
 // direct leaves out the packages that the project does not ask for itself, unless it asks for none of them.

@@ -93,7 +93,7 @@ func (r *run) markInherited(ctx context.Context, result *Result, o *engine.Outco
 	last := o.Last.Report
 	inherited := last.Inherited
 	switch {
-	case r.OnlyNew || last.Passed || last.TimedOut || ctx.Err() != nil || r.base() == nil:
+	case r.OnlyNew || last.Passed || last.TimedOut || ctx.Err() != nil || r.upgrade.Upgrades != nil || r.base() == nil:
 	case r.base().Key() == o.Last.Project.Key():
 		inherited = last.Diagnostics
 	default:

@@ -57,7 +57,7 @@ func (s *stage) copy(ctx context.Context) (_ *stage, err error) {
 		return nil, err
 	}
 	options := s.command.Sandbox.Options
-	options.Project, options.Writable = c.replica.Root, nil
+	options.Origin, options.Project, options.Writable = cmp.Or(options.Origin, options.Project), c.replica.Root, nil
 	if c.command.Sandbox, err = sandbox.Open(ctx, options); err != nil {
 		c.replica.Close()
 		return nil, err
@@ -115,7 +115,8 @@ func (s *stage) set(ctx context.Context, moves []move, exact bool) error {
 		}
 		// A green run with other packages would prove nothing.
 		for _, m := range together {
-			if now := s.installed(ctx, pack, m.Package); now != "" && pack.Packages.Series(now) != pack.Packages.Series(m.To) {
+			now := cmp.Or(s.installed(ctx, pack, m.Package), m.To)
+			if order := lang.CompareVersions(now, m.To); order < 0 || order > 0 && exact {
 				return &lang.RegistryError{Said: "the package manager has left " + m.Name + " at " + now}
 			}
 		}

@@ -137,30 +137,47 @@ func (r *run) raise(ctx context.Context) (*Result, []patch.Change, error) {
 	return c.finished(), c.at.version.Changes(), err
 }
 
-// each takes the direct dependencies in turn. What is proven when the budget ends is kept.
+// each takes the direct dependencies in turn, those with the shortest way first. What is proven when the budget ends is kept.
 func (c *climb) each(ctx context.Context) error {
-	goals := slices.DeleteFunc(dependencies(c.at.site()), func(g goal) bool { return !g.Direct })
+	var goals []goal
+	for _, g := range slices.DeleteFunc(dependencies(c.at.site()), func(g goal) bool { return !g.Direct }) {
+		g, err := c.plan(ctx, c.at.site(), g, "")
+		if err := c.excuse(ctx, g, err); err != nil {
+			return err
+		}
+		if len(g.steps) > 0 {
+			goals = append(goals, g)
+		}
+	}
+	slices.SortStableFunc(goals, func(a, b goal) int { return len(a.steps) - len(b.steps) })
 	for i, g := range goals {
 		c.Progress(Event{Step: "upgrade", Message: fmt.Sprintf("%d of %d: %s", i+1, len(goals), g.Name)})
 		// An earlier one may have taken this one along.
-		g, _ = find(dependencies(c.at.site()), g.Name)
-		if g.pack == nil {
+		now, _ := find(dependencies(c.at.site()), g.Name)
+		if g.steps = slices.DeleteFunc(g.steps, func(v string) bool {
+			return lang.CompareVersions(v, now.Version) <= 0
+		}); len(g.steps) == 0 {
 			continue
 		}
-		g, err := c.plan(ctx, c.at.site(), g, "")
-		if err == nil && len(g.steps) > 0 {
-			_, err = c.reach(ctx, []goal{g})
+		_, err := c.reach(ctx, []goal{g})
+		if err := c.excuse(ctx, g, err); err != nil {
+			return err
 		}
-		refused, isRefused := errors.AsType[*Error](registryError(err, g.Name))
-		switch {
-		case err == nil:
-		case ctx.Err() != nil:
-			c.note(g, "The budget ran out.")
-		case !isRefused || refused.Code == "registry_down" && len(c.total.Fixes) == 0:
-			return registryError(err, g.Name)
-		default:
-			c.note(g, refused.Message)
-		}
+	}
+	return nil
+}
+
+// excuse holds a package back for an error, unless that must end the whole run.
+func (c *climb) excuse(ctx context.Context, g goal, err error) error {
+	refused, isRefused := errors.AsType[*Error](registryError(err, g.Name))
+	switch {
+	case err == nil:
+	case ctx.Err() != nil:
+		c.note(g, "The budget ran out.")
+	case !isRefused || refused.Code == "registry_down" && len(c.total.Fixes) == 0:
+		return registryError(err, g.Name)
+	default:
+		c.note(g, refused.Message)
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/repair/strategy/upgrade"
 )
 
 // row returns the line of the table that a package has so far, or an empty one.
@@ -32,11 +33,11 @@ func (c *climb) note(g goal, why string) {
 // keep adds a step that has gone green to the whole.
 func (c *climb) keep(step *Result, s *stage, moves []move) {
 	for _, m := range moves {
-		g := goal{Package: m.Package}
+		g, isIt := goal{Package: m.Package}, func(u *upgrade.Upgrade) bool { return u.To.Name == m.Name }
 		if c.row(g).Name == "" {
 			c.total.Upgrades = append(c.total.Upgrades, Upgrade{Name: m.Name, From: m.Version, Status: upgraded})
 		}
-		if c.row(g).To = m.To; step.Status == "repaired" {
+		if c.row(g).To = m.To; step.Status == "repaired" && (len(moves) == 1 || slices.ContainsFunc(c.likeliest(), isIt)) {
 			c.row(g).Status = mended
 		}
 		if sync := s.manager(m.pack, m.Dir).Sync; !slices.Contains(c.install, sync) {
@@ -69,7 +70,7 @@ func (c *climb) finished() *Result {
 		t.Next = "darn upgrade NAME lists the uses that one of them breaks."
 	default:
 		t.Success, t.Status, t.StopReason, t.Confidence = true, "noop", "noop", nil
-		t.Remarks = append(t.Remarks, "There is no later version that the project's files do not allow already.")
+		t.Remarks = append(t.Remarks, "There is no version to raise.")
 	}
 	return t
 }

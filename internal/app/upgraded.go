@@ -34,17 +34,27 @@ func (r *run) noticeUpgrade(ctx context.Context, site lang.Site, red *diag.Repor
 		r.closers = append(r.closers, old.close)
 		err = c.Consult(ctx, site, old.site(), all.Packs)
 	}
+	if err != nil && !c.Concerns(all.Packs.Parse(site.Project, firstError(red).File)) {
+		return &upgrade.Case{}
+	}
 	if err != nil {
 		r.remarks = append(r.remarks, fmt.Sprintf("The earlier packages could not be installed, so only the new ones were asked: %v", err))
 		return c
 	}
-	if len(packages) == len(c.Upgrades) && slices.ContainsFunc(c.Before.Diagnostics, firstError(red).Is) {
+	if len(packages) == len(c.Upgrades) && shows(c.Before, firstError(red)) {
 		return &upgrade.Case{}
 	}
 	return c
 }
 
 func firstError(report *diag.Report) diag.Diagnostic { return diag.Group(report.Diagnostics)[0][0] }
+
+// shows reports whether a run has an error. Its words may differ, since they can hold a time or the place of a package.
+func shows(report *diag.Report, d diag.Diagnostic) bool {
+	return slices.ContainsFunc(report.Diagnostics, func(other diag.Diagnostic) bool {
+		return other.Is(d) || other.File == d.File && other.Line == d.Line && other.Kind == d.Kind && other.Name == d.Name
+	})
+}
 
 // packagesOf leaves out the languages, of which darn installs no version.
 func packagesOf(upgrades []*upgrade.Upgrade) []*upgrade.Upgrade {
@@ -153,7 +163,10 @@ func (r *run) describeUpgrade(ctx context.Context, result *Result, o *engine.Out
 	if o == nil || r.upgrade.Upgrades == nil {
 		return
 	}
-	culprits, status := r.upgrade.Involved(), mended
+	culprits, status := r.likeliest(), mended
+	if result.Success && r.upgrade.Involved() == nil && r.upgrade.Old == nil {
+		return // nothing shows that the upgrade was the cause
+	}
 	if !result.Success {
 		culprits, status = r.blame(ctx, result, r.explainUpgrade(ctx, result, o), firstError(o.Last.First().Report)), broken
 		result.Cause = "The upgrade of " + listed(culprits) + " breaks this. " + result.Cause

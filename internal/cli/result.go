@@ -76,6 +76,8 @@ func (a *program) printResult(r *app.Result) {
 	case r.Applied:
 		s.line(s.paint(bold, "Progress was written, and the command still fails")+
 			" (%s). To take it back: darn undo %s", r.StopReason, r.Run)
+	case r.Diff != "" && (r.StopReason == "noop" || r.StopReason == "no_improvement"):
+		s.line(s.paint(bold, "Not fixed") + ": the patch goes only a part of the way. Your files are as they were.")
 	default:
 		s.line(s.paint(bold, "Not fixed")+": %s. Your files are as they were.", cmp.Or(stopWords[r.StopReason], r.StopReason))
 	}
@@ -89,7 +91,11 @@ func (a *program) printResult(r *app.Result) {
 		s.line("- %s", step)
 	}
 	if r.Review != nil && r.Diff+r.Draft != "" && !r.Applied {
-		s.line("To write the patch as it is: darn review approve %s", *r.Review)
+		still := ""
+		if !r.Success && r.Upgrades != nil {
+			still = ", although the command fails with it"
+		}
+		s.line("To write the patch as it is%s: darn review approve %s", still, *r.Review)
 	}
 }
 

@@ -38,6 +38,8 @@ type Packages struct {
 	Module func(p Package, file string) string
 	// Subpaths returns every name by which a part of a package may be imported, given its files. It is nil where Module tells.
 	Subpaths func(p Package, files map[string][]byte) []string
+	// Unfold returns the edits with which a file takes a name from a package, where it took a module of that name. It may be nil.
+	Unfold func(f *File, module, from, name string) patch.Patch
 	// Erased reports whether a name is gone when the code runs, as a type may be. It may be nil.
 	Erased func(name *tree.Node) bool
 	// Absent is the value that a parameter has if a call leaves it out, or "" where no call can.
@@ -109,6 +111,7 @@ type Use struct {
 	Module     string   `json:"module"`
 	Names      []string `json:"names"`
 	Keywords   []string `json:"keywords"`
+	Called     bool     `json:"called"`
 }
 
 // A Migration is a maker's own tool for the upgrades of a package.

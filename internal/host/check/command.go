@@ -75,6 +75,12 @@ func (c Command) once(ctx context.Context, project *source.Project, finish func(
 		lines[i] = strings.ReplaceAll(line, view.Root(), project.Root())
 	}
 	report := c.Read(project, lines, view.Written, outcome)
+	if origin := c.Sandbox.Origin; origin != "" {
+		report.Output = strings.ReplaceAll(report.Output, project.Root(), origin)
+		for i, d := range report.Diagnostics {
+			report.Diagnostics[i].Message = strings.ReplaceAll(d.Message, project.Root(), origin)
+		}
+	}
 	if strayed && !report.Passed {
 		report.Environment = &diag.Environment{
 			Cause: "The command reaches the project's real folder, so a patch in a copy of it would not be what runs.",

@@ -119,11 +119,15 @@ func unknown(step string, lines []string, outcome sandbox.Outcome) diag.Diagnost
 		d.Type, d.Message = "Timeout", "the command does not end in time"
 		return d
 	}
-	for _, line := range slices.Backward(lines) {
-		if line = strings.TrimSpace(line); line != "" {
-			d.Message += ": " + shorten(line)
+	lines = slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return strings.TrimSpace(line) == "" })
+	for i, line := range slices.Backward(lines) {
+		if i == 0 || !signsOff.MatchString(line) {
+			d.Message += ": " + shorten(strings.TrimSpace(line))
 			break
 		}
 	}
 	return d
 }
+
+// signsOff matches the lines with which a runner ends, whatever has failed.
+var signsOff = regexp.MustCompile(`(?i)complete log of this run|^check the log at|\.{3}.*(Passed|Skipped)$|^npm (error|ERR!)\s*$`)

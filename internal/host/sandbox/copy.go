@@ -128,6 +128,9 @@ func (s *Sandbox) copyFile(from, to string) error {
 
 // relocate points each mention of the project's path in a text at the copy.
 func (s *Sandbox) relocate(text string) string {
+	if s.Origin != "" && strings.Contains(text, s.Origin) {
+		text = mention(s.Origin).ReplaceAllString(text, "${1}"+strings.ReplaceAll(s.Project, "$", "$$")+"${2}")
+	}
 	if s.Kind != Copy || !strings.Contains(text, s.Project) {
 		return text
 	}

@@ -30,6 +30,7 @@ const (
 // Options says what a sandbox shows and allows.
 type Options struct {
 	Project  string   // an absolute path without links
+	Origin   string   // the folder of which Project is a replica, if it is. Where commands and variables name that, they get Project
 	GitDir   string   // git's common folder, if there is one
 	Writable []string // absolute paths that the command may really write
 	Offline  bool

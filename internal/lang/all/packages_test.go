@@ -16,7 +16,7 @@ var manifests = []struct{ file, text, name, want string }{
 	{"requirements.txt", "# pinned\nTide_Table[fast]==1.2.0 ; python_version > '3'\n", "tide-table", "Tide_Table[fast]==2.0.1 ;"},
 	{"pyproject.toml", "[project]\ndependencies = [\n  \"tide>=1.2.0,<2\",\n]\n", "tide", `"tide>=2.0.1,<3"`},
 	{"pyproject.toml", "[tool.poetry.dependencies]\npython = \"^3.9\"\ntide = \"^1.2.0\"\n", "tide", `tide = "^2.0.1"`},
-	{"setup.cfg", "[options]\ninstall_requires =\n    tide~=1.2.0\n", "tide", "tide~=2.0.1"},
+	{"setup.cfg", "[metadata]\nlicense_file = LICENSE\n[options]\npython_requires = >=3.8\ninstall_requires =\n    tide~=1.2.0\n", "tide", "tide~=2.0.1"},
 	{"package.json", `{"devDependencies": {"@sea/tide": "~1.2.0"}}`, "@sea/tide", "'--save-prefix=~' @sea/tide@2.0.1"},
 	{"Cargo.toml", "[dependencies]\ntide = { version = \"1.2.0\", features = [\"a\"] }\n", "tide", `version = "2.0.1", features`},
 	{"Cargo.toml", "[dev-dependencies.tide]\nversion = \"=1.2.0\"\n", "tide", `version = "=2.0.1"`},

@@ -68,6 +68,9 @@ func firstLine(text string) string {
 // bothAdditions joins what the two sides put at one place. What both begin or end with is written once.
 func bothAdditions(file, ours, theirs string) (string, error) {
 	a, b := slices.Collect(strings.Lines(ours)), slices.Collect(strings.Lines(theirs))
+	if isChangelog(path.Base(file)) {
+		a, b = entries(ours), entries(theirs)
+	}
 	head, tail := "", ""
 	// Two entries of a table may begin alike, and each needs its own beginning.
 	for len(a) > 0 && len(b) > 0 && a[0] == b[0] && !strings.HasPrefix(a[0], "[[") && !strings.HasSuffix(strings.TrimSpace(a[0]), "{") &&
@@ -87,11 +90,39 @@ func bothAdditions(file, ours, theirs string) (string, error) {
 	return head + ours + theirs + tail, nil
 }
 
+var beginsEntry = regexp.MustCompile(`^([-*+#]|\d+[.)] |\s*$)`)
+
+// entries splits a changelog into its blank lines, headings, paragraphs and items, each with the lines that continue it.
+func entries(text string) (list []string) {
+	for line := range strings.Lines(text) {
+		if last := len(list) - 1; last < 0 || beginsEntry.MatchString(line) || strings.TrimSpace(list[last]) == "" {
+			list = append(list, line)
+		} else {
+			list[last] += line
+		}
+	}
+	return list
+}
+
+// keepsEntries refuses a changelog in which an entry that a side has written is not whole.
+func keepsEntries(base, ours, theirs, merged []byte) error {
+	was, now := entries(string(base)), entries(string(merged))
+	for _, entry := range append(entries(string(ours)), entries(string(theirs))...) {
+		if !slices.Contains(was, entry) && !slices.ContainsFunc(now, func(e string) bool { return strings.Contains(e, entry) }) {
+			return fmt.Errorf("the entry `%s` would not stay whole", firstLine(entry))
+		}
+	}
+	return nil
+}
+
 // opens reports whether a text ends with the start of a list, which both sides then close.
 func opens(text string) bool { return strings.HasSuffix(strings.TrimSpace(text), "[") }
 
 // holdsBoth checks that the merged file still says what each side has added.
 func holdsBoth(file string, base, ours, theirs, merged []byte) error {
+	if isChangelog(path.Base(file)) {
+		return keepsEntries(base, ours, theirs, merged)
+	}
 	if isList(path.Base(file)) {
 		return onceEach(ours, theirs, merged)
 	}

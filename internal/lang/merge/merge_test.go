@@ -21,6 +21,8 @@ func conflicted(base, ours, theirs string) []byte {
 func TestTextIsMergedOnlyWhereItsSidesAreIndependent(t *testing.T) {
 	for _, c := range []struct{ name, file, base, ours, theirs, want string }{
 		{"entries", "CHANGELOG.md", "# Log\n", "# Log\n## Next\n- a\n\n", "# Log\n## Next\n- b\n\n", "# Log\n## Next\n- a\n- b\n\n"},
+		{"entries that end alike", "CHANGES.rst", "# Log\n", "# Log\n- a\n  new\n", "# Log\n- b\n  new\n", "# Log\n- a\n  new\n- b\n  new\n"},
+		{"entries that begin alike", "NEWS", "# Log\n", "# Log\n- Add\n  a\n", "# Log\n- Add\n  b\n", "# Log\n- Add\n  a\n- Add\n  b\n"},
 		{"an entry and a release", "CHANGELOG.md", "# Log\n", "# Log\n## 1.2.0\n", "# Log\n- b\n", ""},
 		{"keys", "a.toml", "[t]\na = 1\n", "[t]\na = 1\nb = 2\n", "[t]\na = 1\nc = 3\n", "[t]\na = 1\nb = 2\nc = 3\n"},
 		{"neighbours", "a.toml", "a = 1\nb = 2\n", "a = 3\nb = 2\n", "a = 1\nb = 4\n", "a = 3\nb = 4\n"},
@@ -129,8 +131,8 @@ func FuzzMerge(f *testing.F) {
 		}
 		_, _ = merge.File(all.Packs.For("a.py"), "a.py", src, []byte("a = 1\n"))
 		for _, file := range []string{"CHANGELOG.md", "a.toml", "a.yml"} {
-			if merged, err := merge.Lines(file, src, []byte("a = 1\n")); err == nil && len(merged) > len(src) {
-				t.Errorf("%s has grown to %q", file, merged)
+			if merged, err := merge.Lines(file, src, []byte("a = 1\n")); err == nil && len(merged) > 2*len(src) {
+				t.Errorf("%s has more than both sides: %q", file, merged)
 			}
 		}
 	})

@@ -120,13 +120,21 @@ func indexOptions(s lang.Site, dir string) (options string) {
 	return options
 }
 
-// ownPackages is where a copy of the project installs, if the project has no environment in its folder.
-const ownPackages = ".venv/darn"
+// ownPackages is where a copy of the project has its packages: a folder, or a link into the project's environment. It goes first
+// on the search path, since the command may well run another Python than that environment's.
+const (
+	ownPackages = ".venv/darn"
+	linkOwn     = " && (cd .venv && ln -sfn lib/python*/site-packages darn)"
+)
 
 func managerOf(s lang.Site) lang.Manager {
 	file := path.Join(s.Dir, "pyproject.toml")
 	tool, hasOwn := manager(s, file), s.Project.Read(path.Join(s.Dir, ".venv/pyvenv.cfg")) != nil
-	m := lang.Manager{Install: tool.sync, Sync: tool.sync}
+	own, finish := path.Join(s.Project.Root(), s.Dir, ownPackages), linkOwn
+	m := lang.Manager{
+		Sync: tool.sync, Env: []string{"PYTHONPATH=" + strings.TrimSuffix(own+":"+os.Getenv("PYTHONPATH"), ":")},
+		Adapt: strings.NewReplacer("PYTHONPATH=", "PYTHONPATH="+shell.Join(own)+":").Replace,
+	}
 	set := func(before string, words func(lang.Move) []string, after string) {
 		m.Set = func(moves []lang.Move, exact bool) (edits patch.Patch, line string) {
 			for _, move := range moves {
@@ -137,20 +145,21 @@ func managerOf(s lang.Site) lang.Manager {
 	}
 	switch tool.sync {
 	case "uv sync":
-		m.Install = "uv sync --inexact"
+		m.Install = "uv sync --inexact" + linkOwn
 		set("uv lock", func(m lang.Move) []string { return []string{"--upgrade-package", m.Name + "==" + m.To} }, " && "+m.Install)
 		return m
 	case "poetry install":
-		m.Env = []string{"POETRY_VIRTUALENVS_IN_PROJECT=true"}
-		set("poetry update", func(m lang.Move) []string { return []string{m.Name} }, " && poetry install")
+		m.Install, m.Env = "poetry install"+linkOwn, append(m.Env, "POETRY_VIRTUALENVS_IN_PROJECT=true")
+		set("poetry update", func(m lang.Move) []string { return []string{m.Name} }, " && "+m.Install)
 		return m
 	}
-	install, wanted := pip(s)+" -q", ""
+	// The command's own Python may be another, and what goes there is thrown away with the view.
+	install, wanted := ".venv/bin/python -m pip install -q", ""
+	if strings.HasPrefix(pip(s), "uv ") {
+		install = "uv pip install -q --python .venv"
+	}
 	if !hasOwn {
-		own := path.Join(s.Project.Root(), s.Dir, ownPackages)
-		install += " --upgrade --target " + ownPackages
-		m.Env = []string{"PYTHONPATH=" + strings.TrimSuffix(own+":"+os.Getenv("PYTHONPATH"), ":")}
-		m.Adapt = strings.NewReplacer("PYTHONPATH=", "PYTHONPATH="+shell.Join(own)+":").Replace
+		install, finish = pip(s)+" -q --upgrade --target "+ownPackages, ""
 	}
 	for _, name := range requirementFiles(s.Project, s.Dir) {
 		if path.Ext(name) == ".txt" && !strings.Contains(name, "doc") {
@@ -163,7 +172,7 @@ func managerOf(s lang.Site) lang.Manager {
 			wanted, m.Sync = wanted+" "+shell.Join(r.name+r.extras+r.spec), strings.TrimSuffix(m.Sync, " -e .")+" -e ."
 		}
 	}
-	m.Install = install + wanted
-	set(install+indexOptions(s, s.Dir), func(m lang.Move) []string { return []string{m.Name + "==" + m.To} }, "")
+	m.Install = install + wanted + finish
+	set(install+indexOptions(s, s.Dir), func(m lang.Move) []string { return []string{m.Name + "==" + m.To} }, finish)
 	return m
 }

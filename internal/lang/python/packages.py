@@ -52,7 +52,8 @@ def resolve(use: dict[str, Any]) -> dict[str, str]:
             try:
                 value = importlib.import_module(f"{path}.{name}")
             except ImportError:
-                return {"kind": "member", "name": name, "owner": path, "message": str(error)}
+                said = str(error) if " " in str(error) else f"{path} has no attribute '{name}'"
+                return {"kind": "member", "name": name, "owner": path, "message": said}
         path += "." + name
     if use["keywords"]:
         parameters = inspect.signature(value).parameters

@@ -62,10 +62,13 @@ func requirements(project *source.Project, dir string) (found []requirement) {
 				if m[4] >= 0 && pattern != poetryRequirement {
 					r.extras = string(src[m[4]:m[5]])
 				}
+				if path.Ext(file) == ".cfg" && !requiresSetting.Match(src[:m[2]]) {
+					continue
+				}
 				always, isDeclared := declared[r.name]
 				// Outside a plain list, a bare word may be anything.
 				isPlain := path.Ext(file) == ".txt" || path.Ext(file) == ".in"
-				if r.optional = declared != nil && !always; isPlain || declared == nil && r.spec != "" ||
+				if r.optional = declared != nil && !always || isExtra.Match(src[:m[2]]); isPlain || declared == nil && r.spec != "" ||
 					isDeclared && (r.spec != "" || isBare(src, m)) {
 					found = append(found, r)
 				}
@@ -74,6 +77,12 @@ func requirements(project *source.Project, dir string) (found []requirement) {
 	}
 	return found
 }
+
+// These match all that stands before a requirement in a setup.cfg, and before one of an extra there or in a setup.py.
+var (
+	requiresSetting = regexp.MustCompile(`(\ninstall_requires *=.*|\[options\.extras_require\][^\[]*\n\w.*)(\n([ \t#].*|\r?))*\n[ \t]+$`)
+	isExtra         = regexp.MustCompile(`\[options\.extras_require\](\n[^\[].*|\n|\r)*$|(extras|tests)_require *=[^)]*$`)
+)
 
 var keyOrTable = regexp.MustCompile(`(?m)^(\[.*\]|[\w-]+ *=)`)
 

@@ -45,7 +45,8 @@ var packagesPart = lang.Packages{
 		}
 		return ""
 	},
-	Subpaths: subpaths, Erased: func(name *tree.Node) bool { return name.Is("type_identifier") }, Absent: "undefined",
+	Subpaths: subpaths, Unfold: unfold,
+	Erased: func(name *tree.Node) bool { return name.Is("type_identifier") }, Absent: "undefined",
 	Owns: func(p lang.Package, module string) bool {
 		return packageOf(strings.TrimPrefix(module, "node:")) == strings.TrimPrefix(p.Name, "@types/") ||
 			p.Name == "@types/node" && strings.HasPrefix(module, "node:")
@@ -87,6 +88,22 @@ func subpaths(p lang.Package, files map[string][]byte) (modules []string) {
 		}
 	}
 	return modules
+}
+
+func unfold(f *lang.File, module, from, name string) (edits patch.Patch) {
+	for text := range f.Root.All("string_fragment") {
+		statement, call := text.Up().Up(), text.Up().Up().Up()
+		local := statement.First("import_clause").Part(0)
+		switch {
+		case text.Text() != module:
+		case call.Child("function").Text() == "require":
+			edits = append(edits, f.Replace(text, "%s", from), f.After(call, "."+name))
+		case statement.Is("import_statement") && local.Is("identifier") && local.Sibling(1) == nil:
+			edits = append(edits, f.Replace(local, "{ %s }", strings.TrimSuffix(name+" as "+local.Text(), " as "+name)),
+				f.Replace(text, "%s", from))
+		}
+	}
+	return edits
 }
 
 // installedAt returns the folder in which a file would find a package.
@@ -156,10 +173,17 @@ func managerOf(s lang.Site) lang.Manager {
 }
 
 const probeScript = `const uses = JSON.parse(require("fs").readFileSync(0, "utf8"));
-const check = async ({ module, names: [name] = [] }) => {
+const check = async ({ module, names: [name], called }) => {
   const loaded = await import(module);
-  const has = name === undefined || name in loaded || name in Object(loaded.default);
-  return has ? {} : { kind: "member", name, owner: module, message: module + " has no " + name };
+  const fault = (message) => ({ kind: "member", name, owner: module, message });
+  if (name === undefined) return called && typeof loaded.default !== "function" ? fault(module + " is no function") : {};
+  if (!(name in loaded || name in Object(loaded.default))) return fault(module + " has no " + name);
+  const value = loaded[name] ?? loaded.default[name];
+  // What only throws stands in for something that is gone, and says so.
+  if (typeof value === "function" && /^[^{]*\{\s*throw [^}]*\}$/.test(String(value))) {
+    try { value(); } catch (error) { return fault(error.message); }
+  }
+  return {};
 };
 Promise.all(uses.map((use) => check({ ...use, names: use.names ?? [] }).catch(() => ({})))).then((found) => {
   console.log("\n" + JSON.stringify(found));

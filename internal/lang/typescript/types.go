@@ -110,17 +110,20 @@ func caughtValue(_ context.Context, s *lang.ErrorSite) []lang.Proposal {
 	var edits patch.Patch
 	for _, d := range s.Others {
 		at := &lang.ErrorSite{File: s.File, Error: d}
-		if d.File != s.Path || !clause.Contains(at.Node()) || at.Node().Text() != name {
+		if d.File != s.Path {
 			continue
 		}
-		use := at.Node()
+		// The compiler points at the value, or at the member that it lacks.
+		use := cmp.Or(lang.Qualifier(at.Node()), at.Node())
+		if !clause.Contains(use) || use.Text() != name {
+			continue
+		}
 		switch member := use.Parent.Child("property").Text(); {
 		case member == "message" && use.Parent.Field != "left" || member == "message" && !use.Parent.Parent.Is(kinds.Assignment...):
 			edits = edits.With(enclosed(s, use.Parent, isError+" ? %[1]s.message : String(%[1]s)", name))
 		case member != "" && use.Parent.Sibling(1).Is("===") && !use.Parent.Sibling(2).Is("undefined"):
-			edits = edits.With(enclosed(s, use.Parent.Parent,
-				`typeof %[1]s === "object" && %[1]s !== null && "`+member+`" in %[1]s && `+strings.ReplaceAll(use.Parent.Parent.Text(), "%",
-					"%%"), name))
+			test, has := use.Parent.Parent, `typeof %[1]s === "object" && %[1]s !== null && "`+member+`" in %[1]s && `
+			edits = edits.With(enclosed(s, test, has+strings.ReplaceAll(test.Text(), "%", "%%"), name))
 		case member == "" && strings.Contains(d.Message, "'Error'"):
 			edits = edits.With(enclosed(s, use, isError+" ? %[1]s : new Error(String(%[1]s))", name))
 		case member == "" && strings.Contains(d.Message, "'string'"):

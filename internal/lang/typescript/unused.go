@@ -47,6 +47,9 @@ func itemsOf(statement *tree.Node) (found []lang.Import) {
 
 func required(call *tree.Node) (found []lang.Import) {
 	module, names := unquoted(call.Child("arguments").Part(0)), call.Enclosing("variable_declarator").Child("name")
+	if taken := call.Parent.Child("property"); taken != nil && names.Is("identifier") && call.Parent.Parent == names.Parent {
+		return []lang.Import{{Module: module, Item: taken.Text(), Name: names.Text()}}
+	}
 	if names.Is("identifier") || names == nil {
 		return []lang.Import{{Module: module, Name: names.Text()}}
 	}

@@ -56,9 +56,11 @@ func (v *Version) sound() *Version {
 	return v
 }
 
-// mayHaveHarmed is false if whatever the version's patch uncovered was only hidden: behind a line that did not parse, or an earlier step.
+// mayHaveHarmed is false if whatever the version's patch uncovered was only hidden: behind a line that did not parse, an
+// earlier step, or another name that a dependency has lost.
 func (v *Version) mayHaveHarmed() bool {
-	return v.Round.Bug.Diagnostics[0].Kind != diag.Syntax && !v.movedOn()
+	isTold := v.followed != nil && v.Round.Grade() > evidence.Guess
+	return !isTold && v.Round.Bug.Diagnostics[0].Kind != diag.Syntax && !v.movedOn()
 }
 
 // OnDisk returns where a place of this version is in the files as the user has them.

@@ -71,6 +71,8 @@ func (c *comparison) followsUser(old, now *tree.Node) bool {
 	case old.Is(role.Shorthand) || old.Is(role.ShorthandField) && len(old.Parts()) == 1:
 		key, value, _ := strings.Cut(now.Text(), ": ")
 		return value == old.Text() && c.renamedByUser(value, key) || key == old.Text() && c.renamedByUser(key, value)
+	case old == lang.ParamList(old.Parent) && c.implements(old, now):
+		return true
 	case old.Field == "left" && now.Text() == old.Text()+", err":
 		return true
 	case old.Is(role.MacroArguments) && now.Is(role.MacroArguments), old.Is(c.f.pack.Kinds.Call...), old.Is(role.Statement) &&
@@ -78,6 +80,21 @@ func (c *comparison) followsUser(old, now *tree.Node) bool {
 		return c.callsFollow(old, now)
 	}
 	return old.Is(c.f.pack.Kinds.Identifier...) && strings.HasSuffix(now.Text(), "."+old.Text()) && c.movedByUser(old.Text())
+}
+
+// implements accepts the parameters of a test's stand-in, if they follow those of the method that it stands in for.
+func (c *comparison) implements(old, now *tree.Node) bool {
+	sameType := func(a, b lang.Param) bool { return a.Type == b.Type }
+	for d := range c.Work.All {
+		for _, s := range d.Signatures {
+			if s.New.IsMember() && s.New.Name == now.Parent.Child("name").Text() &&
+				slices.EqualFunc(c.f.before.Params(old), s.Was, sameType) && slices.EqualFunc(c.f.after.Params(now), s.Now, sameType) &&
+				!slices.ContainsFunc(c.f.after.Params(now), func(p lang.Param) bool { return p.Default != "" }) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 var (
@@ -136,7 +153,8 @@ func calleeIn(f *lang.File, n *tree.Node, names ...string) *tree.Node {
 	return nil
 }
 
-var variable = regexp.MustCompile(`^(&(mut )?)?[A-Za-z_]\w*$`)
+// variable also matches what one leads to, such as t.Context().
+var variable = regexp.MustCompile(`^(&(mut )?)?[A-Za-z_]\w*(\.\w+(\(\))?)?$`)
 
 func (c *comparison) argumentsFollow(d *delta.Delta, s delta.Signature, old, now []lang.Arg) bool {
 	values := func(args []lang.Arg, params []lang.Param) []string {

@@ -31,7 +31,7 @@ const (
 
 // IsGap reports whether a sentence of a proof says what the tests did not show.
 func IsGap(sentence string) bool {
-	return slices.ContainsFunc([]string{trapMissed, noTests, unmeasured, gapOracle}, func(format string) bool {
+	return slices.ContainsFunc([]string{trapMissed, noTests, unmeasured, gapOracle, unseen}, func(format string) bool {
 		start, _, _ := strings.Cut(format, "%s")
 		return strings.HasPrefix(sentence, start)
 	})
@@ -52,7 +52,7 @@ func (t *trial) editRan(ctx context.Context) error {
 	for _, s := range t.suites {
 		t.setTraps(ctx, s, lines)
 	}
-	for _, sentence := range []string{onStack, trapSprung, trapMissed, noTests, unmeasured, gapOracle} {
+	for _, sentence := range []string{onStack, trapSprung, trapMissed, noTests, unmeasured} {
 		var places []string
 		for _, l := range lines {
 			if l.known == unmeasured && len(t.suites) == 0 {

@@ -63,7 +63,10 @@ func (t *trial) sameAsBefore(ctx context.Context) error {
 		t.Reasons = append(t.Reasons, Broken(before, s.report)...)
 		t.shown("Each test that passes with the old packages (%d) still runs and passes.", before.Count(diag.Passed))
 	}
+	t.shown(unseen)
 	return ctx.Err()
 }
+
+const unseen = "What the new version does differently shows only where a test looks."
 
 const gapOracle = "The tests could not be run"

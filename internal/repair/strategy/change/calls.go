@@ -159,7 +159,7 @@ func (f *follower) passOn(c call, edits patch.Patch) (patch.Patch, string) {
 	if c.Fails != nil {
 		handled := follow.Handle(c.file, c.Node, c.Fails)
 		if handled == nil {
-			return nil, c.Callee() + " can now fail, and its caller has no way to pass that on."
+			return nil, c.Callee() + " can now fail, and how this call should deal with that is for you to say."
 		}
 		if edits = edits.With(handled...); follow.Contagious && len(handled) > 0 {
 			f.spread(c, caller, delta.Signature{Fails: c.Fails})

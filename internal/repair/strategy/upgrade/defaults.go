@@ -77,7 +77,7 @@ func (c *Case) relying(project *source.Project, d changedDefault) (calls []use) 
 		if d.pack.Grammar(file) != "" && strings.Contains(string(project.Read(file)), d.callee) {
 			f = d.pack.Parse(file, project.Read(file))
 		}
-		if f == nil || file != d.warning.File && !c.imports(f) || f.TopLevel(d.callee).Name != nil {
+		if f == nil || file != d.warning.File && !c.Concerns(f) || f.TopLevel(d.callee).Name != nil {
 			continue
 		}
 		for _, n := range f.Uses(d.callee, f.Root) {

@@ -70,6 +70,14 @@ func (l *lost) rehomed() (candidates []strategy.Candidate) {
 		e = e.But(evidence.Rival, "The new version has more than one %s.", l.name)
 	}
 	homes := slices.DeleteFunc(l.from.homes(l.name), func(module string) bool { return module == root.Module })
+	for _, f := range l.from.old.code(l.from.Pack, l.name) {
+		for _, i := range f.Imports() {
+			if isHead(f.Path) && i.Name == l.name && i.Item == l.name && !l.from.owns(i.Module) && isIdentifier(i.Module) {
+				candidates = append(candidates, l.everywhere(moved(i.Module, l.name), l.name+" comes from "+i.Module+".",
+					says("The old version only passed on the %s of %s.", l.name, i.Module)))
+			}
+		}
+	}
 	for _, module := range homes[:min(len(homes), 2)] {
 		candidates = append(candidates, l.everywhere(moved(module, l.name), l.name+" has moved to "+module+".", e))
 	}

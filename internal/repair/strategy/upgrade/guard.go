@@ -44,7 +44,7 @@ func (c *Case) admit(p *strategy.Problem, candidate *strategy.Candidate) bool {
 		if pack == nil || e.Start < 0 || e.End > len(src) {
 			continue
 		}
-		imported = imported && len(bytes.TrimSpace(src[e.Start:e.End])) == 0 && c.imports(pack.Parse(e.File, []byte(e.Text)))
+		imported = imported && len(bytes.TrimSpace(src[e.Start:e.End])) == 0 && c.Concerns(pack.Parse(e.File, []byte(e.Text)))
 	}
 	switch kind := candidate.Witness.Kind; {
 	case imported && candidate.Rule == "other-suggestion":

@@ -135,8 +135,11 @@ func (lib library) passages(pack *lang.Pack, name string) string {
 		}
 		text.WriteString("\n--\n\n")
 	}
-	return text.String()
+	return splitString.ReplaceAllString(text.String(), "")
 }
+
+// splitString matches the seam of a message that is written as several strings.
+var splitString = regexp.MustCompile(`" *\+?\n\s*\+? *f?"`)
 
 // homes returns the public modules from which a name can be imported, the shortest first.
 func (u *Upgrade) homes(name string) (modules []string) {

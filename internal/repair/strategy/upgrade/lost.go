@@ -29,10 +29,16 @@ func named(d diag.Diagnostic) diag.Diagnostic {
 	if m := namesPath.FindStringSubmatch(d.Message); m != nil && d.Kind == diag.Module {
 		d.Name = m[1]
 	}
+	if m := namesSubpath.FindStringSubmatch(d.Message); m != nil {
+		d.Kind, d.Name = diag.Module, m[2]+m[1]
+	}
 	return d
 }
 
-var namesPath = regexp.MustCompile(`\x60(\w+(?:::\w+)+)\x60`)
+var (
+	namesPath    = regexp.MustCompile(`\x60(\w+(?:::\w+)+)\x60`)
+	namesSubpath = regexp.MustCompile(`subpath '\.(\S+)' is not defined by "exports" in .*node_modules/((?:@[^/]+/)?[^/]+)/`)
+)
 
 // lostAt returns the names at an error that may have changed: the one that it is about, those that it or
 // the old version's warnings speak of, and then what is called there.
@@ -55,8 +61,8 @@ func (c *Case) lostAt(ctx context.Context, p *strategy.Problem, d diag.Diagnosti
 	rank := func(n *tree.Node) int {
 		isOwn := s.TopLevel(n.Text()).Name != nil || s.Declares(n) && !inImport(s.File, n)
 		switch {
-		case !hasWord(original, n.Text()):
-			return -1 // darn has written it
+		case !hasWord(original, n.Text()) || n.Text() == "require":
+			return -1 // darn has written it, or it is the language's
 		case n.Text() == s.Error.Name || n.Text() == lastName(path.Base(s.Error.Name)):
 			return 0
 		case s.Error.Name != "" && s.Error.Kind != diag.Type && !isLabel(n) && !hasWord(warned, n.Text()),

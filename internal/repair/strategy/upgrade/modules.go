@@ -10,13 +10,14 @@ import (
 
 	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/lang"
 	"github.com/darn/darn/internal/repair/strategy"
 )
 
 // remoduled finds the module that now has every name which the file takes from one that is gone.
 func (c *Case) remoduled(ctx context.Context, p *strategy.Problem) (candidates []strategy.Candidate) {
 	s := p.ErrorSite(named(p.First()))
-	if s == nil || s.Error.Kind != diag.Module {
+	if s == nil || s.Error.Kind != diag.Module || s.Error.Name == "" {
 		return nil
 	}
 	at := slices.IndexFunc(c.Upgrades, func(u *Upgrade) bool { return u.isOf(s.Pack) && u.owns(s.Error.Name) })
@@ -43,6 +44,7 @@ func (c *Case) remoduled(ctx context.Context, p *strategy.Problem) (candidates [
 			}
 		}
 	}
+	module = cmp.Or(module, s.Error.Name)
 	if subpaths := u.Pack.Packages.Subpaths; subpaths != nil {
 		same := slices.DeleteFunc(subpaths(u.To, u.now), func(m string) bool { return stem(m) != stem(module) || m == module })
 		slices.SortFunc(same, func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) })
@@ -64,5 +66,21 @@ func (c *Case) remoduled(ctx context.Context, p *strategy.Problem) (candidates [
 				".", Evidence: says("The new version has each name there that the file takes."),
 		})
 	}
-	return candidates
+	return append(candidates, unfolded(s, u, module)...)
+}
+
+// unfolded takes a name from the top of a package that had a module for it.
+func unfolded(s *lang.ErrorSite, u *Upgrade, module string) []strategy.Candidate {
+	isExported := func(file string) bool { return isHead(file) && isAPI(u.Pack, file) }
+	if u.Pack.Packages.Unfold == nil || module == u.To.Name || !slices.ContainsFunc(u.now.mentioning(stem(module)), isExported) {
+		return nil
+	}
+	var edits patch.Patch
+	for _, f := range s.WithMentioning(module) {
+		edits = append(edits, u.Pack.Packages.Unfold(f, module, u.To.Name, stem(module))...)
+	}
+	return []strategy.Candidate{{
+		Patch: edits, Why: module + " is now a name of " + u.To.Name + " itself.",
+		Evidence: says("The new version exports %s at its top.", stem(module)),
+	}}
 }

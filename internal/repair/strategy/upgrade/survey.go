@@ -55,11 +55,12 @@ func (c *Case) Oracle(ctx context.Context, task lang.Task) *diag.Report {
 	return c.oldRuns[task]
 }
 
-func (c *Case) imports(f *lang.File) bool {
-	return slices.ContainsFunc(f.Imports(), func(i lang.Import) bool { return c.concerns(f.Pack, i.Module) })
+// Concerns reports whether a file imports an upgraded package.
+func (c *Case) Concerns(f *lang.File) bool {
+	return f != nil && slices.ContainsFunc(f.Imports(), func(i lang.Import) bool { return c.provides(f.Pack, i.Module) })
 }
 
-func (c *Case) concerns(pack *lang.Pack, module string) bool {
+func (c *Case) provides(pack *lang.Pack, module string) bool {
 	return slices.ContainsFunc(c.Upgrades, func(u *Upgrade) bool { return u.isOf(pack) && u.owns(module) })
 }
 
@@ -100,9 +101,9 @@ func (c *Case) Surveyed(ctx context.Context, site lang.Site, packs lang.Packs, r
 	}
 	found := c.survey(ctx, site, packs)
 	if c.Deprecations {
-		found = slices.DeleteFunc(slices.Concat(found, run.Deprecations), func(d diag.Diagnostic) bool {
+		found = slices.DeleteFunc(slices.Concat(found, c.placed(site.Project, packs, run.Deprecations)), func(d diag.Diagnostic) bool {
 			f := packs.Parse(site.Project, d.File)
-			return f == nil || c.Only && !c.imports(f)
+			return f == nil || c.Only && !c.Concerns(f)
 		})
 	} else if len(found) > 0 && c.Old != nil {
 		if c.known == nil {
@@ -111,7 +112,7 @@ func (c *Case) Surveyed(ctx context.Context, site lang.Site, packs lang.Packs, r
 		found = slices.DeleteFunc(found, func(d diag.Diagnostic) bool { return slices.ContainsFunc(c.known, d.Is) })
 	}
 	r := *run
-	for _, d := range slices.Concat(found, c.changedDefaults(site.Project)) {
+	for _, d := range slices.Concat(found, c.changedDefaults(site.Project), c.vanished(ctx, site, packs)) {
 		isTold := func(other diag.Diagnostic) bool {
 			return other.File == d.File && other.Line == d.Line &&
 				(named(other).Name == d.Name || other.Message == d.Message || d.Kind == diag.Lint)
@@ -129,13 +130,8 @@ func (c *Case) survey(ctx context.Context, site lang.Site, packs lang.Packs) (fo
 	for _, pack := range packs {
 		var users []patch.Change
 		var uses []lang.Use
-		for _, file := range site.Project.Files() {
-			if pack.Grammar(file) == "" || !slices.ContainsFunc(c.Upgrades, func(u *Upgrade) bool { return u.isOf(pack) }) {
-				continue
-			}
-			if f := packs.Parse(site.Project, file); f != nil && c.imports(f) && !lang.Generated(file, f.Src) {
-				users, uses = append(users, patch.Change{File: file}), append(uses, c.usesIn(f)...)
-			}
+		for f := range c.users(site.Project, lang.Packs{pack}) {
+			users, uses = append(users, patch.Change{File: f.Path}), append(uses, c.usesIn(f)...)
 		}
 		if pack.Packages.Probe != nil && uses != nil {
 			found = append(found, pack.Packages.Probe(ctx, site, uses)...)
@@ -187,10 +183,10 @@ func (c *Case) usesIn(f *lang.File) (uses []lang.Use) {
 			continue
 		}
 		i := rootImport(f, n)
-		if i == nil || !c.concerns(f.Pack, i.Module) {
+		if i == nil || !c.provides(f.Pack, i.Module) || isComputed(f, i) {
 			continue
 		}
-		use := lang.Use{Place: diag.Place{File: f.Path, Line: n.Line()}, Module: i.Module}
+		use := lang.Use{Place: diag.Place{File: f.Path, Line: n.Line()}, Module: i.Module, Called: f.CallOf(n) != nil}
 		full, module := qualifiedName(f, n), separator.Split(i.Module, -1)
 		if len(full) < len(module) || !slices.Equal(full[:len(module)], module) {
 			use.Module, module = cmp.Or(append(full, i.Module)...), module[:1]
@@ -204,6 +200,11 @@ func (c *Case) usesIn(f *lang.File) (uses []lang.Use) {
 		uses = append(uses, use)
 	}
 	return uses
+}
+
+// isComputed reports whether an imported name is given what a call of the module returns.
+func isComputed(f *lang.File, i *lang.Import) bool {
+	return f.TopLevel(i.Name).Name.Up().Child("value").Child("function").Is(f.Pack.Kinds.Call...)
 }
 
 func isGuarded(f *lang.File, n *tree.Node) bool {

@@ -19,28 +19,51 @@ func fromError(l *lost) []strategy.Candidate {
 	return l.asTold("The error", l.site.Error.Message)
 }
 
-func fromWarnings(l *lost) []strategy.Candidate {
-	return l.asTold("The old version's warning", l.c.warningsAt(l.site))
+// fromWarnings reads each by itself, so that the advice of one is not taken for that of another.
+func fromWarnings(l *lost) (candidates []strategy.Candidate) {
+	for warning := range strings.Lines(l.c.warningsAt(l.site)) {
+		candidates = append(candidates, l.asTold("The old version's warning", warning)...)
+	}
+	return candidates
 }
 
 // fromNotes reads what stands at the name's declarations in both versions.
 func fromNotes(l *lost) []strategy.Candidate {
-	return l.asDocumented("A note at its declaration", notes)
+	return l.asDocumented("A note at its declaration", notes, true)
 }
 
 // fromDocuments reads the changelogs, guides and other comments of both versions.
 func fromDocuments(l *lost) []strategy.Candidate {
-	return l.asDocumented("The dependency's own documentation", mentions)
+	return l.asDocumented("The dependency's own documentation", mentions, false)
 }
 
 // asDocumented follows a text that is not about this very use, and so must name something that the new version has.
-func (l *lost) asDocumented(who string, patterns func(name string) []string) []strategy.Candidate {
+func (l *lost) asDocumented(who string, patterns func(name string) []string, withBodies bool) []strategy.Candidate {
 	if !hasWord(l.site.Error.Name+" "+l.site.Error.Message+" "+l.c.warningsAt(l.site), l.name) {
 		return nil
 	}
 	u := l.c.libraries(l.ctx, l.Site, l.from)
 	names := successors(l.name, u.now.passages(u.Pack, l.name)+u.old.passages(u.Pack, l.name), patterns)
-	return l.replacedBy(who, slices.DeleteFunc(names, func(next string) bool { return !l.exists(lastName(next)) }))
+	for _, s := range slices.Concat(u.old.declarations(u.Pack, l.name), u.now.declarations(u.Pack, l.name)) {
+		if start := startOf(s); withBodies && !speaksOfParameter.MatchString(start) {
+			names = append(names, successors(l.name, start, opening)...)
+		}
+	}
+	return l.replacedBy(who, slices.DeleteFunc(names, func(next string) bool {
+		return !l.exists(lastName(next)) && (next == lastName(next) || !slices.Contains(u.Pack.Names.Modules, separator.Split(next, -1)[0]))
+	}))
+}
+
+// startOf returns the description of a declaration and its first warning, where those open its body.
+func startOf(s delta.Symbol) string {
+	var texts []string
+	for _, n := range delta.Function(s.Node).Child("body").Parts() {
+		if !onlyWarns(n.Text()) && !n.Part(0).Is(role.Text) {
+			break
+		}
+		texts = append(texts, splitString.ReplaceAllString(n.Text(), ""))
+	}
+	return strings.Join(texts, "\n\n")
 }
 
 // exists reports whether the new version has a name: as a declaration, an export, a module or, for a label, in any way.

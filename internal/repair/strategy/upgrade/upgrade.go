@@ -14,6 +14,7 @@ import (
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
+	"github.com/darn/darn/internal/lang/delta"
 	"github.com/darn/darn/internal/repair/strategy"
 )
 
@@ -38,7 +39,8 @@ type Upgrade struct {
 	Language bool
 
 	old, now library // once they have been read
-	involved bool    // an error has been traced to it
+	symbols  map[string][2][]delta.Symbol
+	involved bool // an error has been traced to it
 }
 
 func (u *Upgrade) String() string {
@@ -70,12 +72,12 @@ type Case struct {
 	known     []diag.Diagnostic // what a survey finds with the old packages too
 }
 
-// Involved returns the upgrades that errors have been traced to, or else the first.
+// Involved returns the upgrades that errors have been traced to, or nil.
 func (c *Case) Involved() []*Upgrade {
 	if found := slices.DeleteFunc(slices.Clone(c.Upgrades), func(u *Upgrade) bool { return !u.involved }); len(found) > 0 {
 		return found
 	}
-	return c.Upgrades[:1]
+	return nil
 }
 
 // A lost is a name at an error that may be what the upgrade has changed.

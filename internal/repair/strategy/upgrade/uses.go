@@ -170,7 +170,7 @@ func (c *Case) warningsAt(s *lang.ErrorSite) (text string) {
 	}
 	for _, d := range c.Before.Deprecations {
 		here := d.File == s.Path && slices.ContainsFunc(namesAt(s), func(n *tree.Node) bool { return c.isSameLine(d, s.File, n.Line()) })
-		if said := d.Message + " " + strings.ReplaceAll(d.Detail, "\n", " ") + "\n"; (here || d.File == "") &&
+		if said := strings.ReplaceAll(d.Message+" "+d.Detail, "\n", " ") + "\n"; (here || d.File == "") &&
 			!strings.Contains(text, said) {
 			text += said
 		}

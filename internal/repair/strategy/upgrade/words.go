@@ -11,7 +11,7 @@ import (
 const (
 	quoted  = "(?:the |:\\w+:|\\{@link )?[`'\"\\[~#]*((?:\\w+(?:\\.|::))*\\w+)"
 	instead = `(?i:renamed (?:to|as)|replaced (?:by|with)|in favou?r of|superseded by|moved to|` +
-		`imported (?:from|as)|(?:has )?been renamed|\buse|\bimport|\bprefer|alias (?:for|of)|→|\btry|alternative(?: is|:)|specify) +` +
+		`imported (?:from|as)|been renamed(?: to| as)?|\buse|\bimport|\bprefer|alias (?:for|of)|→|\btry|alternative(?: is|:)|specify) +` +
 		quoted
 	deprecation = `(?i:deprecat|rename|removed|replaced|moved)`
 )
@@ -23,27 +23,29 @@ var prose = strings.Fields(`a an the it this that of in is to instead for with a
 
 // advice matches the sentences in which an error or a warning gives a name's successor.
 func advice(name string) []string {
-	return append(mentions(name), name+`[^\n]{0,100}?(?:\n[^\n]{0,60}?)??`+instead)
+	return append(mentions(name), name+`[^\n]{0,100}?`+instead)
 }
 
 // mentions matches those of any text, where the name must be marked as code and be the last of its path.
 func mentions(name string) []string {
 	marked := "[`'\"][\\w.:# ]*" + name + `(?:\([^)\n]*\))?` + "[`'\"]+"
 	return []string{
-		marked + `[^\n\x60]{0,100}?(?:\n[^\n\x60]{0,60}?)??` + instead,
+		marked + `[^\n\x60]{0,100}?(?:\n[ \t]*[^-\n\x60][^\n\x60]{0,60}?)??` + instead,
 		`(?i:renam|replac|\bmov)[^\n]*?` + marked + ` +(?:to|with|by|->|→|=>) +` + quoted,
 	}
 }
 
-// notes matches what stands at a declaration.
+// opening matches a note in the first statements of a declaration, which need not name it.
+func opening(string) []string { return []string{deprecation + `.*?(?:\n.*?)??` + instead} }
+
+var speaksOfParameter = regexp.MustCompile(`(?i)\b(param|argument|option|keyword)`)
+
+// notes matches what stands above a declaration, and aliases.
 func notes(name string) []string {
 	declared := `(?:func(?: \([^)]*\))?|def|fn|function|class|type|var|const|let|struct|static) +` + name
 	note := `(?:[ \t]*(?://|/?\*|#\[|@|since|note|\)\]).*\n)`
 	return []string{
-		// A note above it, or at the start of its body.
 		deprecation + `.*?(?:\n.*?)??` + instead + `.*\n` + note + `*[ \t\w()<>,.\[\]]*(?:` + declared + `|` + name + `[(<:?])`,
-		declared + `.*\n(?:[^\n]*\S[^\n]*\n|\n[ \t]+\S.*\n){0,6}?.*?` + deprecation + `.*?(?:\n.*?)??` + instead,
-		// An alias.
 		`(?m)^\s*(?:(?:export|pub|var|const|let|type) +|exports\.)+` + name + ` *= *((?:\w+\.)*\w+);?\s*$`,
 		`(?:export|pub use)\b[^;]*?\b(\w+) as ` + name,
 	}

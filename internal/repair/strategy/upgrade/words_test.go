@@ -12,7 +12,7 @@ func TestADependencysNotesNameTheSuccessor(t *testing.T) {
 		"- `lib::Parse::Table` was moved to `other::Table`.\n":                                                 "",
 		"#[deprecated(since = \"0.9.0\", note = \"Renamed to `decode`\")]\npub fn Parse() -> T {\n":            "decode",
 		"/** @deprecated Use {@link decode} instead. */\nexport declare function Parse(s: string): T;\n":       "decode",
-		"def Parse(s):\n    warnings.warn(\"This is deprecated, use 'codec.decode'.\")\n    return s\n":        "codec.decode",
+		"The 'Parse' parameter has been renamed to 'codec.decode'.":                                            "codec.decode",
 		"\"'lib.Parse' is deprecated and will be removed in Lib 3.1.\"\n\" Import 'other.Parse' instead.\",\n": "other.Parse",
 		"Parse a value, and use strip on it.\n":                                                                "",
 		"- Rename `Parse` to `decode`.\n":                                                                      "decode",
