@@ -45,8 +45,13 @@ func TestTakingBackTheUsersChangeAsksWhichIsWrong(t *testing.T) {
 		"age.py":      "def adult(age):\n    return age >= 18\n",
 		"test_age.py": "from age import adult\n\nassert [adult(17), adult(18)] == [False, True]\n",
 	}
-	r := fix(t, changed(t, "python3 test_age.py", files, "sed -i 's/>=/>/' age.py"))
-	if *r.Confidence != app.Guess || !r.Fixes[0].Evidence.Has(evidence.StaleTest) {
+	o := changed(t, "python3 test_age.py", files, "sed -i 's/>=/>/' age.py")
+	r := fix(t, o)
+	if r.Applied || !strings.Contains(r.NeedsPerson[0].Hunk, "+    return age > 18") || !strings.Contains(r.Draft, "== [False, False]") {
+		t.Errorf("%+v\n%s", r.NeedsPerson, r.Draft)
+	}
+	o.MinConfidence = app.Guess
+	if r = fix(t, o); *r.Confidence != app.Guess || !r.Fixes[0].Evidence.Has(evidence.StaleTest) {
 		t.Errorf("%s: %+v", *r.Confidence, r.Fixes[0].Evidence)
 	}
 }
