@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -257,13 +258,13 @@ func TestAnAgentsDiffIsItsProposal(t *testing.T) {
 	}
 }
 
-func TestGivingUpNamesTheUpgrade(t *testing.T) {
+func TestAnUpgradeThatOnlyACommentNamesIsNotBlamed(t *testing.T) {
 	t.Parallel()
 	o := changed(t, "python3 main.py", map[string]string{
 		"requirements.txt": "leftpad==1.0.0\n", "main.py": "# uses leftpad\nraise RuntimeError('gone')\n",
 	}, "echo leftpad==2.0.0 >requirements.txt")
-	if r := fix(t, o); len(r.Steps) == 0 || !strings.Contains(r.Steps[0], "leftpad from 1.0.0 to 2.0.0") {
-		t.Errorf("the steps are %q", r.Steps)
+	if r := fix(t, o); r.Upgrades != nil || strings.Contains(r.Cause, "leftpad") || !slices.Contains(r.Steps, "Look at main.py:2 first.") {
+		t.Errorf("the upgrades are %v, the cause is %q, and the steps are %q", r.Upgrades, r.Cause, r.Steps)
 	}
 }
 
