@@ -211,25 +211,3 @@ type Cost struct {
 	// Ticks counts the automaton's steps, which all bugs take together.
 	Ticks int `json:"ticks"`
 }
-
-// A Verdict is the gate's judgement of a patch. It is the document that
-// "darn verify --json" prints.
-type Verdict struct {
-	// Verdict is "PASS" or "FAIL".
-	Verdict string   `json:"verdict"`
-	Reasons []Reason `json:"reasons"`
-	// Proof lists what was shown to hold with the patch, a sentence each.
-	Proof []string `json:"proof,omitempty"`
-	// Inherited lists the failures that did not count, since the base revision has them too.
-	Inherited []Note `json:"inherited,omitempty"`
-	// EditTests is true if the patch was allowed to change what the tests check.
-	EditTests bool `json:"editTests,omitempty"`
-}
-
-// A Reason is why the gate refused a patch.
-type Reason struct {
-	Code    string `json:"code"`
-	File    string `json:"file"`
-	Line    int    `json:"line"`
-	Message string `json:"message"`
-}

@@ -61,7 +61,8 @@ func verify(ctx context.Context, o Options, versions versions) (*Verdict, error)
 	if err != nil {
 		return nil, err
 	}
-	v := &Verdict{Verdict: "PASS", Reasons: []Reason{}, Proof: verdict.Proof, Inherited: notesOf(verdict.Inherited), EditTests: l.EditTests}
+	v := &Verdict{Verdict: "PASS", Reasons: []Reason{}, Notes: []Reason{}, Proof: verdict.Proof, EditTests: l.EditTests}
+	v.Inherited = notesOf(verdict.Inherited)
 	for _, r := range verdict.Reasons {
 		v.Verdict, v.Reasons = "FAIL", append(v.Reasons, Reason(r))
 	}

@@ -17,6 +17,7 @@ type Reason struct {
 	File    string
 	Line    int
 	Message string // one sentence
+	Cure    string // what would pass, in one sentence
 }
 
 // A Case is a patch to be judged.
