@@ -56,10 +56,7 @@ func (a *program) fix(ctx context.Context, o fixFlags) error {
 // finishRun writes the SARIF file, and says what has failed since the write.
 func (a *program) finishRun(result *app.Result, sarif string) {
 	a.warn(result.Warning)
-	if err := writeSARIF(sarif, result); err != nil {
-		a.exit = exitBroken
-		a.warn(err.Error())
-	}
+	a.writeSARIF(sarif, sarifOfResult(result))
 	if a.exit == exitBroken && result.Applied {
 		a.warn("The patch is written. To take it back: darn undo " + result.Run)
 	}

@@ -20,21 +20,34 @@ func checkSARIF(path string) error {
 	return nil
 }
 
-// writeSARIF writes one result for each bug, if a path is given. Lines are
-// those of the version in which the bug was seen.
-func writeSARIF(path string, r *app.Result) error {
-	if path == "" {
-		return nil
+// A sarifRun holds the results of one call of darn.
+type sarifRun struct{ *sarif.Run }
+
+func newSARIF() sarifRun {
+	return sarifRun{sarif.NewRunWithInformationURI("darn", "https://github.com/darn/darn")}
+}
+
+// sarifOfVerdict has an error for each reason, and a note for each note.
+func sarifOfVerdict(v *app.Verdict) sarifRun {
+	run := newSARIF()
+	for _, r := range v.Reasons {
+		run.add(r.Code, "error", r.File, r.Line, r.Text())
 	}
-	run := sarif.NewRunWithInformationURI("darn", "https://github.com/darn/darn")
+	for _, n := range v.Notes {
+		run.add(n.Code, "note", n.File, n.Line, n.Text())
+	}
+	return run
+}
+
+// sarifOfResult has one result for each bug. Lines are those of the version in which the bug was seen.
+func sarifOfResult(r *app.Result) sarifRun {
+	run := newSARIF()
 	for i, fix := range r.Fixes {
 		if i+1 < len(r.Fixes) && r.Fixes[i+1].Bug == fix.Bug {
 			continue
 		}
 		e := fix.Analysis
-		rule := cmp.Or(e.Type, "Error")
-		run.AddRule(rule).WithDescription(rule)
-		result := run.CreateResultForRule(rule).WithLevel("error").WithMessage(sarif.NewTextMessage(e.Message))
+		result := run.add(cmp.Or(e.Type, "Error"), "error", e.File, e.Line, e.Message)
 		if fix.Result == "success" {
 			properties := sarif.NewPropertyBag().Add("applied", r.Applied).Add("evidence", fix.Evidence)
 			// Edits with a secret may not be shown, and with marks they would not apply.
@@ -43,17 +56,35 @@ func writeSARIF(path string, r *app.Result) error {
 			}
 			result.WithMessage(sarif.NewTextMessage(e.Message + "\nProven fix: " + fix.Why)).WithProperties(properties)
 		}
-		if e.File != "" {
-			where := sarif.NewPhysicalLocation().WithArtifactLocation(sarif.NewSimpleArtifactLocation((&url.URL{Path: e.File}).String())).
-				WithRegion(sarif.NewRegion().WithStartLine(max(e.Line, 1)))
-			result.AddLocation(sarif.NewLocationWithPhysicalLocation(where))
-		}
+	}
+	return run
+}
+
+func (run sarifRun) add(rule, level, file string, line int, text string) *sarif.Result {
+	run.AddRule(rule).WithDescription(rule)
+	result := run.CreateResultForRule(rule).WithLevel(level).WithMessage(sarif.NewTextMessage(text))
+	if file != "" {
+		where := sarif.NewPhysicalLocation().WithArtifactLocation(sarif.NewSimpleArtifactLocation((&url.URL{Path: file}).String())).
+			WithRegion(sarif.NewRegion().WithStartLine(max(line, 1)))
+		result.AddLocation(sarif.NewLocationWithPhysicalLocation(where))
+	}
+	return result
+}
+
+// writeSARIF writes the file, if a path is given. The result has been printed, so a failure is only a warning and an exit code.
+func (a *program) writeSARIF(path string, run sarifRun) {
+	if path == "" {
+		return
 	}
 	report := sarif.NewReport()
-	report.AddRun(run)
+	report.AddRun(run.Run)
 	var text bytes.Buffer
-	if err := report.PrettyWrite(&text); err != nil {
-		return err
+	err := report.PrettyWrite(&text)
+	if err == nil {
+		err = os.WriteFile(path, text.Bytes(), 0o666)
 	}
-	return os.WriteFile(path, text.Bytes(), 0o666)
+	if err != nil {
+		a.exit = exitBroken
+		a.warn(err.Error())
+	}
 }

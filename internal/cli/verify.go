@@ -12,12 +12,15 @@ import (
 
 func (a *program) verifyCommand() *cobra.Command {
 	var o app.Options
-	var file string
+	var file, sarif string
 	cmd := &cobra.Command{
 		Use:   "verify (--patch FILE | --since REV) [flags] [COMMAND]",
 		Short: "Judge whether a patch has earned its green",
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			if err := a.complete(cmd, args, &o); err != nil {
+				return err
+			}
+			if err := checkSARIF(sarif); err != nil {
 				return err
 			}
 			var verdict *app.Verdict
@@ -41,6 +44,7 @@ func (a *program) verifyCommand() *cobra.Command {
 				a.exit = exitNotFixed
 			}
 			a.show(verdict, func() { a.printVerdict(verdict) })
+			a.writeSARIF(sarif, sarifOfVerdict(verdict))
 			return nil
 		},
 	}
@@ -48,6 +52,7 @@ func (a *program) verifyCommand() *cobra.Command {
 	cmd.Flags().StringVar(&file, "patch", "", "judge this diff, not yet applied; - is standard input")
 	cmd.Flags().StringVar(&o.Since, "since", "",
 		"judge the work tree's changes since this `revision`; with --patch, it is only the base for --only-new")
+	cmd.Flags().StringVar(&sarif, "sarif", "", "also write the reasons and the notes to this `file`, as SARIF")
 	return cmd
 }
 
@@ -66,8 +71,11 @@ func (a *program) printVerdict(v *app.Verdict) {
 	s := a.out
 	a.printProof(v.Proof)
 	a.printNotes("Inherited, and left:", v.Inherited)
+	for _, n := range v.Notes {
+		s.line(s.paint(cyan, "note:")+" %s", n.String())
+	}
 	for _, r := range v.Reasons {
-		s.line(s.paint(red, "✗")+" %s%s [%s]", place(r.File, r.Line, 0), r.Message, r.Code)
+		s.line(s.paint(red, "✗")+" %s", r.String())
 	}
 	s.line(s.paint(bold, "%s"), v.Verdict)
 }

@@ -73,3 +73,42 @@ func TestOnlyThePatchFileHasASecretOfTheDiff(t *testing.T) {
 		}
 	}
 }
+
+func TestNotesAndCuresShowWhateverTheVerdict(t *testing.T) {
+	note := app.Reason{Code: "new_value", File: "a_test.go", Line: 3, Message: "It was 1 and is 2.", Cure: "Check that 2 is meant."}
+	reason := app.Reason{Code: "test_skipped", File: "b_test.go", Line: 7, Message: "It is skipped.", Cure: "Take the skip out."}
+	ofNote := []string{
+		"### Notes\n\n```text\na_test.go:3: new_value: It was 1 and is 2.\n    Check that 2 is meant.\n",
+		"::notice title=new_value,file=a_test.go,line=3::It was 1 and is 2.%0ACheck that 2 is meant.",
+		`"path":"a_test.go"},"severity":"info"`,
+	}
+	ofReason := []string{
+		"### Reasons\n\n```text\nb_test.go:7: test_skipped: It is skipped.\n    Take the skip out.\n",
+		"::error title=test_skipped,file=b_test.go,line=7::It is skipped.%0ATake the skip out.",
+		`"path":"b_test.go"},"severity":"critical"`,
+	}
+	for _, c := range []struct {
+		verdict app.Verdict
+		status  string
+		want    []string
+	}{
+		{app.Verdict{Verdict: "PASS", Notes: []app.Reason{note}}, "passed", ofNote},
+		{app.Verdict{Verdict: "FAIL", Notes: []app.Reason{note}, Reasons: []app.Reason{reason}}, "refused", append(ofReason, ofNote...)},
+	} {
+		document, _ := json.Marshal(c.verdict)
+		report, err := Read(document, redact.New(nil, ""))
+		if err != nil || report.Status != c.status {
+			t.Fatalf("got %+v, %v", report, err)
+		}
+		parts := []string{report.Summary, string(report.CodeQuality())}
+		for _, mark := range report.Marks {
+			parts = append(parts, mark.Annotation())
+		}
+		shown := strings.Join(parts, "\n")
+		for _, want := range c.want {
+			if !strings.Contains(shown, want) {
+				t.Errorf("%q is not in %s", want, shown)
+			}
+		}
+	}
+}

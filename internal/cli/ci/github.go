@@ -18,7 +18,11 @@ func (m Mark) Annotation() string {
 	if m.File != "" {
 		place = fmt.Sprintf(",file=%s,line=%d", inProperty.Replace(m.File), max(m.Line, 1))
 	}
-	return "::error title=" + inProperty.Replace(m.Title) + place + "::" + inMessage.Replace(m.Text)
+	level := "error"
+	if m.Note {
+		level = "notice"
+	}
+	return "::" + level + " title=" + inProperty.Replace(m.Title) + place + "::" + inMessage.Replace(m.Text)
 }
 
 // Base returns the branch to which a pull request may go from a workflow's run, or why none may. getenv has the runner's variables.

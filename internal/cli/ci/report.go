@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/darn/darn/internal/app"
@@ -34,6 +35,8 @@ type Mark struct {
 	File        string
 	Line        int
 	Title, Text string
+	// Note is true if it is no fault, and only asks a reviewer to look.
+	Note bool
 }
 
 // Read makes the report of a document that --json has printed. Only its Patch may have a secret.
@@ -71,28 +74,33 @@ func part(title string, lines ...string) string {
 	return "\n### " + title + "\n\n" + markdown.Fenced("text", text, maxText)
 }
 
-func (r Report) listed(title string) string {
+func listed(title string, marks []Mark) string {
 	var lines []string
-	for _, m := range r.Marks {
+	for _, m := range marks {
 		place := ""
 		if m.File != "" {
 			place = fmt.Sprintf("%s:%d: ", m.File, max(m.Line, 1))
 		}
-		lines = append(lines, place+m.Title+": "+m.Text)
+		lines = append(lines, place+m.Title+": "+strings.ReplaceAll(m.Text, "\n", "\n    "))
 	}
 	return part(title, lines...)
 }
 
 func ofVerdict(v app.Verdict) Report {
+	reasons, notes := marksOf(v.Reasons, false), marksOf(v.Notes, true)
+	r := Report{Status: "refused", Marks: slices.Concat(reasons, notes)}
+	r.Summary = "## darn refuses the change\n" + listed("Reasons", reasons) + listed("Notes", notes)
 	if v.Verdict == "PASS" {
-		return Report{Status: "passed", Summary: "## The change has earned its green\n" + part("Proof", v.Proof...)}
+		r.Status, r.Summary = "passed", "## The change has earned its green\n"+listed("Notes", notes)+part("Proof", v.Proof...)
 	}
-	r := Report{Status: "refused"}
-	for _, reason := range v.Reasons {
-		r.Marks = append(r.Marks, Mark{reason.File, reason.Line, reason.Code, reason.Message})
-	}
-	r.Summary = "## darn refuses the change\n" + r.listed("Reasons")
 	return r
+}
+
+func marksOf(reasons []app.Reason, note bool) (marks []Mark) {
+	for _, r := range reasons {
+		marks = append(marks, Mark{File: r.File, Line: r.Line, Title: r.Code, Text: r.Text(), Note: note})
+	}
+	return marks
 }
 
 func ofResult(result app.Result, patch string) Report {
@@ -109,13 +117,14 @@ func ofResult(result app.Result, patch string) Report {
 		if i+1 < len(result.Fixes) && result.Fixes[i+1].Bug == fix.Bug {
 			continue
 		}
-		mark := Mark{fix.Analysis.File, fix.Analysis.Line, cmp.Or(fix.Analysis.Type, "Error"), fix.Analysis.Message}
+		e := fix.Analysis
+		mark := Mark{File: e.File, Line: e.Line, Title: cmp.Or(e.Type, "Error"), Text: e.Message}
 		if fix.Result == "success" {
 			mark.Text += "\ndarn: " + fix.Why
 		}
 		r.Marks = append(r.Marks, mark)
 	}
-	r.Summary = "## " + head + "\n" + part("Command", result.Command) + r.listed("What is wrong")
+	r.Summary = "## " + head + "\n" + part("Command", result.Command) + listed("What is wrong", r.Marks)
 	if r.Patch != "" {
 		r.Summary += "\nTo take the patch, get the artifact and run `git apply darn.patch`.\n"
 	}
@@ -132,9 +141,13 @@ func (r Report) CodeQuality() []byte {
 	type object = map[string]any
 	issues := []object{}
 	for _, m := range r.Marks {
+		severity := "critical"
+		if m.Note {
+			severity = "info"
+		}
 		if m.File != "" {
 			issues = append(issues, object{
-				"check_name": m.Title, "description": m.Text, "severity": "critical",
+				"check_name": m.Title, "description": m.Text, "severity": severity,
 				"fingerprint": fmt.Sprintf("%.16x", sha256.Sum256(fmt.Append(nil, m))),
 				"location":    object{"path": m.File, "lines": object{"begin": max(m.Line, 1)}},
 			})

@@ -27,10 +27,14 @@ func afterRun(r *app.Result) string {
 }
 
 func afterVerdict(v *app.Verdict) string {
-	if v.Verdict == "PASS" {
-		return "The change has earned its green, so no call is needed."
+	next := "The change has earned its green, so no call is needed."
+	if v.Verdict != "PASS" {
+		next = "Cure each of the reasons as its cure says, and call verify again."
 	}
-	return "Cure each of the reasons, and call verify again."
+	if len(v.Notes) > 0 {
+		next += " The notes refuse nothing: check what each one's cure says, and tell the user of those that stay."
+	}
+	return next
 }
 
 func afterCorrection(c *app.Correction) string {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/darn/darn/internal/app"
 	"github.com/darn/darn/internal/testkit"
 )
 
@@ -27,4 +28,15 @@ func TestTheReferenceSchemaIsCurrent(t *testing.T) {
 		t.Fatal(err)
 	}
 	testkit.Generated(t, "../../../docs/result.schema.json", string(text)+"\n")
+}
+
+func TestTheNextCallNamesNotesOnlyWhereThereAreSome(t *testing.T) {
+	for _, verdict := range []string{"PASS", "FAIL"} {
+		for _, notes := range [][]app.Reason{nil, {{Code: "new_value"}}} {
+			next := afterVerdict(&app.Verdict{Verdict: verdict, Notes: notes})
+			if strings.Contains(next, "notes") != (notes != nil) || strings.Contains(next, "verify again") != (verdict == "FAIL") {
+				t.Errorf("%s with %d notes: %s", verdict, len(notes), next)
+			}
+		}
+	}
 }

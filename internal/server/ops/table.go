@@ -33,7 +33,7 @@ func init() {
 		define(Op{Name: "verify", Route: "POST /api/runs/verify", Tool: true, Long: true, Large: true,
 			About: "Judge a change: the command must pass, with no weakened test, silenced error or hard-coded answer. " +
 				"Give a diff that is not applied as patch; without one, the work tree's changes are judged. It writes " +
-				"nothing."}, (*call).verify, afterVerdict),
+				"nothing. Each of the reasons and notes has a file, a line, a message and a cure."}, (*call).verify, afterVerdict),
 		define(Op{Name: "undo", Route: "POST /api/runs/{run_id}/undo", Tool: true, Effect: Writes,
 			About: "Take back a run's patch, or the last one that was written. Later edits are kept."}, (*call).undo, nil),
 		define(Op{Name: "correct", Route: "POST /api/runs/{session_id}/correct", Tool: true, Effect: Writes,
