@@ -15,11 +15,15 @@ type fence struct {
 	listens bool
 	// daemons holds the addresses at which build daemons listen.
 	daemons map[string]bool
+	seal    *Seal // told of what is refused; it may be nil
 }
 
 func (v *View) fence(c Command) fence {
 	s := v.sandbox
 	f := fence{sockets: v.Isolated && !s.NoIsolation, listens: c.Listens}
+	if c.Listens && s.Seal != nil {
+		f.sockets, f.seal = true, s.Seal
+	}
 	f.network = f.sockets || s.Offline
 	f.private = f.network && s.Kind != Copy && !c.Listens
 	if !f.sockets {

@@ -201,3 +201,19 @@ func FuzzParseAddress(f *testing.F) {
 		}
 	})
 }
+
+func TestASealTellsWhatItHasRefused(t *testing.T) {
+	testkit.Need(t, "python3")
+	eachKind(t, nil, func(t *testing.T, s *Sandbox) {
+		targets := services(t, s.Project)
+		for name, want := range map[string]string{
+			"own-tcp": "", "tcp": "port " + strings.Split(targets["tcp"], ",")[2], "path": strings.Split(targets["path"], ",")[2],
+		} {
+			s.Seal = &Seal{}
+			got := reached(t, s, false, Command{Listens: true}, map[string]string{name: targets[name]})
+			if count, service := s.Seal.Refused(); service != want || (count > 0) != (want != "") || strings.Contains(got, name) != (want == "") {
+				t.Errorf("%s: it reached %q, and was refused %d times, at %q", name, got, count, service)
+			}
+		}
+	})
+}

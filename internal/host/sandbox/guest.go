@@ -32,13 +32,13 @@ var (
 	credentials = []string{"/run/secrets", "/run/credentials", "/run/user", "/run/postgresql", "/run/docker.sock"}
 )
 
-// inherited returns the variables that a command inherits. Without a guest, that is all but darn's own database.
+// inherited returns the variables that a command inherits. Without a guest, that is all but darn's own database and login.
 func (o Options) inherited() []string {
 	own := o.caches(func(c lang.Caches) []string { return []string{c.Harmless} })
 	g, needed := o.Guest, regexp.MustCompile(`(?i)^(`+strings.Join(append(own, harmless), "|")+`)$`)
 	return slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
-		return name == "DARN_DATABASE" ||
+		return name == "DARN_DATABASE" || strings.HasPrefix(name, "DARN_LOGIN_") ||
 			g != nil && !slices.Contains(g.Env, name) && (!needed.MatchString(name) || secret.MatchString(entry))
 	})
 }

@@ -52,7 +52,7 @@ func (v *View) Run(ctx context.Context, c Command) (Outcome, error) {
 	}
 	cmd := exec.CommandContext(context.WithoutCancel(ctx), argv[0], argv[1:]...)
 	watch := &watch{}
-	cmd.Env, cmd.Stdin = v.environ(dir, c.Env), c.Stdin
+	cmd.Env, cmd.Stdin = append(v.environ(dir, c.Env), fence.seal.env()...), c.Stdin
 	cmd.Stdout, cmd.Stderr = watch.listen(c.Stdout), watch.listen(c.Stderr)
 	if c.Stdout == c.Stderr {
 		cmd.Stderr = cmd.Stdout // one pipe keeps the order

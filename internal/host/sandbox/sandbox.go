@@ -44,6 +44,9 @@ type Options struct {
 // A Sandbox makes views of one project, one at a time.
 type Sandbox struct {
 	Options
+	// Seal, while it is set, holds each command that listens.
+	Seal *Seal
+
 	scratch *scratch
 	views   int
 

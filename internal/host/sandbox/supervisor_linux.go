@@ -102,12 +102,19 @@ func (s *supervisor) judge(n notification) unix.Errno {
 		case family == unix.AF_NETLINK, family == unix.AF_UNSPEC && n.call == unix.SYS_CONNECT: // the kernel, or a disconnection
 		case filepath.IsAbs(address):
 			if (s.sockets || s.daemons[realPath(address)]) && !s.paths[address] {
+				if exists(address) {
+					s.seal.note(address, true)
+				}
 				return unix.ECONNREFUSED
 			}
 		case s.private:
 		case s.network && !local:
+			s.seal.note(address, false)
 			return unix.ENETUNREACH
 		case (s.network || local && s.daemons[address]) && !s.owns(proc, address):
+			if s.seal != nil && len(listeners(proc)[address]) > 0 {
+				s.seal.note(address, true)
+			}
 			return unix.ECONNREFUSED
 		}
 	}
