@@ -2,8 +2,8 @@
 - id: darn-verify
   name: darn verify
   description: Refuse a commit that fails the command, weakens a test, silences an error or hard-codes an answer.
-  # The first commit has nothing to compare with.
-  entry: sh -c 'git rev-parse --quiet --verify HEAD >/dev/null || exit 0; exec darn verify --quiet --since HEAD "$@"' darn-verify
+  entry: darn hook run git
+  verbose: true # a commit that passes may have notes
   language: golang
   pass_filenames: false
   always_run: true

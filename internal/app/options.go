@@ -96,6 +96,10 @@ type Options struct {
 
 	// Progress, if set, is told of each step as it begins.
 	Progress func(Event) `json:"-"`
+
+	// A hook judges versions that are no revision. Each of these, if set, holds the files in which
+	// one differs from the disk: before stands for Since, and after for the work tree.
+	before, after map[string][]byte
 }
 
 // A Guest is someone else than the user, for whom a command runs.

@@ -45,7 +45,14 @@ func (l *harness) openRevisions(ctx context.Context, disk *source.Project) error
 			return cmp.Or(ctx.Err(), error(Refuse("bad_revision", "Name a commit, branch or tag, such as HEAD.",
 				"--since %s cannot be used: %v.", l.Since, err)))
 		}
-		fork = func() *source.Project { return disk.With(files).Vouched() }
+		if l.before != nil {
+			files = l.before
+		}
+		base := disk.With(files).Vouched()
+		fork = func() *source.Project { return base }
+	}
+	if l.after != nil {
+		*disk = *disk.With(l.after).Vouched() // nothing has been run on it yet
 	}
 	l.revisions = revisions{base: sync.OnceValue(func() *source.Project { return cmp.Or(fork(), head()) })}
 	l.onlyNew = sync.OnceValue(func() check.OnlyNew {

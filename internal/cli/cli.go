@@ -81,7 +81,7 @@ func (a *program) commands() *cobra.Command {
 		a.appCommand(), a.walkCommand(), a.diffWalksCommand(),
 		a.intentCommand(), a.cycleCommand(), a.ticketsCommand(), a.undoCommand(), a.logCommand(),
 		a.memoryCommand(), a.reviewCommand(), a.doctorCommand(), a.demoCommand(),
-		a.ciCommand(), a.mcpCommand(), a.serveCommand(), a.tokenCommand(), a.workerCommand())
+		a.hookCommand(), a.ciCommand(), a.mcpCommand(), a.serveCommand(), a.tokenCommand(), a.workerCommand())
 	return root
 }
 

@@ -85,6 +85,14 @@ func copyValue(to, from *pflag.Flag) func() {
 
 // complete reads the user's command from the arguments, and the settings.
 func (a *program) complete(cmd *cobra.Command, args []string, o *app.Options) error {
+	if err := readCommand(cmd, args, o); err != nil {
+		return err
+	}
+	return a.completeSettings(cmd, o)
+}
+
+// readCommand reads the user's command from the arguments, and the flags that follow a shell line.
+func readCommand(cmd *cobra.Command, args []string, o *app.Options) error {
 	afterDash := cmd.ArgsLenAtDash() == 0
 	switch {
 	case len(args) == 0:
@@ -108,6 +116,11 @@ func (a *program) complete(cmd *cobra.Command, args []string, o *app.Options) er
 	default:
 		o.Command = shell.Join(args...)
 	}
+	return nil
+}
+
+// completeSettings gives the options what the command line has left open.
+func (a *program) completeSettings(cmd *cobra.Command, o *app.Options) error {
 	a.parsed = true
 	command, err := a.applySettings(cmd)
 	o.Command, o.Progress = cmp.Or(o.Command, command), a.progress
