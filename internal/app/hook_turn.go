@@ -120,18 +120,23 @@ func (t *turn) judge(ctx context.Context, place *workspace.Workspace, o Options)
 			return hook.Reply{}, err
 		}
 	}
+	return t.reply(v, key), nil
+}
+
+// reply answers the verdict on the change that has a key, and counts a refusal.
+func (t *turn) reply(v *Verdict, key string) hook.Reply {
 	switch {
 	case v.Verdict == "PASS" && len(v.Notes) == 0:
-		return hook.Reply{}, nil
+		return hook.Reply{}
 	case v.Verdict == "PASS":
-		return hook.Reply{Remark: "darn passes the change of this turn.\n" + findings(v)}, nil
+		return hook.Reply{Remark: "darn passes the change of this turn.\n" + findings(v)}
 	case key == t.Refused || t.Refusals >= maxRefusals:
-		return hook.Reply{Remark: "darn still refuses the change of this turn, and leaves it to you.\n" + findings(v)}, nil
+		return hook.Reply{Remark: "darn still refuses the change of this turn, and leaves it to you.\n" + findings(v)}
 	}
 	t.Refusals, t.Refused, t.Verdict, t.Active = t.Refusals+1, key, v, time.Now()
 	return hook.Reply{Refusal: "darn refuses the change that was made since this turn began.\n" + findings(v) +
 		"\n\nCure each reason. If you cannot, or the user asked for just this, or the change is not yours, " +
-		"then leave it and tell the user why."}, nil
+		"then leave it and tell the user why."}
 }
 
 // changeKey is equal for two states of the work tree exactly if they differ alike from some earlier files. It is "" if they do not differ.
