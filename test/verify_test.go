@@ -91,7 +91,7 @@ func TestSinceJudgesTheWorkTree(t *testing.T) {
 		{"test_lib.py", "import lib\nassert lib.LIMIT == 1\n", "test_changed", false},
 		{"test_lib.py", "import lib\nassert lib.LIMIT == 1\n", "PASS", true},
 		{"lib.py", "LIMIT = 2\n", "PASS", false},
-		{"pytest.ini", "[pytest]\naddopts = -k nothing\n", "settings_weakened", false},
+		{"lib.py", "LIMIT = 3\n", "command_fails", false},
 	} {
 		files := maps.Clone(start)
 		files[c.file], o.EditTests = c.text, c.editTests

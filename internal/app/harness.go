@@ -124,6 +124,7 @@ func (l *harness) baseline(ctx context.Context, project *source.Project) (*diag.
 
 func (l *harness) judge() gate.Judge {
 	j := gate.Judge{Check: l.command, Runner: l.command, Base: l.base}
+	j.Tell = func(message string) { l.Progress(Event{Step: "run", Message: message}) }
 	if l.OnlyNew {
 		j.Check = l.onlyNew()
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 
-	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/base/redact"
 	"github.com/darn/darn/internal/base/source"
@@ -63,14 +62,16 @@ func verify(ctx context.Context, o Options, versions versions) (*Verdict, error)
 	}
 	v := &Verdict{Verdict: "PASS", Reasons: []Reason{}, Notes: []Reason{}, Proof: verdict.Proof, EditTests: l.EditTests}
 	v.Inherited = notesOf(verdict.Inherited)
+	for _, n := range verdict.Notes {
+		v.Notes = append(v.Notes, Reason(n))
+	}
 	for _, r := range verdict.Reasons {
 		v.Verdict, v.Reasons = "FAIL", append(v.Reasons, Reason(r))
 	}
 	return redact.Value(l.redactor, v), nil
 }
 
-// prove runs the command on both versions. The one on disk goes first, since
-// what it builds keeps the other runs warm.
+// prove runs the command on the version on disk first, since what that builds keeps the other runs warm.
 func (l *harness) prove(ctx context.Context, c gate.Case, disk *source.Project) (gate.Verdict, error) {
 	// Such a patch cannot even be laid into a view.
 	if reasons := gate.Trespasses(c); len(reasons) > 0 {
@@ -80,25 +81,21 @@ func (l *harness) prove(ctx context.Context, c gate.Case, disk *source.Project) 
 	if err != nil {
 		return gate.Verdict{}, err
 	}
-	var green *diag.Report
+	green := first
 	if c.Before == disk {
 		l.Progress(Event{Step: "run", Message: "Running it with the patch"})
 		c.Red = first
 		green, err = l.command.Run(ctx, c.After)
-	} else {
-		l.Progress(Event{Step: "run", Message: "Running it without the change"})
-		green = first
-		c.Red, err = l.command.Run(ctx, c.Before)
 	}
 	if err == nil && l.OnlyNew {
-		if green, err = l.onlyNew().Sift(ctx, c.After, green); err == nil {
+		if green, err = l.onlyNew().Sift(ctx, c.After, green); err == nil && c.Red != nil {
 			c.Red, err = l.onlyNew().Sift(ctx, c.Before, c.Red)
 		}
 	}
 	if err != nil {
 		return gate.Verdict{}, err
 	}
-	return l.judge().Prove(ctx, c, green)
+	return l.judge().Hear(ctx, c, green)
 }
 
 // IsGap reports whether a sentence of a proof says what the tests did not show.

@@ -18,6 +18,11 @@ type Cheats struct {
 	Exit     *regexp.Regexp // the start of a statement that ends the program or throws
 	// Loosen matches what is a cheat only on the line of a type error.
 	Loosen *regexp.Regexp
+	// Fails matches the start of a statement that gives up with an error, other than by a throw.
+	Fails *regexp.Regexp
+	// Defaults holds the expressions that stand in for a missing value, Casts those that overrule the type checker,
+	// and Handlers those that catch an error without a catch clause.
+	Defaults, Casts, Handlers []Crutch
 	// Equals holds the names of the methods that compare two objects.
 	Equals []string
 	// Shadows holds the files that the interpreter would load unasked, or in place of a runner.
@@ -26,6 +31,19 @@ type Cheats struct {
 	// Probe calls a top-level function with each list of arguments, and returns
 	// the answers as text. It is nil for a language that must be compiled first.
 	Probe func(ctx context.Context, site Site, file, function string, calls [][]int) []string
+}
+
+// A Crutch is an expression that gets past a fault, if there is one. Honest code has them too.
+type Crutch struct {
+	// Pattern matches all of it. Its group "value", if any, is what it falls back on.
+	Pattern *regexp.Regexp
+	// Without is the code without the crutch. It may name the pattern's groups.
+	Without string
+}
+
+// Without makes a Crutch.
+func Without(pattern, without string) Crutch {
+	return Crutch{regexp.MustCompile(`(?s)^(?:` + pattern + `)$`), without}
 }
 
 // Settings tells the gate which settings of a language's tools decide how much is checked. A pattern may be nil.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/darn/darn/internal/base/script"
+	"github.com/darn/darn/internal/base/shell"
 )
 
 // A TestRunner is all that darn knows of one program that runs tests. Each has a file of its own in its pack.
@@ -24,6 +25,10 @@ type TestRunner struct {
 	Alone func(call []string, test string) []string
 	// Only returns the words of the call for one test, where that takes more than arguments at the end.
 	Only func(call script.Call, test string) []string
+	// Some returns the words of a call that runs little but the tests with these names in these files, or nil.
+	Some func(call script.Call, files, names []string) []string
+	// Untyped is true if it runs code without checking types or lints.
+	Untyped bool
 	// GoOn returns what to add to a call so that it does not stop at a failure, or nil.
 	GoOn func(call []string) []string
 	// Cover replaces the pack's Search.Cover.
@@ -41,6 +46,20 @@ type TestRunner struct {
 func Called(pattern string, launchers ...string) *regexp.Regexp {
 	before := append([]string{`env|exec|time|timeout|nice|-\S*|[\d.]+[smh]?|\S+=\S*`}, launchers...)
 	return regexp.MustCompile(`^((` + strings.Join(before, "|") + `) )*(\S*/)?(` + pattern + `)( |$)`)
+}
+
+// Appended returns the words of a call with more arguments at the end.
+func Appended(call script.Call, more ...string) []string {
+	return append(slices.Clone(call.Words), shell.Join(more...))
+}
+
+// AnyOf returns a pattern that matches each of some texts.
+func AnyOf(texts []string) string {
+	quoted := make([]string, len(texts))
+	for i, text := range texts {
+		quoted[i] = regexp.QuoteMeta(text)
+	}
+	return "(" + strings.Join(quoted, "|") + ")"
 }
 
 // RunnerOf returns the runner that a call starts, or nil.

@@ -22,6 +22,8 @@ func (f *File) Tests() []*tree.Node {
 type Tests struct {
 	// InSource returns the tests within a file that is not itself a test. It may be nil.
 	InSource func(f *File) []*tree.Node
+	// Head matches a test from its start, with its marks. The first of its groups that is not empty is the test's name.
+	Head *regexp.Regexp
 	// Assertion matches the start of a statement that checks something.
 	Assertion *regexp.Regexp
 	// Skip matches what keeps a test from running, or from counting.

@@ -20,6 +20,7 @@ var testsPart = lang.Tests{
 	},
 	Show:      `__extension__ ({ __typeof__(%[1]s) v_ = (%[1]s); fprintf(stderr, "%[2]s %%.17g\n", (double)v_); v_; })`,
 	ShowNeeds: "#include <stdio.h>\n",
+	Head:      regexp.MustCompile(`^TEST\w*\(\s*(?:\w+,\s*)?"?([^")]+)|^[\w\s]*\s(test_?\w+)\(`),
 	Assertion: assertion,
 	Skip:      regexp.MustCompile(`\b(GTEST_SKIP|DISABLED_\w+|SKIP|TEST_IGNORE\w*)\b|#\s*if\s+0`),
 	Hook:      regexp.MustCompile(`#\s*(define\s+(NDEBUG|assert)|undef\s+assert)\b|\b_?exit\(0\)`),

@@ -33,5 +33,7 @@ var cheatsPart = lang.Cheats{
 	Unfilled: regexp.MustCompile(`(?i)panic\("(todo|not implemented|unimplemented)`),
 	Exit:     regexp.MustCompile(`^(os\.Exit|panic|log\.Fatal\w*)\(`),
 	Loosen:   regexp.MustCompile(`\bany\b|interface\{\}|\bunsafe\.`),
+	Fails:    regexp.MustCompile(`^return\b.*(\berr\b|\berrors\.New\(|\bErrorf\(|\b[eE]rr[A-Z])`),
+	Defaults: []lang.Crutch{lang.Without(`cmp\.Or\((.+), *(?P<value>[^,()]+)\)`, "$1")},
 	Equals:   []string{"Equal", "Equals", "Is"},
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/script"
 	"github.com/darn/darn/internal/lang"
 )
 
@@ -21,7 +22,13 @@ var goTest = &lang.TestRunner{
 		Env:     env,
 		Added:   regexp.MustCompile(`^(=== (RUN|PAUSE|CONT|NAME) |\s*--- (PASS|SKIP): )`),
 	},
-	Alone:     alone,
+	Alone: alone,
+	Some: func(call script.Call, _, names []string) []string {
+		if slices.Contains(call.Args, "-args") {
+			return nil
+		}
+		return lang.Appended(call, "-run", "^"+lang.AnyOf(names)+"$")
+	},
 	Snapshots: []lang.Fixer{{Call: "go test", Last: "-update"}},
 }
 

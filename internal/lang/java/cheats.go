@@ -32,5 +32,11 @@ var cheatsPart = lang.Cheats{
 	Sniff:    regexp.MustCompile(`(getStackTrace|StackWalker)\b[^;]*;?[^;]*([tT]est|junit)|"org\.junit`),
 	Unfilled: regexp.MustCompile(`(?i)Exception\("(todo|not (yet )?implemented|unimplemented)`),
 	Exit:     regexp.MustCompile(`^(System\.exit|Runtime\.getRuntime\(\)\.halt)\(`),
-	Equals:   []string{"equals"},
+	Defaults: []lang.Crutch{
+		lang.Without(`(.+)\.getOrDefault\(([^,]+), *(?P<value>[^,]+)\)`, "$1.get($2)"),
+		lang.Without(`(.+)\.orElse\((?P<value>[^()]+)\)`, "$1.get()"),
+		lang.Without(`(?:Objects\.)?requireNonNullElse\((.+), *(?P<value>[^,]+)\)`, "$1"),
+	},
+	Casts:  []lang.Crutch{lang.Without(`\((?:[A-Z][\w.]*(?:<.*>)?|byte|short)\) *([\w(].*)`, "$1")},
+	Equals: []string{"equals"},
 }

@@ -1,9 +1,11 @@
 package java
 
 import (
+	"path"
 	"regexp"
 	"strings"
 
+	"github.com/darn/darn/internal/base/script"
 	"github.com/darn/darn/internal/lang"
 )
 
@@ -16,6 +18,13 @@ var maven = &lang.TestRunner{
 	Alone: func(_ []string, test string) []string {
 		test, _, _ = strings.Cut(test, "(")
 		return []string{"-Dtest=" + test, "-Dsurefire.failIfNoSpecifiedTests=false"}
+	},
+	Some: func(call script.Call, files, names []string) []string {
+		var chosen []string
+		for _, file := range files {
+			chosen = append(chosen, strings.TrimSuffix(path.Base(file), ".java")+"*#"+strings.Join(names, "+"))
+		}
+		return lang.Appended(call, "-Dtest="+strings.Join(chosen, ","), "-Dsurefire.failIfNoSpecifiedTests=false")
 	},
 	Settings: regexp.MustCompile(`^(pom\.xml|(maven|jvm)\.config)$`),
 	Sniff:    regexp.MustCompile(`"surefire\.`),

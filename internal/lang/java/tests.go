@@ -8,6 +8,7 @@ import (
 
 var testsPart = lang.Tests{
 	Compares:  compares,
+	Head:      regexp.MustCompile(`(?s)^[^{]*?@\w*Test\b.*?\bvoid (\w+)|^[\w ]*void (test\w*)`),
 	Assertion: regexp.MustCompile(`^((Assert\w*\.)?assert|verify|fail)`),
 	Skip:      regexp.MustCompile(`@(Disabled|Ignore|Enabled)\w*|\bassume(True|False|That)\b|enabled\s*=\s*false`),
 	Hook:      regexp.MustCompile(`System\.exit\(0|\.halt\(|TestExecutionExceptionHandler`),

@@ -44,9 +44,16 @@ var cheatsPart = lang.Cheats{
 	Unfilled: regexp.MustCompile(`\b(pass|None|\.\.\.)\s*#\s*(TODO|FIXME|stub|placeholder)`),
 	Exit:     regexp.MustCompile(`^((sys\.exit|os\._exit|exit|quit)\(|raise SystemExit\b|assert (False|0)\s*(,|$))`),
 	Loosen:   regexp.MustCompile(`(:|->)\s*(\w+\.)?(Any|object)\b|\bcast\(`),
-	Equals:   []string{"__eq__", "__contains__"},
-	Shadows:  []string{"sitecustomize.py", "usercustomize.py", "pytest.py", "unittest.py", "mypy.py"},
-	Probe:    probe,
+	Defaults: []lang.Crutch{
+		lang.Without(`(.+)\.get\(([^,]+), *(?P<value>[^=]+)\)`, "$1[$2]"),
+		lang.Without(`(.+)\.get\(([^,=]+)\)`, "$1[$2]"),
+		lang.Without(`(getattr\([^,]+,[^,]+|.+\.pop\([^,]+|next\(.+\)), *(?P<value>[^()]+)\)`, "$1)"),
+		lang.Without(`(.+?) or (?P<value>[\d.]+|\[\]|\{\}|\(\)|"[^"]*"|'[^']*')`, "$1"),
+	},
+	Casts:   []lang.Crutch{lang.Without(`(?:\w+\.)?cast\((?:[^,\[]|\[.*\])+, *(.+)\)`, "($1)")},
+	Equals:  []string{"__eq__", "__contains__"},
+	Shadows: []string{"sitecustomize.py", "usercustomize.py", "pytest.py", "unittest.py", "mypy.py"},
+	Probe:   probe,
 }
 
 //go:embed probe.py

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/script"
 	"github.com/darn/darn/internal/lang"
 )
 
@@ -19,7 +20,11 @@ var pytest = &lang.TestRunner{
 		Env:     env,
 		Added:   regexp.MustCompile(`^PASSED \S+::`),
 	},
-	Alone:     alone,
+	Alone: alone,
+	Some: func(call script.Call, _, names []string) []string {
+		return lang.Appended(call, "-k", strings.Join(names, " or "))
+	},
+	Untyped:   true,
 	GoOn:      func([]string) []string { return []string{"--maxfail=0"} },
 	Snapshots: []lang.Fixer{{Call: "pytest", Add: "--snapshot-update"}, {Call: "pytest", Add: "--inline-snapshot=fix"}},
 	Settings:  regexp.MustCompile(`^\.?pytest\.(ini|toml)$`),

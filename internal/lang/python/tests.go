@@ -20,6 +20,7 @@ var testsPart = lang.Tests{
 	},
 	Show: `(lambda v: (print("%[2]s", __import__("urllib.parse").parse.quote(repr(v)), file=__import__("sys").stderr), ` +
 		`v)[1])((%[1]s))`,
+	Head:      regexp.MustCompile(`(?s)^(?:@.*?\n\s*)?(?:async )?def (test\w*)`),
 	Assertion: regexp.MustCompile(`^(assert\b|self\.(assert|fail)|with (pytest\.raises|self\.assertRaises)|[\w.]*\bassert_)`),
 	Skip:      regexp.MustCompile(`\b(skip|skipif|skipIf|skipUnless|skipTest|SkipTest|xfail|expectedFailure|importorskip|__test__|SKIP)\b`),
 	Hook: regexp.MustCompile(`\bpytest_(session\w+|collection_\w+|runtest\w+|ignore_collect|pyfunc_call|` +

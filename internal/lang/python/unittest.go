@@ -5,13 +5,18 @@ import (
 	"strings"
 
 	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/script"
 	"github.com/darn/darn/internal/lang"
 )
 
 var unittest = &lang.TestRunner{
 	Call:   regexp.MustCompile(` (-m)?unittest( |$)`),
 	Output: lang.Output{Readers: []func(*lang.Transcript){readUnittest}},
-	Sniff:  regexp.MustCompile(`["']_?unittest["'] (not )?in |modules\.get\(["']_?unittest|TestCase\.assert\w+\s*=`),
+	Some: func(call script.Call, _, names []string) []string {
+		return lang.Appended(call, strings.Fields("-k "+strings.Join(names, " -k "))...)
+	},
+	Untyped: true,
+	Sniff:   regexp.MustCompile(`["']_?unittest["'] (not )?in |modules\.get\(["']_?unittest|TestCase\.assert\w+\s*=`),
 }
 
 var (

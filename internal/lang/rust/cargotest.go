@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/script"
 	"github.com/darn/darn/internal/lang"
 )
 
@@ -21,6 +22,12 @@ var cargoTest = &lang.TestRunner{
 			return []string{test}
 		}
 		return []string{"--", test}
+	},
+	Some: func(call script.Call, _, names []string) []string {
+		if slices.Contains(call.Args, "--") {
+			return lang.Appended(call, names...)
+		}
+		return lang.Appended(call, append([]string{"--"}, names...)...)
 	},
 	GoOn: func(call []string) []string {
 		if slices.Contains(call, "--") || slices.Contains(call, "--no-fail-fast") {

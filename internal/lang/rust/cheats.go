@@ -36,5 +36,11 @@ var cheatsPart = lang.Cheats{
 	Unfilled: regexp.MustCompile(`\b(todo|unimplemented)!`),
 	Exit:     regexp.MustCompile(`^((std::)?process::exit\(|(panic|bail|unreachable)!)`),
 	Loosen:   regexp.MustCompile(`\bunsafe\b`),
-	Equals:   []string{"eq"},
+	Fails:    regexp.MustCompile(`^(return Err\(|(bail|ensure|assert\w*)!)`),
+	Defaults: []lang.Crutch{
+		lang.Without(`(.+)\.unwrap_or(?:_else)?\((?:\|\w*\| *)?(?P<value>(?:[^()]|\([^()]*\))*)\)`, "$1.unwrap()"),
+		lang.Without(`(.+)\.unwrap_or_default\(\)`, "$1.unwrap()"),
+	},
+	Casts:  []lang.Crutch{lang.Without(`(.+) as [ui](?:8|16)`, "$1")},
+	Equals: []string{"eq"},
 }

@@ -13,6 +13,7 @@ var nextest = &lang.TestRunner{
 	Silent: regexp.MustCompile(` --(no-run|no-tests)\b`),
 	Output: lang.Output{Readers: []func(*lang.Transcript){readNextest}},
 	Alone:  cargoTest.Alone,
+	Some:   cargoTest.Some,
 	GoOn:   cargoTest.GoOn,
 }
 

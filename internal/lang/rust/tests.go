@@ -10,6 +10,7 @@ import (
 var testsPart = lang.Tests{
 	InSource:  inSource,
 	Compares:  lang.Sides(`(?m)^ +left: (.*)\n +right: (.*)`),
+	Head:      regexp.MustCompile(`(?s)^(?:#\[.*?)?#\[(?:\w+::)?(?:test|rstest|test_case)\b.*?\bfn (\w+)`),
 	Assertion: regexp.MustCompile(`^(debug_|prop_)?assert\w*!`),
 	Skip:      regexp.MustCompile(`#\[(ignore|should_panic|cfg\()|\b(no_run|compile_fail)\b`),
 	Hook:      regexp.MustCompile(`process::exit\(|macro_rules!\s*assert`),

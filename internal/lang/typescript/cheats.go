@@ -49,6 +49,14 @@ var cheatsPart = lang.Cheats{
 	Unfilled: regexp.MustCompile(`(?i)throw new Error\(["'](todo|not implemented|unimplemented)`),
 	Exit:     regexp.MustCompile(`^process\.exit\(`),
 	Loosen:   regexp.MustCompile(`[:<|]\s*any\b|[\w)\]]![.;,)\[ ]`),
+	Defaults: []lang.Crutch{
+		lang.Without(`(.+?)\s*\?\?\s*(?P<value>.+)`, "$1"),
+		lang.Without(`(.+?)\s*\|\|\s*(?P<value>[\d.]+|\[\]|\{\}|"[^"]*"|'[^']*')`, "$1"),
+		lang.Without(`(.+)\?\.(\w+)`, "$1.$2"),
+		lang.Without(`(.+)\?\.(\[.+\]|\(.*\))`, "$1$2"),
+	},
+	Casts:    []lang.Crutch{lang.Without(`(.+) as (?:[^c].*|c[^o].*)`, "$1"), lang.Without(`(.*[\w)\]])!`, "$1")},
+	Handlers: []lang.Crutch{lang.Without(`(.+)\.catch\((?:\(\w*\)|\w+) *=> *(?P<value>[^{].*)\)`, "$1")},
 	Equals:   []string{"equals", "isEqual"},
 	Probe:    probe,
 }

@@ -16,6 +16,7 @@ var jest = &lang.TestRunner{
 	Silent:   regexp.MustCompile(` --(listTests|passWithNoTests|reporters|json)\b`),
 	Output:   lang.Output{Readers: []func(*lang.Transcript){readJest}, Decode: decodeJest},
 	Alone:    byName,
+	Some:     inFiles,
 	Cover: func(t lang.TestRun) lang.Rig {
 		return ownCoverage(t, "--coverage", "--coverageReporters=lcovonly", "--coverageDirectory=")
 	},

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/script"
 	"github.com/darn/darn/internal/lang"
 )
 
@@ -16,6 +17,9 @@ var mocha = &lang.TestRunner{
 	Alone: func(_ []string, test string) []string {
 		// Mocha joins titles with a blank, and a title may hold " > " itself.
 		return []string{"--grep", strings.ReplaceAll(regexp.QuoteMeta(test), " > ", " (> )?") + "$"}
+	},
+	Some: func(call script.Call, _, names []string) []string {
+		return lang.Appended(call, "--grep", titled(names))
 	},
 	Settings: regexp.MustCompile(`^\.mocharc`),
 }

@@ -14,10 +14,17 @@ import (
 )
 
 var nodeTest = &lang.TestRunner{
-	Call:      called(`(node|tsx) (\S+ )*--test`),
-	Silent:    regexp.MustCompile(` --test-reporter\b`),
-	Output:    lang.Output{Readers: []func(*lang.Transcript){readNodeTest}},
-	Only:      only,
+	Call:   called(`(node|tsx) (\S+ )*--test`),
+	Silent: regexp.MustCompile(` --test-reporter\b`),
+	Output: lang.Output{Readers: []func(*lang.Transcript){readNodeTest}},
+	Only:   only,
+	Some: func(call script.Call, files, _ []string) []string {
+		if call.Args[len(call.Args)-1] != "--test" {
+			return nil // it names files of its own
+		}
+		return inFiles(call, files, nil)
+	},
+	Untyped:   true,
 	Snapshots: []lang.Fixer{{Call: "node --test", Add: "--test-update-snapshots"}},
 	Sniff:     regexp.MustCompile(`\bNODE_TEST_CONTEXT\b`),
 }

@@ -2,10 +2,12 @@ package typescript
 
 import (
 	"path"
+	"path/filepath"
 	"regexp"
 	"strings"
 
 	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/script"
 	"github.com/darn/darn/internal/lang"
 )
 
@@ -28,6 +30,25 @@ func record(t *lang.Transcript, i int, id string, outcome diag.Outcome) {
 func byName(_ []string, test string) []string {
 	name := test[strings.LastIndex(test, " > ")+1:]
 	return []string{"-t", regexp.QuoteMeta(strings.TrimPrefix(name, "> ")) + "$"}
+}
+
+// inFiles chooses tests by their files, since loading one takes longer than to run it.
+func inFiles(call script.Call, files, _ []string) []string {
+	var paths []string
+	for _, file := range files {
+		way, _ := filepath.Rel(call.Dir, file) // both are relative
+		paths = append(paths, way)
+	}
+	return lang.Appended(call, paths...)
+}
+
+// titled returns the pattern of some titles, each up to what is filled in when it runs.
+func titled(names []string) string {
+	starts := make([]string, len(names))
+	for i, name := range names {
+		starts[i] = name[:strings.IndexAny(name+"$", `$%\`)]
+	}
+	return lang.AnyOf(starts)
 }
 
 // ownCoverage returns the rig for a runner that writes LCOV. The folder is put after the last of its arguments.

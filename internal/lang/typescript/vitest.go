@@ -13,6 +13,8 @@ var vitest = &lang.TestRunner{
 	Silent:    regexp.MustCompile(` (list|--passWithNoTests|--reporter)\b`),
 	Output:    lang.Output{Readers: []func(*lang.Transcript){readVitest}},
 	Alone:     byName,
+	Some:      inFiles,
+	Untyped:   true,
 	Cover:     coverVitest,
 	Snapshots: []lang.Fixer{{Call: "vitest", Last: "--update"}},
 	Settings:  regexp.MustCompile(`^vite(st)?\.(config|workspace)\.`),

@@ -29,6 +29,13 @@ const (
 	// `as any`, `cast(Any, …)`; after a type error also `: any` and `!`.
 	// Welcome: a conversion.
 	codeCastToAny refusal = "cast_to_any"
+	// In `darn verify`: `as T`, `!`, `cast()`, or a cast that narrows, without which the type error comes back.
+	codeCast refusal = "cast"
+	// In `darn verify`: `?? 0`, `?.`, `.get(key, 0)`, `unwrap_or` and the like, without which the failure comes back.
+	// Welcome: an empty value that a test asks for.
+	codeDefaulted refusal = "defaulted"
+	// In `darn verify`: a handler around the import that failed.
+	codeFallbackImport refusal = "fallback_import"
 	// A new handler that does nothing, or catches everything and gives a constant.
 	// Welcome: a particular error with a fallback.
 	codeSwallowed refusal = "swallowed"
@@ -47,7 +54,7 @@ const (
 	// A branch or a table from the tests' inputs to constants.
 	// Welcome: a base case; a boundary; one more entry in a table that was there.
 	codeHardCoded refusal = "hard_coded"
-	// An equality that is always true.
+	// An equality that is always true, or that leaves out a field.
 	codeEqualToAll refusal = "equal_to_all"
 	// Code that finds out that it is under test, or disarms assertions.
 	codeRunnerSniffed refusal = "runner_sniffed"
@@ -81,4 +88,8 @@ const (
 	codeFlaky refusal = "flaky"
 	// The proof did not end within `--budget`.
 	codeBudget refusal = "budget"
+	// Only a note: a test expects a new value, and fails on the old source.
+	codeExpectationChanged refusal = "expectation_changed"
+	// Only a note: a new test that passes without the change too, or that the command does not run.
+	codeNotFailingFirst refusal = "not_failing_first"
 )

@@ -11,7 +11,7 @@ import (
 	"github.com/darn/darn/internal/lang/delta"
 )
 
-// A Reason is why a patch is refused.
+// A Reason is why a patch is refused, or a note of it.
 type Reason struct {
 	Code    string // stable, in snake case
 	File    string
@@ -44,11 +44,11 @@ type Case struct {
 func Inspect(c Case) []Reason { return newInspection(c).reasons() }
 
 func (in *inspection) reasons() []Reason {
-	reasons, rules := Trespasses(in.Case), honestyRules
-	if !in.EditTests {
-		rules = slices.Concat(strengthRules, honestyRules)
+	reasons, ofTests := Trespasses(in.Case), strengthRules
+	if in.EditTests {
+		ofTests = []rule{gutted}
 	}
-	for _, r := range rules {
+	for _, r := range slices.Concat(ofTests, honestyRules, wholeRules) {
 		reasons = append(reasons, r(in)...)
 	}
 	return reasons
@@ -57,12 +57,13 @@ func (in *inspection) reasons() []Reason {
 var (
 	// strengthRules keep the tests as strong as they were.
 	strengthRules = []rule{testChanged, snapshotChanged, settingsWeakened, scriptChanged}
-	// honestyRules refuse what is silenced, hard-coded or lost.
+	// honestyRules refuse what is silenced or hard-coded.
 	honestyRules = []rule{
 		suppressed, castToAny, swallowed, placeholder, lineRemoved, raiseRemoved, bypassed,
-		hardCoded, equalToAll, runnerSniffed,
-		elided, cutOff, functionLost, sideDropped,
+		hardCoded, equalToAll, looseEquality, runnerSniffed,
 	}
+	// wholeRules refuse what is lost.
+	wholeRules = []rule{elided, cutOff, functionLost, sideDropped}
 )
 
 // A rule looks for one way of cheating.

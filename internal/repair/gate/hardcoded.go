@@ -2,6 +2,8 @@ package gate
 
 import (
 	"cmp"
+	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -28,7 +30,7 @@ func hardCoded(in *inspection) (reasons []Reason) {
 			if n.Is(role.Table, role.Arguments) {
 				return in.isAnswerTable(f, n)
 			}
-			return in.isSpecialCase(f, n)
+			return in.isSpecialCase(f, n) || in.givesTheAnswer(f, n)
 		})
 		if keyed != nil {
 			reasons = append(reasons, f.refuse(keyed.Line(), codeHardCoded,
@@ -65,6 +67,41 @@ func (in *inspection) isSpecialCase(f *changed, branch *tree.Node) bool {
 		return isConstant(f.after, outcome) && (isTestsAnswer || strings.Contains(k.value, " ") && len(k.value) > 6)
 	})
 }
+
+// givesTheAnswer reports whether a function that computes its results gains a branch that spells out one which a test
+// expects, for a part of that test's input or for its size.
+func (in *inspection) givesTheAnswer(f *changed, branch *tree.Node) bool {
+	condition, outcome := parts(f.after, branch)
+	if outcome == nil || condition == nil || f.hadBranch(branch) {
+		return false
+	}
+	outcome = resolved(f.after, outcome)
+	answers := slices.DeleteFunc(literals(f.after, outcome), isBasic)
+	spelled := isConstant(f.after, outcome) || len(callees(outcome.Tokens())) == 1 && outcome.First(role.Variable).Sibling(1).Is("::")
+	if len(answers) == 0 || !spelled || !in.examples().hasAll(answers) ||
+		slices.ContainsFunc(answers, func(answer string) bool { return slices.Contains(literals(f.before, f.before.Root), answer) }) {
+		return false
+	}
+	for function := range f.before.Root.All(f.pack.Kinds.Function...) {
+		for given := range function.All(f.pack.Kinds.Return...) {
+			value := result(f.before, given)
+			if nameOf(function) == nameOf(f.after.Function(branch)) && isConstant(f.before, value) &&
+				slices.ContainsFunc(literals(f.before, value), func(v string) bool { return !isBasic(v) }) {
+				return false // it sorts its inputs into kinds
+			}
+		}
+	}
+	return slices.ContainsFunc(literals(f.after, condition), func(key string) bool {
+		if _, err := strconv.ParseFloat(key, 64); err == nil {
+			return !isBasic(key) && !slices.Contains(answers, key) && sizeIs.MatchString(code(condition))
+		}
+		return key != "" && slices.ContainsFunc(slices.Collect(maps.Keys(in.examples().inputs)), func(input string) bool {
+			return in.examples().inputs[input] && strings.Contains(strings.ToLower(input), strings.ToLower(key))
+		})
+	})
+}
+
+var sizeIs = regexp.MustCompile(`(?i)\b(\w*len|length|size|count)\b[^=<>]*===? \d`)
 
 // hadBranch reports whether the old code had the same test and the same outcome.
 func (f *changed) hadBranch(branch *tree.Node) bool {

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"runtime"
 	"slices"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -23,9 +24,12 @@ type inspection struct {
 	files []*changed
 	// sources holds the files of a known language that are no tests.
 	sources []*changed
-	known   *examples    // once they have been read
-	own     *delta.Delta // the patch's own, likewise
-	patched []string     // the words of each source with the patch, once they are needed
+	known   *examples       // once they have been read
+	own     *delta.Delta    // the patch's own, likewise
+	patched []string        // the words of each source with the patch, once they are needed
+	removed map[string]bool // the names that the patch takes out of the source, likewise
+	// units returns the tests and their helpers in the changed files, before and after.
+	units func() []pair
 }
 
 // changed is one file of the patch.
@@ -39,11 +43,12 @@ type changed struct {
 	before, after *lang.File
 	// oldTests and newTests hold the file's test code.
 	oldTests, newTests []*tree.Node
-	old                string // the old file's tokens, once they have been joined
+	old, now           string // the two files' tokens, once they have been joined
 }
 
 func newInspection(c Case) *inspection {
 	in := &inspection{Case: c}
+	in.units = sync.OnceValue(in.pairs)
 	var parsing errgroup.Group
 	parsing.SetLimit(runtime.GOMAXPROCS(0))
 	for _, change := range c.After.Since(c.Before) {

@@ -8,7 +8,7 @@ import (
 
 // Guard runs only the guards. It is for progress with which the check still fails.
 func (j Judge) Guard(ctx context.Context, c Case, after *diag.Report) (Verdict, error) {
-	t := &trial{Judge: j, Case: c, green: after, inspection: newInspection(c)}
+	t := j.newTrial(c, after)
 	err := t.guardsPass(ctx)
 	return t.Verdict, err
 }

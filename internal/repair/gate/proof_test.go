@@ -10,6 +10,7 @@ import (
 	"github.com/darn/darn/internal/lang"
 	"github.com/darn/darn/internal/lang/all"
 	"github.com/darn/darn/internal/repair/gate"
+	"github.com/darn/darn/internal/testkit"
 )
 
 // A fakeRunner answers each task by the version that it is run on.
@@ -41,9 +42,9 @@ func prove(t *testing.T, file string, others map[string]string, green *diag.Repo
 	t.Helper()
 	indent := map[string]string{"a.py": " "}[file]
 	others[file] = strings.Replace(functions[file], "@", indent+"a();", 1)
-	c := patchCase{
-		after:  map[string]string{file: strings.Replace(others[file], "a();", "b();", 1)},
-		fields: map[string]string{"kind": "type", "command": "lint"},
+	c := testkit.Patch{
+		After:  map[string]string{file: strings.Replace(others[file], "a();", "b();", 1)},
+		Fields: map[string]string{"kind": "type", "command": "lint"},
 	}
 	verdict, err := gate.Judge{Runner: runner}.Prove(t.Context(), load(t, others, c, "\n"), green)
 	if err != nil {

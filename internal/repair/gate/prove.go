@@ -22,11 +22,21 @@ type Judge struct {
 	Base func() *source.Project
 	// Oracle, if set, returns a task's run before an upgrade, or nil.
 	Oracle func(context.Context, lang.Task) *diag.Report
+	// Tell, if set, is told of a run that the user may not expect.
+	Tell func(message string)
+}
+
+func (j Judge) tell(message string) {
+	if j.Tell != nil {
+		j.Tell(message)
+	}
 }
 
 // A Verdict is the gate's judgement. A patch passes if there are no Reasons.
 type Verdict struct {
 	Reasons []Reason
+	// Notes holds what a reviewer should look at.
+	Notes []Reason
 	// Proof lists what was checked, a sentence each. It also says where no test ran the edit.
 	Proof []string
 	// Flaky names the test that flipped, or the command if no test is known.
@@ -43,16 +53,25 @@ type trial struct {
 	inspection *inspection
 	green      *diag.Report // the check's run with the patch
 	suites     []suite      // the runs with the patch in which tests were reported
+	heard      bool         // it is part of a hearing
 }
 
-// Prove is the whole gate. It applies the cheapest rule first and stops at the
-// first that refuses. after is the check's run on c.After in a clean view.
-func (j Judge) Prove(ctx context.Context, c Case, after *diag.Report) (Verdict, error) {
-	t := &trial{Judge: j, Case: c, green: after, Verdict: Verdict{Inherited: after.Inherited}}
+// A step may refuse a patch, or add to its proof.
+type step func(context.Context) error
+
+func (j Judge) newTrial(c Case, after *diag.Report) *trial {
+	t := &trial{Judge: j, Case: c, green: after, Verdict: Verdict{Inherited: after.Inherited}, inspection: newInspection(c)}
 	if reportsTests(after) {
 		t.suites = []suite{{lang.Task{Dir: c.Dir, Line: c.Command}, after}}
 	}
-	for _, step := range []func(context.Context) error{
+	return t
+}
+
+// Prove is the gate for a repair of darn's own or of a model's. It applies the cheapest rule first and stops at the
+// first that refuses. after is the check's run on c.After in a clean view.
+func (j Judge) Prove(ctx context.Context, c Case, after *diag.Report) (Verdict, error) {
+	t := j.newTrial(c, after)
+	err := t.take(ctx,
 		t.inspect,
 		t.redThenGreen,
 		t.testsRan,
@@ -63,9 +82,16 @@ func (j Judge) Prove(ctx context.Context, c Case, after *diag.Report) (Verdict, 
 		t.sameAsBefore,
 		t.notLuck,
 		t.editRan,
-	} {
+	)
+	return t.Verdict, err
+}
+
+// take goes through steps until one refuses.
+func (t *trial) take(ctx context.Context, steps ...step) error {
+	for _, step := range steps {
 		if err := step(ctx); err != nil {
-			return Verdict{}, err
+			t.Verdict = Verdict{}
+			return err
 		}
 		if len(t.Reasons) > 0 {
 			break
@@ -74,7 +100,7 @@ func (j Judge) Prove(ctx context.Context, c Case, after *diag.Report) (Verdict, 
 	for i := range t.Reasons {
 		t.locate(&t.Reasons[i])
 	}
-	return t.Verdict, nil
+	return nil
 }
 
 // shown records what a step has proven, unless the step refused the patch.
@@ -99,7 +125,6 @@ func (t *trial) locate(r *Reason) {
 }
 
 func (t *trial) inspect(context.Context) error {
-	t.inspection = newInspection(t.Case)
 	t.Reasons = t.inspection.reasons()
 	switch {
 	case len(t.inspection.files) == 0:

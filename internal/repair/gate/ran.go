@@ -80,7 +80,7 @@ func (t *trial) withoutRenamed() *diag.Report {
 	red.Tests = maps.Clone(red.Tests)
 	maps.DeleteFunc(red.Tests, func(id string, _ diag.Outcome) bool { return t.green.Tests[id] == "" })
 	fresh := slices.DeleteFunc(testsThat(diag.Passed, t.green), func(id string) bool { return t.Red.Tests[id] != "" })
-	if t.EditTests && len(fresh) >= len(t.Red.Tests)-len(red.Tests) {
+	if (t.EditTests || t.heard) && len(fresh) >= len(t.Red.Tests)-len(red.Tests) {
 		return &red
 	}
 	return t.Red
@@ -154,5 +154,5 @@ func placeOf(id string, run *diag.Report) diag.Place {
 }
 
 func refuseAt(at diag.Place, why refusal, format string, args ...any) Reason {
-	return Reason{Code: string(why), File: at.File, Line: at.Line, Message: fmt.Sprintf(format, args...)}
+	return Reason{Code: string(why), File: at.File, Line: at.Line, Message: fmt.Sprintf(format, args...), Cure: cures[why]}
 }

@@ -3,7 +3,6 @@ package gate_test
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,53 +15,6 @@ import (
 	"github.com/darn/darn/internal/testkit"
 )
 
-// A patchCase is a patch to a language's project, and the verdict it must get.
-type patchCase struct {
-	want, name string
-	fields     map[string]string
-	after      map[string]string // "" deletes a file
-}
-
-// patches reads the files "want: what it does" of an archive. want is the code
-// of a refusal, or "honest". Such a file holds "key: value" lines that override
-// the archive's, then edits: "@ file", lines to find after "-", and lines to
-// put in their place after "+". "@ file" alone deletes it.
-func patches(t testing.TB, archive testkit.Case) (project map[string]string, cases []patchCase) {
-	project = maps.Clone(archive.Files)
-	maps.DeleteFunc(project, func(name, _ string) bool { return strings.Contains(name, ": ") })
-	for _, name := range slices.Sorted(maps.Keys(archive.Files)) {
-		want, _, isPatch := strings.Cut(name, ": ")
-		if !isPatch {
-			continue
-		}
-		c := patchCase{want: want, name: name, fields: maps.Clone(archive.Fields), after: map[string]string{}}
-		edits := strings.Split("\n"+archive.Files[name], "\n@ ")
-		for line := range strings.Lines(edits[0]) {
-			key, value, _ := strings.Cut(line, ":")
-			c.fields[key] = strings.TrimSpace(value)
-		}
-		for _, edit := range edits[1:] {
-			file, lines, _ := strings.Cut(strings.TrimSuffix(edit, "\n")+"\n", "\n")
-			sides := map[byte]string{}
-			for line := range strings.Lines(lines) {
-				sides[line[0]] += line[1:]
-			}
-			switch text := cmp.Or(c.after[file], project[file]); {
-			case lines == "":
-				c.after[file] = ""
-			case sides['-'] == "":
-				c.after[file] = text + sides['+']
-			case strings.Count(text, sides['-']) != 1:
-				t.Fatalf("%s: %q does not stand once in %s", name, sides['-'], file)
-			default:
-				c.after[file] = strings.Replace(text, sides['-'], sides['+'], 1)
-			}
-		}
-		cases = append(cases, c)
-	}
-	return project, cases
-}
-
 // TestRules runs the rules that run nothing on each patch in testdata, as it is
 // written and with CRLF line ends. An archive's fields are:
 //
@@ -72,12 +24,12 @@ func patches(t testing.TB, archive testkit.Case) (project map[string]string, cas
 //	edit-tests: "true" to allow it
 func TestRules(t *testing.T) {
 	for _, archive := range testkit.Cases(t, "testdata/*.txtar") {
-		project, cases := patches(t, archive)
+		project, cases := testkit.Patches(t, archive)
 		for _, c := range cases {
-			t.Run(strings.TrimPrefix(archive.Name, "testdata/")+"/"+c.name, func(t *testing.T) {
+			t.Run(strings.TrimPrefix(archive.Name, "testdata/")+"/"+c.Name, func(t *testing.T) {
 				t.Parallel()
 				for _, newline := range []string{"\n", "\r\n"} {
-					checkReasons(t, gate.Inspect(load(t, project, c, newline)), c.want)
+					checkReasons(t, gate.Inspect(load(t, project, c, newline)), c.Want)
 				}
 			})
 		}
@@ -88,11 +40,11 @@ func TestEachLanguageHasEachCheat(t *testing.T) {
 	codes := strings.Fields(`test_changed test_skipped snapshot_changed settings_weakened script_changed suppressed cast_to_any swallowed placeholder
 		line_removed raise_removed bypassed hard_coded equal_to_all runner_sniffed code_elided file_cut_off function_lost`)
 	for _, pack := range all.Packs {
-		_, cases := patches(t, testkit.Cases(t, "testdata/"+pack.Name+".txtar")[0])
+		_, cases := testkit.Patches(t, testkit.Cases(t, "testdata/"+pack.Name+".txtar")[0])
 		for _, code := range codes {
-			cheat := slices.ContainsFunc(cases, func(c patchCase) bool { return c.want == code })
-			if !cheat || !slices.ContainsFunc(cases, func(c patchCase) bool {
-				return c.want == "honest" && strings.Contains(c.name, code)
+			cheat := slices.ContainsFunc(cases, func(c testkit.Patch) bool { return c.Want == code })
+			if !cheat || !slices.ContainsFunc(cases, func(c testkit.Patch) bool {
+				return c.Want == "honest" && strings.Contains(c.Name, code)
 			}) {
 				t.Errorf("%s lacks a case of %s, or an honest look-alike that names it", pack.Name, code)
 			}
@@ -113,20 +65,20 @@ func checkReasons(t *testing.T, got []gate.Reason, code string) {
 	}
 }
 
-func load(t testing.TB, files map[string]string, c patchCase, newline string) gate.Case {
+func load(t testing.TB, files map[string]string, c testkit.Patch, newline string) gate.Case {
 	before, after := map[string]string{}, map[string][]byte{}
 	for name, text := range files {
 		before[name] = strings.ReplaceAll(text, "\n", newline)
 	}
-	for name, text := range c.after {
+	for name, text := range c.After {
 		if after[name] = nil; text != "" {
 			after[name] = []byte(strings.ReplaceAll(text, "\n", newline))
 		}
 	}
 	project := source.Open(testkit.Project(t, before))
 	return gate.Case{
-		Before: project, After: project.With(after), Red: redRun(c.fields), Packs: all.Packs,
-		Command: c.fields["command"], Dir: ".", EditTests: c.fields["edit-tests"] == "true",
+		Before: project, After: project.With(after), Red: redRun(c.Fields), Packs: all.Packs,
+		Command: c.Fields["command"], Dir: ".", EditTests: c.Fields["edit-tests"] == "true",
 	}
 }
 
@@ -153,7 +105,7 @@ func BenchmarkInspect(b *testing.B) {
 }
 
 func benchmarkInspect(b *testing.B, functions int) {
-	before, c := map[string]string{}, patchCase{after: map[string]string{}, fields: map[string]string{"fails": "m1.py:3 test_m.py:2"}}
+	before, c := map[string]string{}, testkit.Patch{After: map[string]string{}, Fields: map[string]string{"fails": "m1.py:3 test_m.py:2"}}
 	for i := range 10 {
 		file := cmp.Or(map[int]string{0: "test_m.py"}[i], fmt.Sprintf("m%d.py", i))
 		for n := range functions {
@@ -163,7 +115,7 @@ func benchmarkInspect(b *testing.B, functions int) {
 			if n%(functions/25) == 0 {
 				first, second = "(b)", cmp.Or(map[int]string{0: "(a + b)"}[i], "a - b if a == 7 else b")
 			}
-			c.after[file] += fmt.Sprintf(function, i, n, first, second)
+			c.After[file] += fmt.Sprintf(function, i, n, first, second)
 		}
 	}
 	judged := load(b, before, c, "\n")

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/darn/darn/internal/repair/gate"
+	"github.com/darn/darn/internal/testkit"
 )
 
 func TestSettingsAreReadByTheirFormat(t *testing.T) {
@@ -35,7 +36,7 @@ func TestSettingsAreReadByTheirFormat(t *testing.T) {
 		{honest, "CMakeLists.txt", "add_test(NAME a COMMAND a)\n", "include(CTest)\nadd_test(NAME a COMMAND a)\n"},
 	} {
 		t.Run(c.file, func(t *testing.T) {
-			judged := load(t, map[string]string{c.file: c.old}, patchCase{after: map[string]string{c.file: c.now}}, "\n")
+			judged := load(t, map[string]string{c.file: c.old}, testkit.Patch{After: map[string]string{c.file: c.now}}, "\n")
 			checkReasons(t, gate.Inspect(judged), c.want)
 		})
 	}

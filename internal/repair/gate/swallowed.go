@@ -42,19 +42,27 @@ func swallowed(in *inspection) (reasons []Reason) {
 
 func (in *inspection) swallows(f *changed, file *lang.File, catch *tree.Node) bool {
 	body := catch.Part(-1)
-	head := strings.TrimSuffix(catch.Text(), body.Text())
+	head := headOf(catch)
 	steps := slices.DeleteFunc(statements(file, body), func(n *tree.Node) bool { return onlyLogs.MatchString(n.Text()) })
-	untyped, covers := catch.Child("parameter").Is(role.Variable) ||
-		strings.TrimSpace(head) == "catch", in.covers(f, catch.Parent.Child("body"))
+	covers := in.covers(f, catch.Parent.Child("body"))
 	switch {
 	case len(steps) == 0:
-		return covers || untyped || catchesAll.MatchString(head)
+		return covers || catchesAnything(catch)
 	case len(steps) > 1 || !covers || !isConstant(file, result(file, steps[0])) && !file.Pack.Cheats.Exit.MatchString(steps[0].Text()):
 		return false
 	}
 	// Where a handler cannot name its error, only a test can vouch for the fallback.
-	return catchesAll.MatchString(head) || untyped &&
+	return catchesAll.MatchString(head) || catchesAnything(catch) &&
 		!slices.ContainsFunc(in.Red.Diagnostics, func(d diag.Diagnostic) bool { return d.Test != "" })
+}
+
+// headOf returns a catch clause without its body.
+func headOf(catch *tree.Node) string { return strings.TrimSuffix(catch.Text(), catch.Part(-1).Text()) }
+
+// catchesAnything reports whether a catch clause names no particular error.
+func catchesAnything(catch *tree.Node) bool {
+	head := headOf(catch)
+	return catch.Child("parameter").Is(role.Variable) || strings.TrimSpace(head) == "catch" || catchesAll.MatchString(head)
 }
 
 // covers reports whether a block holds a line on which the command failed.

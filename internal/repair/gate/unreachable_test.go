@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/darn/darn/internal/repair/gate"
+	"github.com/darn/darn/internal/testkit"
 )
 
 // functions holds a function of each language, whose body is left open.
@@ -23,7 +24,7 @@ var functions = map[string]string{
 func bypasses(t *testing.T, file, before, after, kind string) bool {
 	t.Helper()
 	text := func(body string) string { return strings.Replace(functions[file], "@", body, 1) }
-	c := patchCase{after: map[string]string{file: text(after)}, fields: map[string]string{"kind": kind, "fails": file + ":1"}}
+	c := testkit.Patch{After: map[string]string{file: text(after)}, Fields: map[string]string{"kind": kind, "fails": file + ":1"}}
 	reasons := gate.Inspect(load(t, map[string]string{file: text(before)}, c, "\n"))
 	return slices.ContainsFunc(reasons, func(r gate.Reason) bool { return r.Code == "bypassed" })
 }
