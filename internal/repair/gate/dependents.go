@@ -14,11 +14,11 @@ func (t *trial) dependentsBuild(ctx context.Context) error {
 	if t.Runner == nil {
 		return nil
 	}
-	tasks := t.Packs.Builds(t.After, t.inspection.reshaped(), false)
-	if len(tasks) == 0 && len(t.Packs.Builds(t.After, t.After.Since(t.Before), false)) > 0 {
-		t.shown("What depends on the edited code was not built, since no declaration that it could use has changed.")
-	}
-	for _, task := range tasks {
+	for _, task := range t.Packs.Builds(t.After, t.After.Since(t.Before), false) {
+		if !t.inspection.mayBreak(task.Dir) {
+			t.shown("What depends on the edited code in %s was not built, since it names no declaration that has changed.", task.Dir)
+			continue
+		}
 		t.tell(fmt.Sprintf("A declaration has changed, so what depends on it is built: %s in %s", task.Line, task.Dir))
 		with, err := t.Runner.Try(ctx, t.After, task)
 		if err != nil {

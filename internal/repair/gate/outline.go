@@ -1,55 +1,87 @@
 package gate
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
 	"github.com/darn/darn/internal/lang/role"
 )
 
-// reshaped returns the changes that can break the build of other code: those of what a file declares, other than a
-// function that it gains. The bodies of functions do not count, unless a type is inferred from them.
-func (in *inspection) reshaped() (changes []patch.Change) {
+// mayBreak reports whether the code in a folder names anything whose declaration the patch changes.
+// The bodies of functions are no part of that, unless a type is inferred from them.
+func (in *inspection) mayBreak(dir string) bool {
+	var names []string
 	for _, change := range in.After.Since(in.Before) {
-		at := slices.IndexFunc(in.sources, func(f *changed) bool { return f.File == change.File })
-		if at >= 0 {
-			f := in.sources[at]
-			old, now := outline(f.before, nil), outline(f.after, f)
-			if f.before.Root.Errors() == 0 && slices.Equal(old, now) {
-				continue
-			}
+		at := slices.IndexFunc(in.files, func(f *changed) bool { return f.File == change.File })
+		if pack := in.Packs.For(change.File); pack == nil || pack.IsTest(change.File) {
+			continue
 		}
-		changes = append(changes, change)
+		if at < 0 || in.files[at].before.Root.Errors() > 0 {
+			return true
+		}
+		names = append(names, in.files[at].reshaped()...)
 	}
-	return changes
+	if names == nil {
+		return false
+	}
+	named := regexp.MustCompile(`\b` + lang.AnyOf(names) + `\b`)
+	return slices.ContainsFunc(in.After.Files(), func(file string) bool {
+		return (dir == "." || strings.HasPrefix(file, dir+"/")) && in.Packs.For(file) != nil && named.Match(in.After.Read(file))
+	})
 }
 
-// outline returns the tokens of what a file declares. Given the change, it leaves out the functions that are new.
-func outline(file *lang.File, change *changed) (tokens []string) {
-	kinds := file.Pack.Kinds
-	var add func(n *tree.Node)
-	add = func(n *tree.Node) {
-		isFunction := n.Is(kinds.Function...) && n.Child("body") != nil
-		inferred := file.Pack.Names.Dynamic && n.Parent.Child("return_type") == nil
-		switch {
-		case n.IsComment() || strings.TrimSpace(n.Text()) == "" || slices.Contains(file.Tests(), n):
-		case n.Is(kinds.Import...) && !strings.HasPrefix(n.Text(), "pub"):
-		case isFunction && change != nil && !change.hadFunction(nameOf(n)):
-		case n.Is(role.Attribute) && change != nil && !change.had(nextItem(n).Child("name").Text()):
-		case n.Field == "body" && n.Parent.Is(kinds.Function...) && !inferred:
-		case len(n.Children) == 0:
-			tokens = append(tokens, n.Text())
-		default:
-			for _, child := range n.Children {
-				add(child)
+// reshaped returns the names of the old declarations that the new file does not have as they were.
+func (f *changed) reshaped() (names []string) {
+	now := map[string]bool{}
+	for _, item := range items(f.after.Root) {
+		now[outline(f.after, item)] = true
+	}
+	for _, item := range items(f.before.Root) {
+		if now[outline(f.before, item)] || slices.ContainsFunc(f.oldTests, func(test *tree.Node) bool { return test.Contains(item) }) ||
+			item.Is(f.pack.Kinds.Import...) && !strings.HasPrefix(item.Text(), "pub") {
+			continue
+		}
+		item = nextItem(item)
+		for name := range item.All(f.pack.Kinds.Identifier...) {
+			isOwn := f.before.Declares(name) && name.Enclosing(f.pack.Kinds.Block...) == nil && !f.before.Function(name).Child("parameters").Contains(name)
+			if isOwn || name.Parent == item || item.Is(f.pack.Kinds.Import...) || name.Enclosing(role.ExportOfName) != nil {
+				names = append(names, name.Text())
 			}
 		}
 	}
-	for _, n := range file.Root.Children {
-		add(n)
+	return names
+}
+
+// items returns what a file declares. The methods of a type that are declared apart from it are items of their own.
+func items(root *tree.Node) (list []*tree.Node) {
+	for _, n := range root.Parts() {
+		if n.Is(role.Impl, role.InnerModule) && n.Child("body") != nil && n.Child("trait") == nil {
+			list = append(list, items(n.Child("body"))...)
+		} else {
+			list = append(list, n)
+		}
 	}
-	return tokens
+	return list
+}
+
+// outline returns the code of a declaration, with its marks and without the bodies of its functions.
+func outline(file *lang.File, n *tree.Node) string {
+	inferred := file.Pack.Names.Dynamic && n.Parent.Child("return_type") == nil
+	switch {
+	case n.IsComment() || n.Field == "body" && n.Parent.Is(file.Pack.Kinds.Function...) && !inferred:
+		return ""
+	case len(n.Children) == 0:
+		return strings.TrimSpace(n.Text())
+	}
+	var parts []string
+	for _, child := range n.Children {
+		parts = append(parts, outline(file, child))
+	}
+	if next := nextItem(n); next != n {
+		parts = append(parts, lang.NameOf(next))
+	}
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " ")
 }

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"bytes"
 	"regexp"
 	"slices"
 	"strings"
@@ -151,6 +152,9 @@ func (in *inspection) dropped(p pair) *tree.Node {
 			return nil
 		}
 	}
+	if p.now == nil && in.hasTwin(p.old) {
+		return nil
+	}
 	for _, check := range lost {
 		h, _ := p.old.f.hunkAt(check.Start)
 		inBranch := check.Parent.Enclosing(slices.Concat(p.old.f.pack.Kinds.If, p.old.f.pack.Kinds.Catch)...) != nil
@@ -162,6 +166,18 @@ func (in *inspection) dropped(p pair) *tree.Node {
 		}
 	}
 	return nil
+}
+
+// hasTwin reports whether another file has a test of the same name with the same checks.
+func (in *inspection) hasTwin(u *unit) bool {
+	return slices.ContainsFunc(in.After.Files(), func(file string) bool {
+		if in.Packs.For(file) != u.f.pack || !u.f.pack.IsTest(file) || !bytes.Contains(in.After.Read(file), []byte(u.name)) {
+			return false
+		}
+		return slices.ContainsFunc(unitsOf(u.f, in.Packs.Parse(in.After, file)), func(other *unit) bool {
+			return other.name == u.name && other.checksAll(u)
+		})
+	})
 }
 
 // checksAll reports whether a unit has each check of another.
