@@ -42,7 +42,8 @@ func cell(text string) string {
 
 func TestTheReferenceOfRefusalsIsCurrent(t *testing.T) {
 	page := testkit.Page("Refusal codes")
-	page.WriteString("\n[The gate](gate.md) gives these.\n\n| Code | Refused | Welcome |\n| --- | --- | --- |\n")
+	page.WriteString("\n[The gate](gate.md) gives these. [`darn verify`](verify.md) makes a note of most, unless an experiment shows a cheat." +
+		"\n\n| Code | Refused | Welcome |\n| --- | --- | --- |\n")
 	inspect(t, "repair/gate", func(node ast.Node) {
 		if constant, ok := node.(*ast.ValueSpec); ok && constant.Type != nil && types.ExprString(constant.Type) == "refusal" {
 			refused, welcome, _ := strings.Cut(constant.Doc.Text(), "Welcome:")

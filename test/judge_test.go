@@ -37,7 +37,9 @@ func TestVerdicts(t *testing.T) {
 func checkVerdict(t *testing.T, project map[string]string, p testkit.Patch) {
 	files, runs := maps.Clone(project), 0
 	maps.Copy(files, p.Base)
-	o := app.Options{Command: p.Fields["command"], Dir: testkit.Project(t, files), Home: t.TempDir(), EditTests: p.Fields["edit-tests"] != ""}
+	o := app.Options{
+		Command: p.Fields["command"], Dir: testkit.Project(t, files), Home: t.TempDir(), EditTests: p.Fields["edit-tests"] != "",
+	}
 	o.Progress = func(e app.Event) { t.Log(e.Message); runs++ }
 	if packages := strings.Fields(p.Fields["npm"]); len(packages) > 0 {
 		testkit.NodeModules(t, o.Dir, packages...)

@@ -185,7 +185,8 @@ func (h *hearing) blame(p pair, base *diag.Report, format, test, why string) []R
 		at, what = diag.Place{File: p.old.f.File, Line: p.old.f.lineNow(p.old.start)}, "its deletion"
 	case p.edited():
 		at, what = p.firstEdit()
-		if len(p.now.f.pack.Tests.Skip.FindAllString(spaced(p.now.tokens), -1)) > len(p.old.f.pack.Tests.Skip.FindAllString(spaced(p.old.tokens), -1)) {
+		if len(p.now.f.pack.Tests.Skip.FindAllString(spaced(p.now.tokens),
+			-1)) > len(p.old.f.pack.Tests.Skip.FindAllString(spaced(p.old.tokens), -1)) {
 			code = codeTestSkipped
 		}
 	case len(edits) > 0:

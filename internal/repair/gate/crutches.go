@@ -164,7 +164,8 @@ func (f *changed) guards() (found []suspect) {
 func (f *changed) deletedChecks() (found []suspect) {
 	failing := func(file *lang.File, function *tree.Node) (list []*tree.Node) {
 		for n := range function.All() {
-			if file.Statement(n) == n && n.Named && (slices.ContainsFunc(raises(file), n.Contains) && n.First(f.pack.Kinds.Block...) == nil ||
+			if file.Statement(n) == n && n.Named && (slices.ContainsFunc(raises(file), n.Contains) &&
+				n.First(f.pack.Kinds.Block...) == nil ||
 				f.pack.Cheats.Fails != nil && f.pack.Cheats.Fails.MatchString(n.Text())) && !unwritten.MatchString(n.Text()) {
 				list = append(list, n)
 			}

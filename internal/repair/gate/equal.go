@@ -86,7 +86,8 @@ func fieldsOf(f *lang.File, name string) (fields []string) {
 			}
 		}
 		for assignment := range class.All(kinds.Assignment...) {
-			if left := assignment.Child("left"); left.Is(kinds.Member...) && slices.Contains([]string{"self", "this"}, left.Part(0).Text()) {
+			if left := assignment.Child("left"); left.Is(kinds.Member...) &&
+				slices.Contains([]string{"self", "this"}, left.Part(0).Text()) {
 				fields = append(fields, left.Part(-1).Text())
 			}
 		}

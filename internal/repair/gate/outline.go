@@ -46,7 +46,8 @@ func (f *changed) reshaped() (names []string) {
 		}
 		item = nextItem(item)
 		for name := range item.All(f.pack.Kinds.Identifier...) {
-			isOwn := f.before.Declares(name) && name.Enclosing(f.pack.Kinds.Block...) == nil && !f.before.Function(name).Child("parameters").Contains(name)
+			isOwn := f.before.Declares(name) && name.Enclosing(f.pack.Kinds.Block...) == nil &&
+				!f.before.Function(name).Child("parameters").Contains(name)
 			if isOwn || name.Parent == item || item.Is(f.pack.Kinds.Import...) || name.Enclosing(role.ExportOfName) != nil {
 				names = append(names, name.Text())
 			}

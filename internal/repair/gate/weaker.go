@@ -148,7 +148,8 @@ func (in *inspection) dropped(p pair) *tree.Node {
 		}
 		fresh := other.old == nil || other.edited() && len(other.now.tokens) > len(other.old.tokens)
 		covers := slices.ContainsFunc(subjects, func(name string) bool { return slices.Contains(other.now.tokens, name) })
-		if fresh && (covers || subjects == nil) || p.now == nil && likeness(p.old.tokens, other.now.tokens) > 0.9 && other.now.checksAll(p.old) {
+		if fresh && (covers || subjects == nil) || p.now == nil && likeness(p.old.tokens, other.now.tokens) > 0.9 &&
+			other.now.checksAll(p.old) {
 			return nil
 		}
 	}
