@@ -51,9 +51,6 @@ func (l *harness) openRevisions(ctx context.Context, disk *source.Project) error
 		base := disk.With(files).Vouched()
 		fork = func() *source.Project { return base }
 	}
-	if l.after != nil {
-		*disk = *disk.With(l.after).Vouched() // nothing has been run on it yet
-	}
 	l.revisions = revisions{base: sync.OnceValue(func() *source.Project { return cmp.Or(fork(), head()) })}
 	l.onlyNew = sync.OnceValue(func() check.OnlyNew {
 		// What is installed is not the base's own, so an upgrade's failures would seem to be there too.

@@ -47,6 +47,7 @@ func verify(ctx context.Context, o Options, versions versions) (*Verdict, error)
 	if err := l.openRevisions(ctx, disk); err != nil {
 		return nil, err
 	}
+	disk = disk.With(l.after).Vouched()
 	if c.Before, c.After, err = versions(l, disk); err != nil {
 		return nil, err
 	}
