@@ -5,11 +5,11 @@ import (
 	"context"
 	"net/url"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/darn/darn/internal/base/record"
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/host/store"
 )
 

@@ -3,11 +3,11 @@ package app
 import (
 	"cmp"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/host/sandbox"
 	"github.com/darn/darn/internal/repair/automaton"
 )

@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"net/url"
 	"path"
-	"regexp"
 	"slices"
 	"time"
+
+	"github.com/darn/darn/internal/base/regexp"
 )
 
 // The modes of delivery.

@@ -3,8 +3,8 @@ package app
 import (
 	"context"
 	"errors"
-	"regexp"
 
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/host/store"
 )
 

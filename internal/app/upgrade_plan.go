@@ -5,10 +5,10 @@ import (
 	"context"
 	"errors"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/base/spell"
 	"github.com/darn/darn/internal/lang"
 	"github.com/darn/darn/internal/lang/all"

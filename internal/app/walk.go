@@ -7,12 +7,12 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"time"
 
 	"github.com/darn/darn/internal/base/id"
 	"github.com/darn/darn/internal/base/redact"
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/browse/browser"
 	"github.com/darn/darn/internal/browse/report"

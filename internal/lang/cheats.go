@@ -3,8 +3,9 @@ package lang
 import (
 	"context"
 	"encoding/json"
-	"regexp"
 	"strings"
+
+	"github.com/darn/darn/internal/base/regexp"
 )
 
 // Cheats tells the gate what cheating looks like in a language's source. A

@@ -2,8 +2,9 @@ package lang
 
 import (
 	"path"
-	"regexp"
 	"slices"
+
+	"github.com/darn/darn/internal/base/regexp"
 )
 
 // headLength is how far into a file the mark of a generator is looked for, in bytes.

@@ -2,9 +2,9 @@ package lang
 
 import (
 	"cmp"
-	"regexp"
 
 	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/regexp"
 )
 
 // A Meaning gives the kind of the messages that match a pattern.

@@ -1,13 +1,13 @@
 package lang
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/regexp"
 )
 
 // Output says how a language's tools report.
@@ -62,6 +62,8 @@ type Transcript struct {
 	// Fault is set where a tool says that something outside the code is amiss.
 	Fault *diag.Environment
 	Calls []Announced
+
+	index *regexp.Index
 }
 
 // A Result is how a test ended. One without an id is that of a whole file.
@@ -101,8 +103,22 @@ func (t *Transcript) Line(i int) string {
 	return t.Lines[i]
 }
 
+// manyLines is the length from which a transcript is worth an index.
+const manyLines = 2000
+
+// MayMatch is false if no line matches, which it may know without trying any.
+func (t *Transcript) MayMatch(pattern *regexp.Regexp) bool {
+	if len(t.Lines) >= manyLines && t.index == nil {
+		t.index = regexp.IndexOf(t.Lines)
+	}
+	return t.index == nil || t.index.MayMatch(pattern)
+}
+
 // Each calls found for each line that matches, with its index and submatches.
 func (t *Transcript) Each(pattern *regexp.Regexp, found func(i int, m []string)) {
+	if !t.MayMatch(pattern) {
+		return
+	}
 	for i, line := range t.Lines {
 		if m := pattern.FindStringSubmatch(line); m != nil {
 			found(i, m)

@@ -1,6 +1,6 @@
 package lang
 
-import "regexp"
+import "github.com/darn/darn/internal/base/regexp"
 
 // Runtime says how a language's programs decide things and meet what is absent.
 type Runtime struct {

@@ -2,12 +2,12 @@ package lang
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/base/script"
 	"github.com/darn/darn/internal/base/shell"
 )

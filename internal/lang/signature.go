@@ -2,10 +2,10 @@ package lang
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/lang/role"
 
 	"github.com/darn/darn/internal/base/tree"

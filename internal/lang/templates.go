@@ -2,9 +2,9 @@ package lang
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/lang/role"
 
 	"github.com/darn/darn/internal/base/evidence"

@@ -2,8 +2,9 @@ package diag
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
+
+	"github.com/darn/darn/internal/base/regexp"
 )
 
 var values = regexp.MustCompile(`0x[0-9a-fA-F]+|\b\d+(\.\d+)?\b`)

@@ -1,8 +1,9 @@
 package lex
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/darn/darn/internal/base/regexp"
 )
 
 var number = regexp.MustCompile(`^(0[xXbBoO][\da-fA-F_]+|[\d_]+([eE]\d*)?)([uUlLfFdDn]{0,3}|_?[iuf](8|16|32|64|128|size))$`)

@@ -2,8 +2,9 @@
 package markdown
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/darn/darn/internal/base/regexp"
 )
 
 var ticks = regexp.MustCompile("`+")

@@ -1,9 +1,10 @@
 package patch
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/darn/darn/internal/base/regexp"
 )
 
 // A Hunk is an edit of neighbouring lines, without its place in the file and without its spacing.

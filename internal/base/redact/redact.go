@@ -8,11 +8,12 @@ import (
 	"cmp"
 	"fmt"
 	"hash/maphash"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/darn/darn/internal/base/regexp"
 )
 
 // A Redactor puts a numbered mark in place of each secret. It is safe for concurrent use.

@@ -6,11 +6,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/darn/darn/internal/base/regexp"
 )
 
 // MaxFileSize is the size in bytes of the largest file that is read or edited.

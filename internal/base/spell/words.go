@@ -5,10 +5,11 @@ import (
 	"compress/gzip"
 	_ "embed"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/darn/darn/internal/base/regexp"
 )
 
 // english is SCOWL's list, sorted: see english.sh and LICENSE-scowl.

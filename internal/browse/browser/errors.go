@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"encoding/json"
 	"net/url"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/darn/darn/internal/base/regexp"
 
 	"github.com/chromedp/cdproto/runtime"
 )

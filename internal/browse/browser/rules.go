@@ -5,9 +5,10 @@ import (
 	"net/http"
 	"net/url"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/darn/darn/internal/base/regexp"
 
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/chromedp"

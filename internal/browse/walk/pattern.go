@@ -5,9 +5,10 @@ import (
 	"maps"
 	"net/url"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/darn/darn/internal/base/regexp"
 )
 
 var (

@@ -7,11 +7,11 @@ import (
 	"fmt"
 	"net/url"
 	"path"
-	"regexp"
 	"strings"
 
 	"github.com/go-sourcemap/sourcemap"
 
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/browse/browser"
 )

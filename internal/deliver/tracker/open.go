@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"net/http"
 	"os"
-	"regexp"
 	"strings"
 	"time"
 
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/deliver/service"
 )
 

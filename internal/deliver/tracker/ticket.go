@@ -6,10 +6,10 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/darn/darn/internal/base/markdown"
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/browse/walk"
 )
 

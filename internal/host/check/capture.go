@@ -3,6 +3,7 @@ package check
 import (
 	"bytes"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -64,7 +65,9 @@ func (c *capture) lines() []string {
 	lines := slices.Concat(c.head, c.tail)
 	for i, line := range lines {
 		line = strings.TrimRight(line, "\r")
-		lines[i] = ansi.Strip(strings.ToValidUTF8(line[strings.LastIndexByte(line, '\r')+1:], "\uFFFD"))
+		if lines[i] = strings.ToValidUTF8(line[strings.LastIndexByte(line, '\r')+1:], "\uFFFD"); strings.Contains(line, "\x1b") {
+			lines[i] = ansi.Strip(lines[i])
+		}
 	}
 	return lines
 }
@@ -78,20 +81,25 @@ func shorten(line string) string {
 
 // abridge joins lines, and cuts the middle out of what is too long.
 func abridge(lines []string) string {
-	if len(lines) == 0 {
-		return ""
+	const gap = "[…]"
+	fitting := func(each iter.Seq2[int, string], room int) (count int) {
+		for _, line := range each {
+			if room -= len(shorten(line)) + 1; room < 0 {
+				break
+			}
+			count++
+		}
+		return count
+	}
+	if fitting(slices.All(lines), maxOutput) < len(lines) {
+		head, tail := fitting(slices.All(lines), maxOutput/2), fitting(slices.Backward(lines), maxOutput/2-len(gap)-1)
+		lines = slices.Concat(lines[:head], []string{gap}, lines[len(lines)-tail:])
 	}
 	var all strings.Builder
 	for _, line := range lines {
-		all.WriteString(shorten(line))
-		all.WriteByte('\n')
+		all.WriteString(shorten(line) + "\n")
 	}
-	text := all.String()
-	if len(text) <= maxOutput {
-		return text
-	}
-	head, tail := text[:maxOutput/2], text[len(text)-maxOutput/2+len("[…]\n"):]
-	return head[:strings.LastIndexByte(head, '\n')+1] + "[…]\n" + tail[strings.IndexByte(tail, '\n')+1:]
+	return all.String()
 }
 
 // A bounded buffer drops what comes after its first 16 MiB.

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/base/script"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/host/sandbox"

@@ -3,9 +3,10 @@
 package hook
 
 import (
-	"regexp"
 	"slices"
 	"time"
+
+	"github.com/darn/darn/internal/base/regexp"
 )
 
 // Git is the name of the one tool that is no agent.

@@ -2,9 +2,10 @@ package hook
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/darn/darn/internal/base/regexp"
 )
 
 // Kept ends the name under which a git hook that is no shell script waits for darn's to call it.

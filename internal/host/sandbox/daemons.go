@@ -5,10 +5,11 @@ import (
 	"net"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/darn/darn/internal/base/regexp"
 )
 
 // A build daemon works outside the view, on the real project. So each client is told to do without one, or to start

@@ -1,10 +1,11 @@
 package sandbox
 
 import (
-	"regexp"
 	"runtime"
 	"strconv"
 	"sync"
+
+	"github.com/darn/darn/internal/base/regexp"
 )
 
 // A Seal isolates the commands that listen, whoever wrote their code, and notes what they are kept from.

@@ -2,8 +2,9 @@ package sandbox
 
 import (
 	"os"
-	"regexp"
 	"strings"
+
+	"github.com/darn/darn/internal/base/regexp"
 )
 
 // Lines of the tables in proc_net(5), for sockets that take connections or datagrams.

@@ -1,9 +1,8 @@
 package cfamily
 
 import (
-	"regexp"
-
 	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/lang"
 )
 

@@ -2,9 +2,9 @@ package cfamily
 
 import (
 	"path"
-	"regexp"
 	"slices"
 
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/base/source"
 )
 

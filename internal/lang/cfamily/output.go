@@ -3,12 +3,12 @@ package cfamily
 import (
 	"os"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/lang"
 )
 
@@ -147,6 +147,9 @@ func readCMake(t *lang.Transcript) {
 }
 
 func readAborts(t *lang.Transcript) {
+	if !t.MayMatch(assertLine) && !t.MayMatch(signalLine) {
+		return
+	}
 	test := ""
 	for i, line := range t.Lines {
 		d := diag.Diagnostic{Tool: "c", Kind: diag.Crash, AtRunTime: true, Test: test}

@@ -2,8 +2,7 @@
 package cfamily
 
 import (
-	"regexp"
-
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
 	"github.com/darn/darn/internal/lang/role"

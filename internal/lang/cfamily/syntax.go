@@ -3,11 +3,11 @@ package cfamily
 import (
 	"context"
 	"path"
-	"regexp"
 	"strings"
 
 	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/lex"
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/lang"
 )
 

@@ -3,12 +3,12 @@ package cfamily
 import (
 	"bytes"
 	"context"
-	"regexp"
 	"slices"
 
 	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/evidence"
 	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
 )

@@ -1,9 +1,9 @@
 package cfamily
 
 import (
-	"regexp"
 	"slices"
 
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
 )

@@ -3,11 +3,11 @@ package delta
 import (
 	"bytes"
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/base/spell"
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"

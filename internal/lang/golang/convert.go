@@ -2,10 +2,10 @@ package golang
 
 import (
 	"context"
-	"regexp"
 	"strings"
 
 	"github.com/darn/darn/internal/base/evidence"
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
 )

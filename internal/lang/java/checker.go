@@ -4,11 +4,11 @@ import (
 	"context"
 	_ "embed"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/base/shell"
 	"github.com/darn/darn/internal/lang"
 )

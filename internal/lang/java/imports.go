@@ -3,9 +3,9 @@ package java
 import (
 	"context"
 	"path"
-	"regexp"
 	"strings"
 
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/lang"
 )
 

@@ -2,9 +2,9 @@ package java
 
 import (
 	"path"
-	"regexp"
 	"strings"
 
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/base/script"
 	"github.com/darn/darn/internal/lang"
 )

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"encoding/xml"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/lang"
 )
 
@@ -35,7 +35,7 @@ type suite struct {
 func readReports(t *lang.Transcript) {
 	var reports [][]byte
 	// A quiet build prints nothing when it passes.
-	if len(t.Lines) < 20 || slices.ContainsFunc(t.Lines, buildOutput.MatchString) {
+	if len(t.Lines) < 20 || t.MayMatch(buildOutput) && slices.ContainsFunc(t.Lines, buildOutput.MatchString) {
 		reports = t.Written("TEST-*.xml")
 	}
 	for _, report := range reports {

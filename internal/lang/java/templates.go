@@ -2,9 +2,9 @@ package java
 
 import (
 	"context"
-	"regexp"
 
 	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/lang"
 )
 

@@ -1,8 +1,7 @@
 package java
 
 import (
-	"regexp"
-
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/lang"
 )
 

@@ -2,9 +2,9 @@ package java
 
 import (
 	"path"
-	"regexp"
 
 	"github.com/darn/darn/internal/base/config"
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/lang"
 )

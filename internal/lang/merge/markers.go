@@ -3,7 +3,8 @@ package merge
 
 import (
 	"bytes"
-	"regexp"
+
+	"github.com/darn/darn/internal/base/regexp"
 )
 
 var conflict = regexp.MustCompile(`(?ms)^(\x{FEFF})?<{7}(?: [^\n]*)?\r?\n(.*?)` +

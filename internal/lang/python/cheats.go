@@ -4,8 +4,8 @@ import (
 	"context"
 	_ "embed"
 	"path"
-	"regexp"
 
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/lang"
 )
 

@@ -5,12 +5,12 @@ import (
 	"context"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/darn/darn/internal/base/evidence"
 	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/base/shell"
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"

@@ -2,11 +2,11 @@ package python
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
 )

@@ -2,8 +2,8 @@ package python
 
 import (
 	"cmp"
-	"regexp"
 
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/lang"
 )
 

@@ -5,10 +5,10 @@ import (
 	_ "embed"
 	"encoding/json"
 	"path"
-	"regexp"
 	"strings"
 
 	"github.com/darn/darn/internal/base/lex"
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/lang"
 )
 

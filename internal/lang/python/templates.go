@@ -3,11 +3,11 @@ package python
 import (
 	"cmp"
 	"context"
-	"regexp"
 	"slices"
 
 	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/evidence"
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
 )

@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/darn/darn/internal/base/config"
 	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/base/shell"
 	"github.com/darn/darn/internal/lang"
 )

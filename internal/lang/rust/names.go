@@ -3,11 +3,11 @@ package rust
 import (
 	"context"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/darn/darn/internal/base/evidence"
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/lang"
 )
 

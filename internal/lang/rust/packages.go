@@ -5,11 +5,11 @@ import (
 	"context"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/base/shell"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/lang"

@@ -1,8 +1,7 @@
 package rust
 
 import (
-	"regexp"
-
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/lang"
 )
 

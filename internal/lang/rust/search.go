@@ -2,10 +2,10 @@ package rust
 
 import (
 	"os"
-	"regexp"
 	"strings"
 
 	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/lang"
 )
 

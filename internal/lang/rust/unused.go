@@ -3,9 +3,9 @@ package rust
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"strings"
 
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
 )

@@ -2,10 +2,10 @@ package typescript
 
 import (
 	"net/url"
-	"regexp"
 	"strings"
 
 	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/lang"
 )
 
@@ -43,7 +43,9 @@ func readErrors(t *lang.Transcript) {
 			found[len(found)-1].Stack = excerpt(t, i)
 		} else if message := jestMessage(t, i); message != "" {
 			begin(i, "Error", message)
-		} else if m := frameLine.FindStringSubmatch(line); m != nil && open {
+		} else if !open {
+			continue
+		} else if m := frameLine.FindStringSubmatch(line); m != nil {
 			last := &found[len(found)-1]
 			last.Stack = append(last.Stack, diag.Frame{Place: lang.At(filePath(m[2]+m[6]), m[3]+m[7], m[4]+m[8]), Function: m[1] + m[5]})
 		}

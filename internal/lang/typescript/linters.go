@@ -3,10 +3,10 @@ package typescript
 import (
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/lang"
 )
 
@@ -18,6 +18,9 @@ var (
 )
 
 func readESLint(t *lang.Transcript) {
+	if !t.MayMatch(eslintLine) {
+		return
+	}
 	file := ""
 	for i, line := range t.Lines {
 		if m := eslintLine.FindStringSubmatch(line); m != nil {

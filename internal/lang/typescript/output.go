@@ -2,10 +2,10 @@ package typescript
 
 import (
 	"path"
-	"regexp"
 	"strings"
 
 	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/base/shell"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/lang"

@@ -1,10 +1,10 @@
 package typescript
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
 )

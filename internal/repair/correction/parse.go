@@ -3,9 +3,10 @@ package correction
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/darn/darn/internal/base/regexp"
 )
 
 // MaxText is the length in bytes of the longest correction.

@@ -2,9 +2,9 @@ package gate
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
 
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/base/source"
 )
 

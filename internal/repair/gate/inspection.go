@@ -2,7 +2,6 @@ package gate
 
 import (
 	"bytes"
-	"regexp"
 	"runtime"
 	"slices"
 	"sync"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"

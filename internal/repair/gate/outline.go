@@ -1,10 +1,10 @@
 package gate
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
 	"github.com/darn/darn/internal/lang/role"

@@ -1,11 +1,11 @@
 package gate
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/regexp"
 )
 
 var (

@@ -2,10 +2,10 @@ package gate
 
 import (
 	"context"
-	"regexp"
 	"slices"
 
 	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
 )

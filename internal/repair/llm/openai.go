@@ -7,9 +7,10 @@ import (
 	"fmt"
 	"net/http"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/darn/darn/internal/base/regexp"
 
 	"github.com/sashabaranov/go-openai"
 )

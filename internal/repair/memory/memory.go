@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"hash/fnv"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/record"
+	"github.com/darn/darn/internal/base/regexp"
 )
 
 // Describe returns a failure as it is remembered: without its place and its numbers.

@@ -2,11 +2,11 @@ package objection
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/darn/darn/internal/base/lex"
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/base/spell"
 	"github.com/darn/darn/internal/base/tree"

@@ -2,11 +2,11 @@ package research
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/lang/delta"
 	"github.com/darn/darn/internal/repair/strategy"
 )

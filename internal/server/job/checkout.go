@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"time"
 
@@ -16,6 +15,7 @@ import (
 
 	"github.com/darn/darn/internal/app"
 	"github.com/darn/darn/internal/base/redact"
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/host/check"
 	"github.com/darn/darn/internal/host/sandbox"

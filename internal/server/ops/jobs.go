@@ -6,13 +6,13 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/darn/darn/internal/app"
 	"github.com/darn/darn/internal/base/record"
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/base/retry"
 	"github.com/darn/darn/internal/server/job"
 )

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/darn/darn/internal/app"
 	"github.com/darn/darn/internal/base/record"
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/server/ops"
 )
 

@@ -4,10 +4,10 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"regexp"
 
 	"github.com/darn/darn/internal/app"
 	"github.com/darn/darn/internal/base/record"
+	"github.com/darn/darn/internal/base/regexp"
 )
 
 var screenshotName = regexp.MustCompile(`^[\w-]{1,64}\.jpg$`)

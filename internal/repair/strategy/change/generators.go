@@ -5,12 +5,12 @@ import (
 	"context"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 
 	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/evidence"
 	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/base/script"
 	"github.com/darn/darn/internal/base/shell"
 	"github.com/darn/darn/internal/lang"

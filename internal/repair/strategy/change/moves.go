@@ -3,12 +3,12 @@ package change
 import (
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/lang"
 	"github.com/darn/darn/internal/lang/delta"

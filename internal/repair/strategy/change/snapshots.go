@@ -2,9 +2,9 @@ package change
 
 import (
 	"context"
-	"regexp"
 
 	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/repair/strategy"
 )
 

@@ -2,11 +2,11 @@ package change
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/darn/darn/internal/base/evidence"
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/lang"
 	"github.com/darn/darn/internal/lang/delta"
 	"github.com/darn/darn/internal/lang/role"

@@ -5,10 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/darn/darn/internal/base/redact"
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/repair/llm"
 )
 

@@ -3,11 +3,11 @@ package model
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/redact"
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/lang"
 	"github.com/darn/darn/internal/repair/llm"
 	"github.com/darn/darn/internal/repair/strategy"

@@ -1,9 +1,10 @@
 package search
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/darn/darn/internal/base/regexp"
 )
 
 // oddness is how much less natural some lines are after an edit. People write

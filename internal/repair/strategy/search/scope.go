@@ -3,10 +3,10 @@ package search
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
 )

@@ -3,11 +3,11 @@ package settings
 import (
 	"context"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/darn/darn/internal/base/config"
+	"github.com/darn/darn/internal/base/regexp"
 )
 
 const (

@@ -1,11 +1,11 @@
 package syntax
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/darn/darn/internal/base/lex"
+	"github.com/darn/darn/internal/base/regexp"
 )
 
 // plain undoes what word processors and web pages do to code.

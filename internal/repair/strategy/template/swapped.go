@@ -2,9 +2,9 @@ package template
 
 import (
 	"context"
-	"regexp"
 
 	"github.com/darn/darn/internal/base/evidence"
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
 )

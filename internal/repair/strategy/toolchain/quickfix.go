@@ -2,11 +2,11 @@ package toolchain
 
 import (
 	"context"
-	"regexp"
 	"slices"
 
 	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/evidence"
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/lang"
 )
 

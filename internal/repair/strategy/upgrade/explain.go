@@ -3,11 +3,11 @@ package upgrade
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/lang"
 	"github.com/darn/darn/internal/repair/strategy"
 )

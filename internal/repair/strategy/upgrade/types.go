@@ -1,11 +1,11 @@
 package upgrade
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/darn/darn/internal/base/evidence"
 	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/lang"
 	"github.com/darn/darn/internal/repair/strategy"
 )

@@ -1,11 +1,11 @@
 package upgrade
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/darn/darn/internal/base/lex"
+	"github.com/darn/darn/internal/base/regexp"
 )
 
 const (

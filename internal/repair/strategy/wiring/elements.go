@@ -1,11 +1,11 @@
 package wiring
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/repair/strategy"
 )
 

@@ -2,12 +2,12 @@ package wiring
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/darn/darn/internal/base/evidence"
 	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/base/spell"
 	"github.com/darn/darn/internal/repair/strategy"
 )

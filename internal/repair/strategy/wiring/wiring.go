@@ -7,12 +7,12 @@ import (
 	"fmt"
 	"iter"
 	"maps"
-	"regexp"
 	"slices"
 
 	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/evidence"
 	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/base/spell"
 	"github.com/darn/darn/internal/lang"
