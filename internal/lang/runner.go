@@ -31,6 +31,8 @@ type TestRunner struct {
 	Untyped bool
 	// GoOn returns what to add to a call so that it does not stop at a failure, or nil.
 	GoOn func(call []string) []string
+	// Patient holds the arguments with which one test may take as long as hundreds of tries do.
+	Patient []string
 	// Cover replaces the pack's Search.Cover.
 	Cover func(t TestRun) Rig
 	// Snapshots holds the fixers that write the expected output of tests anew.

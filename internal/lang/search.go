@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/patch"
@@ -40,6 +41,11 @@ type Search struct {
 	Inferred *regexp.Regexp
 	// Miscount matches "type: message" of the crashes that come from a wrong bound or sum.
 	Miscount *regexp.Regexp
+	// Incidental matches the start of a call whose arguments no test is meant to check: a log, a message, a pause or a
+	// capacity. A fault in it is not worth planting.
+	Incidental *regexp.Regexp
+	// Nothing is a value that any function may return, in a language without types.
+	Nothing string
 
 	// InlineTest marks a test in a file of source, where the language has such tests.
 	InlineTest string
@@ -85,9 +91,13 @@ func OneLength(format string) func(string) string { return func(string) string {
 
 // Trials says how many candidates are built into one program, which picks one when it runs.
 type Trials struct {
-	// Pick is the expression that gives the number of the candidate in use. When it is
-	// first evaluated, the program tries each candidate. See package trial.
+	// Pick is the format of the expression that gives the number of the candidate in use. It takes the first number of
+	// its switch and the one after the last. When a test first evaluates it, the program tries each candidate. See package trial.
 	Pick string
+	// Fixed matches a statement or a function that can hold no switch. It may be nil.
+	Fixed *regexp.Regexp
+	// Harness matches the path of a program that holds tests, and whose status is all that counts of it. It may be nil.
+	Harness *regexp.Regexp
 	// Choice is the format of a choice between two values, by a condition. It is
 	// empty unless they may be of any types.
 	Choice string
@@ -130,13 +140,15 @@ type Rig struct {
 	Files map[string][]byte
 	Env   []string
 	Line  string
+	// Limit, if set, replaces the time that a run of the command may take.
+	Limit time.Duration
 }
 
 // Rigged runs a rig's line in the project's root. What is rigged is invented, and so runs in isolation.
 func (t TestRun) Rigged(ctx context.Context, rig Rig) (ToolOutput, error) {
 	project := t.Project.With(rig.Files).With(map[string][]byte{RigDir + "/.gitignore": []byte("*\n")})
 	argv := shell.Argv("export DARN_RIG=$PWD/" + RigDir + "; " + rig.Line)
-	return t.Runner.Ask(ctx, project, ToolCall{Argv: argv, Dir: ".", Env: rig.Env})
+	return t.Runner.Ask(ctx, project, ToolCall{Argv: argv, Dir: ".", Env: rig.Env, Limit: rig.Limit})
 }
 
 // Call returns the command's call of one of the pack's runners, and that runner or nil.
@@ -147,6 +159,14 @@ func (t TestRun) Call() (script.Call, *TestRunner) {
 		}
 	}
 	return script.Call{}, nil
+}
+
+// Patient returns the arguments that take away the runner's own limit on a test's time.
+func (t TestRun) Patient() []string {
+	if _, runner := t.Call(); runner != nil {
+		return runner.Patient
+	}
+	return nil
 }
 
 // Cover returns the rig that prints the run's coverage. It has no line if there is no tool for that.
@@ -176,7 +196,29 @@ func (t TestRun) Line(alone bool, more ...string) string {
 			words = runner.Only(call, t.Failure.Test)
 		}
 	}
-	return "(cd " + shell.Join(call.Dir) + " && " + packagesOnPath + call.Feed + strings.Join(words, " ") + " " + shell.Join(more...) + ")"
+	return lineOf(call, strings.Join(words, " ")+" "+shell.Join(more...))
+}
+
+func lineOf(call script.Call, words string) string {
+	return "(cd " + shell.Join(call.Dir) + " && " + packagesOnPath + call.Feed + words + ")"
+}
+
+// TestsAlone returns a shell line, for the project's root, that makes only the command's calls of test runners.
+// It is "" if there are none, or if they need the other steps.
+func (s Site) TestsAlone(packs Packs) string {
+	var lines []string
+	for _, call := range s.Calls() {
+		for _, pack := range packs {
+			if (Packs{pack}).RunnerOf(call.Args) == nil {
+				continue
+			}
+			if strings.Contains(call.Feed, "|") || (TestRun{Site: s, Pack: pack}).builds() {
+				return ""
+			}
+			lines = append(lines, lineOf(call, strings.Join(call.Words, " ")))
+		}
+	}
+	return strings.Join(lines, " && ")
 }
 
 // builds reports whether the tests run what an earlier step of the command writes.

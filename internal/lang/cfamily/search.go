@@ -37,14 +37,15 @@ var searchPart = lang.Search{
 	},
 	Truths: []string{"bool", "_Bool", "int"},
 	// An index out of range and a null pointer end alike.
-	Miscount: regexp.MustCompile(`Segmentation fault|Floating point exception|std::(out_of_range|length_error|bad_alloc)`),
-	Length:   lang.OneLength("%s.size()"),
-	Lists:    regexp.MustCompile(`^(std::)?(vector|map|set|list)|\[\]$`),
-	Texts:    regexp.MustCompile(`^(std::)?string`),
-	Numbers:  regexp.MustCompile(`^(u?int\d*(_t)?\b|long|char$|size_t|float|double)|\.(size|length)\(\)$`),
-	Builder:  regexp.MustCompile(`.`), // a runner builds nothing, and any program may
+	Miscount:   regexp.MustCompile(`Segmentation fault|Floating point exception|std::(out_of_range|length_error|bad_alloc)`),
+	Length:     lang.OneLength("%s.size()"),
+	Lists:      regexp.MustCompile(`^(std::)?(vector|map|set|list)|\[\]$`),
+	Texts:      regexp.MustCompile(`^(std::)?string`),
+	Numbers:    regexp.MustCompile(`^(u?int\d*(_t)?\b|long|char$|size_t|float|double)|\.(size|length)\(\)$`),
+	Incidental: regexp.MustCompile(`^(\w+(\.|->|::))*((?i:log|debug)(_\w+)?|perror|u?sleep|reserve|[mc]alloc|realloc|free)\(|^fprintf\(stderr`),
+	Builder:    regexp.MustCompile(`.`), // a runner builds nothing, and any program may
 	Trials: lang.Trials{
-		Pick: "darn_pick()", MaxSize: 120 << 10, Equip: equip,
+		Pick: "darn_pick(%d, %d)", MaxSize: 120 << 10, Equip: equip, Fixed: regexp.MustCompile(`^[^{(=]*\bconst(expr|eval)\b`),
 		Probe: `DARN_PROBE(%d, %s);`, Expect: "assert(%s == %s);",
 	},
 	Cover: cover,
@@ -56,7 +57,7 @@ const picker = `#ifndef DARN_PICK
 #pragma GCC diagnostic ignored "-Wunused-function"
 #pragma GCC diagnostic ignored "-Wparentheses"
 #pragma GCC diagnostic ignored "-Wmisleading-indentation"
-static int darn_pick(void);
+static int darn_pick(int first, int end);
 #define DARN_DEFINE
 #endif
 `
@@ -65,11 +66,20 @@ static int darn_pick(void);
 const definition = `
 #ifdef DARN_DEFINE
 #undef DARN_DEFINE
+#include <stdio.h>
 #include <stdlib.h>
-static int darn_pick(void) {
+static int darn_pick(int first, int end) {
 	static int picked = -1;
-	if (picked < 0 && !getenv("DARN_PICK")) exit(1 | system("bash \"$DARN_RIG/drive.sh\" $PPID >/dev/null 2>&1"));
-	return picked < 0 ? picked = atoi(getenv("DARN_PICK")) : picked;
+	static char met[1 << 16];
+	FILE *reached;
+	if (picked < 0 && getenv("DARN_PICK")) picked = atoi(getenv("DARN_PICK"));
+	if (picked < 0 && (picked = system("bash \"$DARN_RIG/drive.sh\" $PPID >/dev/null 2>&1")) != 0) exit(1);
+	if (picked == 0 && !met[first & 0xffff] && getenv("DARN_REACHED") && (reached = fopen(getenv("DARN_REACHED"), "a"))) {
+		fprintf(reached, "darn@ %d %d\n", first, end);
+		fclose(reached);
+	}
+	met[first & 0xffff] = 1;
+	return picked;
 }
 #endif
 `

@@ -46,9 +46,10 @@ var searchPart = lang.Search{
 	Lists:      regexp.MustCompile(`^(map\[|make\()`),
 	Texts:      regexp.MustCompile(`^string`),
 	Numbers:    regexp.MustCompile(`^(u?int\d*\b|rune|byte|float|len\(\w+\)$)`),
+	Incidental: regexp.MustCompile(`^(\w+\.)*((s?log|logger)\.\w+|panic|errors\.New|Errorf|Sleep|Grow)\(|^make\((map|\[\].*, 0,)`),
 	TestImport: regexp.MustCompile(`(?m)^\s*(import )?"testing"\s*$`),
 	Trials: lang.Trials{
-		Pick: "darnPick()", Aborted: "\ngoroutine ", MaxSize: 200 << 10, Equip: equip,
+		Pick: "darnPick(%d, %d)", Harness: regexp.MustCompile(`\.test$`), Aborted: "\ngoroutine ", MaxSize: 200 << 10, Equip: equip,
 		Probe:  "func() { defer func() { _ = recover() }(); println(\"darn?\", %d, darnShow(%s)) }()",
 		Expect: "if got := %s; !reflect.DeepEqual(got, %s) { t.Error(got) }",
 	},
@@ -57,18 +58,22 @@ var searchPart = lang.Search{
 
 const picker = `package %s
 
-import ("os"; "os/exec"; "strconv"; "sync")
+import (darnos "os"; darnexec "os/exec"; darnconv "strconv"; darnsync "sync"; darnatomic "sync/atomic")
 
-var (darnOnce sync.Once; darnPicked int)
+var (darnOnce darnsync.Once; darnPicked int; darnReached *darnos.File; darnMet [1 << 16]int32)
 
-func darnPick() int {
+func darnPick(first, end int) int {
 	darnOnce.Do(func() {
 		var err error
-		if darnPicked, err = strconv.Atoi(os.Getenv("DARN_PICK")); err != nil {
-			_ = exec.Command("bash", os.Getenv("DARN_RIG")+"/drive.sh", strconv.Itoa(os.Getpid())).Run()
-			os.Exit(1)
+		if darnPicked, err = darnconv.Atoi(darnos.Getenv("DARN_PICK")); err == nil && darnPicked == 0 {
+			darnReached, _ = darnos.OpenFile(darnos.Getenv("DARN_REACHED"), darnos.O_WRONLY|darnos.O_APPEND, 0)
+		} else if err != nil && darnexec.Command("bash", darnos.Getenv("DARN_RIG")+"/drive.sh", darnconv.Itoa(darnos.Getpid())).Run() != nil {
+			darnos.Exit(1)
 		}
 	})
+	if darnReached != nil && darnatomic.SwapInt32(&darnMet[uint16(first)], 1) == 0 {
+		_, _ = darnReached.WriteString("darn@ " + darnconv.Itoa(first) + " " + darnconv.Itoa(end) + "\n")
+	}
 	return darnPicked
 }
 `
@@ -89,7 +94,7 @@ func equip(t lang.TestRun, f *lang.File) lang.Rig {
 	// A candidate that loses a return must not sink the others.
 	var ends patch.Patch
 	for function := range f.Root.All(kinds.Function...) {
-		if body := function.Child("body"); function.Child("result") != nil && strings.Contains(body.Text(), "darnPick()") {
+		if body := function.Child("body"); function.Child("result") != nil && strings.Contains(body.Text(), "darnPick(") {
 			ends = append(ends, patch.Insert(f.Path, body.End-1, `;panic("no return")`))
 		}
 	}

@@ -1,26 +1,48 @@
-/** Tries each candidate by calling the failing test, or the program's main, in a new thread. */
+/** Tries each candidate by calling a test that reaches it, or the program's main, in a new thread. */
 @SuppressWarnings("deprecation")
 final class DarnTrials {
     private static volatile int current;
-    private static volatile boolean begun;
+    private static volatile boolean trying, stuck;
     private static volatile Thread running;
     private static final String RIG = System.getenv("DARN_RIG");
+    private static final java.util.Map<Integer, Integer> MET = new java.util.concurrent.ConcurrentHashMap<>();
+    private static final java.util.Set<Integer> STRAYS = java.util.concurrent.ConcurrentHashMap.newKeySet();
+    private static final java.util.Set<Integer> BROKE = java.util.concurrent.ConcurrentHashMap.newKeySet();
+    private static final java.util.Set<String> TRIED = java.util.concurrent.ConcurrentHashMap.newKeySet();
 
     private interface Test {
         void run() throws Throwable;
     }
 
-    static int pick() {
-        if (!begun) {
-            begun = true;
+    static int pick(int first, int end) {
+        if (trying) {
+            if (current == 0) {
+                MET.putIfAbsent(first, end);
+            }
+            return current;
+        }
+        // Each test says as it begins which it is.
+        String test = System.getProperty("darn.test", "");
+        if (TRIED.add(test) && (!test.isEmpty() || System.getenv("DARN_TESTS") == null)) {
+            trying = true;
+            boolean passes = false;
             try {
-                tryAll(find());
+                passes = tryAll(find(test), test);
             } catch (Throwable e) {
                 e.printStackTrace();
             }
-            Runtime.getRuntime().halt(1);
+            if (!passes && !System.getenv("DARN_TEST").isEmpty() || stuck) {
+                Runtime.getRuntime().halt(1);
+            }
+            System.setProperty("darn.test", test);
+            current = 0;
+            trying = false;
         }
-        return current;
+        // What the runner's own call of a test meets beyond the tries, it has from hooks or from loading.
+        if (!MET.containsKey(first) && STRAYS.add(first)) {
+            write("\ndarn! " + first + " " + end + "\n");
+        }
+        return 0;
     }
 
     /** Ends a loop of a test that was given up. */
@@ -30,8 +52,8 @@ final class DarnTrials {
         }
     }
 
-    private static Test find() throws Exception {
-        String[] name = System.getenv("DARN_TEST").split("[#(]");
+    private static Test find(String test) throws Exception {
+        String[] name = test.split("#");
         StackTraceElement[] stack = new Throwable().getStackTrace();
         Class<?> type = Class.forName(name.length > 1 ? name[0] : stack[stack.length - 1].getClassName());
         java.lang.reflect.Method method = name.length > 1 ? type.getDeclaredMethod(name[1]) : type.getMethod("main", String[].class);
@@ -39,6 +61,7 @@ final class DarnTrials {
         if (name.length == 1) {
             return () -> method.invoke(null, (Object) new String[0]);
         }
+        Class<?> expected = expected(method);
         return () -> {
             java.lang.reflect.Constructor<?> maker = type.getDeclaredConstructor();
             maker.setAccessible(true);
@@ -49,17 +72,61 @@ final class DarnTrials {
                     before.invoke(instance);
                 }
             }
-            method.invoke(instance);
+            try {
+                method.invoke(instance);
+            } catch (java.lang.reflect.InvocationTargetException e) {
+                if (expected.isInstance(e.getCause())) {
+                    return;
+                }
+                throw e;
+            }
+            if (Throwable.class.isAssignableFrom(expected)) {
+                throw new AssertionError("nothing was thrown");
+            }
         };
     }
 
-    private static void tryAll(Test test) throws Exception {
+    /** Returns what a test of JUnit 4 must throw, or void. */
+    private static Class<?> expected(java.lang.reflect.Method method) throws Exception {
+        for (java.lang.annotation.Annotation mark : method.getAnnotations()) {
+            if (mark.annotationType().getName().equals("org.junit.Test")) {
+                Class<?> type = (Class<?>) mark.annotationType().getMethod("expected").invoke(mark);
+                return type.getName().endsWith("$None") ? void.class : type;
+            }
+        }
+        return void.class;
+    }
+
+    /** Returns whether the test passes as it is. */
+    private static boolean tryAll(Test test, String name) throws Exception {
+        java.io.PrintStream out = System.out;
+        MET.clear();
+        String original = attempt(test, name, 0, setting("FIRST"));
+        StringBuilder switches = new StringBuilder("\n");
+        MET.forEach((first, end) -> switches.append("darn@ " + first + " " + end + "\n"));
+        write(switches.toString());
         // The first run pays for loading and compiling.
-        boolean ends = attempt(test, 0, setting("FIRST"));
         long began = System.nanoTime();
-        long took = ends && attempt(test, -1, setting("FIRST")) ? (System.nanoTime() - began) / 1000000 : 0;
-        for (String candidate : System.getenv("DARN_PICKS").split(" ")) {
-            attempt(test, Integer.parseInt(candidate), setting("LEAST") + took * setting("TIMES"));
+        boolean steady = original.equals("slow") || attempt(test, name, -1, setting("FIRST")).equals(original);
+        long limit = setting("LEAST") + (original.equals("slow") ? 0 : (System.nanoTime() - began) / 1000000) * setting("TIMES");
+        for (String pick : System.getenv("DARN_PICKS").split(" ")) {
+            int candidate = Integer.parseInt("0" + pick);
+            boolean met = MET.entrySet().stream().anyMatch(range -> range.getKey() <= candidate && candidate < range.getValue());
+            if (met && (steady || !original.equals("pass")) && !BROKE.contains(candidate)
+                    && !attempt(test, name, candidate, limit).equals("pass") && original.equals("pass")) {
+                BROKE.add(candidate);
+            }
+        }
+        System.setOut(out);
+        stuck = original.equals("slow");
+        return original.equals("pass");
+    }
+
+    private static void write(String text) {
+        try (java.io.Writer results = new java.io.FileWriter(RIG + "/results.java", true)) {
+            results.write(text);
+        } catch (java.io.IOException e) {
+            throw new java.io.UncheckedIOException(e);
         }
     }
 
@@ -67,8 +134,8 @@ final class DarnTrials {
         return Long.parseLong(System.getenv("DARN_" + name));
     }
 
-    /** Returns whether the test ended in time. */
-    private static boolean attempt(Test test, int candidate, long limit) throws Exception {
+    /** Returns how the test ended. */
+    private static String attempt(Test test, String name, int candidate, long limit) throws Exception {
         java.io.ByteArrayOutputStream printed = new java.io.ByteArrayOutputStream();
         System.setOut(new java.io.PrintStream(printed, true));
         String[] outcome = {"slow", ""};
@@ -94,11 +161,10 @@ final class DarnTrials {
             running.join(limit * 4);
         }
         String text = printed.toString();
-        String record = "\n@@ " + candidate + " " + outcome[0] + " test\n" + outcome[1] + "\n" + text.substring(0, Math.min(text.length(), 16000));
-        boolean ended = !running.isAlive();
+        String ended = outcome[0];
         running = null;
-        try (java.io.Writer results = new java.io.FileWriter(RIG + "/results.java", true)) {
-            results.write(record);
+        if (candidate >= 0) {
+            write("\n@@ " + candidate + " " + ended + " " + name + "\n" + outcome[1] + "\n" + text.substring(0, Math.min(text.length(), 16000)));
         }
         return ended;
     }

@@ -2,6 +2,7 @@ package java
 
 import (
 	_ "embed"
+	"maps"
 	"slices"
 	"strings"
 
@@ -46,10 +47,11 @@ var searchPart = lang.Search{
 	Lists:      regexp.MustCompile(`^(new )?(Array|Hash|Linked|Tree)?(List|Map|Set)\b|\[\]$`),
 	Texts:      regexp.MustCompile(`^String`),
 	Numbers:    regexp.MustCompile(`^(int\b|Integer|long|char$|byte|float|double)|\.(length|(size|length)\(\))$`),
+	Incidental: regexp.MustCompile(`^(\w+\.)*((?i:log|logger)\.\w+|sleep|ensureCapacity)\(|^new (\w+(Exception|Error)\(|(StringBuilder|ArrayList|Hash\w+)(<.*>)?\(\d)`),
 	TestImport: regexp.MustCompile(`(?m)^import (static )?org\.junit`),
 	Trials: lang.Trials{
 		// A method holds 64 KiB of code.
-		Pick: "DarnTrials.pick()", MaxSize: 90 << 10, Equip: equip,
+		Pick: "DarnTrials.pick(%d, %d)", MaxSize: 90 << 10, Equip: equip, Fixed: regexp.MustCompile(`^(super|this)\(`),
 		Probe: `try { System.out.println("darn? %d " + java.util.Arrays.deepToString(new Object[] {%s}).replaceAll("^.|.$", "")); } ` +
 			`catch (RuntimeException | StackOverflowError darnError) { }`,
 		Expect: `assertEquals("%[2]s", String.valueOf(%[1]s));`,
@@ -79,7 +81,7 @@ func equip(t lang.TestRun, f *lang.File) lang.Rig {
 		}
 	}
 	src, _ := ends.Apply(f.Path, f.Src) // insertions do not overlap
-	return lang.Rig{
+	rig := lang.Rig{
 		Files: map[string][]byte{f.Path: slices.Concat(t.Pack.Parse(f.Path, src).Ticked("DarnTrials.tick();"), []byte("\n"), picker)},
 		Env: []string{
 			"DARN_TEST=" + t.Failure.Test,
@@ -87,4 +89,33 @@ func equip(t lang.TestRun, f *lang.File) lang.Rig {
 			"JAVA_TOOL_OPTIONS=-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xshare:auto",
 		},
 	}
+	tests := announcing(t)
+	if maps.Copy(rig.Files, tests); len(tests) > 0 {
+		rig.Env = append(rig.Env, "DARN_TESTS=1")
+	}
+	return rig
+}
+
+var marksTest = regexp.MustCompile(`@([\w.]+\.)?(Parameterized|Repeated)?Test\b`)
+
+// announcing returns the files of tests, changed so that each test says as it begins which it is.
+func announcing(t lang.TestRun) map[string][]byte {
+	files := map[string][]byte{}
+	for _, file := range t.Project.Files() {
+		if !t.Pack.IsTest(file) || t.Pack.Grammar(file) == "" {
+			continue
+		}
+		f := t.Pack.Parse(file, t.Project.Read(file))
+		var edits patch.Patch
+		for method := range f.Root.All("method_declaration") {
+			if body := method.Child("body"); body != nil && marksTest.MatchString(method.Part(0).Text()) {
+				edits = append(edits, patch.Insert(file, body.Start+1,
+					`System.setProperty("darn.test", getClass().getName() + "#`+lang.NameOf(method)+`");`))
+			}
+		}
+		if src, err := edits.Apply(file, f.Src); err == nil && edits != nil {
+			files[file] = src
+		}
+	}
+	return files
 }

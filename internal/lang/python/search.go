@@ -49,9 +49,11 @@ var searchPart = lang.Search{
 	Lists:      regexp.MustCompile(`^(list|dict|set|List|Set|sorted\()`),
 	Texts:      regexp.MustCompile(`^str\b`),
 	Numbers:    regexp.MustCompile(`^(int\b|float|len\(\w+\)$|range\()`),
+	Incidental: regexp.MustCompile(`^(\w+\.)*(_?(?i:log|logger|logging)\.\w+|warn|sleep|\w+(Error|Exception|Warning)|(t\.|typing\.)?cast)\(`),
+	Nothing:    "None",
 	TestImport: regexp.MustCompile(`(?m)^import pytest\b`),
 	Trials: lang.Trials{
-		Pick: "darn_trials.pick()", Choice: "((%[2]s) if %[1]s else (%[3]s))", MaxSize: 1 << 20, Equip: equip,
+		Pick: "darn_trials.pick(%d, %d)", Choice: "((%[2]s) if %[1]s else (%[3]s))", MaxSize: 1 << 20, Equip: equip,
 		Probe: "darn_trials.probe(%d, lambda: %s)", Expect: "assert %s == %s",
 		Branch: branch, Empty: "pass", WholeStatements: true,
 	},

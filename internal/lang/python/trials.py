@@ -1,32 +1,42 @@
-"""Tries each candidate in a fork, from where a test first reaches the switch to the test's end."""
+"""Tries each candidate that a test reaches in a fork, from where the test first meets a switch to the test's end."""
 
 import dis
-import itertools
 import os
 import re
 import signal
 import sys
 import time
 from types import FrameType
-from typing import Any, Callable, List, Optional
+from typing import Any, Callable, Dict, List, Optional, Set
 
 PASS, FAIL, SLOW = 0, 1, 2
 RIG = os.environ["DARN_RIG"]
 FOREIGN = re.compile(r"^<|-packages/|/bin/")
-candidates = [int(n) for n in os.environ["DARN_PICKS"].split()]
+SETTINGS = {name: int(os.environ["DARN_" + name]) for name in ("FIRST", "LEAST", "TIMES", "WORKERS", "WORTH")}
+# The milliseconds that each candidate still in the race has taken.
+spent = {int(n): 0.0 for n in os.environ["DARN_PICKS"].split()}
 current = 0
-forked = False
 last_test: Optional[FrameType] = None
+strays: Set[int] = set()
 notes: List[str] = []
+clock, open_file = time.monotonic, open  # a test may fake them
 
 
-def pick() -> int:
+def pick(first: int, end: int) -> int:
     global last_test
-    if not forked:
-        test = test_frame(sys._getframe(1))
-        if test is not None and test is not last_test:
-            last_test = test
-            try_all(test)
+    frame: Optional[FrameType] = sys._getframe(1)
+    while frame is not None and frame is not last_test:
+        frame = frame.f_back
+    if frame is not None:
+        return current
+    test = test_frame(sys._getframe(1))
+    if test is not None:
+        last_test = test
+        try_all(test)
+        return pick(first, end)  # in a fork this is another function
+    if first not in strays:
+        strays.add(first)
+        append("results.python", f"\ndarn! {first} {end}\n")
     return current
 
 
@@ -44,9 +54,9 @@ def test_frame(frame: Optional[FrameType]) -> Optional[FrameType]:
     while frame is not None:
         code = frame.f_code
         is_script = frame.f_globals.get("__name__") == "__main__" and code.co_name == "<module>"
-        own = os.path.abspath(code.co_filename).startswith(os.path.dirname(RIG)) and not FOREIGN.search(code.co_filename)
-        if own and (code.co_name.startswith("test") or is_script and found is None):
-            found = frame
+        if code.co_name.startswith("test") or is_script and found is None:
+            if os.path.abspath(code.co_filename).startswith(os.path.dirname(RIG)) and not FOREIGN.search(code.co_filename):
+                found = frame
         frame = frame.f_back
     return found
 
@@ -59,59 +69,82 @@ def returns(frame: FrameType) -> bool:
 def try_all(test: FrameType) -> None:
     """Return in each fork, and at last in the parent, as a candidate that does not hang."""
     global current
-    began = time.monotonic()
-    child = start(test, 0, int(os.environ["DARN_FIRST"]))
+    name = f"{test.f_code.co_name} {os.getpid()} {clock()}"
+    reached = f"reached.{os.getpid()}"
+    append(reached, "")
+    began = clock()
+    child = start(test, name, 0, SETTINGS["FIRST"])
     if not child:
         return
-    original = os.waitpid(child, 0)[1] >> 8
-    took = 0 if original == SLOW else (time.monotonic() - began) * 1000
-    limit = int(os.environ["DARN_LEAST"]) + took * int(os.environ["DARN_TIMES"])
-    running: dict[int, int] = {}
-    passed: list[int] = []
-    queue = list(candidates)
+    original = outcome_of(os.waitpid(child, 0)[1], 0, name)
+    limit = SETTINGS["LEAST"] + (0 if original == SLOW else (clock() - began) * 1000) * SETTINGS["TIMES"]
+    with open_file(f"{RIG}/{reached}", "r+") as file:
+        switches = file.read()
+        file.truncate(0)
+    append("results.python", f"\n@@ 0 pass {name}\n{switches}")
+    met = {n for first, end in re.findall(r"(\d+) (\d+)", switches) for n in range(int(first), int(end))}
+    queue = [n for n in spent if n in met and (original != PASS or spent[n] < SETTINGS["WORTH"])]
+    running: Dict[int, int] = {}
+    passed: List[int] = []
     while queue or running:
-        if queue and len(running) < int(os.environ["DARN_WORKERS"]):
+        if queue and len(running) < SETTINGS["WORKERS"]:
             candidate = queue.pop(0)
-            child = start(test, candidate, limit)
+            spent[candidate] -= clock() * 1000
+            child = start(test, name, candidate, limit)
             if not child:
                 return
             running[child] = candidate
             continue
         child, status = os.wait()
         candidate = running.pop(child, 0)
-        if os.WIFSIGNALED(status):
-            record(candidate, SLOW, test, "")
-        if status == PASS:
+        if not candidate:
+            continue
+        spent[candidate] += clock() * 1000
+        if outcome_of(status, candidate, name) == PASS:
             passed.append(candidate)
-        elif original == PASS and candidate:
-            candidates.remove(candidate)
-    if not candidates or original == SLOW and not passed:
+        elif original == PASS:
+            del spent[candidate]
+    if original == SLOW and not passed:
         os._exit(1)
-    current = passed[0] if original != PASS and passed else 0
+    current = passed[0] if original == SLOW else 0
 
 
-def record(candidate: int, outcome: int, test: FrameType, text: str) -> None:
-    with open(f"{RIG}/results.python", "a", errors="replace") as results:
-        results.write(f"\n@@ {candidate} {('pass', 'fail', 'slow')[outcome]} {test.f_code.co_name} {run_of(test)}\n{text}")
+def outcome_of(status: int, candidate: int, name: str) -> int:
+    """How a fork has ended. One that a signal ended could not say so itself."""
+    if not os.WIFSIGNALED(status):
+        return os.WEXITSTATUS(status)
+    record(candidate, SLOW, name, "")
+    return SLOW
 
 
-def run_of(test: FrameType) -> str:
-    """Tell the runs of one test function apart."""
-    return os.environ.get("PYTEST_CURRENT_TEST", str(id(test))).replace("\n", " ")
+def append(name: str, text: str) -> None:
+    with open_file(f"{RIG}/{name}", "a", errors="replace") as file:
+        file.write(text)
 
 
-def start(test: FrameType, candidate: int, milliseconds: float) -> int:
+def record(candidate: int, outcome: int, name: str, text: str) -> None:
+    append("results.python", f"\n@@ {candidate} {('pass', 'fail', 'slow')[outcome]} {name}\n{text}")
+
+
+def start(test: FrameType, name: str, candidate: int, milliseconds: float) -> int:
     """Fork. The child goes on with the test, and ends with it."""
-    global current, forked
+    reached = f"reached.{os.getpid()}"
     child = os.fork()
     if child:
         return child
-    current, forked = candidate, True
-    globals()["pick"] = itertools.repeat(candidate).__next__  # a switch in a hot loop must cost little
+    met: Set[int] = set()
+
+    def meet(first: int, end: int) -> int:
+        if first not in met:
+            met.add(first)
+            append(reached, f"darn@ {first} {end}\n")
+        return 0
+
+    globals()["pick"] = (lambda first, end: candidate) if candidate else meet  # a switch in a hot loop must cost little
     where = [""]
 
     def finish(outcome: int) -> None:
-        record(candidate, outcome, test, "\n".join(where + notes))
+        record(candidate, outcome, name, "\n".join(where + notes))
         os._exit(outcome)
 
     def watch(frame: FrameType, event: str, argument: Any) -> Any:

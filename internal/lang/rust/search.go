@@ -42,15 +42,17 @@ var searchPart = lang.Search{
 		"list %[1]s.push(%[2]s)", "list %[1]s.push(%[2]s.clone())", "number %[1]s += %[2]s", "number %[1]s -= %[2]s",
 	},
 	Truths: []string{"bool"}, InlineTest: "#[test]",
-	Miscount: regexp.MustCompile(`out of (bounds|range)|overflow|divide by zero|divisor of zero`),
-	Length:   lang.OneLength("%s.len()"),
-	Reserved: []string{"self", "Some"},
-	Lists:    regexp.MustCompile(`^&?(mut ?)?(\[|vec!|Vec|(Hash|BTree)(Map|Set)\b)`),
-	Texts:    regexp.MustCompile(`^&?(str\b|String)`),
-	Numbers:  regexp.MustCompile(`^([iuf]\d+$|[iu]size|char$)|\.len\(\)$`),
-	Inferred: regexp.MustCompile(`\.(collect|product|into|parse\(\)\.unwrap|sum)\(\)$`),
+	Miscount:   regexp.MustCompile(`out of (bounds|range)|overflow|divide by zero|divisor of zero`),
+	Length:     lang.OneLength("%s.len()"),
+	Reserved:   []string{"self", "Some"},
+	Lists:      regexp.MustCompile(`^&?(mut ?)?(\[|vec!|Vec|(Hash|BTree)(Map|Set)\b)`),
+	Texts:      regexp.MustCompile(`^&?(str\b|String)`),
+	Numbers:    regexp.MustCompile(`^([iuf]\d+$|[iu]size|char$)|\.len\(\)$`),
+	Incidental: regexp.MustCompile(`^(\w+::)*((panic|unreachable|trace|debug|info|warn|error|bail|anyhow)!|(with_capacity|sleep)\()|^[\w.]+\.reserve\(`),
+	Inferred:   regexp.MustCompile(`\.(collect|product|into|parse\(\)\.unwrap|sum)\(\)$`),
 	Trials: lang.Trials{
-		Pick: "darn_pick()", MaxSize: 60 << 10, Equip: equip,
+		Pick: "darn_pick(%d, %d)", MaxSize: 60 << 10, Equip: equip,
+		Fixed: regexp.MustCompile(`^(pub(\(.*?\))? )?(const|static) `), Harness: regexp.MustCompile(`/deps/[^/]+$|/rust_out$`),
 		Match: "match %s { darn_n if darn_n < %d || darn_n >= %d => {%s\n}\n%s_ => unreachable!() }", Arm: "%d => { %s }",
 		Probe: `if let Ok(v) = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| format!("darn? %d {:?}\n", %s))) ` +
 			`{ std::io::Write::write_all(&mut std::io::stderr(), v.as_bytes()).ok(); }`,
@@ -60,13 +62,28 @@ var searchPart = lang.Search{
 }
 
 const picker = `
-fn darn_pick() -> u32 {
-    static PICKED: std::sync::OnceLock<u32> = std::sync::OnceLock::new();
-    *PICKED.get_or_init(|| std::env::var("DARN_PICK").map(|n| n.parse().unwrap()).unwrap_or_else(|_| {
-        let script = std::env::var("DARN_RIG").unwrap() + "/drive.sh";
-        std::process::Command::new("bash").arg(script).arg(std::process::id().to_string()).output().ok();
-        std::process::exit(1)
-    }))
+fn darn_pick(first: u32, end: u32) -> u32 { darn_trials::pick(first, end) }
+mod darn_trials {
+    extern crate std;
+    use self::std::{env::var, io::Write, prelude::v1::*, process, sync::atomic::{AtomicBool, Ordering}, sync::OnceLock};
+    const UNMET: AtomicBool = AtomicBool::new(false);
+    static MET: [AtomicBool; 1 << 16] = [UNMET; 1 << 16];
+    static PICKED: OnceLock<u32> = OnceLock::new();
+    pub fn pick(first: u32, end: u32) -> u32 {
+        let picked = *PICKED.get_or_init(|| var("DARN_PICK").map(|n| n.parse().unwrap()).unwrap_or_else(|_| {
+            let script = var("DARN_RIG").unwrap() + "/drive.sh";
+            match process::Command::new("bash").arg(script).arg(process::id().to_string()).output() {
+                Ok(drive) if drive.status.success() => 0,
+                _ => process::exit(1),
+            }
+        }));
+        if picked == 0 && !MET[first as u16 as usize].swap(true, Ordering::Relaxed) {
+            if let Ok(mut file) = std::fs::OpenOptions::new().append(true).open(var("DARN_REACHED").unwrap_or_default()) {
+                file.write_all(std::format!("darn@ {} {}\n", first, end).as_bytes()).ok();
+            }
+        }
+        picked
+    }
 }
 `
 
@@ -76,7 +93,7 @@ func equip(_ lang.TestRun, f *lang.File) lang.Rig {
 		patch.Insert(f.Path, len(f.Src), picker),
 	}
 	for module := range f.Root.All("mod_item") {
-		if body := module.Child("body"); strings.Contains(body.Text(), "darn_pick()") {
+		if body := module.Child("body"); strings.Contains(body.Text(), "darn_pick(") {
 			edits = append(edits, patch.Insert(f.Path, body.End-1, "use super::darn_pick;"))
 		}
 	}

@@ -17,6 +17,7 @@ var jest = &lang.TestRunner{
 	Output:   lang.Output{Readers: []func(*lang.Transcript){readJest}, Decode: decodeJest},
 	Alone:    byName,
 	Some:     inFiles,
+	Patient:  []string{"--testTimeout=3600000"},
 	Cover: func(t lang.TestRun) lang.Rig {
 		return ownCoverage(t, "--coverage", "--coverageReporters=lcovonly", "--coverageDirectory=")
 	},

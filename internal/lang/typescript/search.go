@@ -56,10 +56,12 @@ var searchPart = lang.Search{
 	Lists:          regexp.MustCompile(`^(new )?(Array|Map|Set)\b|\[\]$`),
 	Texts:          regexp.MustCompile(`^[sS]tring`),
 	Numbers:        regexp.MustCompile(`^number|\.length$`),
+	Incidental:     regexp.MustCompile(`^(\w+\.)*(console\.(debug|info|warn|error|trace)|(log|logger)\.\w+|debug|deprecate|sleep|new \w*Error)\(`),
+	Nothing:        "undefined",
 	AnonymousTests: true,
 	Builder:        regexp.MustCompile(`^(npx )?(tsc( -[bp] \S+| -b| --build)?|tsup.*|esbuild.*|babel.*|vite build.*)$`),
 	Trials: lang.Trials{
-		Pick: "process.darnPick()", Choice: "(%s ? (%s) : (%s))", MaxSize: 1 << 20, Equip: equip,
+		Pick: "process.darnPick(%d, %d)", Choice: "(%s ? (%s) : (%s))", MaxSize: 1 << 20, Equip: equip,
 		Probe: ";process.darnProbe(%d, () => %s);", Expect: "assert.deepStrictEqual(%s, %s);",
 	},
 	Cover: cover,
@@ -105,6 +107,12 @@ func equip(t lang.TestRun, f *lang.File) lang.Rig {
 			if at > 0 && declaresTest.MatchString(call.Child("function").Text()) &&
 				!strings.Contains(args[at].Child("parameters", "parameter").Text(), "done") {
 				edits = append(edits, test.Before(args[at], "process.darnTest("), test.After(args[at], ")"))
+			}
+		}
+		for call := range test.Root.All("call_expression") {
+			if hook := call.Child("arguments").Part(0); call.Child("function").Text() == "beforeEach" && edits != nil &&
+				hook.Is(kinds.Function...) && hook.Child("parameters", "parameter").First("identifier") == nil {
+				edits = append(edits, test.Before(hook, "process.darnHook("), test.After(hook, ")"))
 			}
 		}
 		if src, err := edits.Apply(file, test.Src); err == nil && edits != nil && loads {

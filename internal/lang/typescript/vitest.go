@@ -14,6 +14,7 @@ var vitest = &lang.TestRunner{
 	Alone:     byName,
 	Some:      inFiles,
 	Untyped:   true,
+	Patient:   []string{"--testTimeout=3600000"},
 	Cover:     coverVitest,
 	Snapshots: []lang.Fixer{{Call: "vitest", Last: "--update"}},
 	Settings:  regexp.MustCompile(`^vite(st)?\.(config|workspace)\.`),

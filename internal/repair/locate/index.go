@@ -20,11 +20,16 @@ type index struct {
 	files map[string]*lang.File
 }
 
+// Code returns a test of whether a line is source in the language of some tests: no check, comment, import or bare bracket.
+func Code(t lang.TestRun) func(Line) bool {
+	return (&index{TestRun: t, files: map[string]*lang.File{}}).isCode
+}
+
 func (x *index) parse(file string) *lang.File {
 	if _, ok := x.files[file]; !ok && x.Pack.Grammar(file) != "" {
 		src := x.Project.Read(file)
 		imports := x.Pack.Search.TestImport
-		helper := !x.Pack.IsTest(file) && x.Files[0] != file && (helpsTests.MatchString(file) || imports != nil && imports.Match(src))
+		helper := !x.Pack.IsTest(file) && slices.Index(x.Files, file) != 0 && (helpsTests.MatchString(file) || imports != nil && imports.Match(src))
 		if x.files[file] = nil; !helper && !lang.Generated(file, src) {
 			x.files[file] = x.Pack.Parse(file, src)
 		}

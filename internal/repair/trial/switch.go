@@ -48,6 +48,9 @@ func regionOf(f *lang.File, c patch.Patch) (region, bool) {
 	if start == end && f.Root.At(start).Start == start {
 		n = f.Root.At(start)
 	}
+	if isFixed(f, n) {
+		return region{}, false
+	}
 	for ; n != nil; n = n.Parent {
 		whole := n.Start <= start && end <= n.End
 		switch {
@@ -65,6 +68,28 @@ func regionOf(f *lang.File, c patch.Patch) (region, bool) {
 		}
 	}
 	return region{}, false
+}
+
+// isFixed reports whether a node lies in code that can hold no switch.
+func isFixed(f *lang.File, n *tree.Node) bool {
+	fixed := f.Pack.Search.Trials.Fixed
+	return fixed != nil && (fixed.MatchString(f.Statement(n).Text()) || fixed.MatchString(f.Function(n).Text()))
+}
+
+// CanMark reports whether a node is a statement of a function, before which a switch can stand.
+func CanMark(f *lang.File, n *tree.Node) bool {
+	flow, blocks := f.Pack.Flow, f.Pack.Kinds.Block
+	if !n.Named || n.IsComment() || f.Function(n.Parent) == nil || n.Is(slices.Concat(flow.Inert, flow.Entry, flow.Case)...) ||
+		n.Sibling(-1).Is(flow.Entry...) || isFixed(f, n) {
+		return false
+	}
+	if n.Parent.Is(flow.Case...) {
+		colon := slices.IndexFunc(n.Parent.Children, func(c *tree.Node) bool { return c.Is(":") })
+		return colon >= 0 && n.Parent.Children[colon].End <= n.Start && !n.Is(blocks...) && !n.Sibling(1).Is(":")
+	}
+	start, _ := source.LineAt(f.Src, n.Start)
+	return n.Parent.Is(blocks...) && !n.Parent.Up().Is(f.Pack.Search.Nodes.Switch...) &&
+		(!f.Pack.Syntax.Offside || n.Start-start == len(source.Indent(f.Src, n.Start)))
 }
 
 // isCondition reports whether a node decides an if or a loop, and declares nothing.
@@ -111,10 +136,11 @@ type writer struct {
 	regions  []region // those still to write, outer ones first
 	variants map[region][]string
 	first    map[region]int // the number of a region's first candidate
-	extra    patch.Patch    // insertions outside the regions
+	extra    patch.Patch    // insertions into the code as it is
 }
 
 // render returns the file with some candidates built in, and these in the order of their numbers, from 1.
+// The marks have the numbers after them.
 func (b Batch) render(set []int) (src []byte, order []int) {
 	w := &writer{
 		File: b.File, Trials: b.Pack.Search.Trials, extra: b.Probes.In(b.File.Path),
@@ -132,6 +158,12 @@ func (b Batch) render(set []int) (src []byte, order []int) {
 	for _, r := range w.regions {
 		w.first[r], order = len(order)+1, append(order, members[r]...)
 	}
+	for i, n := range b.Marks {
+		id := len(order) + 1 + i
+		mark := fmt.Sprintf(w.Pick, id, id+1) + cmp.Or(w.Pack.Search.End, "\n"+source.Indent(w.Src, n.Start))
+		w.extra = append(w.extra, patch.Insert(w.Path, n.Start, mark))
+	}
+	slices.SortStableFunc(w.extra, func(a, b patch.Edit) int { return a.Start - b.Start })
 	return []byte(w.span(0, len(w.Src))), order
 }
 
@@ -172,15 +204,16 @@ func (w *writer) plain(start, end int) (text string) {
 func (w *writer) choice(r region, original string) string {
 	indent, from := source.Indent(w.Src, r.start), w.first[r]
 	variants, comment := slices.Clone(w.variants[r]), w.Pack.Syntax.Lexicon.LineComment
+	pick := fmt.Sprintf(w.Pick, from, from+len(variants))
 	for i, text := range variants {
 		if w.Pack.Syntax.Offside && r.form == statements {
 			variants[i] = fmt.Sprintf("%s darn:%d\n%s%s\n%[3]s%[1]s darn:0", comment, from+i, indent, cmp.Or(text, w.Empty))
 		} else {
-			variants[i] = fmt.Sprintf("%s darn:%d\n%s", comment, from+i, w.guarded(r, from+i, text))
+			variants[i] = fmt.Sprintf("%s darn:%d\n%s", comment, from+i, w.guarded(r, pick, from+i, text))
 		}
 	}
 	if w.Match != "" {
-		return fmt.Sprintf(w.Match, w.Pick, from, from+len(variants), original, strings.Join(variants, ""))
+		return fmt.Sprintf(w.Match, pick, from, from+len(variants), original, strings.Join(variants, ""))
 	}
 	var halve func(from int, variants []string) string
 	halve = func(from int, variants []string) string {
@@ -188,21 +221,21 @@ func (w *writer) choice(r region, original string) string {
 			return variants[0]
 		}
 		half := len(variants) / 2
-		lower := fmt.Sprintf("%s < %d", w.Pick, from+half)
+		lower := fmt.Sprintf("%s < %d", pick, from+half)
 		return w.either(r, indent, lower, halve(from, variants[:half]), halve(from+half, variants[half:]))
 	}
-	elsewhere := fmt.Sprintf("%s < %d %s %[1]s >= %[4]d", w.Pick, from, w.Pack.Search.Or, from+len(variants))
+	elsewhere := fmt.Sprintf("%s < %d %s %[1]s >= %[4]d", pick, from, w.Pack.Search.Or, from+len(variants))
 	return w.either(r, indent, elsewhere, original, halve(from, variants))
 }
 
 // guarded returns a variant such that whatever is wrong with it is reported on its own lines.
-func (w *writer) guarded(r region, id int, text string) string {
+func (w *writer) guarded(r region, pick string, id int, text string) string {
 	end := w.Pack.Syntax.Lexicon.LineComment + " darn:0\n"
 	switch {
 	case w.Match != "":
 		return fmt.Sprintf(w.Arm, id, text) + "\n" + end
 	case r.form == condition:
-		return fmt.Sprintf("%s > 0 && (%s) &&\n%s0 < 1", w.Pick, text, end)
+		return fmt.Sprintf("%s > 0 && (%s) &&\n%s0 < 1", pick, text, end)
 	}
 	return text + "\n" + end
 }

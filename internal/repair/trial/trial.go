@@ -3,10 +3,15 @@
 // program reaches the switch, it tries each: it runs itself again, forks, or
 // calls the test anew. What it finds only ranks candidates, and is no verdict.
 //
-// The program is told the candidates in $DARN_PICKS, and always tries 0, the code
-// as it is, for $DARN_FIRST milliseconds. The others get $DARN_LEAST, and
-// $DARN_TIMES what that one took. It appends to files $DARN_RIG/results.*: a line
-// "@@ candidate pass|fail|slow test" for each try, and then what that printed.
+// Each switch knows the numbers of its candidates: the first, and the one after the last.
+// The program always tries 0, the code as it is, for $DARN_FIRST milliseconds, and then
+// those of $DARN_PICKS whose switch that has met. They get $DARN_LEAST, and $DARN_TIMES
+// what 0 took. One that has broken a test is dropped, and so is one that has spent
+// $DARN_WORTH on tests that pass. The program appends to files $DARN_RIG/results.*:
+//
+//	@@ candidate pass|fail|slow test    a try, followed by what it printed
+//	darn@ first end                     in a try of 0, a switch that it has met
+//	darn! first end                     a switch that was met outside any test
 package trial
 
 import (
@@ -15,11 +20,14 @@ import (
 	"fmt"
 	"path"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/shell"
+	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
 )
 
@@ -44,25 +52,40 @@ type Batch struct {
 	Patience int
 	// Probes holds insertions into the tests, which print values.
 	Probes patch.Patch
+	// Marks holds statements, in their order, of which it is only asked whether they run. See CanMark.
+	Marks []*tree.Node
+	// Until, if set, is when the tries are broken off.
+	Until time.Time
+}
+
+// An Outcome is what a batch has shown.
+type Outcome struct {
+	// Original is how the code as it is did.
+	Original Result
+	// Results holds that of each candidate, and then of each mark. Where the project's set-up defeats fast trials, they are Untried.
+	Results []Result
+	// Whole is true if the tests ran to their end and passed, so that code which was not reached is never run.
+	Whole bool
 }
 
 // A screening is a batch on its way.
 type screening struct {
 	Batch
-	original Result
-	results  []Result
-	lone     bool // the last build blamed just one candidate
+	Outcome
+	lone bool // the last build blamed just one candidate
 }
 
-// Screen returns how the code as it is did, and then how each candidate did.
-// Where the project's set-up defeats this, their status is Untried.
-func Screen(ctx context.Context, b Batch) (original Result, results []Result) {
-	s := &screening{Batch: b, results: make([]Result, len(b.Candidates))}
+// Screen tries the candidates of a batch.
+func Screen(ctx context.Context, b Batch) Outcome {
+	s := &screening{Batch: b, Outcome: Outcome{Results: make([]Result, len(b.Candidates)+len(b.Marks))}}
 	var all []int
 	for i, c := range b.Candidates {
 		if Size(b.File, c) > 0 {
 			all = append(all, i)
 		}
+	}
+	if len(all) == 0 && len(b.Marks) > 0 {
+		s.build(ctx, nil)
 	}
 	for pending, builds := [][]int{all}, 0; len(pending) > 0 && builds < maxBuilds && ctx.Err() == nil; {
 		set := pending[0]
@@ -70,29 +93,33 @@ func Screen(ctx context.Context, b Batch) (original Result, results []Result) {
 			pending, builds = append(s.build(ctx, set), pending...), builds+1
 		}
 	}
-	return s.original, s.results
+	return s.Outcome
 }
 
 // build runs some candidates, and returns the sets that must be built again.
 func (s *screening) build(ctx context.Context, set []int) [][]int {
 	src, order := s.render(set)
-	log, records, built := s.run(ctx, src, len(order))
-	found := readResults(records, s.Files, s.Pack.Search.Trials.Aborted)
-	if len(found) == 0 {
-		return s.prune(order, log, built)
+	answer, built := s.run(ctx, src, order)
+	found := readResults(string(answer.Stdout), len(order)+len(s.Marks), s.Files, s.Pack.Search.Trials)
+	whole := answer.Exit == 0 && built != nil
+	if found[0].Status == Untried && !whole {
+		return s.prune(order, string(answer.Stderr), built)
 	}
-	s.original = found[0]
+	s.Original, s.Whole = found[0], whole
+	copy(s.Results[len(s.Candidates):], found[1+len(order):])
 	var left []int
 	for id, i := range order {
-		if s.results[i] = found[id+1]; s.results[i].Status == Untried {
+		if s.Results[i] = found[id+1]; s.Results[i].Status == Untried {
 			left = append(left, i)
 		}
 	}
-	// The first that was not tried has ended the whole program.
-	if len(left) > 0 {
-		s.results[left[0]].Status, left = Slow, left[1:]
+	if whole || len(left) == 0 || !s.Until.IsZero() && time.Now().After(s.Until) {
+		return nil
 	}
-	return [][]int{left}
+	// The first that was not tried has ended the whole program.
+	slices.Sort(left)
+	s.Results[left[0]].Status = Slow
+	return [][]int{left[1:]}
 }
 
 // prune drops the candidates that a failed build blames. If it blames none, they are halved.
@@ -107,7 +134,7 @@ func (s *screening) prune(order []int, log string, built []byte) [][]int {
 	for id, i := range order {
 		switch e := s.Candidates[i][0]; {
 		case blamed[id+1] || failed && len(order) == 1 || spread && e.Start == last.Start && e.End == last.End:
-			s.results[i].Status, last = Invalid, e
+			s.Results[i].Status, last = Invalid, e
 		default:
 			left = append(left, i)
 		}
@@ -121,17 +148,18 @@ func (s *screening) prune(order []int, log string, built []byte) [][]int {
 	return nil
 }
 
-// run returns what the tests printed, the records of the tries, and the file as it was built.
-func (b Batch) run(ctx context.Context, src []byte, count int) (log, records string, built []byte) {
+// run returns the records of the tries as its output and what the tests printed as its errors, and the file as it was built.
+// Candidates are tried in the order of the batch.
+func (b Batch) run(ctx context.Context, src []byte, order []int) (answer lang.ToolOutput, built []byte) {
 	t := b.TestRun
 	if probed, err := t.Project.Apply(b.Probes); err == nil {
 		t.Project = probed
 	}
 	t.Project = t.Project.With(map[string][]byte{b.File.Path: src, lang.RigDir + "/drive.sh": driveScript})
 	rig := t.Pack.Search.Trials.Equip(t, t.Pack.Parse(b.File.Path, src))
-	picks := make([]string, count)
-	for i := range picks {
-		picks[i] = strconv.Itoa(i + 1)
+	var picks []string
+	for _, i := range slices.Sorted(slices.Values(order)) {
+		picks = append(picks, strconv.Itoa(1+slices.Index(order, i)))
 	}
 	first, patience := 2*time.Second+t.Report.Duration, max(b.Patience, 1)
 	if t.Report.TimedOut {
@@ -139,11 +167,16 @@ func (b Batch) run(ctx context.Context, src []byte, count int) (log, records str
 	}
 	rig.Env = append(rig.Env, "DARN_PICKS="+strings.Join(picks, " "), fmt.Sprint("DARN_WORKERS=", runtime.NumCPU()),
 		fmt.Sprint("DARN_FIRST=", first.Milliseconds()), fmt.Sprint("DARN_LEAST=", int(least.Milliseconds())*patience),
-		fmt.Sprint("DARN_TIMES=", 3*patience))
-	rig.Line = t.Line(b.Alone) + ` >&2; cat "$DARN_RIG"/results.* 2>/dev/null`
-	answer, err := t.Rigged(ctx, rig)
-	if err != nil {
-		return "", "", nil
+		fmt.Sprint("DARN_TIMES=", 3*patience), fmt.Sprint("DARN_WORTH=", max(t.Report.Duration/4, 5*least).Milliseconds()))
+	line := t.Line(b.Alone, t.Patient()...)
+	if !b.Until.IsZero() {
+		rig.Limit = max(time.Until(b.Until), time.Second) + 5*time.Second
+		line = fmt.Sprintf("timeout -s KILL %.1f %s", max(time.Until(b.Until), time.Second).Seconds(), shell.Join(shell.Argv(line)...))
 	}
-	return string(answer.Stderr), string(answer.Stdout), t.Project.With(rig.Files).Read(b.File.Path)
+	rig.Line = line + ` >&2; status=$?; cat "$DARN_RIG"/results.* 2>/dev/null; exit $status`
+	answer, err := t.Rigged(ctx, rig)
+	if err != nil || answer.TimedOut {
+		return lang.ToolOutput{}, nil
+	}
+	return answer, t.Project.With(rig.Files).Read(b.File.Path)
 }

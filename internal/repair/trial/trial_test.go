@@ -54,8 +54,9 @@ func TestEachCandidateGetsItsOwnOutcome(t *testing.T) {
 			if b.Pack.Names.Dynamic {
 				want[3] = Failed
 			}
-			original, results := Screen(t.Context(), b)
-			for i, r := range results {
+			found := Screen(t.Context(), b)
+			original := found.Original
+			for i, r := range found.Results {
 				if r.Status != want[i] || original.Status != Failed {
 					t.Errorf("%s: got %v, want %v; the original has %v", b.Candidates[i][0].Text, r.Status, want[i], original.Status)
 				}
@@ -82,7 +83,7 @@ func BenchmarkScreen(b *testing.B) {
 					}
 				}
 				plain, began = plain+time.Since(began)/4, time.Now()
-				if _, results := Screen(b.Context(), batch); results[150].Status != Passed || results[199].Status != Failed {
+				if results := Screen(b.Context(), batch).Results; results[150].Status != Passed || results[199].Status != Failed {
 					b.Fatalf("got %v and %v", results[150], results[199])
 				}
 				fast += time.Since(began) / 200
@@ -95,8 +96,8 @@ func BenchmarkScreen(b *testing.B) {
 func FuzzReadResults(f *testing.F) {
 	f.Add("\n@@ 0 fail t\na_test.go:4\n@@ 1 pass t\ndarn? 0 7\n", "a.go:2: error\n --> a.go:1:1\n9 | x\n")
 	f.Fuzz(func(t *testing.T, records, log string) {
-		for id, r := range readResults(records, []string{"a_test.go"}, "\ngoroutine ") {
-			if r.Status < Slow || r.Status == Passed && r.Failures > 0 {
+		for id, r := range readResults(records, 3, []string{"a_test.go"}, lang.Trials{Aborted: "\ngoroutine "}) {
+			if r.Status == Invalid || r.Status == Passed && r.Failures > 0 {
 				t.Errorf("%d has %+v", id, r)
 			}
 		}

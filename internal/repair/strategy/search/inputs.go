@@ -41,7 +41,7 @@ func (s *search) probe(rivals []*edit) {
 		b.Candidates = append(b.Candidates, e.patch)
 	}
 	s.Notify(fmt.Sprintf("Comparing %d edits that pass, on %d more inputs", len(same), len(inputs)))
-	_, results := trial.Screen(s.ctx, b)
+	results := trial.Screen(s.ctx, b).Results
 	for i, e := range same {
 		e.values = map[string]string{}
 		for number, value := range results[i].Values {

@@ -51,7 +51,9 @@ func (m *mutator) mutants(ctx context.Context, old []byte) *mutants {
 	var written []*tree.Node
 	for _, hunk := range hunks {
 		own, differs := m.written(hunk, tokens)
-		written = append(written, own...)
+		for _, t := range own {
+			written = append(written, m.owners(t)...)
+		}
 		if differs && len(hunks) > 1 && ctx.Err() == nil {
 			line, _ := source.Position(m.Src, hunk.Start)
 			found.needed = append(found.needed, m.mutant(hunk, "The tests also pass without the change at %s:%d.", m.Path, line))
@@ -120,9 +122,9 @@ func (m *mutator) mutant(e patch.Edit, format string, args ...any) *edit {
 	return &edit{file: m.File, patch: patch.Patch{e}, why: fmt.Sprintf(format, args...)}
 }
 
-// written returns the nodes that a patch wrote within a hunk, which takes the patch back. Where tokens were only taken
+// written returns the tokens that a patch wrote within a hunk, which takes the patch back. Where tokens were only taken
 // out, the one beside them stands in. It reports false if the hunk changes nothing but layout and comments.
-func (m *mutator) written(hunk patch.Edit, all []lex.Token) (nodes []*tree.Node, differs bool) {
+func (m *mutator) written(hunk patch.Edit, all []lex.Token) (tokens []lex.Token, differs bool) {
 	index := func(offset int) int {
 		i, _ := slices.BinarySearchFunc(all, offset, func(t lex.Token, offset int) int { return t.End() - 1 - offset })
 		return i
@@ -148,11 +150,9 @@ func (m *mutator) written(hunk patch.Edit, all []lex.Token) (nodes []*tree.Node,
 			from = max(from-1, 0)
 			to = min(from+1, len(now))
 		}
-		for _, t := range now[from:to] {
-			nodes = append(nodes, m.owners(t)...)
-		}
+		tokens = append(tokens, now[from:to]...)
 	}
-	return nodes, len(edits) > 0
+	return tokens, len(edits) > 0
 }
 
 // owners returns the expression that a token is or is the sign of, and the call that it names or opens.

@@ -161,11 +161,11 @@ func (s *search) run(edits []*edit, b trial.Batch) trial.Result {
 	}
 	ctx, cancel := withDeadline(s)
 	defer cancel()
-	original, results := trial.Screen(ctx, b)
+	found := trial.Screen(ctx, b)
 	for i, e := range edits {
-		e.result, e.further = results[i], trial.Compare(results[i], original) < 0
+		e.result, e.further = found.Results[i], trial.Compare(found.Results[i], found.Original) < 0
 	}
-	return original
+	return found.Original
 }
 
 // maxParsed is how many bytes an exact parser is given for one batch.
