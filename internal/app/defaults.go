@@ -21,7 +21,7 @@ func (o Options) WithDefaults() Options {
 	o.RepairMode, o.MinConfidence = cmp.Or(o.RepairMode, "deterministic"), cmp.Or(o.MinConfidence, Likely)
 	o.ProviderRetries, o.ProviderTimeout = cmp.Or(o.ProviderRetries, 2), cmp.Or(o.ProviderTimeout, 10*time.Minute)
 	o.MaxModelTokens, o.Research = cmp.Or(o.MaxModelTokens, 500_000), cmp.Or(o.Research, "local")
-	o.Agents = cmp.Or(o.Agents, 3*automaton.Crew)
+	o.Agents, o.StrengthBudget = cmp.Or(o.Agents, 3*automaton.Crew), cmp.Or(o.StrengthBudget, 2*time.Minute)
 	return o
 }
 
@@ -41,6 +41,8 @@ func (o *Options) complete() error {
 		{o.Timeout == 0 || 10*time.Second <= o.Timeout && o.Timeout <= time.Hour, "--timeout", "10s to 1h; a bare number is milliseconds"},
 		{o.Budget >= time.Second, "--budget", "1s or more"},
 		{automaton.Crew <= o.Agents && o.Agents <= 3000, "--agents", "3 to 3000"},
+		{o.StrengthBudget >= time.Second, "--strength-budget", "1s or more"},
+		{0 <= o.MinStrength && o.MinStrength <= 100, "--min-strength", "0 to 100"},
 		{o.MaxBugs > 0, "--max-bugs", "1 or more"},
 		{slices.Contains([]string{
 			"deterministic", "none", "claude", "openai", "agent",

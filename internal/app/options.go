@@ -81,6 +81,11 @@ type Options struct {
 	Guards []string
 	// EditTests lets a patch change what the tests check.
 	EditTests bool
+	// Strength makes a verdict plant faults in the changed lines, for at most StrengthBudget; by default two minutes.
+	// So does MinStrength, the percentage of them that the tests must catch. A fix takes no notice of these.
+	Strength       bool
+	StrengthBudget time.Duration
+	MinStrength    int
 	// Allow names programs that may run besides those on the allowlist.
 	Allow []string
 	// Writable holds paths that the command may really write.

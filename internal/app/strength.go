@@ -26,6 +26,11 @@ type Strength struct {
 	Score int `json:"score"`
 }
 
+func (s *Strength) String() string {
+	return fmt.Sprintf("Strength %d%%. Faults tried: %d; not noticed: %d; untried: %d. Stretches that no test runs: %d.",
+		s.Score, s.Tried, len(s.Survivors), s.Untried, len(s.Unrun))
+}
+
 // A Survivor is a fault with which the tests pass: Replace in place of Search, which begins in the line.
 type Survivor struct {
 	File    string `json:"file"`
@@ -42,7 +47,8 @@ type Unrun struct {
 	Faults int    `json:"faults"`
 }
 
-// addStrength measures the tests of a change that has passed, if that is asked for. It stops early where ctx does.
+// addStrength measures the tests of a change that has passed, if that is asked for. It stops early where ctx does,
+// and its result must be dropped if that was cancelled.
 func (l *harness) addStrength(ctx context.Context, v *Verdict, before, after *source.Project) {
 	if !l.Strength && l.MinStrength == 0 || v.Verdict != "PASS" {
 		return
@@ -75,7 +81,7 @@ func (l *harness) addStrength(ctx context.Context, v *Verdict, before, after *so
 	}
 	// A score under 100 has a note.
 	v.Verdict, v.Reasons = "FAIL", append(v.Reasons, Reason{
-		Code: gate.WeakTests, File: notes[0].File, Line: notes[0].Line,
+		Code: string(gate.CodeWeakTests), File: notes[0].File, Line: notes[0].Line,
 		Message: fmt.Sprintf("The tests catch %d%% of the faults in the changed lines, and %d%% are asked for. %s",
 			s.Score, l.MinStrength, notes[0].Message),
 		Cure: notes[0].Cure + " The notes list all that is unchecked.",

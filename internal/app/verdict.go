@@ -14,6 +14,8 @@ type Verdict struct {
 	Inherited []Note `json:"inherited,omitempty"`
 	// EditTests is true if a test that failed at the base was allowed to get a new expectation.
 	EditTests bool `json:"editTests,omitempty"`
+	// Strength is set if it was asked for and the gate had passed the change.
+	Strength *Strength `json:"strength,omitempty"`
 }
 
 // A Reason is why the gate refused a change, or a note of it.

@@ -69,6 +69,9 @@ func verify(ctx context.Context, o Options, versions versions) (*Verdict, error)
 	for _, r := range verdict.Reasons {
 		v.Verdict, v.Reasons = "FAIL", append(v.Reasons, Reason(r))
 	}
+	if l.addStrength(within, v, c.Before, c.After); ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
 	return redact.Value(l.redactor, v), nil
 }
 

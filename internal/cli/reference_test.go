@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/darn/darn/internal/app"
 	"github.com/darn/darn/internal/testkit"
 )
 
@@ -34,6 +35,7 @@ func TestTheReferenceOfSettingsIsCurrent(t *testing.T) {
 	walk, _, _ := root.Find([]string{"walk"})
 	fix, _, _ := root.Find([]string{"fix"})
 	walk.Flags().AddFlagSet(root.PersistentFlags())
+	strengthFlags(walk.Flags(), &app.Options{})
 	page.WriteString("\n[Settings](settings.md) says where they are read. A key is also the name of its flag.\n\n" +
 		"| Key | Variable | Default | In `darn.toml` | Meaning |\n| --- | --- | --- | --- | --- |\n")
 	for _, key := range slices.Compact(slices.Sorted(slices.Values(knownKeys(root)))) {

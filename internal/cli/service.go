@@ -100,6 +100,7 @@ func settingsOf(given *cobra.Command) func(context.Context, string) (app.WalkOpt
 	return func(ctx context.Context, dir string) (app.WalkOptions, error) {
 		var w walkFlags
 		own := w.flagSet()
+		strengthFlags(own, &w.repair.Options)
 		for _, from := range flags {
 			if to := own.Lookup(from.Name); to != nil {
 				to.Changed = true

@@ -89,11 +89,12 @@ func widens(key string, value any) bool {
 		key == "repair-mode" && value != "none" && value != "deterministic"
 }
 
-// knownKeys returns the flags of darn walk, which has those of every command that has settings.
+// knownKeys returns the flags of darn walk, which has those of every command that has settings, but for a verdict's strength.
 func knownKeys(cmd *cobra.Command) []string {
-	keys := []string{"command"}
+	keys, strength := []string{"command"}, &pflag.FlagSet{}
+	strengthFlags(strength, &app.Options{})
 	walk, _, _ := cmd.Root().Find([]string{"walk"})
-	for _, flags := range []*pflag.FlagSet{walk.Flags(), cmd.Root().PersistentFlags()} {
+	for _, flags := range []*pflag.FlagSet{walk.Flags(), cmd.Root().PersistentFlags(), strength} {
 		flags.VisitAll(func(f *pflag.Flag) {
 			if !slices.Contains([]string{"help", "fix", "resume"}, f.Name) {
 				keys = append(keys, f.Name)

@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/darn/darn/internal/app"
 	"github.com/darn/darn/internal/base/patch"
@@ -49,11 +50,19 @@ func (a *program) verifyCommand() *cobra.Command {
 		},
 	}
 	runFlags(cmd, &o)
+	strengthFlags(cmd.Flags(), &o)
 	cmd.Flags().StringVar(&file, "patch", "", "judge this diff, not yet applied; - is standard input")
 	cmd.Flags().StringVar(&o.Since, "since", "",
 		"judge the work tree's changes since this `revision`; with --patch, it is only the base for --only-new")
 	cmd.Flags().StringVar(&sarif, "sarif", "", "also write the reasons and the notes to this `file`, as SARIF")
 	return cmd
+}
+
+func strengthFlags(f *pflag.FlagSet, o *app.Options) {
+	o.StrengthBudget = defaults.StrengthBudget
+	f.BoolVar(&o.Strength, "strength", false, "in a verdict, plant small faults in the changed lines and list those that no test notices")
+	f.Var((*duration)(&o.StrengthBudget), "strength-budget", "limit on the time for those faults")
+	f.IntVar(&o.MinStrength, "min-strength", 0, "plant them, and refuse the change if the tests catch less than this `percentage`")
 }
 
 func readPatch(name string) (diff []byte, err error) {
@@ -73,6 +82,9 @@ func (a *program) printVerdict(v *app.Verdict) {
 	a.printNotes("Inherited, and left:", v.Inherited)
 	for _, n := range v.Notes {
 		s.line(s.paint(cyan, "note:")+" %s", n.String())
+	}
+	if v.Strength != nil {
+		s.line("%s", v.Strength)
 	}
 	for _, r := range v.Reasons {
 		s.line(s.paint(red, "✗")+" %s", r.String())

@@ -86,6 +86,8 @@ const (
 	codeDependentBreaks refusal = "dependent_breaks"
 	// A test both passed and failed on the same code.
 	codeFlaky refusal = "flaky"
+	// With `--min-strength`: the tests catch too few of [the faults planted in the change](strength.md).
+	CodeWeakTests refusal = "weak_tests"
 	// The proof did not end within `--budget`.
 	codeBudget refusal = "budget"
 	// Only a note: a test expects a new value, and fails on the old source.

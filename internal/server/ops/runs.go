@@ -3,6 +3,7 @@ package ops
 import (
 	"cmp"
 	"context"
+	"time"
 
 	"github.com/darn/darn/internal/app"
 	"github.com/darn/darn/internal/base/record"
@@ -59,6 +60,10 @@ type verifyArgs struct {
 	Since   line         `json:"since,omitempty" jsonschema:"the git revision at which the change began; by default HEAD"`
 	OnlyNew bool         `json:"only_new,omitempty" jsonschema:"do not count the failures that this revision has too"`
 	Timeout milliseconds `json:"timeout,omitempty" jsonschema:"limit on one run of the command, in milliseconds; at least 10000"`
+
+	Strength       bool         `json:"strength,omitempty" jsonschema:"plant small faults in the changed lines, and list those that no test notices"`
+	StrengthBudget milliseconds `json:"strength_budget,omitempty" jsonschema:"limit on the time for those faults, in milliseconds; at least 1000"`
+	MinStrength    percentage   `json:"min_strength,omitempty" jsonschema:"refuse if the tests catch less than this percentage of them, or less than the settings ask"`
 }
 
 func (c *call) verify(ctx context.Context, in verifyArgs) (*app.Verdict, error) {
@@ -67,6 +72,8 @@ func (c *call) verify(ctx context.Context, in verifyArgs) (*app.Verdict, error) 
 		return nil, err
 	}
 	o.Command, o.Since, o.OnlyNew = cmp.Or(string(in.Command), o.Command), cmp.Or(string(in.Since), o.Since), o.OnlyNew || in.OnlyNew
+	o.Strength, o.MinStrength = o.Strength || in.Strength, max(o.MinStrength, int(in.MinStrength))
+	o.StrengthBudget = cmp.Or(time.Duration(in.StrengthBudget)*time.Millisecond, o.StrengthBudget)
 	if in.Patch != "" {
 		return app.VerifyPatch(ctx, []byte(in.Patch), o.Options)
 	}

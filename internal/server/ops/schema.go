@@ -25,6 +25,7 @@ type (
 	toolchain    string
 	attempts     int
 	retries      int
+	percentage   int
 	milliseconds int
 	count        int
 	// A storedIntent is passed on as the store has it.
@@ -69,6 +70,7 @@ var types = sync.OnceValue(func() map[reflect.Type]*jsonschema.Schema {
 		reflect.TypeFor[toolchain]():    oneOf(app.Toolchains()...),
 		reflect.TypeFor[attempts]():     between(1, 5),
 		reflect.TypeFor[retries]():      between(0, 10),
+		reflect.TypeFor[percentage]():   between(0, 100),
 		reflect.TypeFor[milliseconds](): between(1, float64(time.Hour.Milliseconds())),
 		reflect.TypeFor[count]():        between(1, maxPage),
 		reflect.TypeFor[time.Time]():    {Type: "string", Format: "date-time"},

@@ -48,7 +48,7 @@ func (m *mutator) isIncidental(n *tree.Node) bool {
 	}
 	for ; n.Parent != nil && !n.Is(m.kinds.Block...); n = n.Parent {
 		head := string(m.Src[n.Start:min(n.End, n.Start+120)])
-		calls := lang.Arguments(n) != nil || n.Part(-1).Is(m.Nodes.Macro...)
+		calls := n.Child("arguments") != nil || n.Part(-1).Is(m.Nodes.Macro...)
 		if calls && m.Incidental.MatchString(head) || n.Field == "condition" && loading.MatchString(head) ||
 			n.Is(m.kinds.Import...) || strings.HasPrefix(head, "__all__") {
 			return true

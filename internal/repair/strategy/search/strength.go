@@ -39,7 +39,7 @@ type Strength struct {
 	Unrun     []Unrun
 	// Untried counts the faults that got no verdict. Of those, Doubtful had passed their fast trials.
 	Untried, Doubtful int
-	FirstUntried locate.Line
+	FirstUntried      locate.Line
 	// Obstacle is the run that failed with no fault in it, if it did. Nothing has been tried then.
 	Obstacle *diag.Report
 }
