@@ -87,7 +87,7 @@ func Screen(ctx context.Context, b Batch) Outcome {
 	if len(all) == 0 && len(b.Marks) > 0 {
 		s.build(ctx, nil)
 	}
-	for pending, builds := [][]int{all}, 0; len(pending) > 0 && builds < maxBuilds && ctx.Err() == nil; {
+	for pending, builds := [][]int{all}, 0; len(pending) > 0 && builds < maxBuilds && ctx.Err() == nil && !b.late(); {
 		set := pending[0]
 		if pending = pending[1:]; len(set) > 0 {
 			pending, builds = append(s.build(ctx, set), pending...), builds+1
@@ -95,6 +95,8 @@ func Screen(ctx context.Context, b Batch) Outcome {
 	}
 	return s.Outcome
 }
+
+func (b Batch) late() bool { return !b.Until.IsZero() && time.Now().After(b.Until) }
 
 // build runs some candidates, and returns the sets that must be built again.
 func (s *screening) build(ctx context.Context, set []int) [][]int {
@@ -113,7 +115,7 @@ func (s *screening) build(ctx context.Context, set []int) [][]int {
 			left = append(left, i)
 		}
 	}
-	if whole || len(left) == 0 || !s.Until.IsZero() && time.Now().After(s.Until) {
+	if whole || len(left) == 0 || s.late() {
 		return nil
 	}
 	// The first that was not tried has ended the whole program.

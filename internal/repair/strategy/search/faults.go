@@ -19,7 +19,7 @@ var planters = []func(*mutator, *tree.Node) []*edit{
 	flippedOperator, forcedCondition, lostNegation, shiftedNumber, flippedBoolean, emptiedString, oppositeCall, skippedStep, wrongResult,
 }
 
-// faults returns those that can be planted in some lines, by line.
+// faults returns those that can be planted in some lines, by line. Outside a function each takes a plain run, so a line gets one.
 func (m *mutator) faults(lines map[int]bool) map[int][]*edit {
 	found, dead := map[int][]*edit{}, m.Unreachable()
 	for n := range m.Root.All() {
@@ -29,7 +29,7 @@ func (m *mutator) faults(lines map[int]bool) map[int][]*edit {
 		}
 		for _, plant := range planters {
 			for _, e := range plant(m, n) {
-				if line, _ := source.Position(m.Src, e.patch[0].Start); lines[line] {
+				if line, _ := source.Position(m.Src, e.patch[0].Start); lines[line] && (found[line] == nil || m.Function(n) != nil) {
 					found[line] = append(found[line], e)
 				}
 			}
@@ -147,7 +147,7 @@ func essence(branch []*tree.Node) string {
 		return ""
 	}
 	return strings.Join(slices.DeleteFunc(branch[0].Tokens(), func(t string) bool {
-		return slices.Contains([]string{"{", "}", ";", ":", "return", "else"}, t)
+		return slices.Contains([]string{"{", "}", ";", ":", "return", "else", ""}, strings.TrimSpace(t))
 	}), "")
 }
 
@@ -168,11 +168,22 @@ func lostNegation(m *mutator, n *tree.Node) []*edit {
 	return m.swapped(n, n.Part(0).Text())
 }
 
-// shiftedNumber leaves alone the bound of a choice, the results of a comparator, and a tolerance.
+// isSign reports whether a number stands for a whole class of them: a comparator's result, or an argument such as -1 for
+// "no limit" and 64 for a size in bits.
+func (m *mutator) isSign(n *tree.Node) bool {
+	if n.Parent.Text() == "-1" {
+		n = n.Parent
+	}
+	function := m.Function(n).Text()
+	compares := strings.Contains(function, "return -1") && strings.Contains(function, "return 1")
+	last := n.Parent.Field == "arguments" && n == n.Parent.Part(-1) && len(n.Parent.Parts()) > 1
+	return compares && strings.TrimPrefix(n.Text(), "-") == "1" || last && slices.Contains([]string{"-1", "32", "64"}, n.Text())
+}
+
+// shiftedNumber leaves alone the bound of a choice, a sign, and a tolerance.
 func shiftedNumber(m *mutator, n *tree.Node) []*edit {
 	next := neighbours(n.Text())
-	if !n.Is(m.kinds.Number...) || next == nil || m.chooses(n.Parent) || strings.ContainsAny(n.Text(), "eE") ||
-		n.Text() == "1" && strings.Contains(m.Function(n).Text(), "return -1") && strings.Contains(m.Function(n).Text(), "return 1") {
+	if !n.Is(m.kinds.Number...) || next == nil || m.chooses(n.Parent) || m.isSign(n) || strings.ContainsAny(n.Text(), "eE") {
 		return nil
 	}
 	whole := n.Parent
@@ -227,12 +238,27 @@ func skippedStep(m *mutator, n *tree.Node) []*edit {
 	if n.Is(m.Nodes.Effect) {
 		step = n.Part(0)
 	}
-	acts := step.Is(m.kinds.Call...) || step.Is(m.kinds.Assignment...) && !m.isDeclared(step.Child("left")) &&
-		len(step.Child("left").Parts()) < 2 || step.Child("left").Is(m.kinds.Member...) || step.Child("left").Is(m.kinds.Index...)
+	acts := step.Is(m.kinds.Call...) || step.Is(m.kinds.Assignment...) && !m.initialises(step)
 	if !acts || !m.beginsLine(n) || !m.isStep(n) || strings.HasPrefix(n.Text(), "super") || strings.HasPrefix(n.Text(), "_ = ") {
 		return nil
 	}
 	return []*edit{m.mutant(m.Replace(n, "%s", m.guard(n, never, n.Text())), "`%s` is skipped", brief(n.Text()))}
+}
+
+// initialises reports whether an assignment may give something its first value, without which the code would not build or run.
+func (m *mutator) initialises(assignment *tree.Node) bool {
+	left := assignment.Child("left")
+	switch {
+	case !m.operator(assignment).Is("=") || left.Is(m.kinds.Index...):
+		return false
+	case m.Pack.Names.Dynamic || m.End == "":
+		return !left.Is(m.kinds.Member...) && (m.isDeclared(left) || m.Pack.Syntax.Offside && len(left.Parts()) > 1)
+	case left.Is(m.kinds.Member...) && left.Child(m.kinds.Object).Text() != "this":
+		return false
+	}
+	d := m.Declared(cmp.Or(left.Child(m.kinds.Property), left).Text(), left)
+	return left.Is(m.kinds.Member...) && m.Function(left).Child("type") == nil || // in a constructor
+		d.By != nil && !strings.Contains(d.By.Text(), "=") && !m.Function(d.By).Child("parameters").Contains(d.By)
 }
 
 // wrongResult changes what a function gives back, where that is no literal.

@@ -69,6 +69,9 @@ type fault struct {
 	quiet bool
 }
 
+// inTurn orders faults by their turns, and within one by their costs, which are random.
+func inTurn(a, b *fault) int { return cmp.Or(a.turn-b.turn, cmp.Compare(a.cost, b.cost)) }
+
 // A target is a changed file.
 type target struct {
 	*mutator
@@ -115,7 +118,9 @@ func Measure(ctx context.Context, c Change) Strength {
 		for i, t := range m.targets {
 			round, more = append(round, m.screen(ctx, t, len(m.targets)-i)...), more || len(t.waiting) > 0
 		}
-		slices.SortStableFunc(round, func(a, b *fault) int { return cmp.Or(a.turn-b.turn, cmp.Compare(a.cost, b.cost)) })
+		// What has passed its fast trials is the likeliest to survive, and can share runs.
+		slices.SortStableFunc(round, inTurn)
+		m.settle(ctx, slices.DeleteFunc(slices.Clone(round), func(f *fault) bool { return !f.quiet }))
 		m.settle(ctx, round)
 	}
 	return m.sum()
@@ -148,7 +153,7 @@ func (m *measurement) plan() {
 				t.waiting = append(t.waiting, &fault{edit: byLine[line][i], in: t, line: line, turn: turn})
 			}
 		}
-		slices.SortStableFunc(t.waiting, func(a, b *fault) int { return cmp.Or(a.turn-b.turn, cmp.Compare(a.cost, b.cost)) })
+		slices.SortStableFunc(t.waiting, inTurn)
 		if len(t.waiting)+len(t.statements) > 0 {
 			m.targets, m.faults = append(m.targets, t), append(m.faults, t.waiting...)
 		}
@@ -209,7 +214,7 @@ func (m *measurement) screen(ctx context.Context, t *target, files int) (open []
 		case f.result.Status == trial.Invalid:
 			f.fate, f.judged = invalid, true
 		default:
-			f.quiet = switched && found.Whole && (f.result.Status == trial.Passed || !f.result.Ran)
+			f.quiet = switched && found.Whole && (f.result.Status != trial.Untried || !f.result.Ran)
 		}
 	}
 	var traps patch.Patch
