@@ -112,7 +112,8 @@ func strengthNotes(found search.Strength) (notes []Reason) {
 		Cure:    "Raise --strength-budget and --budget, or name a quicker command.",
 	}
 	if r := found.Obstacle; r != nil {
-		untried.Message = "No fault was tried, since the command fails in isolation: " + cmp.Or(r.Diagnostics[0].Message, "no cause was read")
+		untried.Message = "No fault was tried, since the command fails in isolation: " + cmp.Or(r.Diagnostics[0].Message,
+			"no cause was read")
 		untried.Cure = "Name a command whose tests need no network and no service."
 	}
 	if found.Untried > 0 {

@@ -37,13 +37,14 @@ var searchPart = lang.Search{
 	},
 	Truths: []string{"bool", "_Bool", "int"},
 	// An index out of range and a null pointer end alike.
-	Miscount:   regexp.MustCompile(`Segmentation fault|Floating point exception|std::(out_of_range|length_error|bad_alloc)`),
-	Length:     lang.OneLength("%s.size()"),
-	Lists:      regexp.MustCompile(`^(std::)?(vector|map|set|list)|\[\]$`),
-	Texts:      regexp.MustCompile(`^(std::)?string`),
-	Numbers:    regexp.MustCompile(`^(u?int\d*(_t)?\b|long|char$|size_t|float|double)|\.(size|length)\(\)$`),
-	Incidental: regexp.MustCompile(`^(\w+(\.|->|::))*((?i:log|debug)(_\w+)?|perror|u?sleep|reserve|[mc]alloc|realloc|free)\(|^fprintf\(stderr`),
-	Builder:    regexp.MustCompile(`.`), // a runner builds nothing, and any program may
+	Miscount: regexp.MustCompile(`Segmentation fault|Floating point exception|std::(out_of_range|length_error|bad_alloc)`),
+	Length:   lang.OneLength("%s.size()"),
+	Lists:    regexp.MustCompile(`^(std::)?(vector|map|set|list)|\[\]$`),
+	Texts:    regexp.MustCompile(`^(std::)?string`),
+	Numbers:  regexp.MustCompile(`^(u?int\d*(_t)?\b|long|char$|size_t|float|double)|\.(size|length)\(\)$`),
+	Incidental: regexp.MustCompile(`^(\w+(\.|->|::))*((?i:log|debug)(_\w+)?|` +
+		`perror|u?sleep|reserve|[mc]alloc|realloc|free)\(|^fprintf\(stderr`),
+	Builder: regexp.MustCompile(`.`), // a runner builds nothing, and any program may
 	Trials: lang.Trials{
 		Pick: "darn_pick(%d, %d)", MaxSize: 120 << 10, Equip: equip, Fixed: regexp.MustCompile(`^[^{(=]*\bconst(expr|eval)\b`),
 		Probe: `DARN_PROBE(%d, %s);`, Expect: "assert(%s == %s);",

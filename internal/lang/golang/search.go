@@ -65,9 +65,10 @@ var (darnOnce darnsync.Once; darnPicked int; darnReached *darnos.File; darnMet [
 func darnPick(first, end int) int {
 	darnOnce.Do(func() {
 		var err error
+		drive := darnexec.Command("bash", darnos.Getenv("DARN_RIG")+"/drive.sh", darnconv.Itoa(darnos.Getpid()))
 		if darnPicked, err = darnconv.Atoi(darnos.Getenv("DARN_PICK")); err == nil && darnPicked == 0 {
 			darnReached, _ = darnos.OpenFile(darnos.Getenv("DARN_REACHED"), darnos.O_WRONLY|darnos.O_APPEND, 0)
-		} else if err != nil && darnexec.Command("bash", darnos.Getenv("DARN_RIG")+"/drive.sh", darnconv.Itoa(darnos.Getpid())).Run() != nil {
+		} else if err != nil && drive.Run() != nil {
 			darnos.Exit(1)
 		}
 	})

@@ -41,13 +41,14 @@ var searchPart = lang.Search{
 		"number %s++", "number %s--", "list %s.sort(null)", "list Collections.reverse(%s)", "list %[1]s.add(%[2]s)",
 		"number,text %[1]s += %[2]s", "number %[1]s -= %[2]s",
 	},
-	Truths:     []string{"boolean", "Boolean"},
-	Miscount:   regexp.MustCompile(`^[\w.]*(OutOfBounds|Arithmetic|NegativeArraySize|StackOverflow|OutOfMemory)\w+:`),
-	Length:     length,
-	Lists:      regexp.MustCompile(`^(new )?(Array|Hash|Linked|Tree)?(List|Map|Set)\b|\[\]$`),
-	Texts:      regexp.MustCompile(`^String`),
-	Numbers:    regexp.MustCompile(`^(int\b|Integer|long|char$|byte|float|double)|\.(length|(size|length)\(\))$`),
-	Incidental: regexp.MustCompile(`^(\w+\.)*((?i:log|logger)\.\w+|sleep|ensureCapacity)\(|^new (\w+(Exception|Error)\(|(StringBuilder|ArrayList|Hash\w+)(<.*>)?\(\d)`),
+	Truths:   []string{"boolean", "Boolean"},
+	Miscount: regexp.MustCompile(`^[\w.]*(OutOfBounds|Arithmetic|NegativeArraySize|StackOverflow|OutOfMemory)\w+:`),
+	Length:   length,
+	Lists:    regexp.MustCompile(`^(new )?(Array|Hash|Linked|Tree)?(List|Map|Set)\b|\[\]$`),
+	Texts:    regexp.MustCompile(`^String`),
+	Numbers:  regexp.MustCompile(`^(int\b|Integer|long|char$|byte|float|double)|\.(length|(size|length)\(\))$`),
+	Incidental: regexp.MustCompile(`^(\w+\.)*((?i:log|logger)\.\w+|sleep|ensureCapacity)\(|` +
+		`^new (\w+(Exception|Error)\(|(StringBuilder|ArrayList|Hash\w+)(<.*>)?\(\d)`),
 	TestImport: regexp.MustCompile(`(?m)^import (static )?org\.junit`),
 	Trials: lang.Trials{
 		// A method holds 64 KiB of code.

@@ -29,7 +29,8 @@ func (x *index) parse(file string) *lang.File {
 	if _, ok := x.files[file]; !ok && x.Pack.Grammar(file) != "" {
 		src := x.Project.Read(file)
 		imports := x.Pack.Search.TestImport
-		helper := !x.Pack.IsTest(file) && slices.Index(x.Files, file) != 0 && (helpsTests.MatchString(file) || imports != nil && imports.Match(src))
+		helper := !x.Pack.IsTest(file) && slices.Index(x.Files, file) != 0 &&
+			(helpsTests.MatchString(file) || imports != nil && imports.Match(src))
 		if x.files[file] = nil; !helper && !lang.Generated(file, src) {
 			x.files[file] = x.Pack.Parse(file, src)
 		}

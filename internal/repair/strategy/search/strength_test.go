@@ -44,14 +44,14 @@ func TestMeasure(t *testing.T) {
 				Site: lang.Site{Project: project, Command: line, Dir: ".", Runner: command}, Packs: all.Packs,
 				Before: project.With(gone), Run: command.Run, Notify: func(step string) { t.Log(step) },
 			})
-			got := fmt.Sprintln("caught", found.Caught)
+			got := fmt.Appendln(nil, "caught", found.Caught)
 			for _, s := range found.Survivors {
-				got += fmt.Sprintf("%s:%d: %s\n", s.File, s.Line.Line, s.Replace)
+				got = fmt.Appendf(got, "%s:%d: %s\n", s.File, s.Line.Line, s.Replace)
 			}
 			for _, u := range found.Unrun {
-				got += fmt.Sprintf("%s:%d-%d unrun, with %d\n", u.File, u.Line.Line, u.Last, u.Faults)
+				got = fmt.Appendf(got, "%s:%d-%d unrun, with %d\n", u.File, u.Line.Line, u.Last, u.Faults)
 			}
-			if got != want || found.Untried > 0 {
+			if string(got) != want || found.Untried > 0 {
 				t.Errorf("got, with %d untried\n%swant\n%s", found.Untried, got, want)
 			}
 		})
@@ -76,9 +76,12 @@ func (s *script) Try(_ context.Context, _ *source.Project, task lang.Task) (*dia
 func (s *script) measure(ctx context.Context, t *testing.T, src string) Strength {
 	before := source.Open(t.TempDir())
 	return Measure(ctx, Change{
-		Site:  lang.Site{Project: before.With(map[string][]byte{"a.py": []byte(src)}), Command: "ruff check && pytest", Dir: ".", Runner: s},
+		Site: lang.Site{Project: before.With(map[string][]byte{"a.py": []byte(src)}), Command: "ruff check && pytest", Dir: ".",
+			Runner: s},
 		Packs: all.Packs, Before: before, Notify: func(string) {},
-		Run: func(ctx context.Context, p *source.Project) (*diag.Report, error) { return s.run(string(p.Read("a.py"))), ctx.Err() },
+		Run: func(ctx context.Context, p *source.Project) (*diag.Report, error) {
+			return s.run(string(p.Read("a.py"))), ctx.Err()
+		},
 	})
 }
 
