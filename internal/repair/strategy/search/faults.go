@@ -3,11 +3,11 @@ package search
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
