@@ -37,10 +37,25 @@ func byModel(t *testing.T, mode, words string) app.Options {
 
 func block(code string) turn { return turn{text: "Here.\n\n```python\n" + code + "```\n"} }
 
-func TestBothProvidersRepairSeveralFilesWithTools(t *testing.T) {
-	for _, mode := range []string{"claude", "openai"} {
-		t.Run(mode, func(t *testing.T) {
-			o := byModel(t, mode, splitsNothing)
+// apis holds the repair mode and the model that lead to each API.
+var apis = map[string][2]string{"messages": {"claude", ""}, "completions": {"openai", "gemini-3-pro"}, "responses": {"openai", currentModel}}
+
+func TestNoAPIsUnfinishedReplyIsTaken(t *testing.T) {
+	for api, c := range apis {
+		o, answer := byModel(t, c[0], splitsWords), block(rightInitials)
+		o.Model, o.Attempts, answer.cut = c[1], 1, true
+		standIn(t, inTurn(answer))
+		if r := fix(t, o); r.Success || !strings.Contains(lastAdapter(r).Reason, "was not finished") {
+			t.Errorf("%s: %+v", api, lastAdapter(r))
+		}
+	}
+}
+
+func TestEachAPIRepairsSeveralFilesWithTools(t *testing.T) {
+	for api, c := range apis {
+		t.Run(api, func(t *testing.T) {
+			o := byModel(t, c[0], splitsNothing)
+			o.Model = c[1]
 			o.MinConfidence = app.Guess // no test calls split itself, so none pins it
 			seen := standIn(t, inTurn(
 				turn{status: 529}, turn{broken: true},
@@ -71,7 +86,7 @@ func TestBothProvidersRepairSeveralFilesWithTools(t *testing.T) {
 			for _, said := range []string{
 				"words.py:1: def split", "return [text]", "may be read", "The command fails.", "The command passes.",
 			} {
-				if !strings.Contains((*seen)[5].raw, said) {
+				if last := (*seen)[5]; last.api != api || !strings.Contains(last.raw, said) {
 					t.Errorf("no tool said %q", said)
 				}
 			}

@@ -60,7 +60,7 @@ func (r *run) adapter() model.Adapter {
 	case r.RepairMode == "claude":
 		return &model.Chat{Called: "claude", Provider: llm.Claude{Link: link, Model: r.Model}, Meter: &r.meter}
 	case r.RepairMode == "openai":
-		return &model.Chat{Called: "openai", Provider: llm.OpenAI{Link: link, Model: r.Model}, Meter: &r.meter}
+		return &model.Chat{Called: "openai", Provider: &llm.OpenAI{Link: link, Model: r.Model}, Meter: &r.meter}
 	case r.RepairMode == "sampling":
 		return &model.Chat{Called: "sampling", Provider: llm.Sampler(r.sample), Meter: &r.meter, Toolless: true}
 	case r.RepairMode == "agent":

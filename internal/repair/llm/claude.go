@@ -25,12 +25,15 @@ type claudeChat struct {
 	params   anthropic.MessageNewParams
 }
 
-// Begin implements Provider. The tools and the system prompt are marked for the cache.
+// Begin implements Provider. One mark for the cache follows the tools and the system prompt, which all attempts share.
+// The other moves to the end of each request, so that the next one reads every earlier turn from the cache.
 func (c Claude) Begin(system string, tools []Tool) Chat {
 	options := append(anthropic.DefaultClientOptions(), option.WithMaxRetries(0), option.WithHTTPClient(&http.Client{Transport: c.Link}))
 	chat := &claudeChat{Link: c.Link, messages: anthropic.NewMessageService(options...), params: anthropic.MessageNewParams{
 		Model:  cmp.Or(c.Model, anthropic.ModelClaudeSonnet5_6),
 		System: []anthropic.TextBlockParam{{Text: system, CacheControl: anthropic.NewCacheControlEphemeralParam()}},
+
+		CacheControl: anthropic.NewCacheControlEphemeralParam(),
 	}}
 	for _, t := range tools {
 		chat.params.Tools = append(chat.params.Tools, anthropic.ToolUnionParam{OfTool: &anthropic.ToolParam{
@@ -48,9 +51,7 @@ func (c *claudeChat) Send(ctx context.Context, turn Turn, maxTokens int) (Reply,
 		blocks = append(blocks, anthropic.NewToolResultBlock(r.ID, r.Text, r.Failed))
 	}
 	if turn.Text != "" {
-		blocks = append(blocks, anthropic.ContentBlockParamUnion{
-			OfText: &anthropic.TextBlockParam{Text: turn.Text, CacheControl: anthropic.NewCacheControlEphemeralParam()},
-		})
+		blocks = append(blocks, anthropic.NewTextBlock(turn.Text))
 	}
 	params := c.params
 	params.MaxTokens, params.Messages = int64(maxTokens), append(slices.Clip(params.Messages), anthropic.NewUserMessage(blocks...))
