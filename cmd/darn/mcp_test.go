@@ -1,11 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"os"
 	"os/exec"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -13,6 +16,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/darn/darn/internal/server/ops"
 	"github.com/darn/darn/internal/testkit"
 )
 
@@ -41,7 +45,7 @@ func connect(t testing.TB, transport sdk.Transport, revision string, o *sdk.Clie
 		if err != nil {
 			t.Fatal(err)
 		}
-		schema, _ := json.Marshal(listed.OutputSchema)
+		schema, _ := json.Marshal(cmp.Or[any](listed.OutputSchema, true))
 		c.outputs[listed.Name] = resolve(t, schema)
 	}
 	return c
@@ -147,12 +151,84 @@ func TestALongReplyIsShortened(t *testing.T) {
 	t.Parallel()
 	testkit.Need(t, "node")
 	s := newSite(t)
-	c := connect(t, &sdk.CommandTransport{Command: s.command(testkit.Project(t, nil), "mcp")}, revisions[1], nil)
-	got := c.call("fix", object{"command": `node -e 'console.log("first\n" + "é\n".repeat(1e4) + "last")'`}).
+	s.add(owner, "empty", nil)
+	got := s.serve().overHTTP(owner, nil).call("fix", object{"app_name": "empty", "command": `node -e 'console.log("first\n" + "é\n".repeat(1e4) + "last")'`}).
 		has(t, "shortened", "These are not whole: finalOutput.")
 	if output := got.text("finalOutput"); len(got.body) > 16<<10 || !strings.HasPrefix(output, "first") ||
 		!strings.HasSuffix(output, "last\n") {
 		t.Error(got)
+	}
+}
+
+func (s *site) ownServer(dir string, args ...string) sdk.Transport {
+	return &sdk.CommandTransport{Command: s.command(dir, append([]string{"mcp"}, args...)...)}
+}
+
+func TestAProjectsOwnServerSparesTheAgentsContext(t *testing.T) {
+	t.Parallel()
+	testkit.Need(t, "node")
+	files := map[string]string{}
+	for i := range 6 {
+		files[fmt.Sprintf("cart%d.js", i)] = brokenCart
+		files["all.js"] += fmt.Sprintf("require('./cart%d').total([1]);\n", i)
+	}
+	c := connect(t, newSite(t).ownServer(testkit.Project(t, files)), revisions[1], nil)
+	list, err := c.session.ListTools(t.Context(), nil)
+	if text, _ := json.Marshal(list); err != nil || len(text) >= 8000 {
+		t.Errorf("the list has %d bytes: %v", len(text), err)
+	}
+	for _, listed := range list.Tools {
+		if reads := regexp.MustCompile(`^(get|list|diff|describe)_`).MatchString(listed.Name); listed.Annotations.ReadOnlyHint != reads {
+			t.Errorf("%s has %+v", listed.Name, listed.Annotations)
+		}
+	}
+	for _, op := range ops.Table {
+		if op.Tool && c.outputs[op.Name] == nil {
+			t.Errorf("%s is not listed", op.Name)
+		}
+	}
+	c.call("describe_tool", object{"name": "fix"}).has(t, "inputSchema.properties.maxAttempts.maximum", "5")
+	c.call("describe_tool", object{"name": "approve_review"}).has(t, "error.code", "not_found")
+	got := c.call("fix", object{"command": "node all.js", "maxAttempts": 2}).has(t, "applied", "true", "files.5", "cart5.js")
+	if len(got.body) >= 3000 || strings.Count(got.text("diff"), "\n+"+soundCart) != 6 {
+		t.Error(got)
+	}
+	c.call("get_run", object{"run_id": got.text("run")}).has(t, "diff", got.text("diff"), "fixes.5.result", "success")
+	got = c.call("fix", object{"command": `node -e 'console.log("noise\n".repeat(1e4)); throw new Error("lost")'`, "repair_mode": "none"})
+	if len(got.body) >= 3000 || !strings.Contains(got.text("bugs.0.message"), "lost") || !strings.Contains(got.text("shortened"), "get_run") {
+		t.Error(got)
+	}
+}
+
+func TestACallEndsWithItsBudgetAndWritesNothingLater(t *testing.T) {
+	t.Parallel()
+	testkit.Need(t, "node")
+	s, b := newSite(t), newBarrier(t)
+	dir := s.add(owner, "shop", shop())
+	c, args := connect(t, s.ownServer(dir, "--user", owner), revisions[1], nil), held(b)
+	c.call("fix", object{"budget": "soon"}).has(t, "error.code", "invalid")
+	args["budget"], args["timeout"] = 2000, 600_000
+	got := c.call("fix", args).has(t, "stopReason", "budget", "applied", "false")
+	testkit.Await(t, "the command has been ended", func() bool { return b.waiting.Load() == 0 })
+	if b.open(); testkit.Read(t, dir, "cart.js") != brokenCart || !strings.Contains(got.text("next"), "resume") {
+		t.Error(got)
+	}
+	c.call("resume", object{"run_id": got.text("run")}).has(t, "applied", "true")
+}
+
+func TestCodexGetsNoLongerThanItIsKnownToWait(t *testing.T) {
+	t.Parallel()
+	testkit.Need(t, "node")
+	for flags, refused := range map[string]bool{"": true, "--budget 5m": false} {
+		session, err := sdk.NewClient(&sdk.Implementation{Name: "codex-mcp-client"}, nil).
+			Connect(t.Context(), newSite(t).ownServer(testkit.Project(t, shop()), strings.Fields(flags)...), nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		result, err := session.CallTool(t.Context(), &sdk.CallToolParams{Name: "fix", Arguments: object{"command": testCart, "budget": 120_000}})
+		if session.Close(); err != nil || result.IsError != refused {
+			t.Errorf("with %q: %v, %v", flags, result, err)
+		}
 	}
 }
 

@@ -21,14 +21,21 @@ import (
 
 func (a *program) mcpCommand() *cobra.Command {
 	var user string
-	cmd := a.serviceCommand("mcp", "Offer darn's tools to a coding agent, on standard input and output",
+	var cmd *cobra.Command
+	cmd = a.serviceCommand("mcp", "Offer darn's tools to a coding agent, on standard input and output",
 		&serviceFlags{}, false, func(ctx context.Context, s *ops.Service) error {
 			dir, err := os.Getwd()
 			if err != nil {
 				return err
 			}
-			return mcp.Stdio(ctx, s, ops.Caller{User: user, Dir: dir}, version())
+			budget := mcp.UsualBudget
+			if flag := cmd.Flag("budget"); flag.Changed {
+				budget = time.Duration(*flag.Value.(*duration))
+			}
+			return mcp.Stdio(ctx, s, ops.Caller{User: user, Dir: dir}, budget, version())
 		})
+	budget := cmd.Flag("budget")
+	budget.Usage, budget.DefValue = "limit on one call; keep it 10s below the client's timeout", mcp.UsualBudget.String()
 	cmd.Flags().StringVar(&user, "user", record.Local, "the `user` whose apps and records the tools reach")
 	return cmd
 }

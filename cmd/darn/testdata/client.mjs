@@ -24,7 +24,7 @@ for (const sdk of [
     client.setRequestHandler(sdk.sampling, async () => ({ role: "assistant", model: "test", content: { type: "text", text: "```js\n" + broken.replace("prcie", "price") + "```" } }));
     await client.connect(transport);
     const tools = Object.fromEntries((await client.listTools()).tools.map((tool) => [tool.name, tool]));
-    assert.deepEqual([tools.fix.annotations.destructiveHint, tools.verify.annotations.readOnlyHint], [true, true]);
+    assert.deepEqual([tools.fix.annotations.destructiveHint, tools.get_run.annotations.readOnlyHint], [true, true]);
     const call = async (name, input) => {
       const result = await client.callTool({ name, arguments: input });
       assert.ok(!result.isError, result.content[0].text);

@@ -5,8 +5,8 @@ import (
 	"context"
 	"encoding/json"
 	"strings"
+	"time"
 
-	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/darn/darn/internal/server/ops"
@@ -24,35 +24,28 @@ const sessionless = "2026-07-28"
 type server struct {
 	service *ops.Service
 	caller  ops.Caller
+	budget  time.Duration // of a call that names none
 	parked  pending
 }
 
-// NewServer returns the tools for a caller.
-func NewServer(service *ops.Service, caller ops.Caller, version string) *sdk.Server {
-	s := &server{service: service, caller: caller}
+// own reports whether it serves one project to an agent, who pays for each byte with its context.
+func (s *server) own() bool { return s.caller.Dir != "" }
+
+func (s *server) tools(version string) *sdk.Server {
 	tools := sdk.NewServer(&sdk.Implementation{Name: "darn", Version: version}, &sdk.ServerOptions{Instructions: instructions})
+	list := describe
+	if s.own() {
+		list = outline
+		tools.AddTool(describeTool, s.describeTool)
+	}
 	for _, op := range ops.Table {
 		if op.Tool {
-			tools.AddTool(describe(op), func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+			tools.AddTool(list(op), func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 				return s.call(ctx, op, request), nil
 			})
 		}
 	}
 	return tools
-}
-
-func describe(op *ops.Op) *sdk.Tool {
-	out := op.Output()
-	out.Properties["next"] = &jsonschema.Schema{Type: "string", Description: "the call that usually follows"}
-	out.Properties["shortened"] = &jsonschema.Schema{Type: "string", Description: "what was left out, to keep the reply short"}
-	return &sdk.Tool{
-		Name: op.Name, Description: op.About, InputSchema: op.Input(), OutputSchema: out,
-		Annotations: &sdk.ToolAnnotations{
-			Title:        strings.ToUpper(op.Name[:1]) + strings.ReplaceAll(op.Name[1:], "_", " "),
-			ReadOnlyHint: op.Effect == ops.Reads, DestructiveHint: new(op.Effect == ops.Writes),
-			IdempotentHint: op.Repeatable || op.Effect == ops.Reads, OpenWorldHint: new(op.Long),
-		},
-	}
 }
 
 func (s *server) call(ctx context.Context, op *ops.Op, request *sdk.CallToolRequest) *sdk.CallToolResult {
@@ -94,6 +87,15 @@ func (s *server) result(op *ops.Op, w *work) *sdk.CallToolResult {
 	if strings.Contains(op.Route, ops.WalkFix) {
 		w.reply.Fields["session_token"], _ = json.Marshal(s.caller.User) // it is a text
 	}
-	text := shorten(w.reply)
+	switch {
+	case s.own() && op.MakesRun:
+		return answer(digest(w.reply))
+	case op.Name == "get_run":
+		return answer(shorten(w.reply, maxRun))
+	}
+	return answer(shorten(w.reply, maxReply))
+}
+
+func answer(text []byte) *sdk.CallToolResult {
 	return &sdk.CallToolResult{StructuredContent: json.RawMessage(text), Content: []sdk.Content{&sdk.TextContent{Text: string(text)}}}
 }

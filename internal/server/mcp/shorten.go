@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -10,17 +11,17 @@ import (
 	"github.com/darn/darn/internal/server/ops"
 )
 
-// maxReply is the size in bytes to which a reply is cut.
-const maxReply = 16 << 10
+// The sizes in bytes to which a reply is cut, and that of get_run, which is asked for what others leave out.
+const maxReply, maxRun = 16 << 10, 64 << 10
 
 // pages names the lists that have a cursor, which would skip what was cut from them.
 var pages = []string{"intents", "reviews", "apps"}
 
 // shorten returns a reply as JSON that a model can afford to read. It keeps the fields and their types, and cuts
 // the longest texts and lists, ever shorter until the whole fits. shortened says what is missing.
-func shorten(reply ops.Reply) []byte {
+func shorten(reply ops.Reply, size int) []byte {
 	for level := 0; ; level++ {
-		c := cutter{text: max(4000>>level, 200), items: max(64>>level, 1), cut: map[string]bool{}}
+		c := cutter{text: max(maxRun>>level, 200), items: max(1024>>level, 1), cut: map[string]bool{}}
 		fields := map[string]any{}
 		for key, raw := range reply.Fields {
 			var value any
@@ -37,15 +38,22 @@ func shorten(reply ops.Reply) []byte {
 			fields["next"] = next
 		}
 		if len(c.cut) > 0 {
-			fields["shortened"] = "These are not whole: " + strings.Join(slices.Sorted(maps.Keys(c.cut)), ", ") + "."
+			more, _ := fields["shortened"].(string)
+			fields["shortened"] = strings.TrimSpace("These are not whole: " + strings.Join(slices.Sorted(maps.Keys(c.cut)), ", ") + ". " + more)
 		}
-		var text strings.Builder
-		encoder := json.NewEncoder(&text)
-		encoder.SetEscapeHTML(false)
-		if _ = encoder.Encode(fields); text.Len() <= maxReply || c.items == 1 {
-			return []byte(strings.TrimSpace(text.String()))
+		if text := encode(fields); len(text) <= size || c.items == 1 {
+			return text
 		}
 	}
+}
+
+// encode returns plain data as JSON, with no more escapes than it needs.
+func encode(value any) []byte {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value)
+	return bytes.TrimSpace(text.Bytes())
 }
 
 type cutter struct {
@@ -57,7 +65,7 @@ func (c cutter) value(key string, value any) any {
 	switch v := value.(type) {
 	case string:
 		// Output has its start at one end and its verdict at the other.
-		if len(v) > c.text && key != "next_cursor" {
+		if len(v) > c.text && key != "next_cursor" && key != "next" {
 			c.cut[key] = true
 			return strings.ToValidUTF8(fmt.Sprintf("%s\n[%d bytes left out]\n%s", v[:c.text/2], len(v)-c.text, v[len(v)-c.text/2:]), "")
 		}

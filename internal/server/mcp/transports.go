@@ -20,9 +20,10 @@ const (
 	maxIdle     = 30 * time.Minute
 )
 
-// Stdio serves a caller on standard input and output, until the input ends or ctx does.
-func Stdio(ctx context.Context, service *ops.Service, caller ops.Caller, version string) error {
-	if err := NewServer(service, caller, version).Run(ctx, &sdk.StdioTransport{}); !errors.Is(err, context.Canceled) {
+// Stdio serves a caller on standard input and output, until the input ends or ctx does. budget is that of a call which names none.
+func Stdio(ctx context.Context, service *ops.Service, caller ops.Caller, budget time.Duration, version string) error {
+	s := &server{service: service, caller: caller, budget: budget}
+	if err := s.tools(version).Run(ctx, &sdk.StdioTransport{}); !errors.Is(err, context.Canceled) {
 		return err
 	}
 	return nil
@@ -40,7 +41,7 @@ func Endpoints(service *ops.Service, version string) func(user string) http.Hand
 
 // endpoint serves both revisions. The SDK needs sessions to put questions to an older client, and none for a newer one.
 func endpoint(service *ops.Service, user, version string) http.Handler {
-	tools := NewServer(service, ops.Caller{User: user}, version)
+	tools := (&server{service: service, caller: ops.Caller{User: user}, budget: UsualBudget}).tools(version)
 	handler := func(stateless bool) http.Handler {
 		// The server around it has checked the host, against the names that it was given.
 		return sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return tools }, &sdk.StreamableHTTPOptions{

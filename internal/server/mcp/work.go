@@ -3,6 +3,8 @@ package mcp
 import (
 	"context"
 	"encoding/json"
+	"errors"
+	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -47,12 +49,17 @@ func (s *server) workFor(ctx context.Context, op *ops.Op, request *sdk.CallToolR
 	if request.ProtocolVersion() >= sessionless {
 		ctx = context.WithoutCancel(ctx)
 	}
-	ctx, cancel := context.WithCancel(ctx)
+	budget, err := s.takeBudget(request, args)
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, budget+grace)
 	w := &work{
 		op: op, cancel: cancel, progress: make(chan string, 64), questions: make(chan *sdk.CreateMessageParams),
 		answers: make(chan sdk.InputResponse, 1), ended: make(chan struct{}),
 	}
 	caller := s.caller
+	caller.Deadline = time.Now().Add(budget)
 	caller.Progress = func(e app.Event) {
 		select {
 		case w.progress <- e.Message:
@@ -69,7 +76,9 @@ func (s *server) workFor(ctx context.Context, op *ops.Op, request *sdk.CallToolR
 	go func() {
 		defer close(w.ended)
 		defer cancel()
-		w.reply, w.err = s.service.Call(ctx, op, caller, args)
+		if w.reply, w.err = s.service.Call(ctx, op, caller, args); w.err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
+			w.err = outOfTime()
+		}
 	}()
 	return w, nil
 }

@@ -14,6 +14,10 @@ func afterRun(r *app.Result) string {
 		return "The command passes, so no call is needed."
 	case r.StopReason == "corrected":
 		return fmt.Sprintf("Call resume with run_id %q.", r.Run)
+	case r.StopReason == "budget" && !r.Applied:
+		return fmt.Sprintf("To go on, call resume with run_id %q and a larger budget.", r.Run)
+	case r.StopReason == "timeout" && !r.Applied:
+		return "One run of the command may take a third of the budget. If it is only slow, call again with a larger budget."
 	case r.Applied:
 		return fmt.Sprintf("The patch is written: read the files again before you edit them. To take it back, call "+
 			"undo with run_id %q.", r.Run)

@@ -12,6 +12,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
@@ -83,6 +84,8 @@ type Caller struct {
 	User string
 	// Dir is the project that is meant where no app is named, or "".
 	Dir string
+	// Deadline, unless it is zero, is when the caller wants the reply.
+	Deadline time.Time
 	// Progress and Sample are as in app.Options, and may be nil.
 	Progress func(app.Event)
 	Sample   func(ctx context.Context, system, prompt string, maxTokens int) (string, error)

@@ -34,8 +34,17 @@ func (c *call) choose(ctx context.Context, o app.Options, r repairing) (app.Opti
 	if r.Retries != nil {
 		o.ProviderRetries = cmp.Or(int(*r.Retries), -1)
 	}
+	o.Budget = c.inTime(o.Budget)
 	o.Run, o.Progress, o.Sample = c.run, c.Progress, c.Sample
 	return c.api.Bind(ctx, o)
+}
+
+// inTime returns a limit, or what is left until the caller's deadline if that is less.
+func (c *call) inTime(limit time.Duration) time.Duration {
+	if c.Deadline.IsZero() {
+		return limit
+	}
+	return min(limit, max(time.Until(c.Deadline).Round(time.Second), time.Second))
 }
 
 // registered returns the app of a name, or for "" the caller's own folder as an app. It has a folder.
@@ -71,6 +80,7 @@ func (c *call) options(ctx context.Context, name recordID, r repairing) (app.Wal
 func (c *call) optionsFor(ctx context.Context, registered app.App, r repairing) (o app.WalkOptions, err error) {
 	if o, err = c.Settings(ctx, registered.Dir); err == nil {
 		o.Dir, o.Allow = registered.Dir, slices.Concat(o.Allow, registered.Allow)
+		o.MaxTime = c.inTime(o.MaxTime*3/2) * 2 / 3 // a walk goes on to confirm what it has found
 		o.Options, err = c.choose(ctx, o.Options, r)
 	}
 	return o, err

@@ -133,6 +133,12 @@ func (c *call) resume(ctx context.Context, in resumeArgs) (*app.Result, error) {
 		return nil, err
 	}
 	o, err := h.Resumption(ctx, run)
+	// The run's own budget was that of an earlier call.
+	if err == nil && !c.Deadline.IsZero() {
+		var settings app.WalkOptions
+		settings, err = c.Settings(ctx, o.Dir)
+		o.Budget = settings.Budget
+	}
 	if err == nil {
 		o, err = c.choose(ctx, o, in.repairing)
 	}
