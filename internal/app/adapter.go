@@ -64,7 +64,7 @@ func (r *run) adapter() model.Adapter {
 	case r.RepairMode == "sampling":
 		return &model.Chat{Called: "sampling", Provider: llm.Sampler(r.sample), Meter: &r.meter, Toolless: true}
 	case r.RepairMode == "agent":
-		return model.Agent{Line: r.AgentCmd, Limit: r.ProviderTimeout, Meter: &r.meter}
+		return r.agent()
 	}
 	return nil
 }

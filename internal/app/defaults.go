@@ -18,6 +18,9 @@ const maxCommand = 64 << 10
 // WithDefaults returns the options with a value for each that has none. No other place knows the defaults.
 func (o Options) WithDefaults() Options {
 	o.Attempts, o.MaxBugs, o.Budget = cmp.Or(o.Attempts, 3), cmp.Or(o.MaxBugs, 100), cmp.Or(o.Budget, 10*time.Minute)
+	if o.Agent != "" {
+		o.RepairMode = cmp.Or(o.RepairMode, "agent")
+	}
 	o.RepairMode, o.MinConfidence = cmp.Or(o.RepairMode, "deterministic"), cmp.Or(o.MinConfidence, Likely)
 	o.ProviderRetries, o.ProviderTimeout = cmp.Or(o.ProviderRetries, 2), cmp.Or(o.ProviderTimeout, 10*time.Minute)
 	o.MaxModelTokens, o.Research = cmp.Or(o.MaxModelTokens, 500_000), cmp.Or(o.Research, "local")
@@ -32,6 +35,21 @@ func (o *Options) complete() error {
 	if o.Progress == nil {
 		o.Progress = func(Event) {}
 	}
+	return cmp.Or(o.checkRanges(""), checkRules(o.DisabledRules), o.Upgrade.check())
+}
+
+// Check refuses the value of one flag, such as "--attempts", if it is out of range. The others must have their defaults.
+func (o WalkOptions) Check(flag string) error {
+	_, badLimit := o.limits()
+	_, badRule := o.rules("http://localhost")
+	if flag == "--storage-state" { // only a walk needs the file to be there
+		badRule = nil
+	}
+	return cmp.Or(o.WithDefaults().checkRanges(flag), checkRules(o.DisabledRules), badLimit, badRule)
+}
+
+// checkRanges refuses the value of one flag, or for "" of any.
+func (o Options) checkRanges(only string) error {
 	for _, rule := range []struct {
 		ok          bool
 		flag, takes string
@@ -49,7 +67,11 @@ func (o *Options) complete() error {
 		}, o.RepairMode) || o.RepairMode == "sampling" && o.Sample != nil,
 			"--repair-mode", "deterministic, none, claude, openai or agent; and sampling, from an MCP client that offers it"},
 		{runID.MatchString(o.Run), "the run's id", "r- and 12 hex digits"},
-		{o.RepairMode != "agent" || o.AgentCmd != "", "--agent-cmd", "the shell line of a coding agent, which --repair-mode agent needs"},
+		{o.Agent == "" || slices.Contains(AgentNames(), o.Agent), "--agent", "claude, codex, gemini or aider; --agent-cmd runs any other"},
+		{
+			o.RepairMode != "agent" || (o.Agent == "") != (o.AgentCmd == ""), "--agent-cmd",
+			"the shell line of a coding agent. --repair-mode agent needs either that or --agent",
+		},
 		{
 			o.RepairMode != "openai" || o.Model != "" || os.Getenv("OPENAI_BASE_URL") != "", "--model",
 			"the id of a model, which OpenAI's own server needs",
@@ -65,11 +87,11 @@ func (o *Options) complete() error {
 		},
 		{slices.Contains([]string{"", sandbox.Overlay, sandbox.Bind, sandbox.Copy}, o.Sandbox), "--sandbox", "overlay, bind or copy"},
 	} {
-		if !rule.ok {
+		if !rule.ok && (only == "" || only == rule.flag) {
 			return Refuse("usage", "It takes "+rule.takes+".", "The value of %s cannot be used.", rule.flag)
 		}
 	}
-	return cmp.Or(checkRules(o.DisabledRules), o.Upgrade.check())
+	return nil
 }
 
 var runID = regexp.MustCompile(`^(r-[0-9a-f]{12})?$`)

@@ -45,8 +45,10 @@ type Options struct {
 	Sample func(ctx context.Context, system, prompt string, maxTokens int) (string, error) `json:"-"`
 	// Adapter, if set, is asked in place of those.
 	Adapter Adapter `json:"-"`
-	// Model is the model's id, and AgentCmd the shell line of a coding agent.
-	Model, AgentCmd string
+	// Model is the model's id.
+	Model string
+	// Agent is "claude", "codex", "gemini" or "aider", and makes "agent" the default mode. AgentCmd is the shell line of any other.
+	Agent, AgentCmd string
 	// ProviderRetries is how often a request to a model is repeated; by default 2, and -1 for never.
 	ProviderRetries int
 	// ProviderTimeout limits one request, or one run of the agent; by default ten minutes.

@@ -131,9 +131,8 @@ func (a *API) reach(app App, o *WalkOptions) (web webapp.App, err error) {
 	if app.Start == "" && app.URL == "" {
 		return web, Refuse("usage", "Add it again with --start or --url.", "The app %s has no way to be reached.", app.Name)
 	}
-	web.Limits = walk.Limits{States: cmp.Or(o.MaxStates, 200), Depth: cmp.Or(o.MaxDepth, 10), Time: cmp.Or(o.MaxTime, 5*time.Minute)}
-	if l := web.Limits; l.States < 1 || l.States > 10_000 || l.Depth < 1 || l.Time < 0 {
-		return web, Refuse("usage", "--max-states takes 1 to 10000, and --max-depth 1 or more.", "A limit of the walk cannot be used.")
+	if web.Limits, err = o.limits(); err != nil {
+		return web, err
 	}
 	if web.Session.Rules, err = o.rules(cmp.Or(app.URL, "http://localhost")); err != nil {
 		return web, err
@@ -166,6 +165,14 @@ var (
 	headerLine  = regexp.MustCompile("^([\\w!#$%&'*+.^`|~-]+): *([^\\r\\n\\x00]*)$")
 	requestRule = regexp.MustCompile(`^[A-Za-z]+ /\S*$`)
 )
+
+func (o WalkOptions) limits() (walk.Limits, error) {
+	l := walk.Limits{States: cmp.Or(o.MaxStates, 200), Depth: cmp.Or(o.MaxDepth, 10), Time: cmp.Or(o.MaxTime, 5*time.Minute)}
+	if l.States < 1 || l.States > 10_000 || l.Depth < 1 || l.Time < 0 {
+		return l, Refuse("usage", "--max-states takes 1 to 10000, and --max-depth 1 or more.", "A limit of the walk cannot be used.")
+	}
+	return l, nil
+}
 
 func (o WalkOptions) rules(address string) (r browser.Rules, err error) {
 	r = browser.Rules{Headers: http.Header{}, Writes: o.AllowWrites, Allowed: o.AllowRequests, Offline: o.Offline}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/spf13/cobra"
@@ -68,12 +69,16 @@ type fixFlags struct {
 	sarif string
 }
 
-// check refuses what Fix would take for a default.
-func (o *fixFlags) check() error {
-	if o.Attempts == 0 || o.MaxBugs == 0 || o.Agents == 0 || o.MaxModelTokens == 0 {
-		return usage("--attempts takes 1 to 5, --agents 3 or more, and the others 1 or more.",
-			"None of --attempts, --agents, --max-bugs and --max-model-tokens can be 0.")
+// outOfRange makes each 0, which darn would take for a default, a number that it refuses.
+func outOfRange(numbers ...*int) {
+	for _, n := range numbers {
+		*n = cmp.Or(*n, -1)
 	}
+}
+
+// check keeps Fix from taking a value for a default.
+func (o *fixFlags) check() error {
+	outOfRange(&o.Attempts, &o.MaxBugs, &o.Agents, &o.MaxModelTokens)
 	if o.ProviderRetries <= 0 {
 		o.ProviderRetries--
 	}
@@ -101,8 +106,9 @@ func (o *fixFlags) addTo(cmd *cobra.Command) {
 		"`mode` of repair; none only diagnoses, and the last three add a model", "deterministic", "none", "claude", "openai", "agent")
 	choice(cmd, &o.Research, "research", defaults.Research, "`what` is read for a model", "none", "local", "web")
 	f.StringVar(&o.Model, "model", "", "the model's `id` (also --claude-model)")
+	choice(cmd, &o.Agent, "agent", "", "ask the coding agent of this `name` once darn's own strategies have run out", app.AgentNames()...)
 	f.StringVar(&o.AgentCmd, "agent-cmd", "",
-		"shell `line` of a coding agent: the task is on its standard input, and it edits its current folder")
+		"shell `line` of another coding agent: the task is on its standard input, and it edits its current folder")
 	f.IntVar(&o.ProviderRetries, "provider-retries", defaults.ProviderRetries, "how often a request to a model is repeated, 0 to 10")
 	o.ProviderTimeout = defaults.ProviderTimeout
 	f.Var((*duration)(&o.ProviderTimeout), "provider-timeout", "limit on one request to a model, or one run of the agent")

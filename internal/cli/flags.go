@@ -68,8 +68,20 @@ func viewFlags(cmd *cobra.Command, o *app.Options) {
 	choice(cmd, &o.Sandbox, "sandbox", "", "`kind` of scratch view, by default the best that works", "overlay", "bind", "copy")
 }
 
+// A word is a flag that takes one of a few, in any case.
+type word string
+
+func (w *word) Type() string   { return "string" }
+func (w *word) String() string { return string(*w) }
+
+func (w *word) Set(text string) error {
+	*w = word(strings.ToLower(strings.TrimSpace(text)))
+	return nil
+}
+
 func choice(cmd *cobra.Command, value *string, name, initial, help string, choices ...string) {
-	cmd.Flags().StringVar(value, name, initial, help+": "+strings.Join(choices, ", "))
+	*value = initial
+	cmd.Flags().Var((*word)(value), name, help+": "+strings.Join(choices, ", "))
 	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
 }
 

@@ -25,7 +25,7 @@ type serviceFlags struct {
 // forCallers holds the flags of darn walk that also set what is done for callers.
 var forCallers = []string{
 	"allow", "writable", "offline", "no-isolation", "sandbox", "budget", "min-confidence",
-	"repair-mode", "model", "agent-cmd", "max-model-tokens", "research", "browser",
+	"repair-mode", "model", "agent", "agent-cmd", "max-model-tokens", "research", "browser",
 }
 
 // flagSet returns the flags of darn walk, bound to these values.

@@ -1,33 +1,28 @@
 package cli
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/darn/darn/internal/app"
-	"github.com/darn/darn/internal/base/source"
+	"github.com/darn/darn/internal/base/spell"
 )
-
-// maxSettings is the size in bytes of the largest file of settings.
-const maxSettings = 1 << 20
 
 // notForProjects holds the keys that a project's file may not set, since
 // whoever can change the project could then widen what darn does.
 var notForProjects = []string{
 	"allow", "writable", "sandbox", "no-isolation", "edit-tests", "sarif",
-	"model", "claude-model", "agent-cmd", "research", "max-model-tokens",
+	"model", "claude-model", "agent", "agent-cmd", "research", "max-model-tokens",
 	"pr", "browser", "header", "storage-state", "allow-writes", "allow-request",
 }
 
@@ -46,38 +41,48 @@ func readAll(ctx context.Context, flags *pflag.FlagSet, known []string, dir stri
 	if err != nil {
 		return "", err
 	}
-	fromEnvironment := map[string]any{}
-	for _, key := range known {
-		if value := os.Getenv(variableOf(key)); value != "" {
-			fromEnvironment[key] = value
-		}
-	}
-	if command, err = setFlags(flags, fromEnvironment, "a DARN_* variable"); err != nil {
+	implyMode(flags)
+	if command, err = environmentLayer(known).apply(flags); err != nil {
 		return "", err
 	}
 	projectFile := filepath.Join(root, "darn.toml")
 	for _, path := range []string{projectFile, userFile()} {
-		settings, err := readSettings(path)
+		settings, err := fileLayer(path)
 		if err != nil {
 			return "", err
 		}
-		for _, key := range slices.Sorted(maps.Keys(settings)) {
-			if path == projectFile && widens(key, settings[key]) {
+		for _, key := range slices.Sorted(maps.Keys(settings.values)) {
+			if path == projectFile && widens(key, settings.values[key]) {
 				ignored(key)
-				delete(settings, key)
+				delete(settings.values, key)
 			} else if !slices.Contains(known, key) {
-				return "", badSettings(path, "there is no setting %q; the keys are the names of the flags, and command", key)
+				return "", unknownKey(settings.place(key), key, known)
 			}
 		}
-		named, err := setFlags(flags, settings, path)
+		named, err := settings.apply(flags)
 		if err != nil {
 			return "", err
 		}
-		if command == "" {
-			command = named
-		}
+		command = cmp.Or(command, named)
 	}
 	return command, nil
+}
+
+// implyMode lets the name of an agent choose the repair mode, unless one is chosen in the same place or above.
+func implyMode(flags *pflag.FlagSet) {
+	if flags.Changed("agent") && flags.Lookup("agent").Value.String() != "" && !flags.Changed("repair-mode") {
+		_ = flags.Set("repair-mode", "agent") // it takes any text
+	}
+}
+
+func unknownKey(place, key string, known []string) error {
+	hint, plain := "The keys are command and the names of the flags, under no [table].", strings.ToLower(strings.ReplaceAll(key, "_", "-"))
+	if slices.Contains(known, plain) {
+		hint = "Write it as " + plain + "."
+	} else if i := slices.IndexFunc(known, func(name string) bool { return spell.Near(plain, name) }); i >= 0 {
+		hint = "Did you mean " + known[i] + "?"
+	}
+	return badSettings(place, hint, "there is no setting %q", key)
 }
 
 func variableOf(key string) string {
@@ -85,8 +90,9 @@ func variableOf(key string) string {
 }
 
 func widens(key string, value any) bool {
-	return slices.Contains(notForProjects, key) || key == "offline" && value != true ||
-		key == "repair-mode" && value != "none" && value != "deterministic"
+	text := strings.ToLower(strings.TrimSpace(fmt.Sprint(value)))
+	return slices.Contains(notForProjects, key) || key == "offline" && text != "true" ||
+		key == "repair-mode" && text != "none" && text != "deterministic"
 }
 
 // knownKeys returns the flags of darn walk, which has those of every command that has settings, but for a verdict's strength.
@@ -113,57 +119,60 @@ func userFile() string {
 	return filepath.Join(dir, "darn", "config.toml")
 }
 
-func readSettings(path string) (map[string]any, error) {
-	if info, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	} else if err == nil && (!info.Mode().IsRegular() || info.Size() > maxSettings) {
-		return nil, badSettings(path, "it is not a file of at most 1 MiB")
-	}
-	text, err := os.ReadFile(path)
-	if err != nil {
-		return nil, badSettings(path, "%v", err)
-	}
-	if bytes.IndexByte(text, 0) >= 0 {
-		return nil, badSettings(path, "it is not saved as UTF-8")
-	}
-	var settings map[string]any
-	err = toml.Unmarshal(bytes.TrimPrefix(text, []byte(source.BOM)), &settings)
-	if decode, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := decode.Position()
-		path = fmt.Sprintf("%s:%d", path, line)
-	}
-	if err != nil {
-		return nil, badSettings(path, "%v", err)
-	}
-	return settings, nil
-}
-
-func setFlags(flags *pflag.FlagSet, settings map[string]any, from string) (command string, err error) {
-	for key, value := range settings {
+// apply sets each flag that has no value yet, and returns the layer's command.
+func (l layer) apply(flags *pflag.FlagSet) (command string, err error) {
+	hasAgent := flags.Changed("agent") || flags.Changed("agent-cmd")
+	for _, key := range slices.Sorted(maps.Keys(l.values)) {
 		flag := flags.Lookup(key)
-		if flag == nil || flag.Changed {
+		if flag == nil || flag.Changed || hasAgent && (key == "agent" || key == "agent-cmd") {
 			continue
 		}
-		values, isList := value.([]any)
+		values, isList := l.values[key].([]any)
 		if !isList {
-			values = []any{value}
+			values = []any{l.values[key]}
 		} else if _, takesList := flag.Value.(pflag.SliceValue); !takesList {
-			return "", badSettings(from, "%s takes one value, not a list", key)
+			return "", badSettings(l.place(key), correctIt, "%s takes one value, not a list", key)
 		}
-		for _, one := range values {
-			if err := flags.Set(key, fmt.Sprint(one)); err != nil {
-				return "", badSettings(from, "%v", err)
+		for _, value := range values {
+			if hint := set(flags, flag, value); hint != "" {
+				if key == "header" { // it may be a secret
+					value = "this"
+				}
+				return "", badSettings(l.place(key), hint, "%s cannot be %.100s", key, fmt.Sprintf("%q", fmt.Sprint(value)))
 			}
 		}
 	}
-	command, isText := settings["command"].(string)
-	if !isText && settings["command"] != nil {
-		return "", badSettings(from, "command takes a shell line in quotes")
+	implyMode(flags)
+	command, isText := l.values["command"].(string)
+	if !isText && l.values["command"] != nil {
+		return "", badSettings(l.place("command"), correctIt, "command takes a shell line in quotes")
 	}
 	return command, nil
 }
 
-func badSettings(from, format string, args ...any) error {
-	return app.Refuse("bad_settings", "Correct it there; darn fix --help lists the settings.", "%s: %s.",
-		from, fmt.Sprintf(format, args...))
+// takes says what a flag of each type can be.
+var takes = map[string]string{
+	"int": "a whole number", "bool": "true or false", "duration": `a time such as "90s" or "2m"; a bare number is milliseconds`,
+}
+
+// set gives a flag a value, or returns what it takes. The range is tried on flags of their own, so that no other value is blamed.
+func set(flags *pflag.FlagSet, flag *pflag.Flag, value any) (hint string) {
+	_, isTable := value.(map[string]any)
+	_, isList := value.([]any)
+	if isTable || isList || flags.Set(flag.Name, fmt.Sprint(value)) != nil {
+		return "It takes " + cmp.Or(takes[flag.Value.Type()], "a text in quotes") + "."
+	}
+	var alone walkFlags
+	_ = alone.flagSet().Set(flag.Name, fmt.Sprint(value)) // one that a walk lacks has no range
+	o, err := alone.checked()
+	if refused, ok := errors.AsType[*app.Error](cmp.Or(err, o.Check("--"+flag.Name))); ok {
+		return refused.Hint
+	}
+	return ""
+}
+
+const correctIt = "Correct it there; darn fix --help lists the settings."
+
+func badSettings(place, hint, format string, args ...any) error {
+	return app.Refuse("bad_settings", hint, "%s: %s.", place, fmt.Sprintf(format, args...))
 }

@@ -51,9 +51,7 @@ func (w *walkFlags) options(a *program, cmd *cobra.Command) (app.WalkOptions, er
 }
 
 func (w *walkFlags) checked() (app.WalkOptions, error) {
-	if w.walk.MaxStates == 0 || w.walk.MaxDepth == 0 {
-		return w.walk, usage("They take 1 or more.", "Neither --max-states nor --max-depth can be 0.")
-	}
+	outOfRange(&w.walk.MaxStates, &w.walk.MaxDepth)
 	err := w.repair.check()
 	w.walk.Options = w.repair.Options
 	return w.walk, err

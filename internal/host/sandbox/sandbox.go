@@ -133,6 +133,9 @@ func (s *Sandbox) Describe() string {
 	return "a copy of the project; writes outside it are not confined"
 }
 
+// Confines reports whether a command's writes are kept inside its view.
+func (s *Sandbox) Confines() bool { return s.Kind != Copy || landlockVersion() > 0 }
+
 // An overlay cannot rename a folder of a lower layer (EXDEV), nor copy up what
 // belongs to an unmapped group (EOVERFLOW).
 var overlayFault = regexp.MustCompile(`(?i)EXDEV|cross-device link|EOVERFLOW|too large for defined data type`)
