@@ -38,7 +38,8 @@ func byModel(t *testing.T, mode, words string) app.Options {
 func block(code string) turn { return turn{text: "Here.\n\n```python\n" + code + "```\n"} }
 
 // apis holds the repair mode and the model that lead to each API.
-var apis = map[string][2]string{"messages": {"claude", ""}, "completions": {"openai", "gemini-3-pro"}, "responses": {"openai", currentModel}}
+var apis = map[string][2]string{"messages": {"claude", ""}, "completions": {"openai", "gemini-3-pro"},
+	"responses": {"openai", currentModel}}
 
 func TestNoAPIsUnfinishedReplyIsTaken(t *testing.T) {
 	for api, c := range apis {
@@ -270,6 +271,33 @@ func TestAnAgentsDiffIsItsProposal(t *testing.T) {
 	o.AgentCmd = "python3 agent.py"
 	if fix(t, o); ownFiles(o.Dir)["names.py"] != rightInitials || len(ownFiles(o.Dir)) != 4 {
 		t.Errorf("the files are %q", ownFiles(o.Dir))
+	}
+}
+
+// Each stand-in stops as the real agent does without a flag, and renews its login.
+func TestAPresetRunsItsAgentInEachKindOfView(t *testing.T) {
+	testkit.Need(t, "bwrap")
+	programs := map[string]string{}
+	for name, demands := range map[string]string{
+		"claude": `has "--permission-mode acceptEdits"`, "gemini": `has --skip-trust || exit 55`,
+		"codex": `[ "$1" != sandbox ]; has --skip-git-repo-check; has danger-full-access`,
+		"aider": `has --no-gitignore || echo '.aider*' >>.gitignore`,
+	} {
+		programs[name] = "#!/bin/sh -e\nline=$*\nhas() { echo \"$line\" | grep -q -e \"$1\"; }\n" + demands + "\nhas '--model big'\n" +
+			"grep -q 'attempt 1 of'\necho renewed >>~/." + name + "/login\ncat >names.py <<'END'\n" + rightInitials + "END\n"
+	}
+	t.Setenv("PATH", testkit.Project(t, programs)+":"+os.Getenv("PATH"))
+	for _, variable := range []string{"CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME"} {
+		t.Setenv(variable, "")
+	}
+	for i, name := range app.AgentNames() {
+		home, o := t.TempDir(), byModel(t, "", splitsWords)
+		t.Setenv("HOME", home)
+		testkit.Write(t, o.Dir, map[string]string{".gitignore": "build\n"})
+		o.Agent, o.Model, o.Sandbox, o.MinConfidence = name, "big", []string{"overlay", "copy", "bind"}[i%3], app.Guess
+		if r := fix(t, o); !r.Applied || strings.Contains(r.Diff, ".gitignore") || testkit.Read(t, home, "."+name+"/login") != "renewed\n" {
+			t.Errorf("%s: %+v\n%s", name, lastAdapter(r), r.Diff)
+		}
 	}
 }
 

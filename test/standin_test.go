@@ -208,7 +208,8 @@ func respond(w http.ResponseWriter, answer turn, ids []string) []any {
 		})
 	}
 	for i, call := range answer.calls {
-		output = append(output, object{"type": "function_call", "id": "fc_" + ids[i], "call_id": ids[i], "name": call[0], "arguments": call[1]})
+		output = append(output, object{"type": "function_call", "id": "fc_" + ids[i], "call_id": ids[i], "name": call[0],
+			"arguments": call[1]})
 	}
 	response := object{"status": "completed", "output": output, "usage": object{"input_tokens": 1000, "output_tokens": 50}}
 	if answer.cut {

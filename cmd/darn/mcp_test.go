@@ -152,7 +152,8 @@ func TestALongReplyIsShortened(t *testing.T) {
 	testkit.Need(t, "node")
 	s := newSite(t)
 	s.add(owner, "empty", nil)
-	got := s.serve().overHTTP(owner, nil).call("fix", object{"app_name": "empty", "command": `node -e 'console.log("first\n" + "é\n".repeat(1e4) + "last")'`}).
+	got := s.serve().overHTTP(owner, nil).call("fix",
+		object{"app_name": "empty", "command": `node -e 'console.log("first\n" + "é\n".repeat(1e4) + "last")'`}).
 		has(t, "shortened", "These are not whole: finalOutput.")
 	if output := got.text("finalOutput"); len(got.body) > 16<<10 || !strings.HasPrefix(output, "first") ||
 		!strings.HasSuffix(output, "last\n") {
@@ -195,7 +196,8 @@ func TestAProjectsOwnServerSparesTheAgentsContext(t *testing.T) {
 	}
 	c.call("get_run", object{"run_id": got.text("run")}).has(t, "diff", got.text("diff"), "fixes.5.result", "success")
 	got = c.call("fix", object{"command": `node -e 'console.log("noise\n".repeat(1e4)); throw new Error("lost")'`, "repair_mode": "none"})
-	if len(got.body) >= 3000 || !strings.Contains(got.text("bugs.0.message"), "lost") || !strings.Contains(got.text("shortened"), "get_run") {
+	if len(got.body) >= 3000 || !strings.Contains(got.text("bugs.0.message"), "lost") ||
+		!strings.Contains(got.text("shortened"), "get_run") {
 		t.Error(got)
 	}
 }
@@ -225,7 +227,8 @@ func TestCodexGetsNoLongerThanItIsKnownToWait(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		result, err := session.CallTool(t.Context(), &sdk.CallToolParams{Name: "fix", Arguments: object{"command": testCart, "budget": 120_000}})
+		result, err := session.CallTool(t.Context(),
+			&sdk.CallToolParams{Name: "fix", Arguments: object{"command": testCart, "budget": 120_000}})
 		if session.Close(); err != nil || result.IsError != refused {
 			t.Errorf("with %q: %v, %v", flags, result, err)
 		}

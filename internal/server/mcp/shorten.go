@@ -39,7 +39,8 @@ func shorten(reply ops.Reply, size int) []byte {
 		}
 		if len(c.cut) > 0 {
 			more, _ := fields["shortened"].(string)
-			fields["shortened"] = strings.TrimSpace("These are not whole: " + strings.Join(slices.Sorted(maps.Keys(c.cut)), ", ") + ". " + more)
+			fields["shortened"] = strings.TrimSpace("These are not whole: " + strings.Join(slices.Sorted(maps.Keys(c.cut)),
+				", ") + ". " + more)
 		}
 		if text := encode(fields); len(text) <= size || c.items == 1 {
 			return text
