@@ -24,7 +24,8 @@ type preset struct {
 var presets = map[string]preset{
 	// A hook or an MCP server may be darn again.
 	"claude": {
-		line:     `claude -p --permission-mode acceptEdits --no-session-persistence --strict-mcp-config --settings '{"disableAllHooks":true}'`,
+		line: `claude -p --permission-mode acceptEdits --no-session-persistence --strict-mcp-config ` +
+			`--settings '{"disableAllHooks":true}'`,
 		variable: "CLAUDE_CONFIG_DIR", base: ".claude",
 	},
 	// Its own sandbox cannot start under Landlock, or as root in a view.
