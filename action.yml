@@ -12,8 +12,11 @@ inputs:
   pull-request:
     description: 'With true, a proven patch also becomes a pull request. It needs "contents: write" and "pull-requests: write".'
     default: "false"
+  comment:
+    description: 'On a pull request, suggest the patch and keep one comment up to date. It needs "pull-requests: write".'
+    default: "true"
   token:
-    description: The token for that pull request. The command never gets it.
+    description: The token for the comment and the pull request. The command never gets it.
     default: ${{ github.token }}
   min-confidence:
     description: A patch below this grade is only shown. One of guess, likely and certain.
@@ -25,7 +28,7 @@ inputs:
     description: The folder in which the command runs.
     default: .
   artifact-name:
-    description: The name of the artifact. In a matrix, give each job its own.
+    description: The name of the artifact and of the comment. In a matrix, give each job its own.
     default: darn-${{ github.job }}
 
 outputs:
@@ -43,13 +46,21 @@ outputs:
 runs:
   using: composite
   steps:
-    - name: Build darn, unless it is on PATH
+    - name: Get darn, unless it is on PATH
+      shell: bash
+      env:
+        REPOSITORY: ${{ github.action_repository }}
+        VERSION: ${{ github.action_ref }}
+      run: command -v darn >/dev/null || "$GITHUB_ACTION_PATH/tools/install-action.sh"
+
+    # Only GitHub's own machines are changed, since they end with the job. If this fails, darn works in a copy and says so.
+    - name: Let darn mount its views
+      if: runner.os == 'Linux' && runner.environment == 'github-hosted'
       shell: bash
       run: |
-        if ! command -v darn >/dev/null; then
-          GOBIN="$RUNNER_TEMP/darn-bin" GOTOOLCHAIN=auto GOFLAGS='' GOWORK=off CGO_ENABLED=1 go -C "$GITHUB_ACTION_PATH" install ./cmd/darn
-          echo "$RUNNER_TEMP/darn-bin" >>"$GITHUB_PATH"
-        fi
+        install=(sudo -n apt-get install -y -qq --no-install-recommends bubblewrap)
+        command -v bwrap >/dev/null || "${install[@]}" || { sudo -n apt-get update -qq && "${install[@]}"; } || true
+        if [[ $(darn doctor) == *AppArmor* ]]; then darn doctor --apparmor | sudo -n apparmor_parser --replace || true; fi
 
     - name: Run darn
       id: run
@@ -84,11 +95,21 @@ runs:
 
     - name: Keep the patch
       if: inputs.mode == 'fix' && steps.run.outputs.status != 'passed'
-      uses: actions/upload-artifact@v4
+      uses: actions/upload-artifact@v6
       with:
         name: ${{ inputs.artifact-name }}
         path: ${{ steps.run.outputs.folder }}
         overwrite: true
+
+    - name: Comment on the pull request
+      if: inputs.comment == 'true' && github.event_name == 'pull_request'
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        GITHUB_TOKEN: ${{ inputs.token }}
+        FOLDER: ${{ steps.run.outputs.folder }}
+        NAME: ${{ github.workflow }} ${{ inputs.artifact-name }} ${{ inputs.mode }}
+      run: darn ci comment --name "$NAME" "$FOLDER/result.json" || echo "::warning::darn could not comment."
 
     - name: Open a pull request
       id: offer

@@ -2,6 +2,7 @@ name: Test
 on: [push, pull_request]
 permissions:
   contents: read
+  pull-requests: write # for suggestions and a comment
 
 jobs:
   test:

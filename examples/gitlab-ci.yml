@@ -1,6 +1,9 @@
-# The image needs darn, git and the project's toolchain.
+# The image needs darn, git and the project's toolchain. That of darn's Dockerfile has an entry point, which must be cleared.
+default:
+  image: { name: $DARN_IMAGE, entrypoint: [""] }
 stages: [test, repair]
 variables:
+  DARN_IMAGE: $CI_REGISTRY_IMAGE/darn
   TEST_COMMAND: npm test
   SETUP_COMMAND: npm ci
 
@@ -39,12 +42,25 @@ darn-verify:
     - sh -ec "$SETUP_COMMAND"
     - result=$(mktemp) status=0
     - darn verify --json --since "${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-$CI_MERGE_REQUEST_DIFF_BASE_SHA}" -- "$TEST_COMMAND" >"$result" || status=$?
-    - mkdir -p darn-report && mv "$result" darn-report/result.json
-    - darn ci report darn-report/result.json
+    - mkdir -p darn-verdict && mv "$result" darn-verdict/result.json
+    - darn ci report darn-verdict/result.json
     - exit "$status"
   artifacts:
     when: always
-    reports: { codequality: darn-report/code-quality.json }
+    paths: [darn-verdict/]
+    reports: { codequality: darn-verdict/code-quality.json }
+
+# To turn this on, set SUGGEST_PATCHES to true, and GITLAB_TOKEN, masked and for the environment darn alone,
+# to a token with api. The job runs none of the project's code.
+darn-comment:
+  stage: .post
+  environment: { name: darn, action: access }
+  rules:
+    - if: $SUGGEST_PATCHES == "true" && $CI_PIPELINE_SOURCE == "merge_request_event"
+      when: always
+  script:
+    - test ! -f darn-report/result.json || darn ci comment --name fix darn-report/result.json
+    - test ! -f darn-verdict/result.json || darn ci comment --name verify darn-verdict/result.json
 
 # To turn this on, set OFFER_PATCHES to true, and PUSH_TOKEN, masked and for the environment darn alone,
 # to a token with write_repository and api. The job runs none of the project's code.

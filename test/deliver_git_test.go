@@ -39,7 +39,7 @@ func pullsStandIn(t *testing.T) map[string]string {
 			limited = true
 		case r.Header.Get("Authorization") != "Bearer made-up-token" || len(pull.Body) > 65536:
 			w.WriteHeader(http.StatusBadRequest)
-		case call == "POST /pulls" && (bodies[pull.Head] != "" || pull.Base != "live"):
+		case call == "POST /pulls" && (bodies[pull.Head] != "" || pull.Base != "live" || pull.Head == pull.Base):
 			w.WriteHeader(http.StatusUnprocessableEntity)
 		case call == "GET /pulls" && r.URL.Query().Get("head") == "team:"+branch:
 			fmt.Fprint(w, `[{"number": 7}]`)

@@ -38,6 +38,8 @@ func trackerStandIn(t *testing.T, name string, lag *bool) *[]string {
 			limited = true
 			http.Error(w, `{"errors": [{"extensions": {"code": "RATELIMITED"}}]}`,
 				map[string]int{"github": 403, "jira": 429, "linear": 400}[name])
+		case r.URL.Path == "/ex/jira/cloud-id/rest/api/3/serverInfo":
+			fmt.Fprint(w, `{"baseUrl": "https://shop.example"}`)
 		case strings.Contains(r.URL.Path, "/closed/") && r.Method == http.MethodPost:
 			w.WriteHeader(http.StatusGone)
 		case len(body) > 32767 || len(sent.Fields.Summary) >= 255 || strings.Contains(sent.Fields.Summary, "\n") ||
@@ -61,7 +63,7 @@ func trackerStandIn(t *testing.T, name string, lag *bool) *[]string {
 	}))
 	t.Cleanup(server.Close)
 	for variable, value := range map[string]string{
-		"GITHUB_API_URL": server.URL, "JIRA_URL": server.URL, "LINEAR_API_URL": server.URL, "GITHUB_TOKEN": "k",
+		"GITHUB_API_URL": server.URL, "JIRA_URL": server.URL + "/ex/jira/cloud-id", "LINEAR_API_URL": server.URL, "GITHUB_TOKEN": "k",
 		"JIRA_EMAIL": "me", "JIRA_API_TOKEN": "k", "LINEAR_API_KEY": "k",
 	} {
 		t.Setenv(variable, value)
@@ -89,6 +91,11 @@ func TestTicketsAreFiledOnceAndAsText(t *testing.T) {
 			known := must(elsewhere.Tickets(t.Context(), other.ID, name, project, false))(t)
 			if len(*filed) != 2 || again[1].Filed || again[1].URL == "" || known[1].Filed || known[1].URL == "" {
 				t.Fatalf("%d are filed: %+v", len(*filed), known)
+			}
+			for _, address := range []string{again[1].URL, known[1].URL} {
+				if name == "jira" && !strings.HasPrefix(address, "https://shop.example/browse/SHOP-") {
+					t.Error(address)
+				}
 			}
 			if block := map[bool]string{
 				true: `"type":"codeBlock"`, false: "````text\\nmajor",

@@ -21,7 +21,7 @@ jobs:
         run: |
           tar -xzf dist/*.tar.gz -C "$RUNNER_TEMP" --strip-components 1
           cd examples/shop && "$RUNNER_TEMP/darn" fix
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.runner }}
           path: dist/darn_*
@@ -32,7 +32,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with: { merge-multiple: true }
       - env:
           GH_TOKEN: ${{ github.token }}

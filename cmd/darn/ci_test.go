@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -27,6 +28,10 @@ type forge struct {
 	t               *testing.T
 	url, bare, work string
 	pulls           chan object
+	// refuses is "early" if the token may open no pull request, and "late" if that shows only for one that is sound.
+	refuses string
+	// api, if set, answers for a pull request or a merge request.
+	api http.Handler
 }
 
 func newForge(t *testing.T, files map[string]string) *forge {
@@ -46,8 +51,9 @@ func newForge(t *testing.T, files map[string]string) *forge {
 		switch {
 		case r.URL.Path == "/repos/team/shop/pulls" && r.Header.Get("Authorization") == "Bearer "+pushToken &&
 			json.NewDecoder(r.Body).Decode(&pull) == nil:
-			f.pulls <- pull
-			fmt.Fprint(w, `{"html_url": "https://github.example/pull/7"}`)
+			f.openPull(w, pull)
+		case f.api != nil && !strings.HasPrefix(r.URL.Path, "/shop.git"):
+			f.api.ServeHTTP(w, r)
 		case strings.Contains(r.URL.String(), "receive-pack") && password != pushToken:
 			w.Header().Set("WWW-Authenticate", "Basic")
 			w.WriteHeader(http.StatusUnauthorized)
@@ -58,6 +64,18 @@ func newForge(t *testing.T, files map[string]string) *forge {
 	t.Cleanup(server.Close)
 	f.url = server.URL
 	return f
+}
+
+func (f *forge) openPull(w http.ResponseWriter, pull object) {
+	switch {
+	case pull["head"] == pull["base"] && f.refuses != "early":
+		http.Error(w, "No commits between them", http.StatusUnprocessableEntity)
+	case f.refuses != "":
+		http.Error(w, "GitHub Actions is not permitted to create or approve pull requests.", http.StatusForbidden)
+	default:
+		f.pulls <- pull
+		fmt.Fprint(w, `{"html_url": "https://github.example/pull/7"}`)
+	}
 }
 
 // checkout makes a shallow one with no branch, as runners do.
@@ -129,7 +147,10 @@ func (f *forge) act(dir string, inputs, variables map[string]string, payload str
 		"RUNNER_TEMP": temp, "DARN_HOME": f.t.TempDir(),
 	}
 	maps.Copy(env, variables)
-	j.values, j.passed = map[string]string{"github.token": pushToken, "github.job": "test"}, true
+	j.values, j.passed = map[string]string{
+		"github.token": pushToken, "github.job": "test", "github.event_name": env["GITHUB_EVENT_NAME"],
+		"runner.os": "Linux", "runner.environment": variables["RUNNER_ENVIRONMENT"],
+	}, true
 	expand := func(text string) string {
 		return expression.ReplaceAllStringFunc(text, func(e string) string { return j.values[strings.Fields(e)[1]] })
 	}
@@ -236,6 +257,69 @@ func TestTheActionPushesOnlyWhereItIsSafe(t *testing.T) {
 	}
 }
 
+func TestTheActionLeavesNoBranchWithoutAPullRequest(t *testing.T) {
+	t.Parallel()
+	for _, when := range []string{"early", "late"} {
+		f := newForge(t, shop())
+		f.refuses = when
+		j := f.act(f.checkout("main", 1), map[string]string{"command": testCart, "pull-request": "true"}, nil, "{}")
+		_, notPushed := os.Stat(f.bare + "/options")
+		if f.offered() != "" || (notPushed != nil) != (when == "early") || !strings.Contains(j.summary, "Allow GitHub Actions to create") {
+			t.Errorf("%s: %+v", when, j)
+		}
+	}
+}
+
+// The stand-in for bubblewrap fails as AppArmor has it fail, and that for sudo only keeps what it is given.
+func TestTheActionCuresOnlyGitHubsOwnUbuntu(t *testing.T) {
+	t.Parallel()
+	f := newForge(t, shop())
+	for runner, cured := range map[string]bool{"github-hosted": true, "self-hosted": false} {
+		bin := testkit.Project(t, map[string]string{
+			"bwrap": "#!/bin/sh\necho 'bwrap: setting up uid map: Permission denied' >&2; exit 1\n",
+			"sudo":  "#!/bin/sh\n{ echo \"$*\"; cat; } >>\"$0.log\"\n", "sudo.log": "",
+		})
+		env := map[string]string{"PATH": bin + ":" + os.Getenv("PATH"), "RUNNER_ENVIRONMENT": runner, "DARN_HOME": t.TempDir()}
+		j := f.act(f.checkout("main", 1), map[string]string{"command": testCart}, env, "{}")
+		loaded := regexp.MustCompile(`(?s)^-n apparmor_parser --replace\nabi .*profile darn "/.*" flags=\(unconfined\) \{\s+userns,`)
+		if log := testkit.Read(t, bin, "sudo.log"); loaded.MatchString(log) != cured || !cured && log != "" ||
+			j.status() != "proven" || !strings.Contains(j.summary, "in a copy of the project, since AppArmor") {
+			t.Errorf("%s: %s\n%+v", runner, log, j)
+		}
+		if out, _ := runScript(t, f.work, "darn doctor", env); !strings.Contains(out, "✗ bwrap") || !strings.Contains(out, "doctor --apparmor") {
+			t.Error(out)
+		}
+	}
+}
+
+func TestTheActionBuildsOnlyWhereNoReleaseFits(t *testing.T) {
+	t.Parallel()
+	testkit.Need(t, "curl", "git")
+	name := "darn_1.2.3_" + runtime.GOOS + "_" + runtime.GOARCH
+	site := testkit.Project(t, map[string]string{name + "/darn": "#!/bin/sh\necho released\n", "bin/go": "#!/bin/sh\necho built\n"})
+	testkit.Commit(t, site)
+	testkit.Shell(t, site, `git tag -am one v1.2.3; git tag v1; git commit -q --allow-empty -m more; git clone -q --bare . team/darn
+		cd team/darn; git update-server-info; mkdir -p releases/download/v1.2.3 releases/download/v1.2.4; cd releases/download/v1.2.3
+		tar -czf `+name+`.tar.gz -C `+site+` `+name+`; sha256sum darn_* >SHA256SUMS
+		for file in *.gz; do cp $file ../v1.2.4/${file/1.2.3/1.2.4}; echo "$(printf %064d 0)  ${file/1.2.3/1.2.4}" >../v1.2.4/SHA256SUMS; done`)
+	server := httptest.NewServer(http.FileServer(http.Dir(site)))
+	defer server.Close()
+	for version, want := range map[string]string{
+		"v1.2.3": "released", "v1": "released", strings.TrimSpace(testkit.Git(t, site, "rev-parse", "HEAD^")): "released",
+		"main": "built", "": "built", "v9.0.0": "built", "v1.2.4": "does not have the sum",
+	} {
+		temp := t.TempDir()
+		out, _ := runScript(t, "../..", `tools/install-action.sh; test ! -e "$(cat $GITHUB_PATH)/darn" || "$(cat $GITHUB_PATH)/darn"`,
+			map[string]string{
+				"PATH": site + "/bin:" + os.Getenv("PATH"), "RUNNER_TEMP": temp, "GITHUB_PATH": temp + "/path", "GITHUB_ACTION_PATH": ".",
+				"GITHUB_SERVER_URL": server.URL, "REPOSITORY": "team/darn", "VERSION": version,
+			})
+		if !strings.Contains(out, want) || strings.Contains(out, "built") != (want == "built") {
+			t.Errorf("%q: %s", version, out)
+		}
+	}
+}
+
 // propose makes the merge of a change with main, as a forge does for a pull request.
 func (f *forge) propose(files map[string]string) {
 	testkit.Shell(f.t, f.work, "git checkout -q --detach main")
@@ -311,10 +395,21 @@ func TestTheRecipeForUpgradesPushesOnce(t *testing.T) {
 	}
 }
 
+func scriptOf(job any) string {
+	var script strings.Builder
+	for _, line := range job.(object)["script"].([]any) {
+		fmt.Fprintln(&script, line)
+	}
+	return script.String()
+}
+
 func TestTheRecipeForGitLab(t *testing.T) {
 	t.Parallel()
 	var jobs map[string]any
 	readYAML(t, "examples/gitlab-ci.yml", &jobs)
+	if entry := fmt.Sprintf("%q", jobs["default"].(object)["image"].(object)["entrypoint"]); entry != `[""]` {
+		t.Errorf("the image's entry point is %s", entry)
+	}
 	f := newForge(t, shop())
 	base := strings.TrimSpace(testkit.Git(t, f.work, "rev-parse", "HEAD"))
 	run := func(dir, name string, variables ...string) (string, bool) {
@@ -326,11 +421,7 @@ func TestTheRecipeForGitLab(t *testing.T) {
 		for i := 0; i < len(variables); i += 2 {
 			env[variables[i]] = variables[i+1]
 		}
-		var script strings.Builder
-		for _, line := range jobs[name].(object)["script"].([]any) {
-			fmt.Fprintln(&script, line)
-		}
-		return runScript(t, dir, script.String(), env)
+		return runScript(t, dir, scriptOf(jobs[name]), env)
 	}
 	dir := f.checkout("main", 20)
 	if log, passed := run(dir, "darn-fix"); !passed || !strings.Contains(log, "+"+soundCart) {

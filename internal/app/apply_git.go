@@ -50,8 +50,16 @@ func (p pull) open(ctx context.Context, remote workspace.Remote, changes []patch
 	title := tracker.Title(p.redactor.Text(subject + p.title))
 	github, err := tracker.OpenGitHub(cmp.Or(p.repo, remote.Repo(ctx)))
 	if err == nil {
-		_, err = remote.Push(ctx, p.branch, title, changes)
+		err = github.MayPull(ctx, remote.Branch)
 	}
+	if err != nil {
+		return "", mayNotPull(err)
+	}
+	had, err := remote.Has(ctx, p.branch)
+	if err != nil {
+		return "", err
+	}
+	commit, err := remote.Push(ctx, p.branch, title, changes)
 	if err != nil {
 		return "", err
 	}
@@ -59,7 +67,21 @@ func (p pull) open(ctx context.Context, remote workspace.Remote, changes []patch
 	// GitHub takes 65,536 characters.
 	body := "## What was wrong\n\n" + markdown.Fenced("text", p.redactor.Text(p.failure), 30_000) +
 		"\n## Proof\n\n" + markdown.Fenced("text", p.redactor.Text(proof), 20_000)
-	return github.Pull(ctx, remote.Branch, p.branch, title, body)
+	address, err := github.Pull(ctx, remote.Branch, p.branch, title, body)
+	// GitHub may look at the repository's setting only once the request is sound.
+	if tracker.Denied(err) && !had {
+		_ = remote.Withdraw(ctx, p.branch, commit) // the refusal is what must be told
+	}
+	return address, mayNotPull(err)
+}
+
+// mayNotPull gives GitHub's refusal of a pull request its cure.
+func mayNotPull(err error) error {
+	if !tracker.Denied(err) {
+		return err
+	}
+	return Refuse("declined", `A workflow needs "pull-requests: write", and the setting "Allow GitHub Actions to create and approve `+
+		`pull requests" or a token of its own.`, "The token may not open a pull request (%v)", err)
 }
 
 // A pullTarget is a pull request. Nothing runs it, so there is nothing to take back.

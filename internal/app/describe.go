@@ -34,7 +34,7 @@ func (r *run) describe(o *engine.Outcome) *Result {
 	last := o.Last
 	result.Success, result.FinalOutput, result.Proof = last.Report.Passed, last.Report.Output, o.Proof
 	result.Cost.Trials, result.Attempts = o.Trials+o.Screened, len(o.Rounds)
-	result.Remarks, result.Cost.Ticks = slices.Concat(r.remarks, o.Remarks), o.Ticks
+	result.Remarks, result.Cost.Ticks = slices.Concat(r.remarks, o.Remarks, r.hostRemarks()), o.Ticks
 	kept := last.Rounds()
 	for _, round := range o.Rounds {
 		result.Fixes = append(result.Fixes, describeRound(round, slices.Contains(kept, round)))

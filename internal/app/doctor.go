@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"errors"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/host/sandbox"
 	"github.com/darn/darn/internal/host/store"
+	"github.com/darn/darn/internal/host/workspace"
 	"github.com/darn/darn/internal/lang"
 	"github.com/darn/darn/internal/lang/all"
 )
@@ -25,7 +27,11 @@ type Checkup struct {
 	// Sandbox is the kind of scratch view, and Isolation what it means.
 	Sandbox   string `json:"sandbox"`
 	Isolation string `json:"isolation"`
-	Tools     []Tool `json:"tools"`
+	// Obstacle is why that kind is a copy, if a better one could be had.
+	Obstacle *sandbox.Obstacle `json:"obstacle,omitempty"`
+	// Git is why git cannot be used in the project's repository, if it cannot.
+	Git   string `json:"git,omitempty"`
+	Tools []Tool `json:"tools"`
 	// Store is nil if the records can be read, and else says what is wrong with them.
 	Store *Error `json:"store,omitempty"`
 }
@@ -59,6 +65,9 @@ func Doctor(ctx context.Context, dir, home string) (*Checkup, error) {
 	defer box.Close()
 	c := &Checkup{Project: place.Root, Home: place.Home, Sandbox: box.Kind, Isolation: box.Describe()}
 	c.Command = all.Packs.UsualCommand(source.Open(place.Root), place.Dir)
+	if c.Obstacle = box.Obstacle; place.Foreign {
+		c.Git = workspace.ErrForeign.Error()
+	}
 	c.Store = checkStore(ctx, place.Home)
 	wanted := slices.Clone(tools)
 	programs := func(p *lang.Pack) []lang.Compiler { return slices.Concat(p.Ecosystem.Compilers, p.Checker.Servers) }
@@ -72,6 +81,23 @@ func Doctor(ctx context.Context, dir, home string) (*Checkup, error) {
 		c.Tools = append(c.Tools, tool)
 	}
 	return c, nil
+}
+
+// OwnProfile returns the AppArmor profile that lets this very program mount its views.
+func OwnProfile() (string, error) {
+	program, err := os.Executable()
+	return sandbox.AppArmorProfile(program), err
+}
+
+// hostRemarks tells what this machine keeps a run from doing.
+func (l *harness) hostRemarks() (remarks []string) {
+	if obstacle := l.command.Sandbox.Obstacle; obstacle != nil {
+		remarks = append(remarks, "The command ran in a copy of the project, since "+obstacle.Why+". darn doctor has the cure.")
+	}
+	if l.place.Foreign {
+		remarks = append(remarks, "The project's history was not used: "+workspace.ErrForeign.Error()+".")
+	}
+	return remarks
 }
 
 // findProgram looks in the project's environment and on PATH, and returns "" if there is no such program.

@@ -27,7 +27,11 @@ func (a *program) ciCommand() *cobra.Command {
 		}}
 	}
 	cmd := &cobra.Command{Use: "ci", Short: "Show a result or a verdict in CI"}
+	comment := withReport("comment FILE", "Suggest a dry run's patch on the job's pull request or merge request, and keep one "+
+		"comment there up to date", a.comment)
+	comment.Flags().String("name", "darn", "the `name` that tells this job's comment from those of other jobs")
 	cmd.AddCommand(
+		comment,
 		withReport("report FILE", "Write summary.md, code-quality.json and any darn.patch beside a result, and tell "+
 			"GitHub's runner", a.report),
 		withReport("offer FILE", "Open a pull request with a dry run's patch, if GitHub's event is a safe one", a.offer),
@@ -60,6 +64,23 @@ func (a *program) report(_ *cobra.Command, r ci.Report, dir string) error {
 	return nil
 }
 
+func (a *program) comment(cmd *cobra.Command, r ci.Report, _ string) error {
+	decline := func(why string) error {
+		a.show(map[string]any{"suggestions": 0, "reason": why}, func() { a.out.line("No comment: %s", why) })
+		return tellRunner("GITHUB_STEP_SUMMARY", "\nNo comment: "+why+"\n")
+	}
+	payload, _ := os.ReadFile(os.Getenv("GITHUB_EVENT_PATH")) // without it, there is no pull request
+	request, ok := ci.Request(os.Getenv, payload)
+	if !ok {
+		return decline("The job is not for a pull request or a merge request.")
+	}
+	count, err := r.Comment(cmd.Flag("name").Value.String()).Post(cmd.Context(), "", request)
+	if refused, ok := errors.AsType[*app.Error](err); ok && refused.Code == "declined" {
+		return decline(refused.Message + " " + refused.Hint)
+	}
+	return a.showOr(err, map[string]any{"suggestions": count}, func() { a.out.line("Suggestions: %d", count) })
+}
+
 func (a *program) offer(cmd *cobra.Command, r ci.Report, _ string) error {
 	decline := func(why string) error {
 		a.show(map[string]any{"pullRequest": nil, "reason": why}, func() { a.out.line("No pull request: %s", why) })
@@ -77,6 +98,8 @@ func (a *program) offer(cmd *cobra.Command, r ci.Report, _ string) error {
 	address, err := h.Offer(cmd.Context(), r.Run, base)
 	if refused, ok := errors.AsType[*app.Error](err); ok && refused.Code == "own_work" {
 		return decline(refused.Message)
+	} else if ok && refused.Code == "declined" {
+		return decline(refused.Message + ". " + refused.Hint)
 	} else if err != nil {
 		return err
 	}

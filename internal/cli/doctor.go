@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -9,10 +10,14 @@ import (
 )
 
 func (a *program) doctorCommand() *cobra.Command {
-	return &cobra.Command{
+	var apparmor bool
+	cmd := &cobra.Command{
 		Use: "doctor", Short: "Say which sandbox and toolchains there are, and how to get the rest", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			a.parsed = true
+			if a.parsed = true; apparmor {
+				profile, err := app.OwnProfile()
+				return a.showOr(err, map[string]string{"profile": profile}, func() { fmt.Fprint(a.out.file, profile) })
+			}
 			c, err := app.Doctor(cmd.Context(), "", "")
 			if err != nil {
 				return err
@@ -25,11 +30,20 @@ func (a *program) doctorCommand() *cobra.Command {
 				s.line("Project  %s\nCommand  %s\nState    %s\nSandbox  %s: %s\n", c.Project,
 					cmp.Or(c.Command, "no usual one"), c.Home, c.Sandbox, c.Isolation)
 				for _, tool := range c.Tools {
-					if tool.Path != "" {
-						s.line(s.paint(green, "✓")+" %-8s %-28s %s", tool.Name, tool.For, tool.Path)
-					} else {
-						s.line(s.paint(red, "✗")+" %-8s %-28s missing: %s", tool.Name, tool.For, tool.Install)
+					mark, state := s.paint(red, "✗"), "missing: "+tool.Install
+					switch {
+					case tool.Path == "":
+					case tool.Name == "bwrap" && c.Obstacle != nil:
+						state = c.Obstacle.Why
+					case tool.Name == "git" && c.Git != "":
+						state = c.Git
+					default:
+						mark, state = s.paint(green, "✓"), tool.Path
 					}
+					s.line(mark+" %-8s %-28s %s", tool.Name, tool.For, state)
+				}
+				if c.Obstacle != nil {
+					s.line("\nViews are copies, since %s. The cure:\n  %s", c.Obstacle.Why, c.Obstacle.Cure)
 				}
 				if c.Store != nil {
 					s.line("\n"+s.paint(red, "✗")+" %s\n  %s", c.Store.Message, c.Store.Hint)
@@ -38,4 +52,6 @@ func (a *program) doctorCommand() *cobra.Command {
 			return nil
 		},
 	}
+	cmd.Flags().BoolVar(&apparmor, "apparmor", false, "print the AppArmor profile that darn needs on Ubuntu 24.04 and later")
+	return cmd
 }

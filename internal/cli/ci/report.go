@@ -28,6 +28,8 @@ type Report struct {
 	// Summary is Markdown, in which all of the project's text is fenced.
 	Summary string
 	Marks   []Mark
+
+	secret bool // the patch has one
 }
 
 // A Mark is a message at a line. Its File may be empty.
@@ -104,7 +106,7 @@ func marksOf(reasons []app.Reason, note bool) (marks []Mark) {
 }
 
 func ofResult(result app.Result, patch string) Report {
-	r, head := Report{Status: "failed", Run: result.Run}, "darn has no patch that makes the command pass"
+	r, head := Report{Status: "failed", Run: result.Run, secret: result.RedactedDiff != ""}, "darn has no patch that makes the command pass"
 	switch {
 	case result.Success && result.Diff == "":
 		r.Status, head = "passed", "The command passed when darn ran it"
@@ -132,7 +134,7 @@ func ofResult(result app.Result, patch string) Report {
 		r.Summary += "\n### Patch\n\n" + markdown.Fenced("diff", cmp.Or(result.RedactedDiff, result.Diff), maxPatch)
 	}
 	r.Summary += part("Evidence", app.EvidenceLines(&result)...) + part("Proof", result.Proof...) +
-		part("Ruled out", result.RuledOut...) + part("Next", append(result.Steps, result.Next)...)
+		part("Ruled out", result.RuledOut...) + part("Next", append(result.Steps, result.Next)...) + part("Remarks", result.Remarks...)
 	return r
 }
 

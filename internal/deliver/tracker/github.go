@@ -62,6 +62,16 @@ func (g GitHub) File(ctx context.Context, t Ticket) (string, error) {
 	return made.URL, err
 }
 
+// MayPull fails if the token may not open a pull request. GitHub has no way to ask that, so it asks for one that cannot be made:
+// from a branch to itself.
+func (g GitHub) MayPull(ctx context.Context, base string) error {
+	_, err := g.Call(ctx, http.MethodPost, "/repos/"+g.Repo+"/pulls", object{"base": base, "head": base, "title": "May darn?"}, nil)
+	if refusal, ok := errors.AsType[*service.Refusal](err); ok && refusal.Status == http.StatusUnprocessableEntity {
+		return nil
+	}
+	return err
+}
+
 // Pull opens the pull request of a branch, or updates the one that is open, and returns its address.
 func (g GitHub) Pull(ctx context.Context, base, branch, title, body string) (string, error) {
 	var made issue

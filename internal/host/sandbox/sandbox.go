@@ -46,6 +46,8 @@ type Sandbox struct {
 	Options
 	// Seal, while it is set, holds each command that listens.
 	Seal *Seal
+	// Obstacle is set if views are copies on Linux, and that was not asked for.
+	Obstacle *Obstacle
 
 	scratch *scratch
 	views   int
@@ -87,7 +89,9 @@ func (s *Sandbox) choose(ctx context.Context) error {
 			return nil
 		}
 	}
-	s.Kind = Copy
+	if s.Kind = Copy; wanted == "" {
+		s.Obstacle = obstacleOf(err)
+	}
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()

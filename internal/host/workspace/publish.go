@@ -69,6 +69,18 @@ func (r Remote) tip(ctx context.Context, branch string) (string, error) {
 	return commit, err
 }
 
+// Has reports whether the remote has a branch.
+func (r Remote) Has(ctx context.Context, branch string) (bool, error) {
+	listed, err := r.talk(ctx, "ls-remote", "--", r.Name, "refs/heads/"+branch)
+	return listed != "", err
+}
+
+// Withdraw deletes a branch of the remote, unless it has moved on from a commit.
+func (r Remote) Withdraw(ctx context.Context, branch, commit string) error {
+	_, err := r.talk(ctx, "push", "--quiet", "--force-with-lease=refs/heads/"+branch+":"+commit, "--", r.Name, ":refs/heads/"+branch)
+	return err
+}
+
 // Message returns that of the branch's last commit.
 func (r Remote) Message(ctx context.Context) (string, error) {
 	commit, err := r.tip(ctx, r.Branch)

@@ -18,6 +18,9 @@ const maxChanged = 5000
 // for one that is new, untracked files included. Links, submodules and files
 // over source.MaxFileSize are left as they are now.
 func (w *Workspace) At(ctx context.Context, revision string) (map[string][]byte, error) {
+	if w.Foreign {
+		return nil, ErrForeign
+	}
 	if w.GitDir == "" {
 		return nil, errors.New("the project is not in a git repository")
 	}

@@ -23,6 +23,8 @@ type Workspace struct {
 	Home   string
 	// Identity tells the root folder from every other, its copies too, and outlasts a rename. It is "" where the system has none.
 	Identity string
+	// Foreign is true if there is a repository, and git refuses it as another user's. The project is then a plain folder.
+	Foreign bool
 }
 
 // Home returns darn's own folder: the one that is named, $DARN_HOME, or "darn" in the user's state folder.
@@ -51,10 +53,16 @@ func Find(ctx context.Context, dir, home string) (*Workspace, error) {
 	if paths := strings.Split(string(out), "\n"); err == nil && len(paths) == 3 {
 		w.Root, w.GitDir = paths[0], paths[1]
 	}
+	// The name of the setting is in the message in every language.
+	w.Foreign = err != nil && strings.Contains(err.Error(), "safe.directory")
 	w.Identity = identity(w.Root)
 	w.Dir, err = filepath.Rel(w.Root, dir)
 	return w, errors.Join(err, ctx.Err())
 }
+
+// ErrForeign says what Foreign means, and its cure.
+var ErrForeign = errors.New("git refuses the repository, since another user owns it: run darn as its owner, " +
+	"or trust it with git config --global --add safe.directory FOLDER")
 
 func (w *Workspace) git(ctx context.Context, input []byte, args ...string) ([]byte, error) {
 	cmd := exec.CommandContext(ctx, "git", args...)
