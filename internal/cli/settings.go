@@ -163,7 +163,9 @@ func set(flags *pflag.FlagSet, flag *pflag.Flag, value any) (hint string) {
 		return "It takes " + cmp.Or(takes[flag.Value.Type()], "a text in quotes") + "."
 	}
 	var alone walkFlags
-	_ = alone.flagSet().Set(flag.Name, fmt.Sprint(value)) // one that a walk lacks has no range
+	own := alone.flagSet()
+	strengthFlags(own, &alone.repair.Options)
+	_ = own.Set(flag.Name, fmt.Sprint(value)) // any other flag has no range
 	o, err := alone.checked()
 	if refused, ok := errors.AsType[*app.Error](cmp.Or(err, o.Check("--"+flag.Name))); ok {
 		return refused.Hint

@@ -40,7 +40,7 @@ func annotations(op *ops.Op) *sdk.ToolAnnotations {
 
 // usualArguments holds the optional arguments that an outline has, by tool.
 var usualArguments = map[string][]string{
-	"fix": {"command", "dry_run", budgetArgument}, "verify": {"command", "patch", "since", budgetArgument},
+	"fix": {"command", "dry_run", budgetArgument}, "verify": {"command", "patch", "since", "strength", budgetArgument},
 	"upgrade": {"packages", "all", budgetArgument}, "undo": {"run_id"}, "resume": {"run_id", budgetArgument},
 	"run_fix_cycle": {"execute"},
 }

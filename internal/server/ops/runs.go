@@ -74,6 +74,7 @@ func (c *call) verify(ctx context.Context, in verifyArgs) (*app.Verdict, error) 
 	o.Command, o.Since, o.OnlyNew = cmp.Or(string(in.Command), o.Command), cmp.Or(string(in.Since), o.Since), o.OnlyNew || in.OnlyNew
 	o.Strength, o.MinStrength = o.Strength || in.Strength, max(o.MinStrength, int(in.MinStrength))
 	o.StrengthBudget = cmp.Or(time.Duration(in.StrengthBudget)*time.Millisecond, o.StrengthBudget)
+	o.StrengthBudget = max(c.inTime(2*o.StrengthBudget)/2, min(o.StrengthBudget, time.Second)) // the verdict needs time too
 	if in.Patch != "" {
 		return app.VerifyPatch(ctx, []byte(in.Patch), o.Options)
 	}
