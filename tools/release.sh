@@ -1,6 +1,6 @@
 #!/bin/sh
 # Usage: tools/release.sh [FOLDER]
-# Builds this machine's archive, on Linux also a .deb, and SHA256SUMS. The version is the one that Go gives the commit.
+# Builds this machine's archive, wheel and npm package, on Linux also a .deb, and SHA256SUMS. The version is the one that Go gives the commit.
 set -eu
 umask 022
 mkdir -p "${1:-dist}"
@@ -13,7 +13,7 @@ os=$(go env GOOS) arch=$(go env GOARCH)
 # A static program runs on any Linux, whatever its C library.
 link=
 [ "$os" != linux ] || link='-linkmode external -extldflags -static'
-CGO_ENABLED=1 go build -buildvcs=true -trimpath -tags netgo,osusergo -ldflags "-s -w $link" -o "$stage/darn" ./cmd/darn
+MACOSX_DEPLOYMENT_TARGET=12.0 CGO_ENABLED=1 go build -buildvcs=true -trimpath -tags netgo,osusergo -ldflags "-s -w $link" -o "$stage/darn" ./cmd/darn
 version=$(go version -m "$stage/darn" | awk '$1 == "mod" { print $3 }')
 case $version in
 v*) version=${version#v} ;;
@@ -33,6 +33,7 @@ for shell in bash zsh fish; do "$files/darn" completion "$shell" >"$files/comple
 	done >"$files/THIRD_PARTY_LICENSES"
 printf '\n=== SCOWL ===\n\n' | cat - internal/base/spell/LICENSE-scowl >>"$files/THIRD_PARTY_LICENSES"
 tar -czf "$out/$name.tar.gz" -C "$stage" "$name"
+python3 tools/packages.py "$files" "$version" "$os" "$arch" "$out"
 
 if [ "$os" = linux ]; then
 	deb=$stage/deb
@@ -41,6 +42,7 @@ if [ "$os" = linux ]; then
 	install -Dm644 "$files/completions/darn.zsh" "$deb/usr/share/zsh/vendor-completions/_darn"
 	install -Dm644 "$files/completions/darn.fish" "$deb/usr/share/fish/vendor_completions.d/darn.fish"
 	mkdir -p "$deb/DEBIAN" "$deb/usr/share/doc/darn"
+	install tools/deb/postinst tools/deb/postrm "$deb/DEBIAN"
 	cp -R ./*.md docs "$deb/usr/share/doc/darn"
 	cat LICENSE "$files/THIRD_PARTY_LICENSES" >"$deb/usr/share/doc/darn/copyright"
 	# For Debian, it is "~" that puts a pre-release before its release.

@@ -52,7 +52,7 @@ func (c Comment) Post(ctx context.Context, dir string, to Request) (int, error) 
 	case errors.Is(err, tracker.ErrMovedOn):
 		return 0, Refuse("declined", "Its own run will comment.", "The request has a later commit.")
 	case tracker.Denied(err):
-		return 0, Refuse("declined", `On GitHub it needs "pull-requests: write", which a fork's run never has. On GitLab it needs the scope api.`,
+		return 0, Refuse("declined", `On GitHub it needs "pull-requests: write", which a fork's run never has; on GitLab, the scope api.`,
 			"The token may not comment.")
 	}
 	return count, err

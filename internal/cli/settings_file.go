@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -56,9 +57,23 @@ func fileLayer(path string) (l layer, err error) {
 	hint := `Each line is key = value, with a text in straight quotes, as in: command = "npm test"`
 	if decode, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := decode.Position()
-		path = fmt.Sprintf("%s:%d", path, line)
+		path, hint = fmt.Sprintf("%s:%d", path, line), cmp.Or(hiddenCause(text, line), hint)
 	}
 	return l, badSettings(path, hint, "it is not TOML: %s", strings.TrimPrefix(err.Error(), "toml: "))
+}
+
+// hiddenCause names what is wrong with a line that looks right, or returns "".
+func hiddenCause(text []byte, number int) string {
+	lines := strings.Split(string(text), "\n")
+	switch line := strings.TrimSuffix(lines[min(max(number, 1), len(lines))-1], "\r"); {
+	case strings.Contains(line, "\r"):
+		return "Its lines end in CR alone. Save it with LF or CRLF."
+	case strings.HasPrefix(line, "```"):
+		return "That line is a fence of Markdown. Delete it."
+	case strings.ContainsAny(line, "\u00a0\u200b\u202f\u3000"):
+		return "That line has a no-break or invisible space. Type a plain one."
+	}
+	return ""
 }
 
 // lineOf returns the line on which a key or a table of that name first stands.

@@ -24,6 +24,8 @@ type Caches struct {
 	Harmless string
 	// Env returns the variables that a view sets. It may be nil.
 	Env func(View) []string
+	// Links returns files of the user's that a stand-in for a cache needs too, by their paths in it. It may be nil.
+	Links func(View) map[string]string
 }
 
 // A View is what a pack is told of a scratch view.
@@ -33,6 +35,13 @@ type View struct {
 	// Cache stands in for the user's caches where they cannot be written, and outlives the run. Elsewhere it is "".
 	Cache string
 	Temp  string
+	// Project and Dir are the real paths of the project and of the command's folder. Variables may name them as they are.
+	Project, Dir string
+}
+
+// Within reports whether a path is a folder, or lies under it.
+func Within(path, dir string) bool {
+	return path == dir || strings.HasPrefix(path, strings.TrimSuffix(dir, "/")+"/")
 }
 
 // Redirect returns a Caches.Env that points a variable into the view, where its own folder cannot be written.

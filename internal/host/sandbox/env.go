@@ -16,7 +16,7 @@ func (v *View) environ(dir string, extra []string) []string {
 	own := s.inherited()
 	told := lang.View{
 		User: func(name string) string { return lookup(own, name) }, Extra: func(name string) string { return lookup(extra, name) },
-		Temp: v.temp(),
+		Temp: v.temp(), Project: s.Project, Dir: s.Project + strings.TrimPrefix(dir, v.Root()),
 	}
 	env := slices.Concat(own, extra)
 	if s.Kind != Overlay {
@@ -28,11 +28,32 @@ func (v *View) environ(dir string, extra []string) []string {
 		if set := pack.Ecosystem.Caches.Env; set != nil {
 			env = append(env, set(told)...)
 		}
+		// A guest gets none of the user's settings, which may hold passwords.
+		if links := pack.Ecosystem.Caches.Links; links != nil && told.Cache != "" && s.Guest == nil {
+			link(told.Cache, links(told))
+		}
 	}
 	for i, entry := range env {
 		env[i] = s.relocate(entry)
 	}
 	return slices.Concat(env, v.daemonEnv(env), []string{"PWD=" + dir})
+}
+
+// link makes links under a folder, and removes each whose target is not there. If one fails, the tool says what it misses.
+func link(dir string, links map[string]string) {
+	root, err := os.OpenRoot(dir) // commands write there, and may have left links of their own
+	if err != nil {
+		return
+	}
+	defer root.Close()
+	for name, target := range links {
+		if old, err := root.Readlink(name); err == nil && (old != target || !exists(target)) {
+			_ = root.Remove(name)
+		}
+		if exists(target) && root.MkdirAll(filepath.Dir(name), 0o700) == nil {
+			_ = root.Symlink(target, name)
+		}
+	}
 }
 
 // caches joins a list of each language's caches.

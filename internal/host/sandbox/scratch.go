@@ -7,10 +7,11 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/darn/darn/internal/lang"
 )
 
 // A scratch folder holds one sandbox's layers and copies. Its lock tells it
@@ -79,10 +80,7 @@ func Remove(dir string) {
 	_ = os.RemoveAll(dir)
 }
 
-// within reports whether path is dir or lies under it.
-func within(path, dir string) bool {
-	return path == dir || strings.HasPrefix(path, strings.TrimSuffix(dir, "/")+"/")
-}
+var within = lang.Within
 
 // realPath returns a path without links, or "" if there is nothing there.
 func realPath(path string) string {

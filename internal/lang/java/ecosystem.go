@@ -2,7 +2,10 @@ package java
 
 import (
 	"cmp"
+	"io/fs"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/darn/darn/internal/lang"
@@ -21,6 +24,7 @@ var ecosystemPart = lang.Ecosystem{
 		Products:  []string{"target", "build", ".gradle"},
 		Harmless:  `CLASSPATH|(JAVA|JDK|MAVEN|GRADLE)_\w*`,
 		Env:       viewEnv,
+		Links:     gradleLinks,
 	},
 	Usual: lang.ByManifest(
 		lang.Usual{File: "mvnw", Command: "./mvnw test", Rank: lang.BuildSystem},
@@ -35,6 +39,27 @@ func viewEnv(v lang.View) []string {
 	if v.Cache == "" {
 		return nil
 	}
-	own := cmp.Or(v.User("GRADLE_USER_HOME"), filepath.Join(v.User("HOME"), ".gradle"))
-	return []string{"GRADLE_USER_HOME=" + filepath.Join(v.Cache, "gradle"), "GRADLE_RO_DEP_CACHE=" + filepath.Join(own, "caches")}
+	return []string{
+		// Java does not read TMPDIR.
+		"JAVA_TOOL_OPTIONS=" + strings.TrimSpace(cmp.Or(v.Extra("JAVA_TOOL_OPTIONS"),
+			v.User("JAVA_TOOL_OPTIONS"))+" -Djava.io.tmpdir="+v.Temp),
+		"GRADLE_USER_HOME=" + filepath.Join(v.Cache, "gradle"), "GRADLE_RO_DEP_CACHE=" + filepath.Join(gradleHome(v), "caches"),
+	}
+}
+
+func gradleHome(v lang.View) string {
+	return cmp.Or(v.User("GRADLE_USER_HOME"), filepath.Join(v.User("HOME"), ".gradle"))
+}
+
+// gradleLinks gives Gradle the user's settings, and the versions and JDKs that it has downloaded. Their locks must be writable.
+func gradleLinks(v lang.View) map[string]string {
+	home, links := gradleHome(v), map[string]string{}
+	versions, _ := fs.Glob(os.DirFS(home), "wrapper/dists/*/*/*")
+	jdks, _ := fs.Glob(os.DirFS(home), "jdks/*")
+	for _, name := range slices.Concat([]string{"gradle.properties", "init.gradle", "init.gradle.kts", "init.d"}, versions, jdks) {
+		if kind := filepath.Ext(name); kind != ".lck" && kind != ".lock" && kind != ".part" {
+			links[filepath.Join("gradle", name)] = filepath.Join(home, name)
+		}
+	}
+	return links
 }

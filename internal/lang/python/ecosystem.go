@@ -19,7 +19,7 @@ var ecosystemPart = lang.Ecosystem{
 		Products:  []string{"build", ".tox", ".nox", ".venv", "venv", ".mypy_cache", "*.pyc"},
 		Absolute:  []string{"*env/bin/*", "*env/lib/*/site-packages/*.pth", "*env/lib/*/site-packages/__editable__*"},
 		Harmless:  `VIRTUAL_ENV|(PYTHON|PYTEST_|PYENV_|PIP_|UV_)\w*`,
-		Env:       lang.Redirect("PYTHONPYCACHEPREFIX"),
+		Env:       viewEnv,
 	},
 	Usual: lang.ByManifest(
 		lang.Usual{File: "uv.lock", Command: "uv run pytest", Rank: lang.Convention},
