@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/darn/darn/internal/app"
+	"github.com/darn/darn/internal/host/sandbox"
 	"github.com/darn/darn/internal/host/workspace"
 	"github.com/darn/darn/internal/testkit"
 )
@@ -19,6 +20,7 @@ func TestAPassingCommandPassesInACopy(t *testing.T) {
 		t.Run(c.Name, func(t *testing.T) {
 			testkit.Need(t, append(strings.Fields(c.Fields["needs"]), "git")...)
 			own := testkit.Project(t, nil)
+			defer sandbox.Remove(own) // caches have folders that may not be written
 			for variable := range strings.FieldsSeq(c.Fields["own"]) {
 				t.Setenv(variable, filepath.Join(own, variable))
 			}

@@ -191,10 +191,11 @@ func TestAProjectsOwnServerSparesTheAgentsContext(t *testing.T) {
 	c.call("describe_tool", object{"name": "fix"}).has(t, "inputSchema.properties.maxAttempts.maximum", "5")
 	c.call("describe_tool", object{"name": "approve_review"}).has(t, "error.code", "not_found")
 	got := c.call("fix", object{"command": "node all.js", "maxAttempts": 2}).has(t, "applied", "true", "files.5", "cart5.js")
-	if len(got.body) >= 3000 || strings.Count(got.text("diff"), "\n+"+soundCart) != 6 {
-		t.Error(got)
+	whole := c.call("get_run", object{"run_id": got.text("run")}).has(t, "fixes.5.result", "success")
+	// A reply is sent twice: as a text, and as structured content.
+	if 2*len(got.body) >= 3000 || strings.Count(whole.text("diff"), "\n+"+soundCart) != 6 {
+		t.Error(got, whole)
 	}
-	c.call("get_run", object{"run_id": got.text("run")}).has(t, "diff", got.text("diff"), "fixes.5.result", "success")
 	got = c.call("fix", object{"command": `node -e 'console.log("noise\n".repeat(1e4)); throw new Error("lost")'`, "repair_mode": "none"})
 	if len(got.body) >= 3000 || !strings.Contains(got.text("bugs.0.message"), "lost") ||
 		!strings.Contains(got.text("shortened"), "get_run") {

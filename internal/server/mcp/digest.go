@@ -52,9 +52,9 @@ func digest(reply ops.Reply) []byte {
 		}
 	}
 	fields["shortened"] = encode(fmt.Sprintf("get_run with run_id %q has the whole result.", r.Run))
-	// A part of a diff applies nowhere.
+	// A part of a diff applies nowhere. One that is written can also be read in the files.
 	for _, key := range []string{"draft", "holdBack", "diff"} {
-		if len(fields[key]) > maxDigest*2/3 {
+		if size := len(fields[key]); size > maxDigest*2/3 || r.Applied && size > maxDigest/4 {
 			delete(fields, key)
 		}
 	}
