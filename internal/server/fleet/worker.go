@@ -76,8 +76,8 @@ func (a activities) repair(ctx context.Context, task string) error {
 			}
 		}
 	}()
-	// Each queue has slots of its own, and the machine has only these.
-	release, err := a.Turn(ctx)
+	// Each queue has slots of its own, and the machine has only these. Whose job comes next is Temporal's choice.
+	release, err := a.Turn(ctx, "")
 	if err == nil {
 		defer release()
 		err = a.Work(ctx, task)

@@ -8,10 +8,10 @@ import (
 	"github.com/darn/darn/internal/app"
 )
 
-// A queue lets a few pieces of long work run at once, in the order in which they came.
+// A queue lets a few pieces of long work run at once.
 type queue struct {
 	mu      sync.Mutex
-	slots   chan struct{}
+	slots   *slots
 	waiting map[string]int     // by user; it counts what runs too
 	local   map[string]*worked // the tasks of this process
 	unsaved sync.Map           // by id, the tasks that have written and ended while the store took nothing
@@ -21,7 +21,7 @@ type queue struct {
 
 // Open must be called before any operation. Tasks are worked on until ctx ends.
 func (s *Service) Open(ctx context.Context) {
-	s.slots, s.waiting, s.local, s.life = make(chan struct{}, s.Parallel), map[string]int{}, map[string]*worked{}, ctx
+	s.slots, s.waiting, s.local, s.life = newSlots(s.Parallel), map[string]int{}, map[string]*worked{}, ctx
 }
 
 func (s *Service) full() error {
@@ -57,7 +57,7 @@ func (s *Service) enter(ctx context.Context, user string) (leave func(), err err
 		count(-1)
 		return nil, s.full()
 	}
-	release, err := s.Turn(ctx)
+	release, err := s.Turn(ctx, user)
 	if err != nil {
 		count(-1)
 		return nil, err
@@ -65,15 +65,13 @@ func (s *Service) enter(ctx context.Context, user string) (leave func(), err err
 	return func() { release(); count(-1) }, nil
 }
 
-// Turn waits until fewer than Parallel pieces of work run.
-func (s *Service) Turn(ctx context.Context) (release func(), err error) {
-	select {
-	case s.slots <- struct{}{}:
-	case <-ctx.Done():
-		return nil, ctx.Err()
+// Turn waits until fewer than Parallel pieces of work run, and it is this user's turn.
+func (s *Service) Turn(ctx context.Context, user string) (release func(), err error) {
+	if err := s.slots.take(ctx, user); err != nil {
+		return nil, err
 	}
 	s.working.RLock()
-	release = func() { s.working.RUnlock(); <-s.slots }
+	release = func() { s.working.RUnlock(); s.slots.give() }
 	if err := cmp.Or(ctx.Err(), s.life.Err()); err != nil {
 		release()
 		return nil, err

@@ -114,7 +114,7 @@ func (s *Service) see(ctx context.Context, t record.Task) error {
 	if t.Starts >= maxStarts {
 		return app.Refuse("conflict", "Look at the server's log.", "The server has died %d times during this work.", t.Starts)
 	}
-	release, err := s.Turn(ctx)
+	release, err := s.Turn(ctx, t.Owner)
 	if err != nil {
 		return err
 	}
