@@ -88,6 +88,31 @@ func TestACorrectionBindsTheStrategiesToo(t *testing.T) {
 	}
 }
 
+func TestNamingThePatchedFileWithdrawsThePatch(t *testing.T) {
+	t.Parallel()
+	o := python(t, map[string]string{"main.py": broken})
+	first := fix(t, o)
+	c := correct(t, o, "The fault is in main.py, but that is not it", "")
+	if wantFile(t, o, "main.py", broken); c.CorrectedIntent != "Modify main.py in another way" {
+		t.Errorf("%+v", c)
+	}
+	if again := resume(t, o); again.Diff == first.Diff {
+		t.Errorf("it is offered again:\n%s", again.Diff)
+	}
+
+	// With a bug left, the words may be about that one.
+	o = python(t, map[string]string{"main.py": broken + needsAPerson})
+	o.Partial = true
+	partial := fix(t, o)
+	if c := correct(t, o, "It is in main.py", ""); c.Applied || len(c.Questions) != 1 {
+		t.Errorf("%+v", c)
+	}
+	correct(t, o, "It is in main.py", partial.Bugs[1].ID)
+	wantFile(t, o, "main.py", mended+needsAPerson)
+	correct(t, o, "It is in main.py", partial.Bugs[0].ID)
+	wantFile(t, o, "main.py", broken+needsAPerson)
+}
+
 func TestOnlyTheMistakenBugIsTakenBack(t *testing.T) {
 	t.Parallel()
 	files := faulty(3, false)

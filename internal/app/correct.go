@@ -63,6 +63,9 @@ func (h *History) Correct(ctx context.Context, text, run, bug string) (*Correcti
 	if said.Type == correction.File && len(said.Right)+len(said.Wrong)+len(said.Questions)+len(saved.Steps) == 0 {
 		said.Questions = []string{"The run has edited no file. Which is the right one?"}
 	}
+	if len(said.Questions) == 0 && bug == "" {
+		said.Questions = h.askWhichBug(ctx, run, said, saved)
+	}
 	c := &Correction{
 		Type: said.Type, Actions: []string{}, Questions: append([]string{}, said.Questions...), Run: run,
 		Time: time.Now().UTC().Truncate(time.Second),
@@ -85,14 +88,43 @@ func (h *History) Correct(ctx context.Context, text, run, bug string) (*Correcti
 	return c, err
 }
 
+// askWhichBug returns a question if a correction names the files that a run has patched, while a bug is left. It may then be about either.
+func (h *History) askWhichBug(ctx context.Context, run string, said correction.Correction, saved checkpoint) []string {
+	patches := saved.patchedFiles("")
+	if len(said.Right) == 0 || len(patches) == 0 || slices.ContainsFunc(patches, said.Blames) || len(saved.unpatched()) == 0 {
+		return nil
+	}
+	if result, err := h.Result(ctx, run); err != nil || result.Success {
+		return nil
+	}
+	return []string{fmt.Sprintf("Is the patch so far wrong (the bug %s), or is this about what is left (%s)? Name the bug.",
+		saved.Steps[0].Bug, saved.unpatched()[0])}
+}
+
+// patchedFiles returns the files of each patch for a bug, or with "" for any.
+func (c checkpoint) patchedFiles(bug string) (patches [][]string) {
+	for _, s := range c.Steps {
+		if bug == "" || s.Bug == bug {
+			patches = append(patches, s.Patch.Files())
+		}
+	}
+	return patches
+}
+
+// unpatched returns the ids of the bugs that have no patch of their own.
+func (c checkpoint) unpatched() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(c.Failures)), func(bug string) bool { return len(c.patchedFiles(bug)) > 0 })
+}
+
 func (h *History) correct(ctx context.Context, c *Correction, said correction.Correction, bug string) error {
 	_, saved, err := h.checkpoint(ctx, c.Run)
 	if err != nil {
 		return err
 	}
 	var files []string
+	mistaken := said.Mistaken(saved.patchedFiles(bug))
 	saved.Steps = slices.DeleteFunc(saved.Steps, func(s step) bool {
-		if bug != "" && s.Bug != bug || !said.Blames(s.Patch.Files()) {
+		if bug != "" && s.Bug != bug || !mistaken(s.Patch.Files()) {
 			return false
 		}
 		files, c.ResumptionPoint = append(files, s.Patch.Files()...), cmp.Or(c.ResumptionPoint, s.Bug)
@@ -103,7 +135,7 @@ func (h *History) correct(ctx context.Context, c *Correction, said correction.Co
 	files = slices.Compact(files)
 	// Without a mistaken patch, it is about the bugs that have none.
 	for _, id := range slices.Sorted(maps.Keys(saved.Failures)) {
-		if len(files) == 0 && (id == bug || bug == "" && !slices.ContainsFunc(saved.Steps, func(s step) bool { return s.Bug == id })) {
+		if len(files) == 0 && (id == bug || bug == "" && len(saved.patchedFiles(id)) == 0) {
 			said.Failures, c.ResumptionPoint = append(said.Failures, saved.Failures[id]), cmp.Or(c.ResumptionPoint, id)
 		}
 	}
@@ -119,6 +151,10 @@ func (h *History) correct(ctx context.Context, c *Correction, said correction.Co
 	if err := h.retract(ctx, c, files); err != nil {
 		return err
 	}
+	if len(files) == 0 && len(saved.Steps) > 0 {
+		c.Actions = append(c.Actions, "Kept the patch so far, which this is not about")
+	}
+	said.Run, said.Actions = c.Run, slices.Clone(c.Actions)
 	saved.Corrections, c.Applied = append(saved.Corrections, said), true
 	c.Actions = append(c.Actions, "Logged the correction in work-log.md")
 	return errors.Join(h.store.SaveCheckpoint(ctx, c.Run, saved), h.logCorrection(c, said.Text))

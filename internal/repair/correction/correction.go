@@ -36,7 +36,10 @@ type Correction struct {
 	// Failures holds the keys of the failures that it is about. Without any, it is about all.
 	Failures []string `json:"failures,omitempty"`
 	// Refused holds the marks of the patches that were mistaken.
-	Refused   []string `json:"refused,omitempty"`
+	Refused []string `json:"refused,omitempty"`
+	// Run is the one that was corrected, and Actions what was done about it.
+	Run       string   `json:"run,omitempty"`
+	Actions   []string `json:"actions,omitempty"`
 	Questions []string `json:"-"`
 }
 
@@ -51,12 +54,23 @@ func (c Correction) Blames(files []string) bool {
 	return among(c.Wrong) || len(c.Wrong) == 0 && !among(c.Right)
 }
 
+// Mistaken returns the test for which of a run's patches are mistakes, given the files of each. To say where
+// the cause lies is to say that something is wrong: if the files blame no patch, it is what the patches do.
+func (c Correction) Mistaken(patches [][]string) func(files []string) bool {
+	if len(c.Right) > 0 && !slices.ContainsFunc(patches, c.Blames) {
+		return func([]string) bool { return true }
+	}
+	return c.Blames
+}
+
 // Intents says what a run that edited some files was about, and what it is about now.
 func (c Correction) Intents(files []string) (was, now string) {
 	if was = "Modify " + strings.Join(files, ", "); len(files) == 0 {
 		was = "Repair the command"
 	}
 	switch {
+	case len(c.Right) > 0 && slices.ContainsFunc(files, func(file string) bool { return slices.Contains(c.Right, file) }):
+		return was, "Modify " + strings.Join(c.Right, ", ") + " in another way"
 	case len(c.Right) > 0:
 		return was, "Modify " + strings.Join(c.Right, ", ")
 	case c.Type == File:
