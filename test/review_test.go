@@ -29,8 +29,12 @@ func TestProgressWaitsForReview(t *testing.T) {
 		}
 		wantFile(t, o, "main.py", broken+needsAPerson)
 	}
-	_, err := h.Approve(t.Context(), *result.Review)
-	wantCode(t, err, "conflict")
+	must(h.Approve(t.Context(), *result.Review))(t)
+	wantFile(t, o, "main.py", mended+needsAPerson)
+	must(h.Undo(t.Context(), result.Run))(t)
+	if review := must(h.Review(t.Context(), result.Run))(t); review.Status != "undone" {
+		t.Errorf("after an undo it is %s", review.Status)
+	}
 }
 
 func TestApprovalChecksTheFilesAndTheHash(t *testing.T) {

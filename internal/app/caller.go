@@ -82,7 +82,7 @@ func (a *API) HistoryOf(ctx context.Context, run, dir string) (*History, error) 
 	apps, err := a.Apps(ctx)
 	apps = slices.DeleteFunc(apps, func(app App) bool { return app.Owner != a.user })
 	r, missing := a.store.Run(ctx, run)
-	if _, gone := os.Stat(r.Project); missing == nil && gone != nil {
+	if missing == nil && isGone(r.Project) {
 		for _, app := range append(apps, App{Dir: dir}) {
 			_, _ = a.project(ctx, app.Dir) // it may be gone too
 		}
@@ -90,6 +90,10 @@ func (a *API) HistoryOf(ctx context.Context, run, dir string) (*History, error) 
 	}
 	if err = cmp.Or(err, noRun(missing, run)); err != nil {
 		return nil, err
+	}
+	if isGone(r.Project) {
+		return nil, Refuse("not_found", "If it has moved, register it again there: darn app add NAME --dir FOLDER",
+			"There is no folder %s.", r.Project)
 	}
 	if a.user != record.Local && a.guest != nil && !slices.ContainsFunc(apps, func(app App) bool {
 		inside, _ := filepath.Rel(r.Project, app.Dir)
@@ -99,6 +103,11 @@ func (a *API) HistoryOf(ctx context.Context, run, dir string) (*History, error) 
 			"The project of the run %s is no longer one of your apps.", run)
 	}
 	return a.History(ctx, r.Project)
+}
+
+func isGone(folder string) bool {
+	_, err := os.Stat(folder)
+	return err != nil
 }
 
 // Review returns a review of any project. Its evidence is the run's result as it stands.
@@ -121,16 +130,16 @@ func (a *API) Decide(ctx context.Context, id string, approve bool) (*Write, erro
 	if approve {
 		status, decide = "approved", (*History).Approve
 	}
+	// A job has no files to write. The decision is kept, and teaches memory.
 	if a.taskOf(ctx, review.Run).Operation != record.Job {
 		h, err := a.HistoryOf(ctx, review.Run, "")
-		if err != nil {
+		if err == nil {
+			return decide(h, context.WithoutCancel(ctx), id)
+		}
+		// What was never written can be rejected without its folder.
+		if run, unread := a.store.Run(ctx, review.Run); approve || unread != nil || run.Applied() {
 			return nil, err
 		}
-		return decide(h, context.WithoutCancel(ctx), id)
-	}
-	// A job has no files to write. The decision is kept, and teaches memory.
-	if approve && review.Status == "rejected" {
-		return nil, Refuse("conflict", "Submit another job.", "The review %s has been rejected.", id)
 	}
 	review.Status = status
 	return describeWrite(review.Run, nil), a.decide(ctx, review)

@@ -21,7 +21,7 @@ import (
 type Review struct {
 	ID  string `json:"id"`
 	Run string `json:"run"`
-	// Status is "pending", "approved" or "rejected".
+	// Status is "pending", "approved", "rejected", or "undone" once an approved patch has been taken back.
 	Status string `json:"status"`
 	// SHA256 is the hash of the file Bundle, which holds the patch and the evidence.
 	SHA256  string    `json:"sha256"`
@@ -96,15 +96,12 @@ func (h *History) openBundle(ctx context.Context, id string) (r store.Review, b 
 	return r, b, json.Unmarshal(text, &b)
 }
 
-// Approve writes a review's patch, if the bundle and the files are as darn left them.
+// Approve writes a review's patch, if the bundle and the files are as darn left them. It may have been rejected or undone before.
 func (h *History) Approve(ctx context.Context, id string) (w *Write, err error) {
 	err = h.locked(ctx, func() error {
 		review, b, err := h.openBundle(ctx, id)
 		if err != nil {
 			return err
-		}
-		if review.Status == "rejected" {
-			return Refuse("conflict", "Run darn fix again.", "The review %s has been rejected.", review.ID)
 		}
 		run, err := h.store.Run(ctx, review.Run)
 		if w = describeWrite(review.Run, nil); err == nil && !run.Applied() && len(b.Changes) > 0 {

@@ -46,7 +46,7 @@ func (s *Store) RunPage(ctx context.Context, p record.Page, project string) ([]R
 // ReviewPage lists reviews of a project and with a status. "" stands for any.
 func (s *Store) ReviewPage(ctx context.Context, p record.Page, project, status string) ([]Review, string, error) {
 	return page(ctx, s, p, reviewFields, list{
-		reviewColumns, reviewTable, "started", `$5 IN (project, '') AND $6 IN (reviews.status, '')`,
+		reviewColumns, reviewTable, "started", `$5 IN (project, '') AND $6 IN (` + reviewStatus + `, '')`,
 	}, project, status)
 }
 

@@ -9,7 +9,10 @@ type Review struct {
 }
 
 const (
-	reviewColumns = `reviews.id, run, reviews.status, sha256, command, started, project`
+	// reviewStatus is the stored one, unless an approved patch has been taken back.
+	reviewStatus = `CASE WHEN reviews.status = 'approved' AND (SELECT max(turn) FROM writes WHERE writes.run = reviews.run) % 2 = 0
+		THEN 'undone' ELSE reviews.status END`
+	reviewColumns = `reviews.id, run, ` + reviewStatus + `, sha256, command, started, project`
 	reviewTable   = `reviews JOIN runs ON runs.id = run`
 	selectReviews = `SELECT ` + reviewColumns + ` FROM ` + reviewTable + ` WHERE $1 IN (project, '') `
 )

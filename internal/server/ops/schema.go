@@ -66,7 +66,7 @@ var types = sync.OnceValue(func() map[reflect.Type]*jsonschema.Schema {
 		reflect.TypeFor[ruleName]():     oneOf(app.RuleNames()...),
 		reflect.TypeFor[deliveryMode](): oneOf("local", "local-vm", "github-pr", "provider-redeploy"),
 		reflect.TypeFor[resolution]():   oneOf("fixed", "wont_fix", "duplicate", "not_a_bug"),
-		reflect.TypeFor[reviewStatus](): oneOf("pending", "approved", "rejected"),
+		reflect.TypeFor[reviewStatus](): oneOf("pending", "approved", "rejected", "undone"),
 		reflect.TypeFor[toolchain]():    oneOf(app.Toolchains()...),
 		reflect.TypeFor[attempts]():     between(1, 5),
 		reflect.TypeFor[retries]():      between(0, 10),
