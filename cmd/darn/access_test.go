@@ -72,6 +72,8 @@ func TestEachRouteAndToolServesOnlyTheOwner(t *testing.T) {
 		{"upgrade", object{"app_name": "shop", "command": testCart, "all": true}},
 		{"fix", object{"app_name": "shop", "command": testCart}}, {"verify", object{"app_name": "shop", "command": testCart}},
 		{"run_job", object{"git_url": "file://" + r.dir, "commit": r.commit, "command": testCart}},
+		{"get_app", object{"app_name": "shop"}}, {"list_tasks", object{"app_name": "shop"}}, {"get_report", object{"walk_id": r.walk}},
+		{"list_findings", object{"walk_id": r.walk}}, {"get_finding", object{"finding_id": r.finding}},
 		{"get_walk", object{"walk_id": r.walk}}, {"get_screenshot", object{"walk_id": r.walk, "name": r.picture}},
 		{"diff_walks", object{"walk_id": r.walk, "baseline_walk_id": r.walk}}, {"run_fix_cycle", object{"walk_id": r.walk}},
 		{"propose_fix", object{"finding_id": r.finding}}, {"get_fix_intent", object{"intent_id": r.intent}},
@@ -81,7 +83,7 @@ func TestEachRouteAndToolServesOnlyTheOwner(t *testing.T) {
 			},
 		},
 		{"close_finding", object{"finding_id": r.finding, "resolution": "fixed", "fix_intent_id": r.intent}},
-		{"walk_app", object{"app_name": "shop"}},
+		{"repair_finding", object{"finding_id": r.finding}}, {"walk_app", object{"app_name": "shop"}},
 	}
 
 	// The server itself says what there is to try.

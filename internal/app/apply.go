@@ -81,7 +81,8 @@ func (a *API) Apply(ctx context.Context, intent, file string, content []byte, vm
 	return a.apply(ctx, app, intent, []patch.Change{{File: name, Old: project.Read(name), New: append([]byte{}, content...)}}, nil)
 }
 
-func (a *API) apply(ctx context.Context, app App, intent string, changes []patch.Change, proof []string) (*Delivery, error) {
+// apply delivers changes. proven is the run that has proven them, or nil.
+func (a *API) apply(ctx context.Context, app App, intent string, changes []patch.Change, proven *Result) (*Delivery, error) {
 	lock, err := a.awaitLock(ctx, app.Name+".apply")
 	if err != nil {
 		return nil, err
@@ -96,7 +97,10 @@ func (a *API) apply(ctx context.Context, app App, intent string, changes []patch
 		return nil, err
 	}
 	app.Mode = in.Mode
-	p := &apply{App: app, Intent: in.ID, Run: id.New("r"), Proof: proof}
+	p := &apply{App: app, Intent: in.ID, Run: id.New("r")}
+	if in.Run = ""; proven != nil {
+		p.Run, p.Proof, in.Run = proven.Run, proofAndEvidence(proven), proven.Run
+	}
 	t, file, err := a.targetOf(ctx, p, in, changes[0].File)
 	if err != nil {
 		return nil, err

@@ -62,17 +62,26 @@ func (t *localTarget) history(ctx context.Context, do func(context.Context, *His
 	return h.locked(ctx, func() error { return do(context.WithoutCancel(ctx), h) })
 }
 
-// write makes a run of the apply, so that darn log shows it and darn undo takes it back.
+// write makes the changes those of a run, so that darn log shows them and darn undo takes them back.
 func (t *localTarget) write(ctx context.Context, h *History) error {
+	_, err := h.store.Run(ctx, t.Run)
+	if errors.Is(err, store.ErrNotFound) {
+		err = t.addRun(ctx, h)
+	}
+	if err == nil {
+		_, err = h.apply(ctx, t.Run, t.Changes)
+	}
+	return err
+}
+
+// addRun records one for content that darn was given. Nothing has proven that, so it is a guess.
+func (t *localTarget) addRun(ctx context.Context, h *History) error {
+	t.intent.Run = t.Run
 	result := &Result{
 		Run: t.Run, Command: "darn intent apply " + t.Intent, Success: true, Status: "repaired", StopReason: "success",
-		Confidence: new(Guess), Diff: patch.Diff(t.Changes), Fixes: []Attempt{}, Bugs: []Bug{}, Proof: t.Proof,
+		Confidence: new(Guess), Diff: patch.Diff(t.Changes), Fixes: []Attempt{}, Bugs: []Bug{},
 	}
-	if err := h.store.SaveRun(ctx, t.Run, result.Command, result.Status, time.Now(), result); err != nil {
-		return err
-	}
-	_, err := h.apply(ctx, t.Run, t.Changes)
-	return err
+	return h.store.SaveRun(ctx, t.Run, result.Command, result.Status, time.Now(), result)
 }
 
 func (t *localTarget) takeBack(ctx context.Context) error {

@@ -96,8 +96,7 @@ func (a *API) find(ctx context.Context, target string) (App, error) {
 		if err != nil {
 			return App{}, err
 		}
-		// It is the same app on another port.
-		return App{Name: u.Hostname(), URL: u.String(), Owner: record.Local}, nil
+		return App{Name: u.Host, URL: u.String(), Owner: record.Local}, nil
 	}
 	return a.registered(ctx, target)
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/darn/darn/internal/base/record"
@@ -66,7 +65,7 @@ func (a *API) LatestRun(ctx context.Context, dir string, applied bool) (string, 
 		last, err := a.store.For(a.user, root).LastApplied(ctx, a.user)
 		return last.ID, notFound(err, "run of yours left to undo", "The list of runs")
 	}
-	runs, _, err := a.store.RunPage(ctx, record.Page{Limit: 1}, root)
+	runs, _, err := a.store.RunPage(ctx, record.Page{Limit: 1}, root, "", nil)
 	if len(runs) == 0 {
 		return "", notFound(cmp.Or(err, store.ErrNotFound), "run of yours in this project", "The list of runs")
 	}
@@ -79,8 +78,7 @@ func (a *API) HistoryOf(ctx context.Context, run, dir string) (*History, error) 
 	if a.taskOf(ctx, run).Operation == record.Job {
 		return nil, Refuse("conflict", "Submit another job.", "The run %s is a job's, and its checkout is gone.", run)
 	}
-	apps, err := a.Apps(ctx)
-	apps = slices.DeleteFunc(apps, func(app App) bool { return app.Owner != a.user })
+	apps, err := a.ownApps(ctx)
 	r, missing := a.store.Run(ctx, run)
 	if missing == nil && isGone(r.Project) {
 		for _, app := range append(apps, App{Dir: dir}) {
@@ -95,10 +93,7 @@ func (a *API) HistoryOf(ctx context.Context, run, dir string) (*History, error) 
 		return nil, Refuse("not_found", "If it has moved, register it again there: darn app add NAME --dir FOLDER",
 			"There is no folder %s.", r.Project)
 	}
-	if a.user != record.Local && a.guest != nil && !slices.ContainsFunc(apps, func(app App) bool {
-		inside, _ := filepath.Rel(r.Project, app.Dir)
-		return filepath.IsLocal(inside)
-	}) {
+	if a.user != record.Local && a.guest != nil && !slices.ContainsFunc(apps, func(app App) bool { return contains(r.Project, app.Dir) }) {
 		return nil, Refuse("forbidden", "Have it registered for you again.",
 			"The project of the run %s is no longer one of your apps.", run)
 	}
@@ -113,9 +108,13 @@ func isGone(folder string) bool {
 // Review returns a review of any project. Its evidence is the run's result as it stands.
 func (a *API) Review(ctx context.Context, id string) (Review, error) {
 	stored, err := a.store.Review(ctx, id)
-	review := describeReview(stored)
+	apps, unread := a.ownApps(ctx)
+	if err = cmp.Or(err, unread); err != nil {
+		return Review{}, err
+	}
+	review, run, err := a.withRun(ctx, stored, apps)
 	if err == nil {
-		review.Evidence, err = a.Result(ctx, stored.Run)
+		review.Evidence = &run.Result
 	}
 	return review, err
 }

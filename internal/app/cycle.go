@@ -103,38 +103,44 @@ func (a *API) execute(ctx context.Context, app App, w *Walk, c *Cycle, o WalkOpt
 	// A later patch builds on those that have been delivered elsewhere than to the folder.
 	delivered := map[string][]byte{}
 	for _, in := range c.Intents {
-		others := slices.DeleteFunc(slices.Clone(w.Findings), func(f Finding) bool { return f.ID == in.Finding })
-		o.DryRun = true
-		result, fixed, err := a.repair(ctx, app, o, &webRun{findings: []Finding{in.Evidence}, others: others, over: delivered})
-		if err = cmp.Or(err, ctx.Err()); err != nil {
+		if err := a.mend(ctx, app, w, c, in, o, delivered); err != nil {
 			return err
-		}
-		if result.Status != "repaired" || result.Review != nil {
-			if in.Notes = "The run " + result.Run + " has no patch that may be applied: " +
-				cmp.Or(result.Next, result.StopReason); result.Status != "noop" {
-				in.Status = "failed"
-			}
-			if err := a.saveIntent(ctx, app, in); err != nil {
-				return err
-			}
-			continue
-		}
-		d, err := a.apply(ctx, app, in.ID, fixed, proofAndEvidence(result))
-		if err != nil {
-			return err
-		}
-		for _, change := range fixed {
-			if d.Success && (in.Mode == modeVM || in.Mode == modeProvider) {
-				delivered[change.File] = change.New
-			}
-		}
-		if d.Success {
-			in.Status, in.Result = "applied", d
-			c.Warning = cmp.Or(c.Warning, d.Warning)
-			c.applied++
 		}
 	}
 	return a.conclude(ctx, app, c, o)
+}
+
+// mend seeks the patch for one of a cycle's intents, and applies it if it may.
+func (a *API) mend(ctx context.Context, app App, w *Walk, c *Cycle, in *Intent, o WalkOptions, delivered map[string][]byte) error {
+	others := slices.DeleteFunc(slices.Clone(w.Findings), func(f Finding) bool { return f.ID == in.Finding })
+	o.DryRun = true
+	result, fixed, err := a.repair(ctx, app, o, &webRun{findings: []Finding{in.Evidence}, others: others, over: delivered})
+	if err = cmp.Or(err, ctx.Err()); err != nil {
+		return err
+	}
+	in.Run = result.Run
+	if result.Status != "repaired" || result.Review != nil || result.StopReason == "corrected" {
+		in.Notes = "The run " + result.Run + " has no patch that may be applied: " + cmp.Or(result.Next, result.StopReason)
+		if result.Status != "noop" {
+			in.Status = "failed"
+		}
+		return a.saveIntent(ctx, app, in)
+	}
+	d, err := a.apply(ctx, app, in.ID, fixed, result)
+	if err != nil {
+		return err
+	}
+	if in.Status, in.Result = "failed", d; !d.Success {
+		return nil
+	}
+	for _, change := range fixed {
+		if in.Mode == modeVM || in.Mode == modeProvider {
+			delivered[change.File] = change.New
+		}
+	}
+	in.Status, c.Warning = "applied", cmp.Or(c.Warning, d.Warning)
+	c.applied++
+	return nil
 }
 
 // conclude walks again, and closes the findings that are resolved.

@@ -33,6 +33,8 @@ type Intent struct {
 	Notes          string    `json:"notes"`
 	Evidence       Finding   `json:"evidence"`
 	Result         *Delivery `json:"apply_result"`
+	// Run is the one that has sought its patch, or has written it.
+	Run string `json:"run,omitempty"`
 	// Outcome is "resolved" or "persisted", once a later walk has been there.
 	Outcome *string   `json:"fix_outcome"`
 	Created time.Time `json:"created_at"`
@@ -133,13 +135,11 @@ func (a *API) resolution(ctx context.Context, app string, f Finding) (string, er
 func (a *API) judgeIntents(ctx context.Context, app App, w *Walk) error {
 	intents, err := store.Intents[*Intent](ctx, a.store, app.Name, "")
 	for _, in := range intents {
-		switch {
-		case in.Status != "applied" || in.Result.Applied.After(w.Started) || in.Outcome != nil && *in.Outcome == "resolved":
-		case w.Resolves(in.Evidence):
-			in.Outcome = new("resolved")
-			err = errors.Join(err, a.saveIntent(ctx, app, in))
-		case w.Find(in.Evidence) != nil:
-			in.Outcome = new("persisted")
+		if in.Status != "applied" || in.Result.Applied.After(w.Started) || in.Outcome != nil && *in.Outcome == "resolved" {
+			continue
+		}
+		if seen := outcome(w, in.Evidence); seen != "" {
+			in.Outcome = &seen
 			err = errors.Join(err, a.saveIntent(ctx, app, in))
 		}
 	}

@@ -29,6 +29,7 @@ type Result struct {
 	Status string `json:"status"`
 	// StopReason is "success", "noop", "no_improvement", "cycle", "max_attempts",
 	// "budget", "timeout", "flaky", "environment", "provider", "corrected", "interrupted" or "invariant".
+	// A server also has "refused", for a run that it could not carry out.
 	StopReason string `json:"stopReason"`
 	// Attempts counts the entries of Fixes.
 	Attempts int `json:"attempts"`

@@ -28,6 +28,11 @@ type Review struct {
 	Bundle  string    `json:"bundle"`
 	Command string    `json:"command"`
 	Created time.Time `json:"created"`
+	// App, Project and Summary are those of the run. Only the server tells them, and NoPatch.
+	App     string `json:"app_name,omitempty"`
+	Project string `json:"project,omitempty"`
+	Summary string `json:"summary,omitempty"`
+	NoPatch bool   `json:"no_patch,omitempty" jsonschema:"there is nothing to write"`
 	// Evidence is the run's result, with its diff. A list leaves it out.
 	Evidence *Result `json:"evidence,omitempty"`
 }

@@ -16,7 +16,7 @@ var ErrNoTask = store.ErrNotFound
 type Tasks interface {
 	AddTask(ctx context.Context, t record.Task, most int) (record.Task, error)
 	Task(ctx context.Context, id string) (record.Task, error)
-	TaskPage(ctx context.Context, p record.Page) ([]record.Task, string, error)
+	TaskLike(ctx context.Context, t record.Task) (record.Task, error)
 	UnendedTasks(ctx context.Context) ([]record.Task, error)
 	CountTasks(ctx context.Context, status string) (int, error)
 	StartTask(ctx context.Context, id string) (record.Task, error)
@@ -27,7 +27,7 @@ type Tasks interface {
 	Events(ctx context.Context, task string, after int) ([]record.Event, error)
 }
 
-// Tasks returns the queue. Its pages are the caller's.
+// Tasks returns the queue.
 func (a *API) Tasks() Tasks { return a.store }
 
 // FailSetUp ends a job's run before it has begun, and leaves a review with the output of its set-up command.

@@ -57,15 +57,24 @@ const (
 	Done      = "done"
 	Failed    = "failed"
 	Cancelled = "cancelled"
+	// Unended stands for Queued or Running in a filter.
+	Unended = "unended"
 )
 
 // Job is the operation of a task that works in a checkout of its own, perhaps on another machine.
 const Job = "run_job"
 
+// RepairFinding is the operation of a task whose Subject is a finding.
+const RepairFinding = "repair_finding"
+
 // A Task is long work that the server has accepted.
 type Task struct {
 	ID, Owner, Operation, Run, Status string
 	Input, Result                     string // JSON
+	// App, Command and Subject say what it is about, and may be empty. Subject is the finding that it repairs, or the run that it resumes.
+	App, Command, Subject string
+	// Progress is the message of its latest event.
+	Progress string
 	// Starts counts how often the work was begun.
 	Starts           int
 	Created, Updated string

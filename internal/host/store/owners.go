@@ -10,7 +10,9 @@ import (
 const ofApp = `CASE WHEN owner = coalesce((SELECT owner FROM apps WHERE name = app), owner) THEN owner ELSE '' END`
 
 var selectOwner = map[record.Kind]string{
-	record.AnApp:    `SELECT owner FROM apps WHERE name = $1`,
+	// An address that has been walked stands for an app.
+	record.AnApp: `SELECT owner FROM apps WHERE name = $1
+		UNION ALL SELECT owner FROM walks WHERE app = $1 AND app NOT IN (SELECT name FROM apps) LIMIT 1`,
 	record.ARun:     `SELECT owner FROM runs WHERE id = $1 UNION SELECT owner FROM tasks WHERE run = $1`,
 	record.AReview:  `SELECT owner FROM reviews WHERE id = $1`,
 	record.ATask:    `SELECT owner FROM tasks WHERE id = $1`,

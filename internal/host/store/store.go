@@ -34,6 +34,9 @@ func (s *Store) In(folder string) *Store {
 	return &marked
 }
 
+// Owner returns the one whose store it is.
+func (s *Store) Owner() string { return s.owner }
+
 // Close closes the database.
 func (s *Store) Close() error { return s.db.Close() }
 

@@ -191,16 +191,43 @@ func TestPagesHaveEachOfTheOwnersRecordsOnce(t *testing.T) {
 			must(t, err, again)
 		}
 		want, text := []string{"5", "4", "3", "1", "0"}, func(b []byte) string { return string(b) }
-		gives(t, want)(all(func(p record.Page) ([]Run, string, error) { return s.RunPage(ctx, p, "/shop") },
+		gives(t, want)(all(func(p record.Page) ([]Run, string, error) { return s.RunPage(ctx, p, "/shop", "", nil) },
 			func(r Run) string { return r.ID }))
-		gives(t, want)(all(func(p record.Page) ([]Review, string, error) { return s.ReviewPage(ctx, p, "", "pending") },
+		gives(t, want)(all(func(p record.Page) ([]Review, string, error) { return s.ReviewPage(ctx, p, "", "", "pending", nil) },
 			func(r Review) string { return r.ID }))
-		gives(t, want)(all(func(p record.Page) ([]record.Task, string, error) { return s.TaskPage(ctx, p) },
+		gives(t, want)(all(func(p record.Page) ([]record.Task, string, error) { return s.TaskPage(ctx, p, "", record.Unended, nil) },
 			func(r record.Task) string { return r.ID }))
-		gives(t, want)(all(func(p record.Page) ([][]byte, string, error) { return s.WalkPage(ctx, p, "shop") }, text))
+		gives(t, want)(all(func(p record.Page) ([][]byte, string, error) { return s.WalkPage(ctx, p, "shop", nil) }, text))
 		for _, walk := range []string{"", "w"} {
 			gives(t, want)(all(func(p record.Page) ([][]byte, string, error) { return s.IntentPage(ctx, p, walk) }, text))
 		}
+	})
+}
+
+func TestTheListOfRunsHasThoseThatNeverBegan(t *testing.T) {
+	onBoth(t, func(t *testing.T, s *Store, _ opener) {
+		ctx := t.Context()
+		for i, app := range []string{"shop", "blog", "shop", "shop"} {
+			id := fmt.Sprint(i)
+			_, err := s.AddTask(ctx, record.Task{ID: "t" + id, Owner: record.Local, Run: id, App: app, Subject: "f", Input: id}, 10)
+			if must(t, err); i == 2 {
+				must(t, s.SaveRun(ctx, id, "make", "failed", time.Now(), nil), s.AddEvent(ctx, "t2", record.Event{Message: "early"}),
+					s.AddEvent(ctx, "t2", record.Event{Message: "late"}))
+			}
+		}
+		list := func(project, app string, keep func(Run) bool) ([]string, error) {
+			return all(func(p record.Page) ([]Run, string, error) { return s.RunPage(ctx, p, project, app, keep) }, func(r Run) string { return r.ID })
+		}
+		gives(t, []string{"3", "2", "1", "0"})(list("", "", nil))
+		gives(t, []string{"3", "2", "0"})(list("", "shop", nil))
+		gives(t, []string{"2"})(list("/shop", "", nil))
+		gives(t, []string{"0"})(list("", "", func(r Run) bool { return r.ID == "0" }))
+		latest, err := s.LatestTask(ctx, "f")
+		gives(t, "t3")(latest.ID, err)
+		like, err := s.TaskLike(ctx, record.Task{Owner: record.Local, Input: "2"})
+		gives(t, "t2 late")(like.ID+" "+like.Progress, err)
+		must(t, s.EndTask(ctx, "t2", record.Done, nil))
+		lacks(t)(s.TaskLike(ctx, record.Task{Owner: record.Local, Input: "2"}))
 	})
 }
 

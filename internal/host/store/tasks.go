@@ -16,26 +16,44 @@ const (
 )
 
 const (
-	taskColumns = `id, owner, operation, run, status, input, result, starts, created, updated`
+	laterColumns = `starts, created, updated, app, command, subject,
+		coalesce((SELECT message FROM events WHERE task = tasks.id ORDER BY number DESC LIMIT 1), '')`
+	taskColumns = `id, owner, operation, run, status, input, result, ` + laterColumns
 	// briefColumns leaves out the input, which may be large.
-	briefColumns = `id, owner, operation, run, status, '', result, starts, created, updated`
+	briefColumns = `id, owner, operation, run, status, '', result, ` + laterColumns
 	unended      = `status IN ('queued', 'running')`
 )
 
 func taskFields(t *record.Task) []any {
-	return []any{&t.ID, &t.Owner, &t.Operation, &t.Run, &t.Status, &t.Input, &t.Result, &t.Starts, &t.Created, &t.Updated}
+	return []any{
+		&t.ID, &t.Owner, &t.Operation, &t.Run, &t.Status, &t.Input, &t.Result, &t.Starts, &t.Created, &t.Updated,
+		&t.App, &t.Command, &t.Subject, &t.Progress,
+	}
 }
 
 // AddTask queues a task. It fails with ErrNotFound if the owner has so many that have not ended.
 func (s *Store) AddTask(ctx context.Context, t record.Task, most int) (record.Task, error) {
-	return first(rows(ctx, s, taskFields, `INSERT INTO tasks (`+taskColumns+`) SELECT $1, $2, $3, $4, 'queued', $5, '', 0, $6, $6
+	return first(rows(ctx, s, taskFields, `INSERT INTO tasks
+		(id, owner, operation, run, status, input, result, starts, created, updated, app, command, subject)
+		SELECT $1, $2, $3, $4, 'queued', $5, '', 0, $6, $6, $8, $9, $10
 		WHERE (SELECT count(*) FROM tasks WHERE `+unended+` AND owner = $2) < $7 RETURNING `+taskColumns,
-		t.ID, t.Owner, t.Operation, t.Run, t.Input, stamp(time.Now()), most))
+		t.ID, t.Owner, t.Operation, t.Run, t.Input, stamp(time.Now()), most, t.App, t.Command, t.Subject))
 }
 
 // Task returns one without its input, by its own id or its run's.
 func (s *Store) Task(ctx context.Context, id string) (record.Task, error) {
 	return first(rows(ctx, s, taskFields, `SELECT `+briefColumns+` FROM tasks WHERE id = $1 OR run = $1`, id))
+}
+
+// LatestTask returns the newest that has a subject.
+func (s *Store) LatestTask(ctx context.Context, subject string) (record.Task, error) {
+	return first(rows(ctx, s, taskFields, `SELECT `+briefColumns+` FROM tasks WHERE subject = $1 ORDER BY created DESC LIMIT 1`, subject))
+}
+
+// TaskLike returns one that has not ended, with the owner, the operation and the input of another.
+func (s *Store) TaskLike(ctx context.Context, t record.Task) (record.Task, error) {
+	return first(rows(ctx, s, taskFields, `SELECT `+briefColumns+` FROM tasks WHERE `+unended+
+		` AND owner = $1 AND operation = $2 AND input = $3 LIMIT 1`, t.Owner, t.Operation, t.Input))
 }
 
 // UnendedTasks returns those of all owners, the oldest first.

@@ -51,6 +51,11 @@ func Walk[T any](ctx context.Context, s *Store, id string) (T, error) {
 	return first(documents[T](ctx, s, `SELECT result FROM walks WHERE id = $1`, id))
 }
 
+// NewestWalk returns that of an app.
+func NewestWalk[T any](ctx context.Context, s *Store, app string) (T, error) {
+	return first(documents[T](ctx, s, `SELECT result FROM walks WHERE app = $1 AND owner = $2 ORDER BY started DESC LIMIT 1`, app, s.owner))
+}
+
 // WalksBefore returns the earlier walks of a walk's app, the oldest first.
 func WalksBefore[T any](ctx context.Context, s *Store, id string) ([]T, error) {
 	return documents[T](ctx, s, `SELECT walks.result FROM walks JOIN walks AS later ON later.app = walks.app

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -36,16 +35,20 @@ type jobArgs struct {
 // below matches the rest of a URL that cannot lead out from under its start.
 var below = regexp.MustCompile(`^\w[\w.-]*(/\w[\w.-]*)*$`)
 
-func (c *call) mayFetch(ctx context.Context, address string) error {
+// appOfRepository returns the name of the caller's app that lets jobs be fetched from an address, or refuses that.
+func (c *call) appOfRepository(ctx context.Context, address string) (string, error) {
 	apps, err := c.api.Apps(ctx)
-	if err == nil && !slices.ContainsFunc(apps, func(registered app.App) bool {
-		rest, under := strings.CutPrefix(address, registered.Git)
-		return registered.Owner == c.User && registered.Git != "" && under &&
-			(rest == "" || strings.HasSuffix(registered.Git, "/") && below.MatchString(rest))
-	}) {
-		err = app.Refuse("forbidden", "Have it registered: darn app add NAME --git URL --owner USER", "The git_url is not one of yours.")
+	if err != nil {
+		return "", err
 	}
-	return err
+	for _, registered := range apps {
+		rest, under := strings.CutPrefix(address, registered.Git)
+		if registered.Owner == c.User && registered.Git != "" && under &&
+			(rest == "" || strings.HasSuffix(registered.Git, "/") && below.MatchString(rest)) {
+			return registered.Name, nil
+		}
+	}
+	return "", app.Refuse("forbidden", "Have it registered: darn app add NAME --git URL --owner USER", "The git_url is not one of yours.")
 }
 
 // handOver gives a job to the fleet, and waits for that if it cannot be reached.

@@ -175,7 +175,7 @@ func (c *call) admit(ctx context.Context, op *Op, args map[string]any) ([]byte, 
 		}
 	}
 	if address, ok := args["git_url"].(string); ok {
-		if err := c.mayFetch(ctx, address); err != nil {
+		if _, err := c.appOfRepository(ctx, address); err != nil {
 			return nil, err
 		}
 	}

@@ -11,6 +11,7 @@ import (
 // A queue lets a few pieces of long work run at once.
 type queue struct {
 	mu      sync.Mutex
+	adding  sync.Mutex // held from the search for a task's like until it is added
 	slots   *slots
 	waiting map[string]int     // by user; it counts what runs too
 	local   map[string]*worked // the tasks of this process

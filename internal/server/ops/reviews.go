@@ -17,10 +17,7 @@ type reviewList struct {
 }
 
 func (c *call) listReviews(ctx context.Context, in reviewsArgs) (list reviewList, err error) {
-	dir, err := c.dir(ctx, in.App)
-	if err == nil {
-		list.Reviews, list.Cursor, err = c.api.Reviews(ctx, in.page(), dir, string(in.Status))
-	}
+	list.Reviews, list.Cursor, err = c.api.Reviews(ctx, in.page(), c.filter(in.listArgs, string(in.Status)))
 	return list, err
 }
 

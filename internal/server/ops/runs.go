@@ -153,8 +153,8 @@ type runArgs struct {
 	Run recordID `json:"run_id"`
 }
 
-func (c *call) getRun(ctx context.Context, in runArgs) (*app.Result, error) {
-	return c.api.Result(ctx, string(in.Run))
+func (c *call) getRun(ctx context.Context, in runArgs) (*app.RunDetail, error) {
+	return c.api.Run(ctx, string(in.Run))
 }
 
 // paged holds the arguments of a list.
@@ -174,7 +174,17 @@ type more struct {
 
 type listArgs struct {
 	inApp
+	Text line `json:"search,omitempty" jsonschema:"words that each must have"`
 	paged
+}
+
+func (c *call) filter(in listArgs, state string) app.Filter {
+	return app.Filter{App: string(in.App), Dir: c.Dir, State: state, Text: string(in.Text)}
+}
+
+type runsArgs struct {
+	State runState `json:"state,omitempty" jsonschema:"by default any"`
+	listArgs
 }
 
 type runList struct {
@@ -182,10 +192,7 @@ type runList struct {
 	more
 }
 
-func (c *call) listRuns(ctx context.Context, in listArgs) (list runList, err error) {
-	dir, err := c.dir(ctx, in.App)
-	if err == nil {
-		list.Runs, list.Cursor, err = c.api.Runs(ctx, in.page(), dir)
-	}
+func (c *call) listRuns(ctx context.Context, in runsArgs) (list runList, err error) {
+	list.Runs, list.Cursor, err = c.api.Runs(ctx, in.page(), c.filter(in.listArgs, string(in.State)))
 	return list, err
 }

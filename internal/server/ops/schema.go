@@ -22,6 +22,9 @@ type (
 	deliveryMode string
 	resolution   string
 	reviewStatus string
+	runState     string
+	taskStatus   string
+	severity     string
 	toolchain    string
 	attempts     int
 	retries      int
@@ -67,6 +70,9 @@ var types = sync.OnceValue(func() map[reflect.Type]*jsonschema.Schema {
 		reflect.TypeFor[deliveryMode](): oneOf("local", "local-vm", "github-pr", "provider-redeploy"),
 		reflect.TypeFor[resolution]():   oneOf("fixed", "wont_fix", "duplicate", "not_a_bug"),
 		reflect.TypeFor[reviewStatus](): oneOf("pending", "approved", "rejected", "undone"),
+		reflect.TypeFor[runState]():     oneOf(app.RunStates()...),
+		reflect.TypeFor[taskStatus]():   oneOf("queued", "running", "unended", "done", "failed", "cancelled"),
+		reflect.TypeFor[severity]():     oneOf("blocker", "major", "minor", "none"),
 		reflect.TypeFor[toolchain]():    oneOf(app.Toolchains()...),
 		reflect.TypeFor[attempts]():     between(1, 5),
 		reflect.TypeFor[retries]():      between(0, 10),
@@ -114,7 +120,7 @@ func ResultSchema() *jsonschema.Schema {
 	grades := oneOf("guess", "likely", "certain").Enum
 	s.Properties["status"].Enum = oneOf("noop", "repaired", "partial", "failed", "queued", "running").Enum
 	s.Properties["stopReason"].Enum = oneOf("success", "noop", "no_improvement", "cycle", "max_attempts", "budget", "timeout", "flaky",
-		"environment", "provider", "corrected", "interrupted", "invariant", "").Enum
+		"environment", "provider", "corrected", "interrupted", "invariant", "refused", "").Enum
 	s.Properties["confidence"].Enum = slices.Concat(grades, []any{nil})
 	s.Properties["run"].Pattern = `^r-[0-9a-f]{12}$`
 	s.Properties["fixes"].Items.Properties["result"].Enum = oneOf("success", "failed", "dropped", "no_patch").Enum

@@ -66,6 +66,8 @@ func init() {
 			Name: "list_apps", Route: "GET /api/apps", Tool: true,
 			About: "Say who you are, and list the apps that are registered for you.",
 		}, (*call).listApps, nil),
+		define(Op{Name: "get_app", Route: "GET /api/apps/{app_name}",
+			About: "Show an app, with its last run, its last walk and how many reviews wait."}, (*call).getApp, nil),
 		define(Op{Name: "walk_app", Route: "POST /api/walks", Tool: true, Effect: Records, Long: true,
 			About: "Walk a registered web app in a browser, and report dead buttons, errors and broken links. " +
 				"Requests that change its data are blocked."}, (*call).walk, afterWalk),
@@ -73,6 +75,12 @@ func init() {
 		define(Op{Name: "list_walks", Route: "GET /api/walks", About: "List your walks, the newest first."}, (*call).listWalks, nil),
 		define(Op{Name: "diff_walks", Route: "GET /api/walks/{walk_id}/diff", Tool: true,
 			About: "Sort the findings of two walks into resolved, persisted, regressed, new and unreached."}, (*call).diffWalks, afterDiff),
+		define(Op{Name: "list_findings", Route: "GET /api/walks/{walk_id}/findings",
+			About: "List a walk's findings, each with what has become of it."}, (*call).listFindings, nil),
+		define(Op{Name: "get_finding", Route: "GET /api/findings/{finding_id}",
+			About: "Show a finding, with its repair, its closure and what the newest walk makes of it."}, (*call).getFinding, nil),
+		define(Op{Name: record.RepairFinding, Route: "POST /api/findings/{finding_id}/repair", Effect: Writes, Long: true, MakesRun: true,
+			About: "Repair one finding, deliver the patch, walk again, and close it if it is resolved."}, (*call).repairFinding, nil),
 
 		define(Op{Name: "propose_fix", Route: "POST " + WalkFix + "/findings/{finding_id}/propose", Tool: true, Effect: Records,
 			About: "Make an intent to repair a finding. Nothing is changed yet."}, (*call).propose, afterIntent),

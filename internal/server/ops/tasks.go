@@ -22,6 +22,9 @@ type Task struct {
 	Operation string `json:"operation"`
 	Status    string `json:"status" jsonschema:"queued, running, done, failed or cancelled"`
 	Run       string `json:"run,omitempty" jsonschema:"the id of the run that it makes"`
+	App       string `json:"app_name,omitempty"`
+	Command   string `json:"command,omitempty"`
+	Progress  string `json:"progress,omitempty" jsonschema:"its latest step"`
 	// Result is the operation's reply, and Error why there is none.
 	Result  map[string]any `json:"result,omitempty"`
 	Error   *app.Error     `json:"error,omitempty"`
@@ -51,19 +54,30 @@ func Describe(t record.Task) Task {
 	_ = json.Unmarshal([]byte(t.Result), &e) // as above
 	return Task{
 		ID: t.ID, Operation: t.Operation, Status: t.Status, Run: t.Run, Result: e.Reply.Fields, Error: e.Error,
+		App: t.App, Command: t.Command, Progress: t.Progress,
 		Starts: t.Starts, Created: record.Time(t.Created), Updated: record.Time(t.Updated),
 	}
 }
 
 // Submit checks a call as Call does, stores it, and has it carried out in the background.
-func (s *Service) Submit(ctx context.Context, op *Op, user string, args map[string]any) (record.Task, error) {
-	input, err := s.newCall(Caller{User: user}, "").admit(ctx, op, args)
+// With join, if the same call waits or runs already, it returns that one's task.
+func (s *Service) Submit(ctx context.Context, op *Op, user string, args map[string]any, join bool) (record.Task, error) {
+	c := s.newCall(Caller{User: user}, "")
+	input, err := c.admit(ctx, op, args)
 	if err != nil {
 		return record.Task{}, err
 	}
 	t := record.Task{ID: id.New("t"), Owner: user, Operation: op.Name, Input: string(input)}
 	if op.MakesRun {
 		t.Run = id.New("r")
+	}
+	c.label(ctx, &t)
+	if join {
+		s.adding.Lock()
+		defer s.adding.Unlock()
+		if like, err := s.API.Tasks().TaskLike(ctx, t); !errors.Is(err, app.ErrNoTask) {
+			return like, err
+		}
 	}
 	if t, err = s.API.Tasks().AddTask(context.WithoutCancel(ctx), t, s.MaxQueue); errors.Is(err, app.ErrNoTask) {
 		return t, s.full()
@@ -272,13 +286,18 @@ func (c *call) cancelTask(ctx context.Context, in taskArgs) (Task, error) {
 	return Describe(t), err
 }
 
+type tasksArgs struct {
+	Status taskStatus `json:"status,omitempty" jsonschema:"by default any; unended is queued or running"`
+	listArgs
+}
+
 type taskList struct {
 	Tasks []Task `json:"tasks"`
 	more
 }
 
-func (c *call) listTasks(ctx context.Context, in paged) (taskList, error) {
-	records, next, err := c.api.Tasks().TaskPage(ctx, in.page())
+func (c *call) listTasks(ctx context.Context, in tasksArgs) (taskList, error) {
+	records, next, err := c.api.TaskPage(ctx, in.page(), c.filter(in.listArgs, string(in.Status)))
 	list := taskList{[]Task{}, more{next}}
 	for _, t := range records {
 		list.Tasks = append(list.Tasks, Describe(t))

@@ -2,48 +2,11 @@ package ops
 
 import (
 	"context"
-	"encoding/json"
 	"net/url"
 	"strings"
-	"time"
 
 	"github.com/darn/darn/internal/app"
 )
-
-type appEntry struct {
-	Name string `json:"app_name"`
-	Dir  string `json:"dir,omitempty"`
-	URL  string `json:"url,omitempty"`
-	Git  string `json:"git,omitempty"`
-	Mode string `json:"mode"`
-	// Web is true if it can be walked.
-	Web bool `json:"web"`
-}
-
-type appList struct {
-	User string     `json:"user"`
-	Apps []appEntry `json:"apps"`
-	more
-}
-
-func (c *call) listApps(ctx context.Context, in paged) (appList, error) {
-	apps, err := c.api.Apps(ctx)
-	list, begun := appList{User: c.User, Apps: []appEntry{}}, in.Cursor == ""
-	for _, registered := range apps {
-		if begun = begun || registered.Name == string(in.Cursor); registered.Owner != c.User || !begun {
-			continue
-		}
-		if len(list.Apps) == in.page().Limit {
-			list.Cursor = registered.Name
-			break
-		}
-		list.Apps = append(list.Apps, appEntry{
-			Name: registered.Name, Dir: registered.Dir, URL: registered.URL, Git: registered.Git, Mode: registered.Mode,
-			Web: registered.Start+registered.URL != "",
-		})
-	}
-	return list, err
-}
 
 type walkArgs struct {
 	App recordID `json:"app_name" jsonschema:"a registered app; list_apps shows them"`
@@ -84,33 +47,18 @@ func (c *call) getWalk(ctx context.Context, in oneWalk) (*app.Walk, error) {
 	return c.api.StoredWalk(ctx, string(in.Walk))
 }
 
-type walkEntry struct {
-	ID       string         `json:"walk_id"`
-	App      string         `json:"app_name"`
-	Started  time.Time      `json:"started"`
-	States   int            `json:"states"`
-	Findings map[string]int `json:"findings" jsonschema:"how many have each severity"`
+type walksArgs struct {
+	Severity severity `json:"severity,omitempty" jsonschema:"only those with such a finding, or with none"`
+	listArgs
 }
 
 type walkList struct {
-	Walks []walkEntry `json:"walks"`
+	Walks []app.WalkEntry `json:"walks"`
 	more
 }
 
-func (c *call) listWalks(ctx context.Context, in listArgs) (walkList, error) {
-	texts, next, err := c.api.WalkPage(ctx, in.page(), string(in.App))
-	list := walkList{[]walkEntry{}, more{next}}
-	for _, text := range texts {
-		var w app.Walk
-		if err := json.Unmarshal(text, &w); err != nil {
-			return list, err
-		}
-		entry := walkEntry{ID: w.ID, App: w.App, Started: w.Started, States: w.States, Findings: map[string]int{}}
-		for _, f := range w.Findings {
-			entry.Findings[f.Severity]++
-		}
-		list.Walks = append(list.Walks, entry)
-	}
+func (c *call) listWalks(ctx context.Context, in walksArgs) (list walkList, err error) {
+	list.Walks, list.Cursor, err = c.api.Walks(ctx, in.page(), c.filter(in.listArgs, string(in.Severity)))
 	return list, err
 }
 

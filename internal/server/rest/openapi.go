@@ -43,6 +43,7 @@ func openAPI(version string) object {
 			`Follow long work: an event "progress" for each step, and then "end" with the task. Last-Event-ID skips what has been seen.`,
 		},
 		{screenshotRoute, "get_screenshot", "image/jpeg", "Get a screenshot, by the last part of its path."},
+		{reportRoute, "get_report", "text/html", "Get a walk's report, which needs no other file."},
 		{"GET /metrics", "metrics", "text/plain", "Get the metrics, for Prometheus."},
 	} {
 		parameters, schema := []object{}, any(aText)
@@ -85,7 +86,7 @@ func describe(op *ops.Op) object {
 		out.Properties["next"] = &jsonschema.Schema{Type: "string", Description: "the call that usually follows"}
 	}
 	responses := object{"200": inJSON("It is done.", out)}
-	if op.MakesRun || op.Name == "get_run" {
+	if op.MakesRun {
 		responses["200"] = inJSON("The run.", ref("schemas", "Result"))
 	}
 	operation, parameters := object{"operationId": op.Name, "description": op.About, "responses": responses}, []object{}
@@ -108,7 +109,8 @@ func describe(op *ops.Op) object {
 	}
 	if op.Long {
 		parameters = append(parameters, object{
-			"name": "Prefer", "in": "header", "description": "respond-async answers 202 at once.", "schema": aText,
+			"name": "Prefer", "in": "header", "schema": aText,
+			"description": "respond-async answers 202 at once. With join too, the same call that has not ended is not begun again.",
 		})
 		responses["202"] = inJSON("It goes on in the background. Location has the task's address.", ref("schemas", "Task"))
 	}

@@ -27,6 +27,7 @@ const (
 var (
 	parameter    = regexp.MustCompile(`\{(\w+)\}`)
 	respondAsync = regexp.MustCompile(`(?i)(^|,)\s*respond-async\s*($|[,;])`)
+	join         = regexp.MustCompile(`(?i)(^|,)\s*join\s*($|[,;])`)
 )
 
 // inPath returns the names of the arguments that a route has in its path.
@@ -106,8 +107,11 @@ func answer(w http.ResponseWriter, op *ops.Op, user string, reply ops.Reply) {
 // long makes a task of a call. It answers 202 if the caller will not wait, or the server stops first. A caller who
 // waits and hangs up cancels it.
 func (s *server) long(w http.ResponseWriter, r *http.Request, op *ops.Op, user string, args map[string]any) {
-	task, err := s.Submit(r.Context(), op, user, args)
-	async, id := respondAsync.MatchString(strings.Join(r.Header.Values("Prefer"), ",")), task.ID
+	preferred := strings.Join(r.Header.Values("Prefer"), ",")
+	async := respondAsync.MatchString(preferred)
+	// One who waits may hang up, and must not cancel what another has asked for.
+	task, err := s.Submit(r.Context(), op, user, args, async && join.MatchString(preferred))
+	id := task.ID
 	if err == nil && !async {
 		if task, err = s.Follow(r.Context(), id, 0, nil); r.Context().Err() != nil && s.Life().Err() == nil {
 			task, err = s.Cancel(context.WithoutCancel(r.Context()), id)

@@ -36,6 +36,7 @@ type handler func(w http.ResponseWriter, r *http.Request, user string)
 const (
 	eventsRoute     = "GET /api/tasks/{task_id}/events"
 	screenshotRoute = "GET /api/walks/{walk_id}/screenshots/{name}"
+	reportRoute     = "GET /api/walks/{walk_id}/report"
 )
 
 // Handler returns all that darn serve answers.
@@ -47,6 +48,7 @@ func Handler(service *ops.Service, o Options) http.Handler {
 	}
 	mux.Handle(eventsRoute, s.authenticated(s.events))
 	mux.Handle(screenshotRoute, s.authenticated(s.screenshot))
+	mux.Handle(reportRoute, s.authenticated(s.report))
 	mux.Handle("GET /metrics", s.authenticated(func(w http.ResponseWriter, r *http.Request, _ string) { s.metrics.ServeHTTP(w, r) }))
 	mux.Handle("/mcp", s.authenticated(func(w http.ResponseWriter, r *http.Request, user string) { s.MCP(user).ServeHTTP(w, r) }))
 
