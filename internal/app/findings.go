@@ -20,7 +20,7 @@ type FindingDetail struct {
 	// Repairable is true if darn can start its app.
 	Repairable bool     `json:"repairable"`
 	Closure    *Closure `json:"closure,omitempty"`
-	Returned   bool     `json:"returned,omitempty" jsonschema:"it was closed as fixed, and the newest walk has found it again"`
+	Returned   bool     `json:"returned,omitempty" jsonschema:"it was closed as fixed, and its patch is undone or the newest walk has it again"`
 	// Run is the newest that was to repair it, and Delivery what came of the newest apply.
 	Run      string    `json:"run,omitempty"`
 	Delivery *Delivery `json:"apply_result,omitempty"`
@@ -71,7 +71,9 @@ func (a *API) detailFindings(ctx context.Context, w *Walk, findings []Finding) (
 		}
 		if c, err := store.Closure[*Closure](ctx, a.store, w.App, f.Fingerprint); err == nil {
 			d.Closure = c
-			d.Returned = c.Resolution == "fixed" && c.Walk != newest.ID && !newest.Started.Before(c.Closed) && newest.Find(f) != nil
+			run, _ := a.store.Run(ctx, d.Run) // it may have none
+			foundAgain := c.Walk != newest.ID && !newest.Started.Before(c.Closed) && newest.Find(f) != nil
+			d.Returned = c.Resolution == "fixed" && (foundAgain || run.Undone() && c.Intent != "")
 		} else if !errors.Is(err, store.ErrNotFound) {
 			return nil, err
 		}

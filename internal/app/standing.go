@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/base/record"
 	"github.com/darn/darn/internal/host/store"
 	"github.com/darn/darn/internal/host/workspace"
@@ -34,11 +35,12 @@ type Standing struct {
 type RunDetail struct {
 	Result
 	Standing
-	ReviewStatus string `json:"review_status,omitempty"`
-	Task         string `json:"task_id,omitempty"`
+	Written      []string `json:"written_files,omitempty" jsonschema:"those that have its patch, of which a correction may have taken some back"`
+	ReviewStatus string   `json:"review_status,omitempty"`
+	Task         string   `json:"task_id,omitempty"`
 	// Correctable is false for a job, and for a run that has not begun or has only written what it was given.
 	Correctable bool `json:"correctable"`
-	// Resumable is true if it has been stopped or corrected, and the server can go on with it.
+	// Resumable is true if it has failed, or been stopped or corrected, and the server can go on from it.
 	Resumable   bool        `json:"resumable"`
 	Corrections []Corrected `json:"corrections,omitempty" jsonschema:"its own, and those of the runs that it resumes"`
 	ResumedAs   string      `json:"resumed_as,omitempty" jsonschema:"the newest run that the server has made to go on from it"`
@@ -54,8 +56,8 @@ type Corrected struct {
 	Actions []string `json:"actions_taken,omitempty"`
 }
 
-// Run returns a run of any project as it stands.
-func (a *API) Run(ctx context.Context, run string) (*RunDetail, error) {
+// RunDetail returns a run of any project as it stands.
+func (a *API) RunDetail(ctx context.Context, run string) (*RunDetail, error) {
 	r, err := a.stored(ctx, run)
 	if err != nil {
 		return nil, err
@@ -71,7 +73,14 @@ func (a *API) Run(ctx context.Context, run string) (*RunDetail, error) {
 	if later, err := a.store.LatestTask(ctx, cmp.Or(d.Finding, run)); err == nil && later.Run != run {
 		d.ResumedAs = later.Run
 	}
-	return d, nil
+	if d.Applied {
+		var changes []patch.Change
+		changes, err = a.store.LastWrite(ctx, run)
+		for _, c := range changes {
+			d.Written = append(d.Written, c.File)
+		}
+	}
+	return d, err
 }
 
 func (rs records) ownApps(ctx context.Context) ([]App, error) {
@@ -88,7 +97,8 @@ func (rs records) detail(ctx context.Context, r store.Run, apps []App) (*RunDeta
 	d := &RunDetail{Result: *result, Task: task.ID, stored: r}
 	_, unsaved := rs.store.For("", r.Project).Checkpoint(ctx, r.ID, &d.saved)
 	d.Standing = Standing{
-		App: cmp.Or(task.App, appAt(apps, r.Project, d.saved.Dir)), Project: r.Project, Started: record.Time(cmp.Or(r.Started, task.Created)),
+		App: cmp.Or(task.App, appAt(apps, r.Project, d.saved.Dir)), Project: r.Project,
+		Started: record.Time(cmp.Or(r.Started, task.Created)),
 	}
 	if task.Operation == record.RepairFinding {
 		d.Finding = task.Subject
@@ -102,8 +112,8 @@ func (rs records) detail(ctx context.Context, r store.Run, apps []App) (*RunDeta
 	}
 	d.State = rs.stateOf(ctx, d, task)
 	d.Correctable = unsaved == nil && task.Operation != record.Job
-	d.Resumable = d.Correctable && (d.State == "stopped" || d.isCorrected()) && d.State != record.Running && d.State != record.Queued &&
-		(!d.saved.Walk || d.Finding != "")
+	unfinished := d.State == "stopped" || d.State == "failed" || d.isCorrected()
+	d.Resumable = unfinished && d.Correctable && (!d.saved.Walk || d.Finding != "")
 	return d, nil
 }
 

@@ -65,8 +65,8 @@ func (s *Store) RunPage(ctx context.Context, p record.Page, project, app string,
 // ReviewPage lists reviews as RunPage does runs, with a status or with "" any.
 func (s *Store) ReviewPage(ctx context.Context, p record.Page, project, app, status string,
 	keep func(Review) bool) ([]Review, string, error) {
-	return page(ctx, s, p, reviewFields, keep,
-		list{reviewColumns, "reviews", reviewTable, "started", ofProjectOrApp + ` AND $7 IN (` + reviewStatus + `, '')`}, project, app, status)
+	const condition = ofProjectOrApp + ` AND $7 IN (` + reviewStatus + `, '')`
+	return page(ctx, s, p, reviewFields, keep, list{reviewColumns, "reviews", reviewTable, "started", condition}, project, app, status)
 }
 
 // WalkPage lists walks of an app, or with "" of all, as JSON.

@@ -154,7 +154,7 @@ type runArgs struct {
 }
 
 func (c *call) getRun(ctx context.Context, in runArgs) (*app.RunDetail, error) {
-	return c.api.Run(ctx, string(in.Run))
+	return c.api.RunDetail(ctx, string(in.Run))
 }
 
 // paged holds the arguments of a list.

@@ -35,7 +35,7 @@ func (c *call) label(ctx context.Context, t *record.Task) {
 			t.App = f.App
 		}
 	case in.Run != "":
-		if run, err := c.api.Run(ctx, in.Run); err == nil {
+		if run, err := c.api.RunDetail(ctx, in.Run); err == nil {
 			t.App, t.Command = run.App, run.Command
 		}
 	case in.Walk != "":

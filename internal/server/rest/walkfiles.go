@@ -19,7 +19,7 @@ func (s *server) screenshot(w http.ResponseWriter, r *http.Request, user string)
 
 func (s *server) report(w http.ResponseWriter, r *http.Request, user string) {
 	// It tells of another site's pages, so it gets none of this origin's rights.
-	w.Header().Set("Content-Security-Policy", "sandbox")
+	w.Header().Set("Content-Security-Policy", "sandbox allow-downloads")
 	missing := app.Refuse("not_found", "Walk the app again.", "The walk's report is not on this server.")
 	s.walkFile(w, r, user, "report.html", "text/html; charset=utf-8", missing)
 }

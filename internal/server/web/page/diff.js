@@ -1,6 +1,7 @@
 // Shows a unified diff, with the numbers of its lines and the words that have changed.
 
-import { block, h } from "./dom.js";
+import { h } from "./dom.js";
+import { block } from "./parts.js";
 
 /** More lines than this are shown as plain text, which a browser lays out much faster. */
 const maxLines = 3000;
@@ -37,9 +38,10 @@ function showHunk(lines, old, fresh) {
   const signs = lines.map((line) => line[0] ?? " ").join("");
   /** @type {Map<number, string>} each line of a replacement that keeps its length, and the one that it is compared with */
   const partners = new Map();
-  for (const { 1: removed, 2: added, index } of signs.matchAll(/(-+)(\+*)/g)) {
+  for (const { 0: whole, 1: removed, 2: added, index } of signs.matchAll(/(-+)\\?(\+*)/g)) {
+    const gap = whole.length - added.length; // a remark on a missing newline may stand between the two
     for (let i = index; removed.length === added.length && i < index + added.length; i++) {
-      partners.set(i, lines[i + added.length]).set(i + added.length, lines[i]);
+      partners.set(i, lines[i + gap]).set(i + gap, lines[i]);
     }
   }
   return lines.map((line, i) => {

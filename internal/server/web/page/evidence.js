@@ -1,58 +1,75 @@
 // What a run has done and learned. A run's view and its review's both show it.
 
 import { showDiff } from "./diff.js";
-import { badge, block, bullets, count, facts, folded, h, lasted, place, section } from "./dom.js";
+import { h } from "./dom.js";
+import { badge, block, bullets, facts, folded, note, place, section, sentence } from "./parts.js";
+import { attemptResults, bugStates, categories, count, grades, lasted, prose, say, upgradeResults } from "./words.js";
 
 const stages = ["WAIT", "REPRO", "PATCH", "VERIFY"];
 
 /** @param {Run} run */
-export const summary = (run) =>
-  facts(
-    run.confidence && badge(run.confidence), run.applied && badge("written"), h("code", {}, run.run),
-    run.stopReason && !run.success && `stopped: ${run.stopReason.replace("_", " ")}`,
-    run.cost.commandRuns > 0 && `${count(run.cost.commandRuns, "run")} of the command`,
-    run.cost.modelCalls > 0 && count(run.cost.modelCalls, "model call"),
-  );
-
-/** @param {Run} run */
 export const evidence = (run) => [
-  run.cause && h("p", { class: "note wary" }, run.cause),
-  bullets(run.remarks),
-  section("Patch", showDiff(run.redactedDiff ?? run.diff)),
-  section("Proof", bullets(run.proof, "proof")),
-  section("Needs a person", bullets(run.needsPerson?.map((note) => [place(note), " ", note.message]))),
+  section("Cause", run.cause && h("p", {}, prose(run.cause))),
+  section("What to do", cure(run), bullets(run.steps?.map(sentence)), run.install && h("p", {}, "To install the packages: ", h("code", {}, run.install)),
+    run.pullRequest?.startsWith("http") && h("p", {}, h("a", { href: run.pullRequest, rel: "noreferrer" }, "Open the pull request"))),
+  section("Needs a person", bullets(run.needsPerson?.map((n) => [place(n), " ", prose(n.message ?? "")]))),
+  note("wary", run.warning),
+  bullets(run.remarks?.map(sentence), "remarks"),
+  section("Packages", bullets(run.upgrades?.map((u) => [badge(upgradeResults, u.status), " ", h("code", {}, u.name), ` from ${u.from} to ${u.to}. `, u.why]))),
+  section("Patch", showDiff(run.redactedDiff ?? run.diff), run.diff && download(run)),
+  section("Why this patch", run.fixes.filter((attempt) => attempt.result === "success").map(showReasons)),
+  section("Proof", bullets(run.proof?.map(sentence), "proof")),
   section("A draft, which is not proven", showDiff(run.draft)),
+  section("Holding the package back would pass", showDiff(run.holdBack)),
   section("Bugs", run.bugs.map((bug) => showBug(bug, run.fixes.filter((attempt) => attempt.bug === bug.id)))),
-  section("Ruled out", bullets(run.ruledOut)),
-  section("What is left to do", bullets(run.steps)),
+  section("Ruled out", bullets(run.ruledOut?.map(sentence))),
   folded("The command's last output", run.finalOutput && block(run.finalOutput)),
 ];
+
+/** A run's own advice is of the time when it ended, so it is shown only while that still holds. @param {Run} run */
+function cure(run) {
+  if (!run.next || !(run.state === "waiting" || !run.success && ["failed", "refused", "written"].includes(run.state))) return null;
+  if (run.success && run.next.includes("--min-confidence")) {
+    return h("p", { class: "cure" }, "darn is not sure enough to write this unasked. Approve it if it is what you meant. If not, reject it or correct it.");
+  }
+  return h("p", { class: "cure" }, sentence(run.next), run.task_id && / --[a-z]/.test(run.next) && " darn's own flags go to darn serve, when it is started.");
+}
+
+/** @param {Run} run */
+const download = (run) =>
+  h("a", { href: `data:text/x-diff;charset=utf-8,${encodeURIComponent(run.diff.toWellFormed())}`, download: `${run.run}.patch` }, "Download the patch");
+
+/** What speaks for and against one fix of the patch. @param {Attempt} a */
+const showReasons = (a) =>
+  h("div", { class: "card reasons" },
+    facts(place(a.errorAnalysis), a.confidence && badge(grades, a.confidence)),
+    h("p", {}, sentence(a.why)),
+    h("dl", {},
+      h("dt", {}, "Witness"), h("dd", {}, sentence(a.evidence?.witness?.text || "None. Only the passing command speaks for it.")),
+      h("dt", {}, "Against"), h("dd", {}, bullets(a.evidence?.against?.map((objection) => sentence(objection.text))) || "Nothing was found."),
+      a.rival && [h("dt", {}, "Rival"), h("dd", {},
+        "This patch passes the tests too.", showDiff(a.rival.diff),
+        a.rival.input && h("p", {}, h("code", {}, a.rival.input), " gives ", h("code", {}, a.rival.other), " with it, and ", h("code", {}, a.rival.chosen), " with darn's."),
+        a.rival.test && [h("p", {}, "If darn's is right, this test tells them apart:"), block(a.rival.test)])]));
 
 /** @param {Bug} bug @param {Attempt[]} attempts */
 function showBug(bug, attempts) {
   const error = attempts[0]?.errorAnalysis, where = error ?? bug.suspects?.[0];
   const states = [...stages, stages.includes(bug.state) ? "DONE" : bug.state];
-  return h("article", { class: "card" },
+  return h("article", { class: "card", "data-key": bug.id },
     h("div", { class: "spread" },
-      facts(where && place(where), error?.type, bug.diagnostics > 1 && count(bug.diagnostics, "error"), bug.parent && "uncovered by an earlier patch"),
-      h("ol", { class: "states", "aria-label": "State" }, states.map((state) => h("li", { class: state, "aria-current": state === bug.state && "step" }, state)))),
-    h("h3", {}, bug.message),
+      facts(where && place(where), error && say(categories, error.type), bug.diagnostics > 1 && count(bug.diagnostics, "error"), bug.parent && "uncovered by an earlier patch"),
+      h("ol", { class: "states", "aria-label": "State" }, states.map((state) =>
+        h("li", state === bug.state ? { class: bugStates[state]?.[1], "aria-current": "step" } : {}, say(bugStates, state))))),
+    h("h3", {}, prose(bug.message)),
     where?.source && block(where.source),
     attempts.length > 0 && h("ol", { class: "attempts" }, attempts.map(showAttempt)),
-    bug.state === "ESCALATE" && folded("Suspects", bullets(bug.suspects?.map((s) => [place(s), " ", h("code", {}, s.source)])), `suspects ${bug.id}`));
+    bug.state === "ESCALATE" && folded("Suspects", bullets(bug.suspects?.map((s) => [place(s), " ", h("code", {}, s.source)]))));
 }
 
 /** @param {Attempt} a */
-function showAttempt(a) {
-  const key = `${a.bug} ${a.attempt}`;
-  return h("li", {},
-    facts(badge(a.result), `attempt ${a.attempt}`, a.rule ? `${a.strategy}/${a.rule}` : a.strategy, lasted(a.duration)),
-    a.why && h("p", {}, a.why),
-    a.result === "success" && h("p", {}, "Witness: ", a.evidence?.witness?.text ?? "none."),
-    a.evidence?.against?.map((objection) => h("p", { class: "note wary" }, "Against: ", objection.text)),
-    a.rival && h("div", { class: "note wary" },
-      h("p", {}, "This patch passes the tests too."), showDiff(a.rival.diff),
-      a.rival.input && h("p", {}, h("code", {}, a.rival.input), " gives ", h("code", {}, a.rival.other), " with it, and ", h("code", {}, a.rival.chosen), " with darn's."),
-      a.rival.test && block(a.rival.test)),
-    folded(`${count(a.tried?.length ?? 0, "candidate")} ruled out`, bullets(a.tried), key));
-}
+const showAttempt = (a) =>
+  h("li", {},
+    facts(badge(attemptResults, a.result), `attempt ${a.attempt}`, a.strategy && h("code", {}, a.strategy, a.rule && `/${a.rule}`), lasted(a.duration)),
+    a.why && h("p", {}, sentence(a.why)),
+    folded(`${count(a.tried?.length ?? 0, "candidate")} ruled out`, bullets(a.tried?.map(sentence)), "tried"));

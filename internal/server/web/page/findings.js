@@ -1,7 +1,14 @@
-// What a walk has seen: findings with their trails, and the map of states.
+// What a walk has seen: findings with their trails and their repairs, and the map of states.
 
-import { path, request } from "./api.js";
-import { badge, block, bullets, count, facts, folded, h, place } from "./dom.js";
+import { get, getOnce, path, post } from "./api.js";
+import { actions, button, form, input, optionsOf, select } from "./controls.js";
+import { showDiff } from "./diff.js";
+import { h } from "./dom.js";
+import { badge, block, bullets, facts, folded, link, note, place, section, tag, when } from "./parts.js";
+import { picture } from "./picture.js";
+import { runBadge, standing } from "./runs.js";
+import { categories, count, prose, resolutions, say, severities } from "./words.js";
+import { currentWork, isWalking, showWork, startRun, startWalk } from "./work.js";
 
 /** @type {Record<string, string>} */
 const verbs = { goto: "open", link: "follow", click: "click", type: "type into", choose: "choose in" };
@@ -13,46 +20,86 @@ function showStep(step) {
   return [verbs[step.action], " ", step.label ? h("q", {}, step.label) : h("code", {}, target)];
 }
 
-/** A screenshot, which is fetched with the token once it is nearly in sight.
- * @param {AbortSignal} left @param {string | undefined} file its path, which ends in the walk's id and a name @param {string} alt */
-function picture(left, file, alt) {
-  if (!file) return null;
-  const [walk, name] = file.split("/").slice(-2);
-  const frame = h("a", { class: "picture", target: "_blank" });
-  const sight = new IntersectionObserver(async (entries) => {
-    if (!entries.some((entry) => entry.isIntersecting)) return;
-    sight.disconnect();
-    try {
-      frame.href = URL.createObjectURL(await (await request(path`/api/walks/${walk}/screenshots/${name}`)).blob());
-      frame.append(h("img", { src: frame.href, alt }));
-      left.addEventListener("abort", () => URL.revokeObjectURL(frame.href));
-    } catch {
-      frame.append("No screenshot");
-    }
-  }, { rootMargin: "600px" });
-  sight.observe(frame);
-  return frame;
-}
+/** @param {Finding} f */
+const addressOf = (f) => path`#/findings/${f.finding_id}`;
 
-/** @param {AbortSignal} left @param {Finding} f */
-export const showFinding = (left, f) =>
-  h("article", { class: "card finding" },
+/** @param {FindingDetail} d */
+const isOpen = (d) => !d.closure || d.returned;
+
+/** @param {FindingDetail} d */
+const closureBadge = (d) =>
+  d.closure && (d.returned ? tag("back after it was fixed", "bad") : tag(`closed: ${say(resolutions, d.closure.resolution)}`, resolutions[d.closure.resolution]?.[1]));
+
+/** @param {FindingDetail} d */
+const repair = (d, off = false) =>
+  d.repairable && isOpen(d) && button("Repair", () => startRun(path`/api/findings/${d.finding.finding_id}/repair`), { primary: !d.run, off });
+
+/** @param {Finding} f @param {Child} title @param {Child} status @param {Child} controls */
+const card = (f, title, status, controls) =>
+  h("article", { class: "card finding", "data-key": f.finding_id },
     h("div", {},
-      facts(badge(f.severity), f.category.replaceAll("_", " "), f.occurrences > 1 && `seen ${count(f.occurrences, "time")}`, f.selector && h("code", {}, f.selector)),
-      h("h3", {}, f.message),
+      facts(badge(severities, f.severity), status, say(categories, f.category), f.occurrences > 1 && `seen ${count(f.occurrences, "time")}`, f.selector && h("code", {}, f.selector)),
+      title,
       h("ol", { "aria-label": "Trail" }, [{ action: "goto", url: f.start }, ...(f.trail ?? [])].map((step) => h("li", {}, showStep(step)))),
       f.frames?.[0] && h("p", {}, place(f.frames[0])),
-      folded("Stack", f.stack && block(f.stack))),
-    picture(left, f.screenshot, "The page when it happened"));
+      folded("Stack", f.stack && block(f.stack)),
+      controls),
+    picture(f.screenshot, "The page when it happened"));
 
-/** @param {AbortSignal} left @param {State[]} states */
-export function showMap(left, states) {
+/** @param {Finding} f @param {FindingDetail} [d] */
+export const showFinding = (f, d) =>
+  card(f, h("h3", {}, link(addressOf(f), prose(f.message))), d && closureBadge(d),
+    d && actions(repair(d), d.run && h("a", { class: "button", href: path`#/runs/${d.run}` }, "Open its run")));
+
+/** @type {Record<string, [tone: string, text: string]>} */
+const outcomes = {
+  resolved: ["good", "It is gone in the newest walk."], persisted: ["wary", "The newest walk still finds it."],
+  unreached: ["", "The newest walk could not tell whether it is gone."],
+};
+
+/** @param {string} id */
+export async function findingView(id) {
+  /** @type {[FindingDetail, Task[]]} */
+  const [d, work] = await Promise.all([get(path`/api/findings/${id}`), currentWork()]);
+  /** @type {[Walk, Run | undefined]} */
+  const [walk, run] = await Promise.all([
+    getOnce(path`/api/walks/${d.walk_id}`), d.run ? get(path`/api/runs/${d.run}`).catch(() => undefined) : undefined, // it may be pruned
+  ]);
+  const tasks = work.filter((task) => task.app_name === d.app_name && (task.operation === "walk_app" || task.run === d.run));
+  const close = async (/** @type {Record<string, string>} */ values) => void (await post(path`/api/tests/walk-fix/findings/${id}/close`, values));
+  return [
+    h("h1", {}, closureBadge(d) ?? (d.outcome === "resolved" ? tag("gone", "good") : tag("open", "wary")), prose(d.finding.message)),
+    facts(d.app_name, when(d.found_at), link(path`#/walks/${d.walk_id}`, "Its walk")),
+    actions(repair(d, run?.state === "queued" || run?.state === "running"),
+      d.repairable && button("Walk again", () => startWalk(d.app_name), { off: isWalking(tasks, d.app_name) })),
+    showWork(tasks),
+    d.closure && note("closure", `Closed as ${say(resolutions, d.closure.resolution)} on `, when(d.closure.closed_at), ". ", d.closure.notes),
+    card(d.finding, null, null, null),
+    section("Its repair", run && [
+      facts(runBadge(run), when(run.started), link(path`#/runs/${run.run}`, "Open its run"), run.review && link(path`#/reviews/${run.review}`, "Open its review")),
+      standing(run), showDiff(run.redactedDiff ?? run.diff),
+    ], d.apply_result && note(d.apply_result.success ? "" : "bad", d.apply_result.success ? "Delivered. " : "It could not be delivered. ", d.apply_result.detail)),
+    section("The next walk", d.later_walk_id && d.outcome &&
+      note(outcomes[d.outcome][0], outcomes[d.outcome][1], " ", link(path`#/walks/${d.later_walk_id}/since/${d.walk_id}`, "Compare the two walks"))),
+    section("Where it is", showMap(walk.map, [d])),
+    isOpen(d) && section("Close it", form("Close", [select("As", "resolution", optionsOf(resolutions)), input("Notes", "notes", { maxlength: "2000" })], close)),
+  ];
+}
+
+/** The findings of a state. @param {State} state @param {FindingDetail[]} findings */
+const marks = (state, findings) =>
+  findings.filter((d) => d.finding.state_id === state.state_id).map((d) =>
+    h("a", { class: `badge ${isOpen(d) ? severities[d.finding.severity]?.[1] ?? "" : ""}`, href: addressOf(d.finding), title: prose(d.finding.message) },
+      say(categories, d.finding.category), !isOpen(d) && ", closed"));
+
+/** @param {State[]} states @param {FindingDetail[]} findings */
+export function showMap(states, findings) {
   const children = Map.groupBy(states, (state) => state.parent_state_id);
   /** @param {string | null} parent @returns {Child} */
   const below = (parent) =>
     bullets(children.get(parent)?.map((state) => [
-      h("div", { class: "state" }, picture(left, state.screenshot, `The page ${state.pattern}`),
-        h("div", {}, h("code", {}, state.pattern), " ", state.title, facts(h("span", {}, showStep(state.via))))),
+      h("div", { class: "state" }, picture(state.screenshot, `The page ${state.pattern}`),
+        h("div", {}, h("code", {}, state.pattern), " ", state.title, facts(h("span", {}, showStep(state.via)), marks(state, findings)))),
       below(state.state_id),
     ]), "map");
   return below(null);

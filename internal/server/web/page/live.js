@@ -1,71 +1,68 @@
-// Keeps what is shown as the server has it.
+// Keeps the view as the server has it, and the reader's place in each view that they have left.
 
-import { get, Refusal } from "./api.js";
-import { button, fill, h } from "./dom.js";
+import { Outage, Refusal } from "./api.js";
+import { fill, h, holdFocus } from "./dom.js";
+
+export const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 
 /** Says what keeps the page from being current, or with "" that nothing does. @param {string} message */
 export function trouble(message) {
   const banner = /** @type {HTMLElement} */ (document.getElementById("trouble"));
-  banner.textContent = message;
+  if (!message && !banner.hidden) main.querySelectorAll(".outage").forEach((said) => said.remove());
+  fill(banner, message && `${message} The page keeps trying.`);
   banner.hidden = !message;
 }
 
-/** Draws a reply, and again whenever it changes, until the view is left. A hidden tab asks nothing.
- * @template T
- * @param {AbortSignal} left @param {string} address @param {(reply: T) => void} draw
- * @param {(reply: T) => boolean} isBusy whether to look often
- * @returns {Promise<() => Promise<void>>} looks again at once */
-export async function watch(left, address, draw, isBusy = () => false) {
-  let shown = "", pause = 0, asked = 0;
-  async function look() {
-    const mine = ++asked;
-    /** @type {T} */
-    const reply = await get(address);
-    if (left.aborted || mine !== asked) return;
-    trouble("");
-    pause = isBusy(reply) ? 400 : 3000;
-    const text = JSON.stringify(reply);
-    if (text !== shown) draw(reply);
-    shown = text;
-  }
-  /** @param {Error} error */
-  function failed(error) {
-    pause = 3000;
-    if (!left.aborted) trouble(error.message);
-    if (error instanceof Refusal && error.status === 401) dispatchEvent(new Event("unknown-user"));
-  }
-  async function repeat() {
-    if (left.aborted) return;
-    if (!document.hidden) await look().catch(failed);
-    setTimeout(repeat, pause);
-  }
-  await look();
-  setTimeout(repeat, pause);
-  return look;
+/** @type {View} */
+let view = async () => [];
+let asked = 0, timer = 0, isDrawn = false;
+
+/** Where the reader is in this entry of the history. pages is how many a list shows. @type {Visit} */
+export let visit = { id: "", pages: 1, top: 0 };
+
+function keepVisit() {
+  const focus = document.activeElement?.closest("main [data-key]")?.getAttribute("data-key");
+  if (isDrawn) sessionStorage.setItem(visit.id, JSON.stringify({ ...visit, top: scrollY, focus }));
 }
 
-/** A list whose first page stays current, until older ones are asked for.
- * @template {Paged} T
- * @param {AbortSignal} left @param {string} address it has a query @param {(page: T) => HTMLElement[]} rows @param {Child} empty
- * @param {(page: T) => boolean} [isBusy] */
-export async function list(left, address, rows, empty, isBusy) {
-  const items = h("div", { class: "rows" }), end = h("div", { class: "actions" }), outcome = h("div", { role: "status" });
-  const paging = new AbortController();
-  /** @param {T} page */
-  const offerMore = ({ next_cursor: cursor }) =>
-    fill(end, cursor && button("Show older", outcome, async () => {
-      /** @type {T} */
-      const older = await get(`${address}&cursor=${encodeURIComponent(cursor)}`);
-      const added = rows(older);
-      paging.abort();
-      items.append(...added);
-      offerMore(older);
-      added[0]?.focus();
-    }));
-  await watch(AbortSignal.any([left, paging.signal]), address, (/** @type {T} */ page) => {
-    const first = rows(page);
-    fill(items, first.length > 0 ? first : h("p", { class: "empty" }, empty));
-    offerMore(page);
-  }, isBusy);
-  return [items, end, outcome];
+/** Shows a view in place of the last. @param {View} next */
+export function show(next) {
+  keepVisit();
+  const id = history.state ?? `visit ${Math.random()}`;
+  history.replaceState(id, "");
+  visit = JSON.parse(sessionStorage.getItem(id) ?? "null") ?? { id, pages: 1, top: 0 };
+  [view, isDrawn] = [next, false];
+  return refresh();
 }
+
+/** Draws the view now, and then again and again: often while something is at work, and seldom if the server is slow. */
+export async function refresh() {
+  clearTimeout(timer);
+  const mine = ++asked, began = performance.now();
+  const content = await view().catch((/** @type {Error} */ error) => error);
+  if (mine !== asked) return;
+  const isOut = content instanceof Outage;
+  trouble(isOut ? content.message : "");
+  if (!(content instanceof Error)) draw(content);
+  else if (!isOut) draw([h("h1", {}, "This cannot be shown"), h("p", { class: "note bad" }, content.message)]);
+  else if (!isDrawn) main.replaceChildren(h("h1", {}, "Waiting for the server"));
+  const pause = Math.max(isOut ? 1000 : main.querySelector(".busy") ? 400 : 3000, Math.min(2 * (performance.now() - began), 10_000));
+  // A hidden tab asks nothing, and neither does a view that the server has refused.
+  if (!(content instanceof Refusal)) timer = setTimeout(() => document.hidden || refresh(), pause);
+}
+
+/** @param {Child} content */
+function draw(content) {
+  if (!isDrawn) main.replaceChildren();
+  fill(main, content);
+  const title = `${main.querySelector("h1")?.lastChild?.textContent} · darn`;
+  if (document.title !== title) document.title = title;
+  if (isDrawn) return;
+  isDrawn = true;
+  holdFocus(visit.focus && main.querySelector(`a[data-key="${CSS.escape(visit.focus)}"]`) || main.querySelector("[autofocus]") || main);
+  scrollTo(0, visit.top);
+}
+
+history.scrollRestoration = "manual";
+addEventListener("pagehide", keepVisit);
+document.addEventListener("visibilitychange", () => document.hidden || refresh());

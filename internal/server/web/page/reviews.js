@@ -1,42 +1,47 @@
 // The review queue, and one review.
 
-import { path, post } from "./api.js";
-import { badge, button, fill, h, row, when } from "./dom.js";
-import { evidence, summary } from "./evidence.js";
-import { list, watch } from "./live.js";
-import { correction } from "./runs.js";
+import { get, path, post } from "./api.js";
+import { actions, button } from "./controls.js";
+import { correctionForm, resume } from "./corrections.js";
+import { h } from "./dom.js";
+import { evidence } from "./evidence.js";
+import { showList } from "./lists.js";
+import { appOf, badge, link, note, row, tag, when } from "./parts.js";
+import { runFacts, runTitle, standing } from "./runs.js";
+import { prose, reviewStates } from "./words.js";
 
 /** @param {Review} r */
-const reviewRow = (r) => row(path`#/reviews/${r.id}`, badge(r.status), h("code", {}, r.command), r.run, when(r.created));
+const reviewBadge = (r) => (!r.no_patch ? badge(reviewStates, r.status) : r.status === "pending" ? tag("needs a person", "wary") : tag("closed"));
 
-/** @param {AbortSignal} left */
-export const reviewsView = async (left, status = "pending") => [
-  h("div", { class: "spread" }, h("h1", {}, "Reviews"),
-    h("nav", { class: "tabs", "aria-label": "Status" },
-      ["pending", "approved", "rejected"].map((s) => h("a", { href: `#/reviews/${s}`, "aria-current": s === status && "page" }, s)))),
-  await list(left, path`/api/reviews?status=${status}`, (/** @type {Paged & {reviews: Review[]}} */ page) => page.reviews.map(reviewRow),
-    status === "pending" ? "Nothing waits for you." : `No review is ${status}.`),
+/** @param {Review} r */
+const reviewRow = (r) =>
+  row(path`#/reviews/${r.id}`, reviewBadge(r), h("code", {}, r.command), prose(r.summary ?? ""), appOf(r), when(r.created));
+
+export const reviewsView = async (usualState = "pending") => [
+  h("h1", {}, "Reviews"),
+  await showList({ name: "reviews", stateName: "status", states: reviewStates, usualState, row: reviewRow, empty: "Nothing waits for you." }),
 ];
 
-/** @param {AbortSignal} left @param {string} id */
-export async function reviewView(left, id) {
-  const head = h("div", {}), body = h("div", {}), outcome = h("div", { role: "status" });
-  let run = "";
-  /** @param {string} verb @param {string} done @returns {() => Promise<Child>} */
-  const decide = (verb, done) => async () => {
-    /** @type {{files: string[]}} */
-    const { files } = await post(path`/api/reviews/${id}/${verb}`);
-    await look();
-    return h("p", { class: "note good" }, files.length > 0 ? `${done}: ${files.join(", ")}` : "It is decided. No file was changed.");
-  };
-  const look = await watch(left, path`/api/reviews/${id}`, (/** @type {Review} */ review) => {
-    run = review.run;
-    fill(head, h("h1", {}, badge(review.status), h("code", {}, review.command)), summary(review.evidence),
-      h("div", { class: "actions" },
-        review.status === "pending" && button("Approve", outcome, decide("approve", "Written"), "primary"),
-        review.status !== "rejected" && button("Reject", outcome, decide("reject", "Taken back"))),
-      review.evidence.diff && !review.evidence.success && h("p", { class: "note wary" }, "The command still fails with this patch."));
-    fill(body, evidence(review.evidence));
-  });
-  return [head, outcome, body, correction(run, look)];
+/** @param {string} id */
+export async function reviewView(id) {
+  /** @type {Review} */
+  const review = await get(path`/api/reviews/${id}`);
+  /** @type {Run} */
+  const run = await get(path`/api/runs/${review.run}`);
+  const status = (review.status = run.review_status ?? review.status); // the later of the two replies
+  /** @param {string} verb */
+  const decide = (verb) => async () => note("wary", /** @type {Write} */ (await post(path`/api/reviews/${id}/${verb}`)).warning);
+  return [
+    h("h1", {}, reviewBadge(review), runTitle(run)),
+    runFacts(run, link(path`#/runs/${run.run}`, "Its run")),
+    actions(
+      review.no_patch ? button("Close", decide("reject"), { off: status !== "pending" }) : [
+        button("Approve", decide("approve"), { primary: run.success && status === "pending", off: status === "approved" }),
+        button("Reject", decide("reject"), { off: status === "rejected" }),
+      ],
+      resume(run)),
+    standing(run),
+    evidence(run),
+    correctionForm(run),
+  ];
 }

@@ -1,61 +1,73 @@
 // The list of runs, and one run.
 
-import { path, post } from "./api.js";
-import { badge, bullets, button, count, fill, form, h, row, when } from "./dom.js";
-import { evidence, summary } from "./evidence.js";
-import { list, watch } from "./live.js";
+import { get, path, post } from "./api.js";
+import { actions, button } from "./controls.js";
+import { correctionForm, resume, showCorrections } from "./corrections.js";
+import { h } from "./dom.js";
+import { evidence } from "./evidence.js";
+import { showList } from "./lists.js";
+import { appLink, appOf, badge, facts, link, note, row, tag, when } from "./parts.js";
+import { bugStates, count, grades, prose, runStates, stopReasons } from "./words.js";
+import { cancel, isUnended } from "./work.js";
 
-/** @param {{status: string}} run */
-const isLive = (run) => run.status === "running" || run.status === "queued";
+/** A patch that is written but leaves the command failing is no cause for green. @param {Standing & {status: string}} run */
+export const runBadge = (run) => (run.state === "written" && run.status !== "repaired" ? tag("partly repaired", "wary") : badge(runStates, run.state));
+
+/** @param {Standing & {command: string}} run */
+export const runTitle = (run) => (run.finding_id ? "Repair of a finding" : run.command ? h("code", {}, run.command) : "The usual command");
 
 /** @param {RunEntry} r */
 const runRow = (r) =>
-  row(path`#/runs/${r.run}`, badge(r.status), h("code", {}, r.command),
-    r.project.split("/").at(-1), when(r.started), r.undone ? "undone" : r.applied && "written", r.confidence,
-    r.bugs.length > 0 && h("span", { class: "dots", title: r.bugs.join(" ") }, count(r.bugs.length, "bug"), r.bugs.slice(0, 20).map((state) => h("i", { class: state }))));
+  row(path`#/runs/${r.run}`, runBadge(r), runTitle(r), prose(r.summary ?? ""), appOf(r), when(r.started), r.confidence,
+    r.bugs.length > 0 && h("span", { class: "dots" }, count(r.bugs.length, "bug"), r.bugs.slice(0, 20).map((state) => h("i", { class: bugStates[state]?.[1] }))));
 
-/** @param {AbortSignal} left */
-export const runsView = async (left) => [
+export const runsView = async () => [
   h("h1", {}, "Runs"),
-  await list(left, "/api/runs?limit=50", (/** @type {Paged & {runs: RunEntry[]}} */ page) => page.runs.map(runRow),
-    "No run yet. Those of the API, of MCP tools and, for the user local, of darn fix show up here.", (page) => page.runs.some(isLive)),
+  await showList({ name: "runs", stateName: "state", states: runStates, row: runRow, empty: ["No run yet. Start one from ", link("#/apps", "your apps"), "."] }),
 ];
 
-/** @param {AbortSignal} left @param {string} id */
-export async function runView(left, id) {
-  const head = h("div", {}), body = h("div", {}), outcome = h("div", { role: "status" });
-  const look = await watch(left, path`/api/runs/${id}`, (/** @type {Run} */ run) => {
-    fill(head, h("h1", {}, badge(run.status), h("code", {}, run.command || run.run)), summary(run),
-      h("div", { class: "actions" },
-        run.review && h("a", { class: "button primary", href: path`#/reviews/${run.review}`, "data-key": "review" }, "Open its review"),
-        run.applied && button("Undo", outcome, async () => {
-          await post(path`/api/runs/${id}/undo`);
-          await look();
-          return h("p", { class: "note good" }, "The patch is taken back.");
-        }),
-        ["interrupted", "corrected"].includes(run.stopReason) && resume(id, outcome)));
-    fill(body, evidence(run));
-  }, isLive);
-  return [head, outcome, body, correction(id, look)];
+/** @param {Run} run @param {Child} related */
+export const runFacts = (run, related) =>
+  facts(appLink(run), when(run.started), run.confidence && badge(grades, run.confidence), related,
+    run.finding_id && link(path`#/findings/${run.finding_id}`, "Its finding"),
+    run.cost.commandRuns > 0 && `${count(run.cost.commandRuns, "run")} of the command`,
+    run.cost.modelCalls > 0 && count(run.cost.modelCalls, "model call"));
+
+/** Says whether the patch is in the files. @param {Run} run @param {string} [step] what its task is at */
+export function standing(run, step) {
+  const [, tone = "", meaning = ""] = runStates[run.state] ?? [], stillFails = run.diff && !run.success && tone !== "busy";
+  const patch = run.corrections?.some((c) => c.run === run.run) ? "What your correction has left of the patch" : "The patch";
+  const sentences = [
+    run.state === "failed" && stopReasons[run.stopReason], meaning,
+    run.state === "written" && `${patch} is in your files: ${run.written_files?.join(", ")}.`, stillFails && "The command still fails with it.",
+  ];
+  return h("div", { class: "standing", role: "status" },
+    note(stillFails ? "wary" : tone, sentences.filter(Boolean).join(" ")), step && note("busy step", prose(step)),
+    showCorrections(run));
 }
 
-/** @param {string} run @param {HTMLElement} outcome */
-const resume = (run, outcome) =>
-  button("Resume", outcome, async () => {
-    /** @type {Task} */
-    const task = await post(path`/api/runs/${run}/resume`);
-    location.hash = path`#/runs/${task.run ?? run}`;
-  }, "primary");
-
-/** The form that corrects a run. @param {string} run @param {() => Promise<void>} look */
-export function correction(run, look) {
-  const field = h("input", { name: "correction", required: true, autocomplete: "off", placeholder: "Wrong file! The rate is in rates.py" });
-  return h("section", {}, h("h2", {}, "Correct"), form("Say what was wrong. It halts the run, and takes back its mistaken edits.", field, "Correct", async (text) => {
-    /** @type {Correction} */
-    const c = await post(path`/api/runs/${run}/correct`, { correction: text });
-    if (!c.correction_applied) return h("div", { class: "note wary" }, h("p", {}, "Nothing was changed."), bullets(c.questions));
-    await look();
-    const outcome = h("div", {});
-    return h("div", { class: "note good" }, h("p", {}, c.corrected_intent), bullets(c.actions_taken), resume(run, outcome), outcome);
-  }));
+/** @param {string} id */
+export async function runView(id) {
+  /** @type {Run} */
+  const run = await get(path`/api/runs/${id}`);
+  const isOver = run.status !== "queued" && run.status !== "running" && !run.finding_id;
+  /** @type {Task | undefined} */
+  const task = run.task_id && !isOver ? await get(path`/api/tasks/${run.task_id}`) : undefined;
+  /** @type {FindingDetail | undefined} */
+  const finding = run.finding_id ? await get(path`/api/findings/${run.finding_id}`).catch(() => undefined) : undefined; // its walk may be pruned
+  const working = task && isUnended(task) ? task : undefined;
+  const undo = async () => note("wary", /** @type {Write} */ (await post(path`/api/runs/${id}/undo`)).warning);
+  return [
+    h("h1", {}, runBadge(run), runTitle(run)),
+    runFacts(run, [h("code", {}, id), run.resumed_as && link(path`#/runs/${run.resumed_as}`, "The run after it")]),
+    actions(
+      run.review && h("a", { class: run.review_status === "pending" ? "button primary" : "button", href: path`#/reviews/${run.review}` }, "Open its review"),
+      (run.applied || run.state === "undone") && button("Undo", undo, { off: !run.applied }),
+      working && cancel(working), resume(run),
+      !working && finding?.later_walk_id && run.applied &&
+        h("a", { class: "button", "data-key": "walk", href: path`#/walks/${finding.later_walk_id}/since/${finding.walk_id}` }, "Open the next walk")),
+    standing(run, working?.status === "running" ? working.progress ?? "Starting" : undefined),
+    evidence(run),
+    correctionForm(run),
+  ];
 }

@@ -1,79 +1,94 @@
 // The list of walks, one walk, and the difference between two.
 
-import { get, path, post } from "./api.js";
-import { badge, bullets, count, facts, folded, form, h, lasted, row, section, when } from "./dom.js";
+import { allApps, get, getList, getOnce, path } from "./api.js";
+import { form, select } from "./controls.js";
+import { h } from "./dom.js";
 import { showFinding, showMap } from "./findings.js";
-import { list } from "./live.js";
+import { showList } from "./lists.js";
+import { badge, bullets, facts, folded, link, note, row, section, tag, when } from "./parts.js";
+import { count, lasted, prose, severities } from "./words.js";
+import { currentWork, showWork, startWalk } from "./work.js";
 
-/** @typedef {Paged & {walks: WalkEntry[]}} WalkPage */
+/** An earlier release has named a walk by address without its port. @param {{app_name: string, url: string}} w */
+function nameOf(w) {
+  const url = URL.parse(w.url);
+  return url?.hostname === w.app_name ? url.host : w.app_name;
+}
 
 /** @param {WalkEntry} w */
-function walkRow(w) {
-  const found = ["blocker", "major", "minor"].filter((severity) => w.findings[severity]);
-  return row(path`#/walks/${w.walk_id}`, found.length > 0 ? badge(found[0]) : badge("success", "sound"), w.app_name,
-    when(w.started), count(w.states, "state"), found.map((severity) => `${w.findings[severity]} ${severity}`));
-}
+const severitiesOf = (w) => Object.keys(severities).filter((severity) => w.findings[severity]);
 
-/** @param {AbortSignal} left */
-export async function walksView(left) {
-  const [{ apps }, walks] = await Promise.all([
-    /** @type {Promise<Apps>} */ (get("/api/apps?limit=200")),
-    list(left, "/api/walks?limit=50", (/** @type {WalkPage} */ page) => page.walks.map(walkRow), "No walk yet. darn app add registers a web app."),
-  ]);
-  const choices = apps.filter((app) => app.web).map((app) => h("option", {}, app.app_name));
-  return [h("h1", {}, "Walks"), choices.length > 0 && form("App", h("select", { name: "app" }, choices), "Walk it", (app) => walkNow(left, app)), walks];
-}
+/** @param {WalkEntry} w */
+export const walkBadge = (w) => (severitiesOf(w).length > 0 ? badge(severities, severitiesOf(w)[0]) : tag("sound", "good"));
 
-/** @param {AbortSignal} left @param {string} app */
-async function walkNow(left, app) {
-  /** @type {Task} */
-  let task = await post("/api/walks", { app_name: app });
-  while (!left.aborted) {
-    if (task.error) throw new Error(`${task.error.message} ${task.error.hint}`);
-    if (task.result) return void (location.hash = path`#/walks/${task.result.walk_id}`);
-    await new Promise((resolve) => setTimeout(resolve, 500));
-    task = await get(path`/api/tasks/${task.task_id}`);
-  }
+/** @param {WalkEntry} w */
+const walkRow = (w) =>
+  row(path`#/walks/${w.walk_id}`, walkBadge(w), nameOf(w), "",
+    when(w.started), count(w.states, "state"), severitiesOf(w).map((severity) => `${w.findings[severity]} ${severity}`));
+
+export async function walksView() {
+  const [apps, tasks, list] = await Promise.all([allApps(), currentWork(), showList({
+    name: "walks", stateName: "severity", states: severities, row: walkRow,
+    empty: ["No walk yet. ", h("code", {}, "darn app add NAME --start COMMAND"), " registers a web app."],
+  })]);
+  const choices = apps.filter((app) => app.web).map((app) => [app.app_name, app.app_name]);
+  return [
+    h("div", { class: "spread" }, h("h1", {}, "Walks"),
+      choices.length > 0 && form("Walk it", [select("App to walk", "app", choices)], ({ app }) => startWalk(app), "primary")),
+    showWork(tasks.filter((task) => task.operation === "walk_app")),
+    list,
+  ];
 }
 
 /** @param {string} title @param {Omission[]} omissions */
 const showOmissions = (title, omissions) =>
   folded(`${title}: ${omissions.length}`, bullets(omissions.map((o) => [o.label, " ", h("code", {}, o.url || o.selector), " ", o.reason])));
 
-/** @param {AbortSignal} left @param {string} id */
-export async function walkView(left, id) {
-  /** @type {Walk} */
-  const walk = await get(path`/api/walks/${id}`);
-  /** @type {WalkPage} */
-  const { walks } = await get(path`/api/walks?app_name=${walk.app_name}`).catch(() => ({ walks: [] })); // a walk of an address has no app
-  const others = walks.filter((w) => w.walk_id !== id && w.started <= walk.started).map((w) => h("option", { value: w.walk_id }, when(w.started).textContent));
+/** The walks of the same app, or the same host and port, that came before one. @param {Walk} walk */
+async function walksBefore(walk) {
+  const name = nameOf(walk), byAddress = URL.parse(walk.url)?.host === name;
+  const walks = /** @type {WalkEntry[]} */ ((await getList("walks", { [byAddress ? "search" : "app_name"]: name, limit: "100" })).items);
+  return walks.slice(walks.findIndex((w) => w.walk_id === walk.walk_id) + 1).filter((w) => nameOf(w) === name && w.started <= walk.started);
+}
+
+/** They are read once for each walk, since none can be added. @type {WeakMap<Walk, WalkEntry[]>} */
+const earlier = new WeakMap();
+
+/** @param {string} id */
+export async function walkView(id) {
+  /** @type {[Walk, {findings: FindingDetail[]}]} */
+  const [walk, { findings }] = await Promise.all([getOnce(path`/api/walks/${id}`), get(path`/api/walks/${id}/findings`)]);
+  const before = earlier.get(walk) ?? await walksBefore(walk);
+  earlier.set(walk, before);
+  const choices = before.map((w) => [w.walk_id, when(w.started).textContent ?? ""]);
   return [
-    h("h1", {}, `Walk of ${walk.app_name}`),
-    facts(h("code", {}, id), when(walk.started), `${count(walk.states, "state")} in ${lasted(walk.duration)}`),
-    others.length > 0 && form("An earlier walk", h("select", { name: "baseline" }, others), "Compare", async (baseline) => {
+    h("h1", {}, `Walk of ${nameOf(walk)}`),
+    facts(h("code", {}, id), when(walk.started), `${count(walk.states, "state")} in ${lasted(walk.duration)}`, link(path`/page/report.html#${id}`, "Its report")),
+    choices.length > 0 && form("Compare", [select("An earlier walk", "baseline", choices)], async ({ baseline }) => {
       location.hash = path`#/walks/${id}/since/${baseline}`;
     }),
-    section("Findings", walk.findings.map((f) => showFinding(left, f)), walk.findings.length === 0 && h("p", { class: "note good" }, "Nothing was found to be broken.")),
-    section("States", showMap(left, walk.map)),
+    section("Findings", findings.map((d) => showFinding(d.finding, d)), findings.length === 0 && note("good", "Nothing was found to be broken.")),
+    section("Seen once, and not again when replayed", bullets(walk.unconfirmed?.map(prose))),
+    section("States", showMap(walk.map, findings)),
     showOmissions("Skipped, to do no harm", walk.skipped),
     showOmissions("Left unvisited", walk.unvisited),
   ];
 }
 
-/** @type {[keyof WalkDiff, string][]} */
+/** @type {[keyof WalkDiff, title: string, tone: string][]} */
 const kinds = [
-  ["new", "New"], ["regressed", "Regressed: resolved once, and back"], ["persisted", "Persisted"],
-  ["unreached", "Unreached: the later walk could not tell"], ["resolved", "Resolved"],
+  ["new", "New", "bad"], ["regressed", "Regressed: resolved once, and back", "bad"], ["persisted", "Persisted", "wary"],
+  ["unreached", "Unreached: the later walk could not tell", ""], ["resolved", "Resolved", "good"],
 ];
 
-/** @param {AbortSignal} left @param {string} id @param {string} baseline */
-export async function walkDiffView(left, id, baseline) {
+/** @param {string} id @param {string} baseline */
+export async function walkDiffView(id, baseline) {
   /** @type {WalkDiff} */
-  const diff = await get(path`/api/walks/${id}/diff?baseline_walk_id=${baseline}`);
+  const diff = await getOnce(path`/api/walks/${id}/diff?baseline_walk_id=${baseline}`);
   return [
     h("h1", {}, "Between two walks"),
-    facts(h("span", {}, h("a", { href: path`#/walks/${baseline}` }, baseline), " → ", h("a", { href: path`#/walks/${id}` }, id)),
-      kinds.map(([kind]) => badge(diff[kind].length > 0 ? kind : "", `${diff[kind].length} ${kind}`))),
-    kinds.map(([kind, title]) => section(title, diff[kind].map((f) => showFinding(left, f)))),
+    facts(link(path`#/walks/${baseline}`, "The earlier walk"), link(path`#/walks/${id}`, "The later walk"),
+      kinds.map(([kind, , tone]) => tag(`${diff[kind].length} ${kind}`, diff[kind].length > 0 ? tone : ""))),
+    kinds.map(([kind, title]) => section(title, diff[kind].map((f) => showFinding(f)))),
   ];
 }
