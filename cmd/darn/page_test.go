@@ -402,11 +402,14 @@ func listing(_ *testing.T, s *site, p tab) {
 	p.shows(".row:first-child", "page55")
 	p.counts(".row", 57)
 
-	top := p.text(`String(scrollY)`)
+	const place = `document.activeElement.getBoundingClientRect().top`
+	top := p.text(`String(` + place + `)`)
 	p.keys(kb.Enter)
 	p.shows("h1", "page04")
+	refuse(56)
 	p.is(`history.back(); true`)
-	p.is(`scrollY > 0 && scrollY === %s && document.activeElement.textContent.includes("page04") && all(".row").length === 57`, top)
+	p.counts(".row", 58)
+	p.is(`scrollY > 0 && Math.abs(%s - %s) < 2 && document.activeElement.textContent.includes("page04")`, place, top)
 
 	p.keys("/")
 	p.is(`document.activeElement.name === "search"`)

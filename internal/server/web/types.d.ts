@@ -5,7 +5,7 @@ type Attributes = Record<string, string | boolean | undefined | ((event: Event) 
 type View = () => Promise<Child>;
 
 interface HTMLElementTagNameMap { "walk-picture": HTMLElement }
-interface Visit { id: string; pages: number; top: number; focus?: string }
+interface Visit { id: string; pages: number; top: number; link?: string; linkTop?: number }
 
 interface ListOf<T> {
   name: string; stateName: string; states: import("./page/words.js").Words; usualState?: string;

@@ -7,7 +7,7 @@ import { findingView } from "./findings.js";
 import { main } from "./live.js";
 import { reviewsView, reviewView } from "./reviews.js";
 import { runsView, runView } from "./runs.js";
-import { askForToken, showSignedIn } from "./signin.js";
+import { showSignedIn } from "./signin.js";
 import { walkDiffView, walksView, walkView } from "./walks.js";
 import { taskView, workView } from "./work.js";
 
@@ -65,5 +65,4 @@ addEventListener("keydown", (event) => {
   keys[event.key]();
 });
 addEventListener("hashchange", navigate);
-addEventListener("sign-out", () => askForToken(addressed));
 navigate();

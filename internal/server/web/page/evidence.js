@@ -49,7 +49,8 @@ const showReasons = (a) =>
       h("dt", {}, "Against"), h("dd", {}, bullets(a.evidence?.against?.map((objection) => sentence(objection.text))) || "Nothing was found."),
       a.rival && [h("dt", {}, "Rival"), h("dd", {},
         "This patch passes the tests too.", showDiff(a.rival.diff),
-        a.rival.input && h("p", {}, h("code", {}, a.rival.input), " gives ", h("code", {}, a.rival.other), " with it, and ", h("code", {}, a.rival.chosen), " with darn's."),
+        a.rival.input && h("p", {}, h("code", {}, a.rival.input), " gives ", h("code", {}, a.rival.other), " with it, and ",
+          h("code", {}, a.rival.chosen), " with darn's."),
         a.rival.test && [h("p", {}, "If darn's is right, this test tells them apart:"), block(a.rival.test)])]));
 
 /** @param {Bug} bug @param {Attempt[]} attempts */
@@ -58,7 +59,8 @@ function showBug(bug, attempts) {
   const states = [...stages, stages.includes(bug.state) ? "DONE" : bug.state];
   return h("article", { class: "card", "data-key": bug.id },
     h("div", { class: "spread" },
-      facts(where && place(where), error && say(categories, error.type), bug.diagnostics > 1 && count(bug.diagnostics, "error"), bug.parent && "uncovered by an earlier patch"),
+      facts(where && place(where), error && say(categories, error.type),
+        bug.diagnostics > 1 && count(bug.diagnostics, "error"), bug.parent && "uncovered by an earlier patch"),
       h("ol", { class: "states", "aria-label": "State" }, states.map((state) =>
         h("li", state === bug.state ? { class: bugStates[state]?.[1], "aria-current": "step" } : {}, say(bugStates, state))))),
     h("h3", {}, prose(bug.message)),

@@ -28,7 +28,8 @@ const isOpen = (d) => !d.closure || d.returned;
 
 /** @param {FindingDetail} d */
 const closureBadge = (d) =>
-  d.closure && (d.returned ? tag("back after it was fixed", "bad") : tag(`closed: ${say(resolutions, d.closure.resolution)}`, resolutions[d.closure.resolution]?.[1]));
+  d.returned ? tag("back after it was fixed", "bad")
+    : d.closure && tag(`closed: ${say(resolutions, d.closure.resolution)}`, resolutions[d.closure.resolution]?.[1]);
 
 /** @param {FindingDetail} d */
 const repair = (d, off = false) =>
@@ -38,7 +39,8 @@ const repair = (d, off = false) =>
 const card = (f, title, status, controls) =>
   h("article", { class: "card finding", "data-key": f.finding_id },
     h("div", {},
-      facts(badge(severities, f.severity), status, say(categories, f.category), f.occurrences > 1 && `seen ${count(f.occurrences, "time")}`, f.selector && h("code", {}, f.selector)),
+      facts(badge(severities, f.severity), status, say(categories, f.category),
+        f.occurrences > 1 && `seen ${count(f.occurrences, "time")}`, f.selector && h("code", {}, f.selector)),
       title,
       h("ol", { "aria-label": "Trail" }, [{ action: "goto", url: f.start }, ...(f.trail ?? [])].map((step) => h("li", {}, showStep(step)))),
       f.frames?.[0] && h("p", {}, place(f.frames[0])),
@@ -76,13 +78,16 @@ export async function findingView(id) {
     d.closure && note("closure", `Closed as ${say(resolutions, d.closure.resolution)} on `, when(d.closure.closed_at), ". ", d.closure.notes),
     card(d.finding, null, null, null),
     section("Its repair", run && [
-      facts(runBadge(run), when(run.started), link(path`#/runs/${run.run}`, "Open its run"), run.review && link(path`#/reviews/${run.review}`, "Open its review")),
+      facts(runBadge(run), when(run.started), link(path`#/runs/${run.run}`, "Open its run"),
+        run.review && link(path`#/reviews/${run.review}`, "Open its review")),
       standing(run), showDiff(run.redactedDiff ?? run.diff),
-    ], d.apply_result && note(d.apply_result.success ? "" : "bad", d.apply_result.success ? "Delivered. " : "It could not be delivered. ", d.apply_result.detail)),
+    ], d.apply_result?.success ? note("", "Delivered. ", d.apply_result.detail)
+      : d.apply_result && note("bad", "It could not be delivered. ", d.apply_result.detail)),
     section("The next walk", d.later_walk_id && d.outcome &&
       note(outcomes[d.outcome][0], outcomes[d.outcome][1], " ", link(path`#/walks/${d.later_walk_id}/since/${d.walk_id}`, "Compare the two walks"))),
     section("Where it is", showMap(walk.map, [d])),
-    isOpen(d) && section("Close it", form("Close", [select("As", "resolution", optionsOf(resolutions)), input("Notes", "notes", { maxlength: "2000" })], close)),
+    isOpen(d) && section("Close it",
+      form("Close", [select("As", "resolution", optionsOf(resolutions)), input("Notes", "notes", { maxlength: "2000" })], close)),
   ];
 }
 

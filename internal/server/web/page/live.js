@@ -21,8 +21,9 @@ let asked = 0, timer = 0, isDrawn = false;
 export let visit = { id: "", pages: 1, top: 0 };
 
 function keepVisit() {
-  const focus = document.activeElement?.closest("main [data-key]")?.getAttribute("data-key");
-  if (isDrawn) sessionStorage.setItem(visit.id, JSON.stringify({ ...visit, top: scrollY, focus }));
+  const link = document.activeElement?.closest("main a[data-key]");
+  const place = { top: scrollY, link: link?.getAttribute("data-key"), linkTop: link?.getBoundingClientRect().top };
+  if (isDrawn) sessionStorage.setItem(visit.id, JSON.stringify({ ...visit, ...place }));
 }
 
 /** Shows a view in place of the last. @param {View} next */
@@ -59,8 +60,10 @@ function draw(content) {
   if (document.title !== title) document.title = title;
   if (isDrawn) return;
   isDrawn = true;
-  holdFocus(visit.focus && main.querySelector(`a[data-key="${CSS.escape(visit.focus)}"]`) || main.querySelector("[autofocus]") || main);
-  scrollTo(0, visit.top);
+  // New rows may have come since, so the link that was followed is the better mark.
+  const link = main.querySelector(`a[data-key="${CSS.escape(visit.link ?? "")}"]`);
+  holdFocus(link ?? main.querySelector("[autofocus]") ?? main);
+  scrollTo(0, link && visit.top > 0 ? scrollY + link.getBoundingClientRect().top - (visit.linkTop ?? 0) : visit.top);
 }
 
 history.scrollRestoration = "manual";

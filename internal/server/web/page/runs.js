@@ -19,7 +19,8 @@ export const runTitle = (run) => (run.finding_id ? "Repair of a finding" : run.c
 /** @param {RunEntry} r */
 const runRow = (r) =>
   row(path`#/runs/${r.run}`, runBadge(r), runTitle(r), prose(r.summary ?? ""), appOf(r), when(r.started), r.confidence,
-    r.bugs.length > 0 && h("span", { class: "dots" }, count(r.bugs.length, "bug"), r.bugs.slice(0, 20).map((state) => h("i", { class: bugStates[state]?.[1] }))));
+    r.bugs.length > 0 && h("span", { class: "dots" }, count(r.bugs.length, "bug"),
+      r.bugs.slice(0, 20).map((state) => h("i", { class: bugStates[state]?.[1] }))));
 
 export const runsView = async () => [
   h("h1", {}, "Runs"),
@@ -61,7 +62,8 @@ export async function runView(id) {
     h("h1", {}, runBadge(run), runTitle(run)),
     runFacts(run, [h("code", {}, id), run.resumed_as && link(path`#/runs/${run.resumed_as}`, "The run after it")]),
     actions(
-      run.review && h("a", { class: run.review_status === "pending" ? "button primary" : "button", href: path`#/reviews/${run.review}` }, "Open its review"),
+      run.review && h("a", { class: run.review_status === "pending" ? "button primary" : "button",
+        href: path`#/reviews/${run.review}` }, "Open its review"),
       (run.applied || run.state === "undone") && button("Undo", undo, { off: !run.applied }),
       working && cancel(working), resume(run),
       !working && finding?.later_walk_id && run.applied &&

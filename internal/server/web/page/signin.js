@@ -8,22 +8,24 @@ import { note } from "./parts.js";
 
 const user = /** @type {HTMLElement} */ (document.getElementById("user"));
 
+/** Counts the times that the form was shown, so that a late reply to an earlier user changes nothing. */
+let signIns = 0;
+
 /** Shows a view to a user whom the server knows, and asks anyone else to sign in. @param {View} view */
 export const showSignedIn = (view) =>
   show(async () => {
+    const mine = signIns;
     try {
-      return (await Promise.all([view(), user.hasChildNodes() || greet()]))[0];
+      /** @type {[Child, false | {user: string}]} */
+      const [content, who] = await Promise.all([view(), !user.hasChildNodes() && get("/api/apps?limit=1")]);
+      const leave = token.get() && h("button", { class: "plain", onclick: () => askForToken(view) }, "Sign out");
+      if (who && mine === signIns) fill(user, h("span", {}, who.user), leave);
+      return content;
     } catch (error) {
-      if (error instanceof Refusal && error.status === 401) askForToken(view, token.get() !== null);
+      if (error instanceof Refusal && error.status === 401 && mine === signIns) askForToken(view, token.get() !== null);
       throw error;
     }
   });
-
-async function greet() {
-  /** @type {{user: string}} */
-  const { user: name } = await get("/api/apps?limit=1");
-  fill(user, h("span", {}, name), token.get() && h("button", { class: "plain", onclick: () => dispatchEvent(new Event("sign-out")) }, "Sign out"));
-}
 
 /** Says what is wrong with a token that darn cannot have printed, or "". @param {string} secret */
 function misshapen(secret) {
@@ -34,7 +36,8 @@ function misshapen(secret) {
 }
 
 /** @param {View} view what to show afterwards @param {boolean} wasRefused */
-export function askForToken(view, wasRefused = false) {
+function askForToken(view, wasRefused = false) {
+  signIns++;
   token.forget();
   fill(user);
   /** @param {Record<string, string>} values */
