@@ -17,7 +17,7 @@ type fleet struct {
 	temporal                   *testkit.Process
 }
 
-func newFleet(t *testing.T) *fleet {
+func newFleet(t *testing.T, temporalFlags ...string) *fleet {
 	testkit.Need(t, "node", "git", "bwrap", "temporal")
 	f := &fleet{
 		site: newSite(t, "DARN_DATABASE="+testkit.Postgres(t)), repos: testkit.Project(t, nil),
@@ -26,7 +26,7 @@ func newFleet(t *testing.T) *fleet {
 	for _, user := range []string{owner, other} {
 		f.darn("", "app", "add", user, "--git", "file://"+f.repos+"/", "--owner", user)
 	}
-	f.temporal = testkit.Temporal(t, f.state, f.temporalPort)
+	f.temporal = testkit.Temporal(t, f.state, f.temporalPort, temporalFlags...)
 	f.start()
 	return f
 }
@@ -130,6 +130,36 @@ func TestThirtyJobsEndOnceThoughMachinesDie(t *testing.T) {
 		history.count("events") > 11 {
 		t.Errorf("the history has more than one activity and its ids: %v", history)
 	}
+}
+
+func TestAFleetTakesUsersInTurn(t *testing.T) {
+	t.Parallel()
+	f, b := newFleet(t, "--dynamic-config-value", "matching.enableFairness=true"), newBarrier(t)
+	f.worker()
+	job := f.job("shop", b.line, map[string]string{"README": ""})
+	f.submit("POST /api/jobs", job)
+	b.await(t)
+	// The last two never end, so the other user's job must come before them.
+	stuck := newBarrier(t)
+	for _, command := range []string{"node -v", "node -v", "node -v", stuck.line, stuck.line} {
+		job["command"] = command
+		f.awaitScheduled(f.submit("POST /api/jobs", job))
+	}
+	job["command"] = "node -v"
+	theirs := f.call(other, "POST /api/jobs", job, "Prefer", "respond-async")
+	f.awaitScheduled(theirs)
+	b.open()
+	stuck.await(t)
+	f.call(other, "GET /api/tasks/"+theirs.text("task_id"), nil).has(t, "status", "done")
+}
+
+// awaitScheduled waits until a job is in its workers' queue.
+func (f *fleet) awaitScheduled(task reply) {
+	testkit.Await(f.t, "the job is scheduled", func() bool {
+		out, _ := exec.CommandContext(f.t.Context(), "temporal", "workflow", "describe", "--workflow-id", task.text("task_id"),
+			"--address", f.address(), "--output", "json").Output() // it fails until the job is handed over
+		return reply{body: out}.count("pendingActivities") > 0
+	})
 }
 
 func TestWhatAWorkerTakesAndShares(t *testing.T) {

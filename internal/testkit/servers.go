@@ -46,11 +46,11 @@ func Postgres(t testing.TB) string {
 }
 
 // Temporal starts a server on a port. Another that is given the same folder goes on where it has ended.
-func Temporal(t testing.TB, dir, port string) *Process {
+func Temporal(t testing.TB, dir, port string, flags ...string) *Process {
 	t.Helper()
 	Need(t, "temporal")
-	p := Start(t, exec.Command("temporal", "server", "start-dev", "--headless", "--ip", "127.0.0.1",
-		"--port", port, "--db-filename", filepath.Join(dir, "temporal.db")))
+	args := []string{"server", "start-dev", "--headless", "--ip", "127.0.0.1", "--port", port, "--db-filename"}
+	p := Start(t, exec.Command("temporal", append(append(args, filepath.Join(dir, "temporal.db")), flags...)...))
 	p.Await(t, func() bool {
 		return exec.Command("temporal", "operator", "namespace", "describe", "--namespace", "default",
 			"--address", "127.0.0.1:"+port).Run() == nil

@@ -3,6 +3,7 @@ package fleet
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -14,6 +15,7 @@ import (
 	"go.temporal.io/api/serviceerror"
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/log"
+	"go.temporal.io/sdk/temporal"
 )
 
 // Options says where Temporal is.
@@ -68,9 +70,11 @@ func queueFor(toolchains []string) string {
 }
 
 // Start implements ops.Fleet.
-func (f *Fleet) Start(ctx context.Context, task string, toolchains []string) error {
+func (f *Fleet) Start(ctx context.Context, task, user string, toolchains []string) error {
 	_, err := f.client.ExecuteWorkflow(ctx, client.StartWorkflowOptions{
 		ID: task, TaskQueue: anyWorker,
+		// A key may have 64 bytes, and Temporal need not know who the user is.
+		Priority:                 temporal.Priority{FairnessKey: fmt.Sprintf("%.16x", sha256.Sum256([]byte(user)))},
 		WorkflowIDConflictPolicy: enums.WORKFLOW_ID_CONFLICT_POLICY_USE_EXISTING,
 		WorkflowIDReusePolicy:    enums.WORKFLOW_ID_REUSE_POLICY_ALLOW_DUPLICATE_FAILED_ONLY,
 	}, workflowName, order{Task: task, Queue: queueFor(toolchains), Silence: f.Silence})

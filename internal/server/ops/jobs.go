@@ -19,7 +19,7 @@ import (
 // A Fleet has Work called for jobs, on machines that have their toolchains.
 type Fleet interface {
 	// Start does nothing for a task that it has had.
-	Start(ctx context.Context, task string, toolchains []string) error
+	Start(ctx context.Context, task, user string, toolchains []string) error
 	Cancel(ctx context.Context, task string) error
 }
 
@@ -62,7 +62,7 @@ func (s *Service) handOver(ctx context.Context, t record.Task) error {
 		needs = append(needs, string(name))
 	}
 	return retry.Do(ctx, func(int) (time.Duration, error) {
-		err := s.Fleet.Start(ctx, t.ID, needs)
+		err := s.Fleet.Start(ctx, t.ID, t.Owner, needs)
 		if err != nil && ctx.Err() == nil {
 			s.Log.Warn("handing a job over", "id", t.ID, "error", err.Error())
 		}
