@@ -126,9 +126,10 @@ func TestThirtyJobsEndOnceThoughMachinesDie(t *testing.T) {
 		reviews.count("reviews") != jobs/10 || begunAgain < 2 {
 		t.Errorf("%d were begun again\n%v\n%v", begunAgain, runs, reviews)
 	}
-	if history := f.ask("workflow", "show", "--workflow-id", tasks[1].text("task_id")); len(history.body) > 16<<10 ||
-		history.count("events") > 11 {
-		t.Errorf("the history has more than one activity and its ids: %v", history)
+	// A worker that dies or is slow adds events of its own, so their number says little.
+	history := string(f.ask("workflow", "show", "--workflow-id", tasks[1].text("task_id")).body)
+	if activities := strings.Count(history, "EVENT_TYPE_ACTIVITY_TASK_SCHEDULED"); activities != 1 || len(history) > 16<<10 {
+		t.Errorf("the history has %d activities in %d bytes:\n%s", activities, len(history), history)
 	}
 }
 
