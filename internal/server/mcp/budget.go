@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"fmt"
 	"strings"
 	"time"
 
@@ -20,9 +21,9 @@ const (
 	leastBudget, mostBudget = time.Second, time.Hour
 )
 
-func budgetSchema() *jsonschema.Schema {
+func (s *server) budgetSchema() *jsonschema.Schema {
 	return &jsonschema.Schema{
-		Type: "integer", Description: "milliseconds that you wait; by default 50000",
+		Type: "integer", Description: fmt.Sprint("milliseconds that you wait; by default ", s.budget.Milliseconds()),
 		Minimum: new(float64(leastBudget.Milliseconds())), Maximum: new(float64(mostBudget.Milliseconds())),
 	}
 }
@@ -34,7 +35,7 @@ func (s *server) takeBudget(request *sdk.CallToolRequest, args map[string]any) (
 		return s.budget, nil
 	}
 	milliseconds, _ := given.(float64)
-	if limits := budgetSchema(); milliseconds < *limits.Minimum || milliseconds > *limits.Maximum {
+	if limits := s.budgetSchema(); milliseconds < *limits.Minimum || milliseconds > *limits.Maximum {
 		return 0, app.Refuse("invalid", "It takes milliseconds, from 1000 to 3600000.", "The budget cannot be used.")
 	}
 	budget := time.Duration(milliseconds) * time.Millisecond

@@ -15,10 +15,10 @@ import (
 )
 
 // describe returns an operation as a tool, with its whole schemas.
-func describe(op *ops.Op) *sdk.Tool {
+func (s *server) describe(op *ops.Op) *sdk.Tool {
 	in, out := op.Input(), op.Output()
 	if op.Long {
-		in.Properties[budgetArgument] = budgetSchema()
+		in.Properties[budgetArgument] = s.budgetSchema()
 	}
 	out.Properties["next"] = &jsonschema.Schema{Type: "string", Description: "the call that usually follows"}
 	out.Properties["shortened"] = &jsonschema.Schema{Type: "string", Description: "what was left out, to keep the reply short"}
@@ -46,8 +46,8 @@ var usualArguments = map[string][]string{
 }
 
 // outline returns a tool with only the arguments that most calls have, and without their limits. It takes the others all the same.
-func outline(op *ops.Op) *sdk.Tool {
-	in := describe(op).InputSchema.(*jsonschema.Schema)
+func (s *server) outline(op *ops.Op) *sdk.Tool {
+	in := s.describe(op).InputSchema.(*jsonschema.Schema)
 	short := &jsonschema.Schema{Type: "object", Required: in.Required, Properties: map[string]*jsonschema.Schema{}}
 	for _, name := range slices.Concat(in.Required, usualArguments[op.Name]) {
 		whole := in.Properties[name]
@@ -73,7 +73,7 @@ func (s *server) describeTool(_ context.Context, request *sdk.CallToolRequest) (
 		return s.failed(app.Refuse("not_found", "Give the name of one in the list.", "There is no tool %.100q.", args.Name)), nil
 	}
 	return answer(encode(map[string]any{
-		"name": op.Name, "description": op.About, "inputSchema": describe(op).InputSchema,
+		"name": op.Name, "description": op.About, "inputSchema": s.describe(op).InputSchema,
 		"replyFields": slices.Sorted(maps.Keys(op.Output().Properties)),
 	})), nil
 }

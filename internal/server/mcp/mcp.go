@@ -33,9 +33,9 @@ func (s *server) own() bool { return s.caller.Dir != "" }
 
 func (s *server) tools(version string) *sdk.Server {
 	tools := sdk.NewServer(&sdk.Implementation{Name: "darn", Version: version}, &sdk.ServerOptions{Instructions: instructions})
-	list := describe
+	list := s.describe
 	if s.own() {
-		list = outline
+		list = s.outline
 		tools.AddTool(describeTool, s.describeTool)
 	}
 	for _, op := range ops.Table {
