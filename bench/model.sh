@@ -27,18 +27,21 @@ print("written" if r["applied"] else "review" if r["success"] else "missed", r["
 	elif [ -n "$(git status --porcelain)" ]; then
 		state=WRONG
 	fi
-	echo "${state:-ERROR} ${tokens:-0} ${stop:-none}"
+	printf '%-6s %6d %-14s' "${state:-ERROR}" "${tokens:-0}" "${stop:-none}"
 	rm -rf "$top"
 }
 
+rows=
 for archive in ${CASES:-"$(dirname "$0")"/small/*.txtar}; do
 	archive=$(realpath "$archive")
-	echo "$(basename "$archive" .txtar) $(try "$archive" "$@") $(try "$archive" "$@" --strategies model --research none)"
-done | awk '
+	printf -v row '%-24s with darn: %s  alone: %s\n' "$(basename "$archive" .txtar)" \
+		"$(try "$archive" "$@")" "$(try "$archive" "$@" --strategies model --research none)"
+	printf %s "$row" && rows+=$row
+done
+printf %s "$rows" | awk '
 	function total(name, side) {
 		printf "%s: %d right, %d in review, %d wrong, %d errors, of %d; %d tokens\n", name, count[side, "right"], count[side, "review"],
 			count[side, "WRONG"], count[side, "ERROR"], NR, tokens[side]
 	}
-	{ printf "%-24s with darn: %-6s %6d %-14s alone: %-6s %6d %s\n", $1, $2, $3, $4, $5, $6, $7; fflush() }
-	{ count[1, $2]++; tokens[1] += $3; count[2, $5]++; tokens[2] += $6 }
+	{ count[1, $4]++; tokens[1] += $5; count[2, $8]++; tokens[2] += $9 }
 	END { total("With darn", 1); total("Alone", 2) }'
