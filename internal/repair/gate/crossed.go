@@ -10,6 +10,7 @@ import (
 	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/base/source"
+	"github.com/darn/darn/internal/lang/role"
 )
 
 // maxPieces is how many edits within tests that were changed on purpose get an experiment of their own.
@@ -257,13 +258,14 @@ func (h *hearing) judgePieces(ctx context.Context, p pair) {
 		}
 		subjects := callees(old.Tokens())
 		stillCalled := !slices.ContainsFunc(subjects, func(name string) bool { return !slices.Contains(p.now.tokens, name) })
-		if h.pieces == maxPieces || text == "" && (stillCalled || now == nil) || text != "" && sameSubject(p, old, now) {
+		otherInput := text != "" && subjects != nil && slices.Equal(subjects, callees(now.Tokens())) && !sameSubject(p, old, now)
+		if h.pieces == maxPieces || now == nil || old.Is(role.With) || !otherInput && stillCalled {
 			continue
 		}
 		h.pieces++
 		file := p.old.f.File
-		back := p.now.file.LineAbove(cmp.Or(now, p.now.node), old.Text())
-		if text != "" {
+		back := p.now.file.LineAbove(now, old.Text())
+		if otherInput {
 			back = p.now.file.Replace(now, "%s", old.Text())
 			edited, _ := patch.Patch{p.old.file.Replace(old, "%s", text)}.Apply(file, p.old.f.Old) // one edit within the file
 			if !h.runSome(ctx, h.Before.With(map[string][]byte{file: edited}).Vouched(), []*unit{p.old}).Passed {
