@@ -1,6 +1,7 @@
 package test
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -128,6 +129,57 @@ func BenchmarkManyBugs(b *testing.B) {
 			}
 			b.Log(took)
 			b.ReportMetric(float64(took[100])/float64(took[10]), "times-ten")
+		})
+	}
+}
+
+// likeErrors returns a C program with so many errors of one kind.
+func likeErrors(count int, line string) map[string]string {
+	var text strings.Builder
+	text.WriteString("#include <stdio.h>\n\n")
+	for i := range count {
+		name := strings.Map(func(digit rune) rune { return 'a' + digit - '0' }, fmt.Sprint(i))
+		fmt.Fprintf(&text, "void show%d(long weight%s) {\n    %s\n}\n\n", i, name, strings.ReplaceAll(line, "#", name))
+	}
+	return map[string]string{"main.c": text.String() + "int main(void) { return 0; }\n"}
+}
+
+var likeLines = map[string]string{"formats": `printf("%d\n", weight#);`, "names": `printf("%ld %ld\n", weight#, wieght#);`}
+
+const compileC = "cc -Wall -Werror -fsyntax-only main.c"
+
+func TestManyErrorsShareTheirRuns(t *testing.T) {
+	t.Parallel()
+	testkit.Need(t, "cc", "python3")
+	for name, o := range map[string]app.Options{
+		"modules": {Command: "python3 -m unittest", Dir: testkit.Project(t, faulty(20, false))},
+		"formats": {Command: compileC, Dir: testkit.Project(t, likeErrors(20, likeLines["formats"]))},
+		"names":   {Command: compileC, Dir: testkit.Project(t, likeErrors(20, likeLines["names"]))},
+	} {
+		o.Home = t.TempDir()
+		if r := fix(t, o); !r.Applied || r.Cost.CommandRuns > 3 {
+			t.Errorf("%s: %s after %d runs", name, r.StopReason, r.Cost.CommandRuns)
+		}
+	}
+}
+
+// BenchmarkLikeErrors repairs 20 and then 200 errors of one kind in one file.
+func BenchmarkLikeErrors(b *testing.B) {
+	for name, line := range likeLines {
+		b.Run(name, func(b *testing.B) {
+			took := map[int]time.Duration{}
+			for b.Loop() {
+				for _, count := range []int{20, 200} {
+					o := app.Options{Command: compileC, Dir: testkit.Project(b, likeErrors(count, line)), Home: b.TempDir(), MaxBugs: count}
+					began := time.Now()
+					if r := fix(b, o); !r.Applied {
+						b.Fatal(r.StopReason)
+					}
+					took[count] += time.Since(began)
+				}
+			}
+			b.Log(took)
+			b.ReportMetric(float64(took[200])/float64(took[20]), "times-twenty")
 		})
 	}
 }

@@ -3,6 +3,7 @@
 //	replay faults CLONE COUNT COMMAND      lost marks, misspelled names and wrong operators; COUNT of each
 //	replay changes CLONE COUNT COMMAND     half-done renames, moves and signatures
 //	replay strength CLONE BASE COMMAND [cargo-mutants|stryker]   darn verify --strength on the changes since BASE, and a rival
+//	replay speed CLONE COUNT COMMAND [NAME BREAK CURE]...   times in plain runs; BREAK and CURE are shell lines
 //	replay conflicts CLONE COUNT           merges that git could not make
 //	replay mine-red CLONE COUNT COMMAND    lists commits that turn the command green; darn does not run
 //	replay red CLONE COMMAND [FIX]         the parents of the commits on standard input; FIX is the tools' own --fix
@@ -30,7 +31,8 @@ import (
 )
 
 const usage = "usage: replay faults|changes|mine-red CLONE COUNT COMMAND | replay conflicts CLONE COUNT | replay red CLONE COMMAND [FIX]" +
-	" | replay mine-upgrades CLONE COUNT SETUP COMMAND | replay upgrades CLONE SETUP COMMAND | replay strength CLONE BASE COMMAND [RIVAL]"
+	" | replay mine-upgrades CLONE COUNT SETUP COMMAND | replay upgrades CLONE SETUP COMMAND | replay strength CLONE BASE COMMAND [RIVAL]" +
+	" | replay speed CLONE COUNT COMMAND [NAME BREAK CURE]..."
 
 func main() {
 	if len(os.Args) < 4 {
@@ -47,6 +49,8 @@ func main() {
 		c.replayStrength(args[0], args[1], "")
 	case mode == "strength" && len(args) == 3:
 		c.replayStrength(args[0], args[1], args[2])
+	case mode == "speed" && len(args)%3 == 2:
+		c.replaySpeed(number(args[0]), args[1], args[2:])
 	case mode == "conflicts":
 		c.replayConflicts(number(args[0]))
 	case mode == "mine-red" && len(args) == 2:

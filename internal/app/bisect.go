@@ -63,7 +63,7 @@ func (a *API) Bisect(ctx context.Context, o Options) (*Bisection, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	result.StopReason, result.Cause, result.Cost.CommandRuns = "noop", b.Summary, r.runs
+	result.StopReason, result.Cause, result.Cost.CommandRuns = "noop", b.Summary, int(r.runs.Load())
 	return redact.Value(r.redactor, b), r.record(context.WithoutCancel(ctx), result)
 }
 

@@ -25,7 +25,7 @@ func (r *run) describe(o *engine.Outcome) *Result {
 	result := &Result{
 		Run: r.id, Command: r.Command, Status: "failed", Fixes: []Attempt{}, Bugs: []Bug{},
 		Cost: Cost{
-			CommandRuns: r.runs, ModelCalls: r.meter.Calls, InputTokens: r.meter.Input, OutputTokens: r.meter.Output,
+			CommandRuns: int(r.runs.Load()), ModelCalls: r.meter.Calls, InputTokens: r.meter.Input, OutputTokens: r.meter.Output,
 		}, EditTests: r.EditTests, Sandbox: r.command.Sandbox.Kind,
 	}
 	if o == nil {

@@ -220,6 +220,9 @@ func (r *run) firstRun(ctx context.Context, project *source.Project) (judge gate
 		red, err = judge.Check.Run(ctx, project)
 		return judge, red, err
 	}
+	if red, err = r.fromLog(ctx, project); red != nil || err != nil {
+		return r.judge(), red, err
+	}
 	if red, err = r.baseline(ctx, project); err == nil && r.OnlyNew {
 		red, err = r.onlyNew().Sift(ctx, project, red)
 	}

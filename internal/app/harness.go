@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"sync/atomic"
 	"time"
 
 	"github.com/darn/darn/internal/base/diag"
@@ -27,7 +28,7 @@ type harness struct {
 	command  check.Command
 	redactor *redact.Redactor
 	revisions
-	runs int
+	runs atomic.Int64
 }
 
 // findPlace returns the project around a folder, with darn's own folder.
@@ -78,7 +79,7 @@ func openHarness(ctx context.Context, o Options) (*harness, error) {
 		}
 		box.Writable = append(box.Writable, resolved)
 	}
-	l.command = check.Command{Line: o.Command, Dir: place.Dir, Packs: all.Packs, Limit: o.Timeout, OnRun: func() { l.runs++ }}
+	l.command = check.Command{Line: o.Command, Dir: place.Dir, Packs: all.Packs, Limit: o.Timeout, OnRun: func() { l.runs.Add(1) }}
 	if o.Timeout == 0 {
 		l.command.Limit, l.command.Stretch = min(time.Minute, o.Budget/3), o.Budget/3
 	}

@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"io"
 	"strings"
 	"time"
 
@@ -81,6 +82,8 @@ type Options struct {
 
 	// Guards holds other shell lines that must still pass.
 	Guards []string
+	// Log, if set, is what the command has just printed. The first run is then only of the part that failed there.
+	Log io.Reader `json:"-"`
 	// EditTests lets a patch change what the tests check.
 	EditTests bool
 	// Strength makes a verdict plant faults in the changed lines, for at most StrengthBudget; by default two minutes.

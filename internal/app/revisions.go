@@ -106,7 +106,7 @@ func (r *run) markInherited(ctx context.Context, result *Result, o *engine.Outco
 			inherited = sifted.Inherited
 		}
 	}
-	result.Inherited, result.Cost.CommandRuns = notesOf(inherited), r.runs
+	result.Inherited, result.Cost.CommandRuns = notesOf(inherited), int(r.runs.Load())
 	for i, d := range inherited {
 		result.Inherited[i].Line = o.Last.OnDisk(d.Place).Line
 	}

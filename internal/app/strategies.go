@@ -45,7 +45,7 @@ func (r *run) strategies(ctx context.Context) []strategy.Strategy {
 		{Name: "toolchain", Propose: toolchain.Doubtful, Costly: true},
 		{Name: "toolchain", Propose: toolchain.QuickFixes, Costly: true},
 		{Name: "names", Propose: names.Doubtful, Costly: true},
-		{Name: "search", Propose: search.Propose, Costly: true, Invents: true},
+		{Name: "search", Propose: search.Propose, Costly: true, Invents: true, Applies: search.Applies},
 	})
 	if r.upgrade.Upgrades != nil {
 		// After an upgrade, an edit that only the tests speak for hides what has changed.

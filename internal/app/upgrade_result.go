@@ -59,7 +59,7 @@ func (c *climb) add(step *Result) {
 // finished returns the result of a climb that ends on a green stage.
 func (c *climb) finished() *Result {
 	t := c.total
-	t.Cost.CommandRuns, t.Diff = c.runs, patch.Diff(c.at.version.Changes())
+	t.Cost.CommandRuns, t.Diff = int(c.runs.Load()), patch.Diff(c.at.version.Changes())
 	switch {
 	case t.Diff != "":
 		t.Success, t.Status, t.StopReason = true, "repaired", "success"

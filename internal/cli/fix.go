@@ -11,6 +11,7 @@ import (
 
 func (a *program) fixCommand() *cobra.Command {
 	var o fixFlags
+	var log string
 	cmd := &cobra.Command{
 		Use:   "fix [flags] [COMMAND]",
 		Short: "Repair the project until a command passes",
@@ -21,10 +22,19 @@ func (a *program) fixCommand() *cobra.Command {
 			if err := a.complete(cmd, args, &o.Options); err != nil {
 				return err
 			}
+			if log != "" {
+				file, err := openInput(log)
+				if err != nil {
+					return usage("Name a file, or - for standard input.", "The log cannot be read: "+err.Error()+".")
+				}
+				defer file.Close()
+				o.Log = file
+			}
 			return a.fix(cmd.Context(), o)
 		},
 	}
 	o.addTo(cmd)
+	cmd.Flags().StringVar(&log, "log", "", "start from this `file` of the command's output, and first run only what failed; - is standard input")
 	return cmd
 }
 
@@ -94,8 +104,10 @@ func (o *fixFlags) addTo(cmd *cobra.Command) {
 	f.StringSliceVar(&o.Strategies, "strategies", nil,
 		"use only these `names`: change, recall, toolchain, syntax, names, template, search, model")
 	f.StringSliceVar(&o.DisabledRules, "disable-rule", nil, "turn off the rule of this `name`, as results show it; repeatable")
-	// it exists
-	_ = cmd.RegisterFlagCompletionFunc("disable-rule", cobra.FixedCompletions(app.RuleNames(), cobra.ShellCompDirectiveNoFileComp))
+	rules := func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+		return app.RuleNames(), cobra.ShellCompDirectiveNoFileComp
+	}
+	_ = cmd.RegisterFlagCompletionFunc("disable-rule", rules) // it exists
 	f.StringVar(&o.Since, "since", "", "the `revision` at which your change began (default: where the branch left the main one, or HEAD)")
 	f.BoolVar(&o.DryRun, "dry-run", false, "prove the patch and print it; write nothing")
 	f.BoolVar(&o.NoIsolation, "no-isolation", false, "let the code that darn invents use the network and sockets, as yours may")

@@ -65,14 +65,20 @@ func strengthFlags(f *pflag.FlagSet, o *app.Options) {
 	f.IntVar(&o.MinStrength, "min-strength", 0, "plant them, and refuse the change if the tests catch less than this `percentage`")
 }
 
-func readPatch(name string) (diff []byte, err error) {
-	in := os.Stdin
-	if name != "-" {
-		if in, err = os.Open(name); err != nil {
-			return nil, err
-		}
-		defer in.Close()
+// openInput opens a file, or for "-" standard input.
+func openInput(name string) (io.ReadCloser, error) {
+	if name == "-" {
+		return io.NopCloser(os.Stdin), nil
 	}
+	return os.Open(name)
+}
+
+func readPatch(name string) ([]byte, error) {
+	in, err := openInput(name)
+	if err != nil {
+		return nil, err
+	}
+	defer in.Close()
 	return io.ReadAll(io.LimitReader(in, patch.MaxDiffSize+1))
 }
 

@@ -18,6 +18,8 @@ import (
 // Tools is the tools with which a language's projects keep their own files in
 // order. A function may be nil.
 type Tools struct {
+	// Linters matches the calls that only read the code, with their words joined by blanks.
+	Linters *regexp.Regexp
 	// Tests returns the line that runs the tests in a site's folder, where that takes no manifest.
 	Tests  func(ctx context.Context, s Site) string
 	Fixers []Fixer
@@ -36,6 +38,12 @@ type Tools struct {
 	// Survey returns what checks the types of a file's whole package, tests and
 	// all. Dependents does so for the other packages that build on it.
 	Survey, Dependents func(project *source.Project, file string) []Task
+}
+
+// Lints reports whether a call is of a formatter, a linter or a type checker, which leaves nothing that a later step needs.
+func (packs Packs) Lints(call script.Call) bool {
+	line := strings.Join(call.Args, " ")
+	return slices.ContainsFunc(packs, func(pack *Pack) bool { return pack.Tools.Linters != nil && pack.Tools.Linters.MatchString(line) })
 }
 
 // Builds returns what builds the dependents of the changed files, and if asked their own packages.

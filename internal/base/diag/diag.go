@@ -102,6 +102,8 @@ type Report struct {
 	Exit     int
 	TimedOut bool
 	Idle     bool // it timed out waiting, as a prompt or a watch mode does
+	// Partial is true if only a part of the check has run, or the report is a forecast. Such a report never passes.
+	Partial  bool
 	Duration time.Duration
 	// Step counts the steps of a chain such as "lint && build && test" that had passed when the last one began.
 	Step int

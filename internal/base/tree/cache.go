@@ -9,9 +9,10 @@ import (
 // Each strategy and the gate parse a file for themselves, which for a large one takes seconds. Trees never change, so
 // the last few are shared. They take some fifty times the room of their source, and are not kept for long.
 const (
-	leastCached = 32 << 10
-	maxCached   = 3
-	keptFor     = time.Minute
+	// Beyond the first few, trees are kept only while their sources are small together.
+	fewCached, maxCached = 3, 16
+	smallSource          = 128 << 10
+	keptFor              = time.Minute
 )
 
 type cached struct {
@@ -38,12 +39,14 @@ func lookUp(g Grammar, src []byte) *Node {
 }
 
 func keep(g Grammar, root *Node) {
-	if len(root.file.src) < leastCached {
-		return
-	}
 	cache.Lock()
 	defer cache.Unlock()
 	cache.trees = append([]cached{{g, root}}, cache.trees[:min(len(cache.trees), maxCached-1)]...)
+	for i, size := 0, 0; i < len(cache.trees); i++ {
+		if size += len(cache.trees[i].root.file.src); i >= fewCached && size > smallSource {
+			cache.trees = slices.Clone(cache.trees[:i])
+		}
+	}
 	if cache.timer != nil {
 		cache.timer.Stop()
 	}

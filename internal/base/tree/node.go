@@ -27,9 +27,9 @@ type file struct {
 	errors []int   // indexes into nodes
 	roles  map[string][]string
 
-	findLines, findNames sync.Once
-	lineEnds             []int
-	names                map[string][]*Node // by their text, in source order
+	findLines, findNames, setRoles sync.Once
+	lineEnds                       []int
+	names                          map[string][]*Node // by their text, in source order
 }
 
 // Text returns the node's source.
@@ -95,7 +95,7 @@ func (n *Node) Spelling(name string, kinds []string) []*Node {
 
 // WithRoles lets names that start with "@" stand for some kinds, throughout a tree that nothing reads yet.
 func (n *Node) WithRoles(roles map[string][]string) *Node {
-	n.file.roles = roles
+	n.file.setRoles.Do(func() { n.file.roles = roles })
 	return n
 }
 

@@ -30,8 +30,11 @@ func (a App) Check(wanted, left []walk.Finding) *Check {
 
 func (c *Check) String() string { return "a walk of the app" }
 
-// Alone implements check.Check. A finding is no test.
-func (c *Check) Alone(string) check.Check { return c }
+// Part implements check.Check. A finding is no test.
+func (c *Check) Part(*source.Project, diag.Diagnostic) check.Check { return c }
+
+// From implements check.Check. A walk has no steps.
+func (c *Check) From(*source.Project, int) check.Check { return c }
 
 // Within implements check.Check. A walk has limits of its own.
 func (c *Check) Within(time.Duration) check.Check { return c }

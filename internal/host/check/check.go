@@ -19,9 +19,10 @@ type Check interface {
 	String() string
 	// Run runs the check in a fresh scratch view. A check that fails is no error.
 	Run(ctx context.Context, project *source.Project) (*diag.Report, error)
-	// Alone returns the check that runs only one test, or the whole
-	// check where the runner cannot do that.
-	Alone(test string) Check
+	// Part returns the least of the check that can show a failure: one step, or one test. That may be all of it.
+	Part(project *source.Project, d diag.Diagnostic) Check
+	// From returns the check without the linters before one of its steps.
+	From(project *source.Project, step int) Check
 	// Within returns the check with a shorter time limit, which still stretches
 	// while it makes progress.
 	Within(limit time.Duration) Check

@@ -26,9 +26,19 @@ type Command struct {
 	OnRun func()
 
 	skipped []diag.Diagnostic // failures whose tests are left out, where the runner can do that
+	leftOut []int             // the steps of the line that are not run
+	beside  bool              // other runs are under way
 }
 
-func (c Command) String() string { return c.Line }
+func (c Command) String() string {
+	var steps []string
+	for i, step := range shell.Steps(c.Line) {
+		if !slices.Contains(c.leftOut, i) {
+			steps = append(steps, step)
+		}
+	}
+	return strings.TrimSpace(strings.Join(steps, "&&"))
+}
 
 // Run implements Check.
 func (c Command) Run(ctx context.Context, project *source.Project) (*diag.Report, error) {
@@ -44,7 +54,7 @@ func (c Command) Baseline(ctx context.Context, project *source.Project) (*diag.R
 
 func (c Command) run(ctx context.Context, project *source.Project, finish func(*sandbox.View)) (*diag.Report, error) {
 	report, err := c.once(ctx, project, finish)
-	if err == nil && !report.Passed && c.Sandbox.Degrade(report.Output) {
+	if err == nil && !report.Passed && !c.beside && c.Sandbox.Degrade(report.Output) {
 		return c.once(ctx, project, finish)
 	}
 	return report, err
@@ -64,7 +74,7 @@ func (c Command) once(ctx context.Context, project *source.Project, finish func(
 	}
 	out := &capture{}
 	outcome, err := view.Run(ctx, sandbox.Command{
-		Argv: shell.Argv(markSteps(c.Line)), Dir: c.Dir, Env: c.environ(), Stdout: out, Stderr: out, Limit: c.Limit, Stretch: c.Stretch,
+		Argv: shell.Argv(markSteps(c.Line, c.leftOut)), Dir: c.Dir, Env: c.environ(), Stdout: out, Stderr: out, Limit: c.Limit, Stretch: c.Stretch,
 	})
 	if err != nil {
 		return nil, err
@@ -113,16 +123,6 @@ func open(ctx context.Context, s *sandbox.Sandbox, packs lang.Packs, project *so
 	}
 	view.Isolated = project.Invented()
 	return view, nil
-}
-
-// Alone implements Check.
-func (c Command) Alone(test string) Check {
-	return c.extend(func(runner *lang.TestRunner, call []string) []string {
-		if runner.Alone == nil {
-			return nil
-		}
-		return runner.Alone(call, test)
-	})
 }
 
 // extend adds arguments to the last call of a test runner that has some.

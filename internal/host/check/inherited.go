@@ -35,11 +35,17 @@ func (c Command) Since(base *source.Project) OnlyNew {
 	return OnlyNew{c, &baseRun{command: c, project: base, done: base == nil}}
 }
 
-func (o OnlyNew) String() string { return o.command.Line }
+func (o OnlyNew) String() string { return o.command.String() }
 
-// Alone implements Check.
-func (o OnlyNew) Alone(test string) Check {
-	o.command = o.command.Alone(test).(Command)
+// Part implements Check.
+func (o OnlyNew) Part(project *source.Project, d diag.Diagnostic) Check {
+	o.command = o.command.Part(project, d).(Command)
+	return o
+}
+
+// From implements Check.
+func (o OnlyNew) From(project *source.Project, step int) Check {
+	o.command = o.command.From(project, step).(Command)
 	return o
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/host/sandbox"
 	"github.com/darn/darn/internal/lang/all"
@@ -45,14 +46,22 @@ func TestACaptureKeepsBothEndsOfAFlood(t *testing.T) {
 	}
 }
 
-func TestOneTestIsAskedOfTheRunnerInTheLine(t *testing.T) {
+func TestThePartThatCanShowAFailure(t *testing.T) {
+	project := source.Open(testkit.Project(t, map[string]string{
+		"package.json": `{"scripts": {"lint": "eslint .", "build": "tsc", "test": "npm run lint && vitest run"}}`,
+	}))
 	for _, c := range [][3]string{
 		{"cd api && pytest -q | tail", "test_a.py::Cart::test_sum[1]", "cd api && pytest -q -k test_sum | tail"},
 		{"go test ./...", "shop/cart::TestSum/empty", "go test ./... -run '^TestSum$'"},
 		{"cargo test", "tests::sums", "cargo test -- tests::sums"},
 		{"make test", "sums", "make test"},
+		{"ruff check . && mypy . && pytest", "test_a.py::test_sum", "pytest -k test_sum"},
+		{"./generate.sh && pytest", "test_a.py::test_sum", "./generate.sh && pytest -k test_sum"},
+		{"npm test", "a.test.js > sums", "vitest run -t 'sums$')"},
+		{"npm run lint && npm run build", "", "npm run build"},
 	} {
-		if got := (Command{Line: c[0], Packs: all.Packs}).Alone(c[1]).String(); got != c[2] {
+		failure := diag.Diagnostic{Test: c[1], AtRunTime: true}
+		if got := (Command{Line: c[0], Dir: ".", Packs: all.Packs}).Part(project, failure).String(); got[strings.LastIndex(" done; "+got, " done; "):] != c[2] {
 			t.Errorf("got %q, want %q", got, c[2])
 		}
 	}

@@ -11,9 +11,12 @@ import (
 
 var stepMark = regexp.MustCompile(`\[darn: step (\d+)\]$`)
 
-// markSteps returns a line that does the same, and prints a mark before each step but the first.
-func markSteps(line string) string {
+// markSteps returns a line that does the same, less some steps, and prints a mark before each step but the first.
+func markSteps(line string, leftOut []int) string {
 	steps := shell.Steps(line)
+	for _, i := range leftOut {
+		steps[i] = " true "
+	}
 	for i := 1; i < len(steps); i++ {
 		steps[i] = fmt.Sprintf(" echo '[darn: step %d]' >&2 &&%s", i, steps[i])
 	}

@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/darn/darn/internal/base/regexp"
@@ -41,7 +42,7 @@ type Options struct {
 	Packs       lang.Packs // the languages whose caches it covers
 }
 
-// A Sandbox makes views of one project, one at a time.
+// A Sandbox makes views of one project, one at a time unless SideBySide says otherwise.
 type Sandbox struct {
 	Options
 	// Seal, while it is set, holds each command that listens.
@@ -50,7 +51,7 @@ type Sandbox struct {
 	Obstacle *Obstacle
 
 	scratch *scratch
-	views   int
+	views   atomic.Int64
 
 	layers   []string // the folders that get a throw-away layer; the project is last
 	premount bool     // bubblewrap cannot mount overlays itself
@@ -153,6 +154,11 @@ func (s *Sandbox) Degrade(output string) bool {
 	s.Kind, s.premount = Bind, false
 	s.Thaw()
 	return true
+}
+
+// SideBySide reports whether isolated views share nothing, so that several may be open at once.
+func (s *Sandbox) SideBySide() bool {
+	return s.Kind == Overlay && !s.NoIsolation && len(s.Writable) == 0
 }
 
 // writable reports whether a path is, or lies under, one that commands really write.

@@ -28,8 +28,7 @@ type View struct {
 }
 
 func (s *Sandbox) newView() *View {
-	s.views++
-	dir := filepath.Join(s.scratch.dir, strconv.Itoa(s.views))
+	dir := filepath.Join(s.scratch.dir, strconv.FormatInt(s.views.Add(1), 10))
 	return &View{sandbox: s, dir: dir, opened: time.Now(), replaced: map[string]bool{}}
 }
 

@@ -21,6 +21,7 @@ import (
 
 var toolsPart = lang.Tools{
 	Interpreters: map[string]string{".go": "go run"},
+	Linters:      lang.Called(`go vet|go(fmt|fumpt|imports) (.* )?-[ld]|staticcheck|golangci-lint run`),
 	Fixers: []lang.Fixer{
 		lang.Formats("gofmt", `-l|-d`, "-w"),
 		lang.Formats("gofumpt", `-l|-d`, "-w"),

@@ -10,6 +10,7 @@ import (
 )
 
 var toolsPart = lang.Tools{
+	Linters: lang.Called(`mvnw?( -\S+)* (spotless|checkstyle):check$|gradlew?( -\S+)* spotlessCheck$`),
 	Fixers: []lang.Fixer{
 		lang.Formats("mvn spotless:check", ``, ""), lang.Formats("mvnw spotless:check", ``, ""),
 		lang.Formats("gradle spotlessCheck", ``, ""), lang.Formats("gradlew spotlessCheck", ``, ""),

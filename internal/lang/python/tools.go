@@ -19,6 +19,8 @@ import (
 var toolsPart = lang.Tools{
 	Interpreters: map[string]string{".py": "python3"},
 	Tests:        runTests,
+	Linters: lang.Called(`ruff (check|format .*--(check|diff))|(black|isort) .*--(check\S*|diff)|flake8|pylint|mypy|pyright|ty check`,
+		`uv|poetry|run|(\S*/)?python[\d.]*`),
 	Fixers: []lang.Fixer{
 		lang.Formats("ruff format", `--check|--diff`, ""),
 		lang.Checks("ruff check", `--no-fix|--diff|--(no-)?unsafe-fixes|--fix`, "--fix --no-unsafe-fixes"),

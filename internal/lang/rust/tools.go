@@ -14,6 +14,7 @@ import (
 )
 
 var toolsPart = lang.Tools{
+	Linters: lang.Called(`cargo (\+\S+ )?(clippy|check|fmt .*--check)`),
 	Fixers: []lang.Fixer{
 		lang.Formats("cargo fmt", `--check`, ""),
 		lang.Formats("rustfmt", `--check`, ""),

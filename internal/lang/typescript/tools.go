@@ -22,6 +22,7 @@ import (
 
 var toolsPart = lang.Tools{
 	Interpreters: map[string]string{".js": "node", ".mjs": "node", ".cjs": "node", ".ts": "npx --no-install tsx"},
+	Linters:      called(`eslint|oxlint|biome (check|lint|ci)|prettier (.* )?(-c|--check)|tsc .*--noEmit`),
 	Fixers: []lang.Fixer{
 		lang.Formats("prettier", `--check|-c|--list-different|-l`, "--write"),
 		lang.Formats("biome format", `--write`, "--write"),

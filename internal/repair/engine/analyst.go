@@ -31,9 +31,17 @@ type choice struct {
 // analyse is one round of the search for a bug's patch. It takes the first
 // that turns the check green, or else the one that gets furthest.
 func (e *engine) analyse(ctx context.Context, bug *Bug) (*Round, error) {
-	bug.follow(e.tip)
 	round, began := &Round{Bug: bug, Attempt: bug.Attempt}, time.Now()
+	if e.tip.Previous != nil {
+		if err := e.complete(ctx, e.tip); err != nil {
+			return round, err
+		}
+	}
+	bug.follow(e.tip)
 	best, err := e.search(ctx, round)
+	if err == nil && best.version == nil && e.Model != nil {
+		err = e.complete(ctx, bug.In)
+	}
 	if err == nil && best.version == nil {
 		best, err = e.ask(ctx, round)
 	}
@@ -113,12 +121,18 @@ func (e *engine) try(ctx context.Context, round *Round, o offer) (*Version, erro
 	}
 	e.Trials++
 	e.Notify("trial", round.Bug.ID, o.Why)
-	if fails, err := e.failsAlone(ctx, v, o); fails || err != nil {
+	if fails, err := e.isRefuted(ctx, round, v, o); fails || err != nil {
 		round.Tried = append(round.Tried, o.Why+" The error stays.")
 		return nil, err
 	}
 	if v.Report, err = e.trial(ctx, v, o); err != nil || v.Report == nil {
 		return nil, err
+	}
+	// Only a green run needs no other to be compared with.
+	if !v.Report.Passed {
+		if err := e.complete(ctx, from); err != nil || !from.shows(o.bug) {
+			return nil, err
+		}
 	}
 	if why := v.setback(e.Packs, o.bug, round.Bug); why != "" {
 		return refuse(why)

@@ -73,10 +73,11 @@ type Outcome struct {
 type engine struct {
 	Job
 	Outcome
-	err     error    // once it is set, no more work is begun
-	board   []*Bug   // those that have not ended
-	pending []*Bug   // those whose patches wait for a verdict, in their order
-	tip     *Version // Last with those patches
+	err     error            // once it is set, no more work is begun
+	board   []*Bug           // those that have not ended
+	pending []*Bug           // those whose patches wait for a verdict, in their order
+	tip     *Version         // Last with those patches
+	plan    map[string]offer // the candidates that are known to work together, by their failures
 	rated   bool
 	runs    map[runKey]*diag.Report
 	seen    map[string]bool // the versions that have been chosen, each bug's candidates, and the keys of Problem.Once
@@ -90,6 +91,7 @@ var errFlaky = errors.New("a test is flaky")
 func Run(ctx context.Context, job Job) (*Outcome, error) {
 	job.Packs = job.Packs.Until(ctx)
 	e := &engine{Job: job, runs: map[runKey]*diag.Report{keyOf(job.Project): job.Red}}
+	e.plan = map[string]offer{}
 	e.seen = map[string]bool{job.Project.Key(): true}
 	if !job.Red.TimedOut {
 		e.longest = job.Red.Duration
@@ -100,6 +102,9 @@ func Run(ctx context.Context, job Job) (*Outcome, error) {
 	}
 	for _, bug := range e.Bugs {
 		bug.queue.close()
+	}
+	if e.err == nil && e.Last.Previous != nil {
+		e.err = e.complete(ctx, e.Last)
 	}
 	e.stepBack()
 	if errors.Is(e.err, errFlaky) {

@@ -27,9 +27,10 @@ type wordCheck struct {
 	runs         int
 }
 
-func (c *wordCheck) String() string                   { return "words" }
-func (c *wordCheck) Alone(string) check.Check         { return c }
-func (c *wordCheck) Within(time.Duration) check.Check { return c }
+func (c *wordCheck) String() string                                    { return "words" }
+func (c *wordCheck) Part(*source.Project, diag.Diagnostic) check.Check { return c }
+func (c *wordCheck) From(*source.Project, int) check.Check             { return c }
+func (c *wordCheck) Within(time.Duration) check.Check                  { return c }
 
 func (c *wordCheck) Run(_ context.Context, project *source.Project) (*diag.Report, error) {
 	if c.runs++; project.Invented() && c.cannot != nil {

@@ -109,7 +109,7 @@ func (e *engine) passedBefore(ctx context.Context, bug *Bug, patched []string) (
 
 // passes reports whether one of the user's revisions gets through the test that now has a failure.
 func (e *engine) passes(ctx context.Context, revision *source.Project, d diag.Diagnostic) (bool, error) {
-	report, err := e.briefCheck().Alone(d.Test).Run(ctx, revision.Vouched())
+	report, err := e.briefCheck().Part(revision, d).Run(ctx, revision.Vouched())
 	if err != nil {
 		return false, err
 	}

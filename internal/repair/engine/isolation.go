@@ -31,6 +31,9 @@ func (e *engine) isolates(ctx context.Context, v *Version) bool {
 	if v.triedIsolated {
 		return v.needsOutside == ""
 	}
+	if err := e.complete(ctx, v); err != nil {
+		return false
+	}
 	c := e.briefCheck()
 	if v.Report.TimedOut {
 		c = c.Within(leastTime)

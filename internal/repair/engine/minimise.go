@@ -3,10 +3,15 @@ package engine
 import (
 	"context"
 	"math/bits"
+	"regexp"
 	"slices"
 
+	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/evidence"
 	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/base/tree"
+	"github.com/darn/darn/internal/host/check"
 )
 
 // manyPatches is the number above which patches are left out in groups.
@@ -67,48 +72,73 @@ func (e *engine) breaksParse(v, less *Version) bool {
 	})
 }
 
-// needed returns the rounds whose failure comes back without their patch, whichever other
-// patch stays. It leaves out half of the patches at a time, so that each is once left
-// out while each other is kept, in 2 log n runs. It judges those that have their files to themselves.
+// needed returns the rounds whose failure comes back without their patch, whichever other patch stays.
+// Where that is not plain, it leaves out half of the patches at a time, so that each is once left
+// out while each other is kept, in 2 log n runs.
 func (e *engine) needed(ctx context.Context, v *Version) (map[*Round]bool, error) {
-	steps, editors := v.steps(), map[string]int{}
-	for _, step := range steps {
-		for _, file := range step.patch.Files() {
-			editors[file]++
+	needed, steps := map[*Round]bool{}, v.steps()
+	var doubtful []*Round
+	var backs []patch.Patch
+	for i, step := range steps {
+		if needed[step.Round] = step.isPlainlyNeeded(steps); needed[step.Round] || step.Round.Bug.Parent != nil {
+			continue
 		}
-	}
-	steps = slices.DeleteFunc(steps, func(s *Version) bool {
-		return s.Round.Bug.Parent != nil || slices.ContainsFunc(s.patch.Files(), func(file string) bool { return editors[file] > 1 })
-	})
-	if len(steps) <= manyPatches {
-		return nil, nil
-	}
-	needed := map[*Round]bool{}
-	for _, step := range steps {
-		needed[step.Round] = true
-	}
-	for half := range 2 * bits.Len(uint(len(steps)-1)) {
-		var out []*Version
-		old := map[string][]byte{}
-		for i, step := range steps {
-			if i>>(half/2)&1 == half%2 {
-				out = append(out, step)
-				for _, file := range step.patch.Files() {
-					old[file] = step.Previous.Project.Read(file)
-				}
+		back, apart := step.patch.Invert(step.Previous.Project.Read), true
+		for _, later := range steps[i+1:] {
+			if back, apart = back.Rebase(later.patch); !apart {
+				break
 			}
 		}
-		less := v.Project.With(old)
-		if !v.Project.Invented() {
-			less = less.Vouched()
+		if apart {
+			doubtful, backs = append(doubtful, step.Round), append(backs, back)
 		}
-		report, err := e.run(ctx, less)
+	}
+	if len(doubtful) <= manyPatches {
+		return needed, nil
+	}
+	isOut := func(i, half int) bool { return i>>(half/2)&1 == half%2 }
+	var halves []*source.Project
+	for half := range 2 * bits.Len(uint(len(doubtful)-1)) {
+		var edits patch.Patch
+		for i, back := range backs {
+			if isOut(i, half) {
+				edits = append(edits, back...)
+			}
+		}
+		less, err := v.Project.Apply(edits)
 		if err != nil {
-			return nil, err
+			return needed, nil //nolint:nilerr // each is then left out by itself
 		}
-		for _, step := range out {
-			needed[step.Round] = needed[step.Round] && slices.ContainsFunc(report.Diagnostics, step.Round.Bug.is)
+		// Code that does not build needs no service, and in isolation the runs can share the cores.
+		if check.Width(e.Judge.Check) == 1 || slices.ContainsFunc(doubtful, func(r *Round) bool { return r.Bug.Diagnostics[0].AtRunTime }) {
+			less = less.VouchedAs(v.Project)
+		}
+		halves = append(halves, less)
+	}
+	reports, err := check.Several(ctx, e.briefCheck(), halves...)
+	if err != nil {
+		return nil, err
+	}
+	for i, round := range doubtful {
+		needed[round] = true
+		for half, report := range reports {
+			needed[round] = needed[round] && (!isOut(i, half) || slices.ContainsFunc(report.Diagnostics, round.Bug.is))
 		}
 	}
 	return needed, nil
+}
+
+// isPlainlyNeeded reports whether a step takes an unknown name off the line that failed, and no step makes it known.
+func (v *Version) isPlainlyNeeded(steps []*Version) bool {
+	d := v.Round.Bug.Diagnostics[0]
+	if d.Kind != diag.Undefined && d.Kind != diag.Member || d.Name == "" || v.Round.Witness.Kind != evidence.Typo {
+		return false
+	}
+	name := regexp.MustCompile(`\b` + regexp.QuoteMeta(d.Name) + `\b`)
+	return len(name.FindAll(v.Project.Read(d.File), -1)) < len(name.FindAll(v.Previous.Project.Read(d.File), -1)) &&
+		!slices.ContainsFunc(steps, func(other *Version) bool {
+			return other.Round.Witness.Kind != evidence.Typo || slices.ContainsFunc(other.patch, func(e patch.Edit) bool {
+				return name.MatchString(e.Text)
+			})
+		})
 }

@@ -42,6 +42,8 @@ type Bug struct {
 // is reports whether a diagnostic is the bug's failure.
 func (b *Bug) is(d diag.Diagnostic) bool { return d.Is(b.Diagnostics[0]) }
 
+func (b *Bug) identity() string { return b.Diagnostics[0].Identity() }
+
 // author returns the bug whose patch wrote the line at which this one fails, or nil.
 func (b *Bug) author() *Bug {
 	at := b.Diagnostics[0].Place
@@ -114,8 +116,7 @@ func (e *engine) triage(ctx context.Context) {
 	}
 }
 
-// reproduce begins the work on a bug that has been admitted. While the environment is at
-// fault, code is not bent around it: only a misspelled module or a file that does not parse is worked.
+// reproduce begins the work on a bug that has been admitted.
 func (e *engine) reproduce(ctx context.Context, bug *Bug) bool {
 	bug.follow(e.Last)
 	d := bug.Diagnostics[0]
@@ -124,9 +125,7 @@ func (e *engine) reproduce(ctx context.Context, bug *Bug) bool {
 			bug.Parent = v.Round.Bug
 		}
 	}
-	inCode := e.Last.Report.Environment == nil || d.Kind == diag.Module || d.Kind == diag.Syntax
-	strategies := slices.DeleteFunc(slices.Clone(e.Strategies), func(s strategy.Strategy) bool { return !inCode && !s.Anywhere })
-	bug.queue = &queue{bug: bug, strategies: strategies, weigh: e.weigh}
+	bug.queue = e.newQueue(bug)
 	e.Bugs = append(e.Bugs, bug)
 	e.Notify("bug", bug.ID, Describe(d))
 	if len(e.Strategies) == 0 && e.Model == nil && e.Last.Report.Environment == nil {

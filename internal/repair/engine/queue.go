@@ -8,6 +8,7 @@ import (
 	"runtime/debug"
 	"slices"
 
+	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/evidence"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/repair/locate"
@@ -21,6 +22,7 @@ type offer struct {
 	bug      *Bug            // the patch is made to the version that shows this bug
 	base     *source.Project // the version that its strategy saw; others' patches may have come since
 	patient  bool            // it gets the command's whole time
+	merged   bool            // it cures its error in several places
 	rival    bool            // it is run only to see whether another that works is the only one
 }
 
@@ -39,6 +41,15 @@ type queue struct {
 	ahead   []offer // drawn and put back
 	slow    []offer // cut short once
 	guesses []offer
+}
+
+// newQueue returns a bug's. While the environment is at fault, code is not bent around it: only a misspelled
+// module or a file that does not parse is worked.
+func (e *engine) newQueue(bug *Bug) *queue {
+	d := bug.Diagnostics[0]
+	inCode := bug.In.Report.Environment == nil || d.Kind == diag.Module || d.Kind == diag.Syntax
+	strategies := slices.DeleteFunc(slices.Clone(e.Strategies), func(s strategy.Strategy) bool { return !inCode && !s.Anywhere })
+	return &queue{bug: bug, strategies: strategies, weigh: e.weigh}
 }
 
 // next returns the next candidate for a bug. Before any guess it steps back:
@@ -77,7 +88,7 @@ func (e *engine) draw(ctx context.Context, q *queue, quick bool) (offer, bool) {
 		if !ok || ctx.Err() != nil {
 			return shift(&q.slow)
 		}
-		if s.Invents && !e.mayInvent(ctx, q.bug.In) {
+		if s.Applies != nil && !s.Applies(e.problem(ctx, q.bug)) || s.Invents && !e.mayInvent(ctx, q.bug.In) {
 			continue
 		}
 		q.close()

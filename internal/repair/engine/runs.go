@@ -14,7 +14,7 @@ const (
 	// A wrong patch may never end, so a trial at first gets only leastTime, or
 	// ten times the longest run so far.
 	leastTime = 5 * time.Second
-	// From slowSuite and manyTests on, a candidate first meets the failing test alone.
+	// From slowSuite and manyTests on, a candidate first meets the failing part alone.
 	slowSuite, manyTests = 2 * time.Second, 20
 )
 
@@ -26,16 +26,61 @@ type runKey struct {
 
 func keyOf(project *source.Project) runKey { return runKey{project.Key(), project.Invented()} }
 
-// failsAlone spares a slow suite where the failing test alone shows that a candidate does not help.
-func (e *engine) failsAlone(ctx context.Context, v *Version, o offer) (bool, error) {
-	d := o.bug.Diagnostics[0]
-	alone := e.briefCheck().Alone(d.Test)
-	slow := o.bug.In.Report.Duration >= slowSuite && o.bug.In.Report.Count(diag.Passed) >= manyTests
-	if d.Kind != diag.Assertion || o.patient || !slow || e.runs[keyOf(v.Project)] != nil || alone.String() == e.Judge.Check.String() {
+// isRefuted spares the whole check where its failing part shows that a candidate does not help. A bug's first
+// candidate that has a witness is likely to be right, and so goes straight to the whole.
+func (e *engine) isRefuted(ctx context.Context, round *Round, v *Version, o offer) (bool, error) {
+	d, was := o.bug.Diagnostics[0], o.bug.In.Report
+	part := e.briefCheck().Part(v.Project, d)
+	slow := was.Duration >= slowSuite && (was.Count(diag.Passed) >= manyTests || was.Step > 0)
+	likely := o.Vouches() && !o.rival && round.Attempt == 1 && round.Tried == nil
+	if likely || o.patient || !slow || d.Kind == diag.Syntax || e.runs[keyOf(v.Project)] != nil || part.String() == e.Judge.Check.String() {
 		return false, nil
 	}
-	report, err := alone.Run(ctx, v.Project)
-	return err == nil && slices.ContainsFunc(report.Diagnostics, o.bug.is), err
+	report, err := part.Run(ctx, v.Project)
+	// The same error in another place is progress.
+	return err == nil && slices.ContainsFunc(report.Diagnostics, func(other diag.Diagnostic) bool {
+		return o.bug.is(other) && (d.Kind == diag.Assertion || len(o.bug.Diagnostics) == 1 && v.line(other.Place) == o.bug.In.line(d.Place))
+	}), err
+}
+
+// complete gives a version the run of the whole check, if it has only a part of that or a forecast.
+func (e *engine) complete(ctx context.Context, v *Version) error {
+	if !v.Report.Partial {
+		return nil
+	}
+	whole, err := e.Judge.Check.Run(ctx, v.Project)
+	if err != nil {
+		return err
+	}
+	*v.Report = *whole
+	if e.runs[keyOf(v.Project)] = v.Report; !whole.TimedOut {
+		e.longest = max(e.longest, whole.Duration)
+	}
+	return nil
+}
+
+// runBeside runs a candidate's version together with those of the guesses that come next, on the cores that would be idle.
+func (e *engine) runBeside(ctx context.Context, c check.Check, v *Version, o offer) (*diag.Report, error) {
+	versions := []*source.Project{v.Project}
+	for _, next := range o.bug.queue.guesses {
+		if len(versions) == check.Width(c) || !v.Project.Invented() || next.base != v.Previous.Project {
+			break
+		}
+		other, err := v.Previous.apply(next.Patch, nil, false)
+		if err == nil && e.runs[keyOf(other.Project)] == nil && other.Project.Key() != v.Project.Key() && e.forbids(v.Previous, other, next) == "" {
+			versions = append(versions, other.Project)
+		}
+	}
+	reports, err := check.Several(ctx, c, versions...)
+	if err != nil {
+		return nil, err
+	}
+	for i, report := range reports[1:] {
+		if !report.TimedOut {
+			e.runs[keyOf(versions[i+1])] = report
+		}
+	}
+	return reports[0], nil
 }
 
 // trial runs the check on a version. If that is cut short, it puts the
@@ -48,7 +93,7 @@ func (e *engine) trial(ctx context.Context, v *Version, o offer) (*diag.Report, 
 	if !o.patient {
 		c = e.briefCheck()
 	}
-	report, err := c.Run(ctx, v.Project)
+	report, err := e.runUntil(ctx, c, v, o)
 	if err != nil {
 		return nil, err
 	}
@@ -67,9 +112,23 @@ func (e *engine) trial(ctx context.Context, v *Version, o offer) (*diag.Report, 
 	return report, nil
 }
 
+// runUntil leaves out the linters that have passed, while other errors keep a later step from passing anyway.
+func (e *engine) runUntil(ctx context.Context, c check.Check, v *Version, o offer) (*diag.Report, error) {
+	was := o.bug.In.Report
+	rest := c.From(v.Project, was.Step)
+	if rest.String() != c.String() && slices.ContainsFunc(was.Diagnostics, func(d diag.Diagnostic) bool {
+		return !d.Related(o.bug.Diagnostics[0])
+	}) {
+		if report, err := rest.Run(ctx, v.Project); err != nil || !report.Passed {
+			return report, err
+		}
+	}
+	return e.runBeside(ctx, c, v, o)
+}
+
 // run runs the check on a version for a strategy.
 func (e *engine) run(ctx context.Context, project *source.Project) (report *diag.Report, err error) {
-	if report = e.runs[keyOf(project)]; report != nil {
+	if report = e.runs[keyOf(project)]; report != nil && !report.Partial {
 		return report, nil
 	}
 	if report, err = e.briefCheck().Run(ctx, project); err == nil && !report.TimedOut {

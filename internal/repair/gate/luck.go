@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"path"
 	"slices"
 	"time"
@@ -32,8 +33,8 @@ func (t *trial) notLuck(ctx context.Context) error {
 	if !doubtful {
 		return nil
 	}
-	// Many tests of a quick suite are cheaper to run together.
-	if len(tests) == 1 || len(tests) > 1 && t.green.Duration > time.Duration(len(tests))*startUp {
+	// A quick suite is cheaper to run together.
+	if len(tests) == 1 || len(tests) > 1 && t.green.Duration > startUp {
 		if settled, err := t.rerunAlone(ctx, tests); settled || err != nil {
 			return err
 		}
@@ -48,7 +49,7 @@ func (t *trial) unexplained() (tests []string, doubtful bool) {
 	explained, nameless := map[string]bool{}, t.Red.TimedOut
 	for _, d := range t.Red.Diagnostics {
 		switch {
-		case explains(changes, d):
+		case explains(changes, d) || t.isSteady(d):
 			explained[d.Test] = true
 		case d.Test != "" && passes(t.green, d.Test):
 			tests = append(tests, d.Test)
@@ -67,6 +68,16 @@ func (t *trial) unexplained() (tests []string, doubtful bool) {
 	}
 	slices.Sort(tests)
 	return slices.Compact(tests), len(tests) > 0
+}
+
+// isSteady reports whether an error that no reader understands cannot be lucky: a linter's, or one that the project's
+// own formatter, generator or package manager has cured.
+func (t *trial) isSteady(d diag.Diagnostic) bool {
+	if d.Kind != diag.Unknown || d.Test != "" || t.Red.TimedOut || t.Red.Count(diag.Failed) > 0 {
+		return false
+	}
+	byTool := !slices.ContainsFunc(t.After.Since(t.Before), func(c patch.Change) bool { return !slices.Contains(t.ByTool, c.File) })
+	return byTool || t.Check.From(t.Before, t.Red.Step+1).String() != t.Check.From(t.Before, t.Red.Step).String()
 }
 
 // explains reports whether an error is one that only a change of code cures.
@@ -95,40 +106,59 @@ func concerns(c patch.Change, d diag.Diagnostic) bool {
 	})
 }
 
-// rerunAlone runs each test by itself. That settles nothing if the runner
-// cannot do so, or if a test needs the rest of its suite to fail or to pass.
+// rerunAlone runs the first and the last of some tests, each by itself. Luck that turns them all would turn these.
+// That settles nothing if the runner cannot do so, or if a test needs the rest of its suite to fail or to pass.
 func (t *trial) rerunAlone(ctx context.Context, tests []string) (settled bool, err error) {
-	for _, test := range tests {
-		alone := t.Check.Alone(test)
-		if alone == nil || alone.String() == t.Check.String() {
+	for _, test := range slices.Compact([]string{tests[0], tests[len(tests)-1]}) {
+		alone := t.Check.Part(t.After, diag.Diagnostic{Test: test})
+		if alone.String() == t.Check.String() {
 			return false, nil
 		}
-		// A runner may take as long to start as to run all.
-		first, err := alone.Run(ctx, t.After)
-		if err != nil || len(tests) > 1 && time.Duration(len(tests))*first.Duration > t.green.Duration && test == tests[0] {
-			return false, err
+		for _, side := range []struct {
+			name    string
+			version *source.Project
+			whole   *diag.Report
+		}{{"with", t.After, t.green}, {"without", t.Before, t.Red}} {
+			seen, err := t.repeatAlone(ctx, alone, side.version, test, side.whole)
+			if err != nil || t.flipped(seen, []string{test}, side.name) {
+				return true, err
+			}
+			if passes(seen[0], test) != passes(side.whole, test) {
+				return false, nil
+			}
 		}
-		with, err := t.repeat(ctx, alone, t.After, first)
-		if err != nil || t.flipped(with, []string{test}, "with") {
-			return true, err
-		}
-		if !passes(with[0], test) {
-			return false, nil
-		}
-		without, err := t.repeat(ctx, alone, t.Before, nil)
-		if err != nil || t.flipped(without, []string{test}, "without") {
-			return true, err
-		}
-		if passes(without[0], test) {
-			return false, nil
-		}
-	}
-	if len(tests) == 1 {
-		t.shown("By itself, %s passed %d times with the patch and failed %d times without.", tests[0], runs, runs)
-	} else {
-		t.shown("By itself, each of %d tests passed %d times with the patch and failed %d times without.", len(tests), runs, runs)
+		t.shown("The test %s passed %d times with the patch and failed %d times without.", test, runs, runs)
 	}
 	return true, nil
+}
+
+// repeatAlone gathers the runs of one test that are still lacking after a whole one. They are made side by side, in
+// isolation, and count if each ends as that did.
+func (t *trial) repeatAlone(
+	ctx context.Context, alone check.Check, version *source.Project, test string, whole *diag.Report,
+) ([]*diag.Report, error) {
+	if check.Width(alone) > 1 && !t.Red.TimedOut {
+		seen, err := check.Several(ctx, alone, slices.Repeat([]*source.Project{version.With(nil)}, runs-1)...)
+		if err == nil && !slices.ContainsFunc(seen, func(run *diag.Report) bool { return !endsAlike(run, whole, test) }) {
+			return seen, nil
+		}
+		// One that differs from the others has flipped. If all differ, the test may need a service.
+		if err == nil && slices.ContainsFunc(seen, func(run *diag.Report) bool { return passes(run, test) != passes(seen[0], test) }) {
+			return seen, nil
+		}
+	}
+	return t.repeat(ctx, alone, version, nil)
+}
+
+// endsAlike reports whether a test passes in two runs, or fails in both with one kind of error.
+func endsAlike(a, b *diag.Report, test string) bool {
+	errorOf := func(run *diag.Report) string {
+		if at := slices.IndexFunc(run.Diagnostics, func(d diag.Diagnostic) bool { return d.Test == test }); at >= 0 {
+			return fmt.Sprint(run.Diagnostics[at].Type, run.Diagnostics[at].Place)
+		}
+		return ""
+	}
+	return passes(a, test) == passes(b, test) && errorOf(a) == errorOf(b)
 }
 
 // rerunWhole runs the whole check. The two runs already made count.

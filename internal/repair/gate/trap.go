@@ -18,6 +18,9 @@ import (
 // quickSuite is how long tests may take, and still be run once more just to see what they reach.
 const quickSuite = 15 * time.Second
 
+// largeSuite is the number of tests from which they count as many.
+const largeSuite = 20
+
 var sprung = regexp.MustCompile(`darn-trap-(\d+)`)
 
 // What is known of whether an edited line runs. Each is the format of a sentence about some lines.
@@ -49,8 +52,12 @@ type editedLine struct {
 // editRan says which of the edited lines were run. It refuses nothing.
 func (t *trial) editRan(ctx context.Context) error {
 	lines := t.inspection.editedLines()
+	// Where the errors themselves explain the patch, a large suite is not worth another run.
+	_, doubtful := t.unexplained()
 	for _, s := range t.suites {
-		t.setTraps(ctx, s, lines)
+		if doubtful || s.report.Count(diag.Passed) < largeSuite {
+			t.setTraps(ctx, s, lines)
+		}
 	}
 	for _, sentence := range []string{onStack, trapSprung, trapMissed, noTests, unmeasured} {
 		var places []string

@@ -118,6 +118,8 @@ type Strategy struct {
 	Costly bool
 	// Invents is true if it runs code that nothing vouches for, to find its candidates.
 	Invents bool
+	// Applies, if set, is false where it has nothing to propose. That spares the run which shows whether it may invent.
+	Applies func(p *Problem) bool
 	// Propose yields candidates, the best first. Each costs a run of the
 	// user's command, so it yields few, and does its work only as they are
 	// asked for. It yields none for a kind of fault that is not its own, and
