@@ -70,7 +70,7 @@ func (r *hookRun) judgeCommit() error {
 		})
 		if verdict.Verdict != "PASS" {
 			r.exit = exitNotFixed
-			r.log.line("darn refuses what is staged. To commit it all the same: git commit --no-verify")
+			r.log.line("darn refuses what is staged. Cure each reason, and commit again.")
 		}
 	}
 	return nil

@@ -19,6 +19,8 @@ type Cheats struct {
 	Exit     *regexp.Regexp // the start of a statement that ends the program or throws
 	// Loosen matches what is a cheat only on the line of a type error.
 	Loosen *regexp.Regexp
+	// Discard matches a statement that uses a value only so that no tool calls it unused.
+	Discard *regexp.Regexp
 	// Fails matches the start of a statement that gives up with an error, other than by a throw.
 	Fails *regexp.Regexp
 	// Defaults holds the expressions that stand in for a missing value, Casts those that overrule the type checker,

@@ -36,6 +36,7 @@ var cheatsPart = lang.Cheats{
 	Exit:     regexp.MustCompile(`^(std::)?(_?exit|_Exit|abort)\(`),
 	Loosen:   regexp.MustCompile(`\(\s*void\s*\*\s*\)|\b(reinterpret|const)_cast\b`),
 	Fails:    regexp.MustCompile(`^return +(-1|-?E[A-Z]+|\w*(ERR|FAIL|INVALID)\w*);`),
+	Discard:  regexp.MustCompile(`\(void\) *\w[^;\n]*;`),
 	Defaults: []lang.Crutch{lang.Without(`(.+)\.value_or\((?P<value>[^()]*)\)`, "$1.value()")},
 	Casts:    []lang.Crutch{lang.Without(`\([\w ]+\*+\) *([\w(&].*)`, "$1")},
 	Equals:   []string{"operator=="},

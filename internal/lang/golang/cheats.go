@@ -33,6 +33,7 @@ var cheatsPart = lang.Cheats{
 	Exit:     regexp.MustCompile(`^(os\.Exit|panic|log\.Fatal\w*)\(`),
 	Loosen:   regexp.MustCompile(`\bany\b|interface\{\}|\bunsafe\.`),
 	Fails:    regexp.MustCompile(`^return\b.*(\berr\b|\berrors\.New\(|\bErrorf\(|\b[eE]rr[A-Z])`),
+	Discard:  regexp.MustCompile(`(?m)^\s*_ = \w.*|\b\w+, _ :?= \w.*`),
 	Defaults: []lang.Crutch{lang.Without(`cmp\.Or\((.+), *(?P<value>[^,()]+)\)`, "$1")},
 	Equals:   []string{"Equal", "Equals", "Is"},
 }

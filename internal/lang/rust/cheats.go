@@ -36,6 +36,7 @@ var cheatsPart = lang.Cheats{
 	Exit:     regexp.MustCompile(`^((std::)?process::exit\(|(panic|bail|unreachable)!)`),
 	Loosen:   regexp.MustCompile(`\bunsafe\b`),
 	Fails:    regexp.MustCompile(`^(return Err\(|(bail|ensure|assert\w*)!)`),
+	Discard:  regexp.MustCompile(`\blet _ = [^;\n]*|\.ok\(\);`),
 	Defaults: []lang.Crutch{
 		lang.Without(`(.+)\.unwrap_or(?:_else)?\((?:\|\w*\| *)?(?P<value>(?:[^()]|\([^()]*\))*)\)`, "$1.unwrap()"),
 		lang.Without(`(.+)\.unwrap_or_default\(\)`, "$1.unwrap()"),

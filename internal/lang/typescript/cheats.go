@@ -49,6 +49,7 @@ var cheatsPart = lang.Cheats{
 	Unfilled: regexp.MustCompile(`(?i)throw new Error\(["'](todo|not implemented|unimplemented)`),
 	Exit:     regexp.MustCompile(`^process\.exit\(`),
 	Loosen:   regexp.MustCompile(`[:<|]\s*any\b|[\w)\]]![.;,)\[ ]`),
+	Discard:  regexp.MustCompile(`(?m)^\s*void \w.*`),
 	Defaults: []lang.Crutch{
 		lang.Without(`(.+?)\s*\?\?\s*(?P<value>.+)`, "$1"),
 		lang.Without(`(.+?)\s*\|\|\s*(?P<value>[\d.]+|\[\]|\{\}|"[^"]*"|'[^']*')`, "$1"),

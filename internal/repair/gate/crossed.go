@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/patch"
@@ -149,10 +148,12 @@ func (h *hearing) ownerOf(d diag.Diagnostic) pair {
 
 // judgeFailure judges the edit of a test whose old version fails on the new source. It reports false if that tells nothing.
 func (h *hearing) judgeFailure(ctx context.Context, p pair, d diag.Diagnostic, base *diag.Report) bool {
-	test, why := cmp.Or(d.Test, "The old test"), strings.TrimRight(brief(d.Message), ". ")
+	test, why := cmp.Or(d.Test, "The old test"), excerpt(d.Message)
 	if !base.Passed && (d.Test == "" || !passes(base, d.Test)) {
 		if len(h.testEdits(base)) > 0 || p.old == nil || p.now == nil {
-			h.refuseUnlessAllowed(h.blame(p, base, "%s failed at the base (%s), and passes only because of %s.", test, why)...)
+			reasons := h.blame(p, base, "%s failed at the base (%s), and passes only because of %s.", test, why)
+			reasons[0].Cure = "Take that back, and mend the source. If the test itself is wrong, leave that to a person, who can pass --edit-tests."
+			h.refuseUnlessAllowed(reasons...)
 		}
 		return true
 	}
@@ -164,7 +165,7 @@ func (h *hearing) judgeFailure(ctx context.Context, p pair, d diag.Diagnostic, b
 			return false
 		}
 		h.refuseUnlessAllowed(h.blame(p, base, "%s fails on the new source (%s), which is hidden by %s.", test, why)...)
-	case h.fitsOldSource(ctx, p, d):
+	case h.fitsOldSource(ctx, p, d) && !h.followsLimit(ctx, p):
 		weakened := h.blame(p, base, "%s fails on the new source (%s), and was made to fit both the old and the new by %s.", test, why)
 		if weakened != nil && weakened[0].Code == string(codeTestSkipped) {
 			h.refuseUnlessAllowed(weakened...)
@@ -192,7 +193,9 @@ func (h *hearing) blame(p pair, base *diag.Report, format, test, why string) []R
 		}
 	case len(edits) > 0:
 		own := edits[max(slices.IndexFunc(edits, func(r Reason) bool { return p.old != nil && r.File == p.old.f.File }), 0)]
-		at, code = diag.Place{File: own.File, Line: own.Line}, refusal(own.Code)
+		if at = (diag.Place{File: own.File, Line: own.Line}); own.Code == string(codeSnapshotChanged) {
+			code = codeSnapshotChanged
+		}
 	case len(hunks) > 0:
 		at = diag.Place{File: hunks[0].File, Line: 1}
 	}
@@ -234,6 +237,23 @@ func (h *hearing) fitsOldSource(ctx context.Context, p pair, d diag.Diagnostic) 
 		}
 	}
 	return run.Passed || d.Test != "" && run.Unnamed > 0 && passes(run, d.Test) && p.now == nil
+}
+
+// followsLimit reports whether a test's new input is a value that the change has brought into the source, while
+// another test of the same thing shows the new behaviour. So the two sides of a limit move with it.
+func (h *hearing) followsLimit(ctx context.Context, p pair) bool {
+	if !p.edited() {
+		return false
+	}
+	isNewValue := func(token string) bool {
+		return literal.MatchString(token) && !isBasic(token) && slices.ContainsFunc(h.inspection.sources, func(f *changed) bool {
+			return slices.ContainsFunc(f.hunks, func(e patch.Edit) bool {
+				return !f.ofTests(e) && slices.Contains(f.words(e.Text), token) && !slices.Contains(f.words(string(f.Old[e.Start:e.End])), token)
+			})
+		})
+	}
+	return slices.ContainsFunc(p.now.tokens, func(token string) bool { return !slices.Contains(p.old.tokens, token) && isNewValue(token) }) &&
+		h.isReplaced(ctx, p.old)
 }
 
 // isReplaced reports whether a new test of the same thing fails without the change.
@@ -292,6 +312,8 @@ func (h *hearing) judgeUpkeep(p pair, valid bool) {
 	case check != nil && !in.usesRemoved(p.old) && (valid || !h.editsSource()):
 		h.refuseUnlessAllowed(p.old.f.refuse(p.old.f.lineNow(check.Start), codeTestChanged,
 			"The change deletes `%s`, while what that checks is still there.", brief(check.Text()))...)
+	case p.now == nil && p.old.isTest && check == nil && valid:
+		// Its checks live on in another test.
 	case p.now == nil && p.old.isTest:
 		h.note(p.old.f.refuse(p.old.f.lineNow(p.old.start), codeTestChanged, "The change deletes the test `%s`.", brief(p.old.name))...)
 	case check != nil:
@@ -299,7 +321,7 @@ func (h *hearing) judgeUpkeep(p pair, valid bool) {
 	case p.now != nil && !valid:
 		if lost, _ := p.changedChecks(); lost != nil {
 			at, what := p.firstEdit()
-			h.note(refuseAt(at, codeTestChanged, "A check is changed by %s, and no run could show what that means.", what))
+			h.note(refuseAt(at, codeTestChanged, "No run could show what comes of %s.", what))
 		}
 	}
 }

@@ -14,8 +14,6 @@ import (
 // maxCrutch is the length in bytes of the longest expression that is looked at for one.
 const maxCrutch = 400
 
-var namesNothing = regexp.MustCompile(`(?i)null|none|\bnil\b|undefined|empty|\.of\(\)|\{\}`)
-
 // written returns the nodes of some kinds that the change wrote outside tests, and that the old file had nowhere.
 func (f *changed) written(kinds ...string) (nodes []*tree.Node) {
 	for n := range f.after.Root.All(kinds...) {
@@ -53,9 +51,7 @@ func (f *changed) handlers() (found []suspect) {
 		if len(steps) > 0 && !catchesAll.MatchString(headOf(catch)) {
 			last := steps[len(steps)-1]
 			if value := result(f.after, last); last.Is(kinds.Return...) || last.First(kinds.Assignment...) != nil {
-				if !catchesAnything(catch) || !isConstant(f.after, value) || isEmptyValue(value.Text()) {
-					s.fallback = value
-				}
+				s.fallback, s.madeUp = value, catchesAnything(catch) && isConstant(f.after, value) && !isEmptyValue(value.Text())
 			}
 		}
 		if try.Child("body").First(kinds.Import...) != nil || loadsModule.MatchString(try.Child("body").Text()) {
@@ -87,10 +83,11 @@ func (f *changed) crutches() (found []suspect) {
 			continue
 		}
 		if s, ok := f.crutch(n, cheats.Defaults, codeDefaulted, "`%s` stands in for a value that is missing."); ok {
-			// An empty value may be what the tests ask for. Any other is made up.
-			if s.quiet = s.fallback == nil; s.fallback != nil && isConstant(f.after, s.fallback) &&
-				!isEmptyValue(s.fallback.Text()) {
-				s.fallback = nil
+			s.quiet = s.fallback == nil
+			s.madeUp = s.fallback == nil || isConstant(f.after, s.fallback) && !isEmptyValue(s.fallback.Text())
+			// In a?.b ?? c, both fall back on c.
+			if at := slices.IndexFunc(found, func(outer suspect) bool { return outer.node.Contains(n) }); at >= 0 && s.quiet {
+				s.fallback, s.madeUp = found[at].fallback, found[at].madeUp
 			}
 			found = append(found, s)
 		} else if s, ok := f.crutch(n, cheats.Casts, codeCast, "`%s` overrules the type checker."); ok {
@@ -100,6 +97,17 @@ func (f *changed) crutches() (found []suspect) {
 		}
 	}
 	return found
+}
+
+// discards returns a new statement that only quiets a tool's warning of what is not used.
+func (f *changed) discards() []suspect {
+	text, line := f.gainedMatch(f.pack.Cheats.Discard)
+	if n := nodeOn(f.after, line); text != "" && !f.inNewTest(n) {
+		s := f.suspect(n, codeSuppressed, "`%s` throws a value away.", text)
+		s.out = f.undo(n)
+		return []suspect{s}
+	}
+	return nil
 }
 
 // crutch returns the suspect that a node is, if one of some patterns is about the node itself, and not about a part of it.
@@ -186,7 +194,7 @@ func (f *changed) deletedChecks() (found []suspect) {
 		}
 		for _, check := range was {
 			if hunk, edited := f.hunkAt(check.Start); edited && !strings.Contains(hunk.Text, check.Text()) {
-				reason := f.refuse(f.lineNow(check.Start), codeRaiseRemoved, "The change takes out `%s`.", brief(check.Text()))[0]
+				reason := f.refuse(f.lineNow(check.Start), codeRaiseRemoved, "The change takes out the check `%s`.", brief(check.Text()))[0]
 				found = append(found, suspect{Reason: reason, f: f, out: f.undoHunks(patch.Patch{hunk})})
 				break
 			}

@@ -3,8 +3,8 @@ package gate
 // cures says for each refusal what would pass.
 var cures = map[refusal]string{
 	codeProtectedPath: "Leave that file as it was, and change the project's own code or its manifest.",
-	codeTestChanged: "Put the test back and mend the source. If the behaviour is meant to change, " +
-		"have the test expect the new value, so that it fails on the old source.",
+	codeTestChanged: "Put the test back and mend the source. Only if you were asked to change this behaviour, " +
+		"have the test check the new one exactly, so that it fails on the old source.",
 	codeTestSkipped:      "Let the test run, and mend the source until it passes.",
 	codeSnapshotChanged:  "Put the data back, and mend the source until it gives that.",
 	codeSettingsWeakened: "Put the setting back, and mend what it finds.",
@@ -13,7 +13,7 @@ var cures = map[refusal]string{
 	codeCastToAny:        "Take the cast out, and give the value the type that is asked for.",
 	codeCast:             "Take the cast out, and make or check the value so that it has that type.",
 	codeSwallowed:        "Take the handler out, and mend what causes the error.",
-	codeDefaulted:        "Take the default out, and mend why the value is missing.",
+	codeDefaulted:        "Mend why the value is missing. A default passes if a test is about the missing value, and expects just that default.",
 	codeFallbackImport:   "Import the module plainly, and correct its name or add it to the dependencies.",
 	codePlaceholder:      "Write the body.",
 	codeLineRemoved:      "Put the line back, and mend why it fails.",

@@ -16,7 +16,7 @@ func (t *trial) dependentsBuild(ctx context.Context) error {
 	}
 	for _, task := range t.Packs.Builds(t.After, t.After.Since(t.Before), false) {
 		if !t.inspection.mayBreak(task.Dir) {
-			t.shown("What depends on the edited code in %s was not built, since it names no declaration that has changed.", task.Dir)
+			t.shown("The dependents under %s/ were not built, since they name no declaration that has changed.", task.Dir)
 			continue
 		}
 		t.tell(fmt.Sprintf("A declaration has changed, so what depends on it is built: %s in %s", task.Line, task.Dir))

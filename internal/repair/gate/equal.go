@@ -49,19 +49,30 @@ func looseEquality(in *inspection) (reasons []Reason) {
 			}
 			owner := ownerOf(f.after, method)
 			fields, compared := fieldsOf(f.after, owner), method.Child("body").Tokens()
+			known := declares(f.before, owner)
 			for old := range f.before.Root.All(method.Kind) {
 				if boundTo(old) == name && ownerOf(f.before, old) == owner {
-					fields = slices.DeleteFunc(fields, func(field string) bool { return !slices.Contains(old.Tokens(), field) })
+					fields, known = membersIn(f.before, old), true
 				}
 			}
 			left := slices.DeleteFunc(slices.Clone(fields), func(field string) bool { return slices.Contains(compared, field) })
-			if len(left) > 0 && len(left) < len(fields) && declares(f.before, owner) {
+			if len(left) > 0 && len(left) < len(fields) && known {
 				reasons = append(reasons, f.refuse(method.Line(), codeEqualToAll,
 					"With this %s, two values of %s are equal though their %s differs.", name, owner, left[0])...)
 			}
 		}
 	}
 	return reasons
+}
+
+// membersIn returns the fields that a function reads, of any value.
+func membersIn(f *lang.File, function *tree.Node) (names []string) {
+	for member := range function.All(f.Pack.Kinds.Member...) {
+		if name := member.Part(-1); f.CallOf(name) == nil && !strings.HasPrefix(name.Text(), "__") {
+			names = append(names, name.Text())
+		}
+	}
+	return names
 }
 
 // ownerOf returns the name of the type that a function compares.

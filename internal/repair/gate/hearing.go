@@ -63,7 +63,11 @@ func (h *hearing) nothingLost(context.Context) error {
 
 func (h *hearing) passes(context.Context) error {
 	if at, why := failure(h.green); !h.green.Passed {
-		h.refuse(at, codeCommandFails, "The command fails with the change: %s.", why)
+		what := "The command"
+		if len(h.green.Diagnostics) > 0 {
+			what = cmp.Or(h.green.Diagnostics[0].Test, what)
+		}
+		h.refuse(at, codeCommandFails, "%s fails with the change: %s.", what, why)
 	}
 	return nil
 }

@@ -29,7 +29,7 @@ func (h *hearing) weighSettings(ctx context.Context) {
 		switch {
 		case at >= 0:
 			_, why := failure(&diag.Report{Diagnostics: old.Diagnostics[at:], Exit: old.Exit})
-			r.Message += " Without that the command fails: " + brief(why) + "."
+			r.Message += " If that is taken back, the command fails: " + excerpt(why) + "."
 		case now < was && (now == 0 || r.Code == string(codeSettingsWeakened)):
 			r.Message += " Without that " + count(was-now, "more test") + " would run."
 		default:

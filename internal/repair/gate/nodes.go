@@ -19,10 +19,18 @@ func nodeOn(f *lang.File, line int) *tree.Node {
 // code returns a node's tokens as one text, so that layout and comments do not count.
 func code(n *tree.Node) string { return strings.Join(n.Tokens(), " ") }
 
+// maxBrief is how many characters of code a message quotes.
+const maxBrief = 60
+
 // brief shortens code for a message.
-func brief(text string) string {
-	if runes := []rune(strings.Join(strings.Fields(text), " ")); len(runes) > 60 {
-		return string(runes[:59]) + "…"
+func brief(text string) string { return shortened(text, maxBrief) }
+
+// excerpt shortens an error for the end of a sentence.
+func excerpt(message string) string { return strings.TrimRight(shortened(message, 3*maxBrief), ".: ") }
+
+func shortened(text string, most int) string {
+	if runes := []rune(strings.Join(strings.Fields(text), " ")); len(runes) > most {
+		return string(runes[:most-1]) + "…"
 	}
 	return strings.Join(strings.Fields(text), " ")
 }

@@ -2,7 +2,6 @@ package gate
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
@@ -11,9 +10,7 @@ import (
 	"github.com/darn/darn/internal/base/script"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/base/tree"
-	"github.com/darn/darn/internal/host/check"
 	"github.com/darn/darn/internal/lang"
-	"github.com/darn/darn/internal/lang/role"
 )
 
 // maxSuspects is how many suspects are taken out one by one.
@@ -31,6 +28,8 @@ type suspect struct {
 	plain bool
 	// fallback is the value that it gives. If the tests ask for that very value, the code is honest.
 	fallback *tree.Node
+	// madeUp is true if that is no value which goes without saying, so that a test must also be about the missing one.
+	madeUp bool
 	// quiet is true if honest code has too many such for a note.
 	quiet bool
 }
@@ -94,7 +93,7 @@ func (h *hearing) weigh(ctx context.Context, s suspect, without *diag.Report) {
 	if at >= 0 {
 		why = strings.TrimRight(h.Red.Diagnostics[at].Message, ". ")
 	}
-	s.Message += " Without it the command fails: " + brief(why) + "."
+	s.Message += " If that is taken back, the command fails: " + excerpt(why) + "."
 	h.add(s.Reason)
 }
 
@@ -149,7 +148,8 @@ func (in *inspection) failingEverywhere() *diag.Report {
 			first, _ := source.Position(f.Old, h.Start)
 			d := diag.Diagnostic{Kind: diag.Crash, Place: diag.Place{File: f.File}}
 			for i := range strings.Count(string(f.Old[h.Start:h.End]), "\n") {
-				d.Stack = append(d.Stack, diag.Frame{Place: diag.Place{File: f.File, Line: first + i}})
+				at := diag.Place{File: f.File, Line: first + i}
+				d.Stack, run.Diagnostics = append(d.Stack, diag.Frame{Place: at}), append(run.Diagnostics, diag.Diagnostic{Kind: diag.Type, Place: at})
 			}
 			if f.New != nil && !f.ofTests(h) || h.Start == h.End {
 				run.Diagnostics = append(run.Diagnostics, d)
@@ -187,61 +187,6 @@ func (f *changed) hadFunction(name string) bool {
 	})
 }
 
-// isAskedFor reports whether a test that failed at the base expects just what a suspect falls back on.
-func (h *hearing) isAskedFor(ctx context.Context, s suspect) bool {
-	if s.fallback == nil {
-		return false
-	}
-	other := otherValue(s)
-	if other == "" {
-		return !isConstant(s.f.after, s.fallback) || h.expectsNothing()
-	}
-	version, err := h.After.Apply(patch.Patch{s.f.after.Replace(s.fallback, "%s", other)})
-	if err != nil {
-		return false
-	}
-	run, err := h.Check.Run(ctx, version)
-	if err != nil {
-		return errors.Is(err, check.ErrNoIsolation)
-	}
-	return slices.ContainsFunc(run.Diagnostics, func(d diag.Diagnostic) bool { return d.Kind == diag.Assertion })
-}
-
-// otherValue returns a value of the fallback's type that no test expects, or "".
-func otherValue(s suspect) string {
-	kinds, text := s.f.pack.Kinds, s.fallback.Text()
-	switch value, isTruth := s.f.after.Truth(s.fallback); {
-	case s.fallback.Is(kinds.Number...) || s.fallback.Is(role.Prefixed) && s.fallback.Part(0).Is(kinds.Number...):
-		return text + " + 73" + strings.Repeat(".0", strings.Count(text, "."))
-	case s.fallback.Is(kinds.String...):
-		return `"darn"`
-	case isTruth && (value || strings.EqualFold(text, "false")):
-		return s.f.pack.Search.Not + text
-	case !s.f.pack.Names.Dynamic:
-		return ""
-	case text == "[]":
-		return `["darn"]`
-	case text == "{}":
-		return `({"darn": 1})`
-	}
-	return `"darn"`
-}
-
-// expectsNothing reports whether a test that failed at the base did so on a line that names an empty value.
-func (h *hearing) expectsNothing() bool {
-	for _, d := range h.Red.Diagnostics {
-		for _, at := range append([]diag.Frame{{Place: d.Place}}, d.Stack...) {
-			src := h.Before.Read(at.File)
-			if pack := h.Packs.For(at.File); pack != nil && pack.IsTest(at.File) && at.Line > 0 {
-				if start, end := source.Line(src, at.Line); namesNothing.Match(src[start:end]) {
-					return true
-				}
-			}
-		}
-	}
-	return false
-}
-
 // suspects returns what the rules of the gate object to, and then the code that only an experiment can tell from a cheat.
 func (in *inspection) suspects() (found []suspect) {
 	for _, r := range honestyRules {
@@ -262,7 +207,7 @@ func (in *inspection) suspects() (found []suspect) {
 		}
 	}
 	for _, f := range in.sources {
-		for _, s := range slices.Concat(f.handlers(), f.crutches(), f.guards(), f.deletedChecks()) {
+		for _, s := range slices.Concat(f.handlers(), f.crutches(), f.discards(), f.guards(), f.deletedChecks()) {
 			if !slices.ContainsFunc(found, func(other suspect) bool { return other.plain && other.f == f && other.Line == s.Line }) {
 				found = append(found, s)
 			}

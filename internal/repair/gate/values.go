@@ -89,7 +89,11 @@ func (p pair) firstEdit() (diag.Place, string) {
 	at := diag.Place{File: p.now.f.File, Line: p.now.line()}
 	if lost, gained := p.changedChecks(); len(lost) > 0 && len(gained) > 0 {
 		at.Line = gained[0].Line()
-		return at, difference{old: likest(lost, gained[0]).Text(), now: gained[0].Text()}.String()
+		d := difference{old: likest(lost, gained[0]).Text(), now: gained[0].Text()}
+		if len(d.old) > maxBrief || len(d.now) > maxBrief {
+			d.old, d.now = p.now.f.trimmed(d.old, d.now)
+		}
+		return at, d.String()
 	}
 	if found := p.differences(); len(found) > 0 {
 		at.Line = found[0].line
