@@ -24,6 +24,9 @@ inputs:
   since:
     description: The revision at which the change began. For verify, by default the base of the pull request.
     default: ""
+  log:
+    description: For fix, a file with what the command has just printed. darn then first runs only the part that failed.
+    default: ""
   working-directory:
     description: The folder in which the command runs.
     default: .
@@ -71,9 +74,10 @@ runs:
         MODE: ${{ inputs.mode }}
         CONFIDENCE: ${{ inputs.min-confidence }}
         SINCE: ${{ inputs.since }}
+        LOG: ${{ inputs.log }}
       run: |
         case $MODE in
-          fix) flags=(--dry-run "--min-confidence=$CONFIDENCE") ;;
+          fix) flags=(--dry-run "--min-confidence=$CONFIDENCE" ${LOG:+"--log=$LOG"}) ;;
           verify)
             # A pull request is checked out as a merge, whose first parent is its base.
             if [ -z "$SINCE" ] && ! git rev-parse --quiet --verify 'HEAD^2' >/dev/null; then

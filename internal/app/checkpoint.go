@@ -109,10 +109,11 @@ func (r *run) begin(ctx context.Context) (err error) {
 	return r.save(ctx, nil)
 }
 
-// save records how far the work has come. A new bug or patch is always saved. The
-// states and attempts of the bugs are too, as long as that takes under a quarter of a second and a fiftieth of the time.
+// save records how far the work has come. A new bug or patch is always saved, if it took a run. All else
+// is too, as long as that takes under a tenth of a second and a fiftieth of the time.
 func (r *run) save(ctx context.Context, o *engine.Outcome) error {
-	if o != nil && len(o.Bugs) == r.saved.bugs && o.Last == r.saved.last && r.saved.spent > 250*time.Millisecond+time.Since(r.began)/50 {
+	cheap := o != nil && (len(o.Bugs) == r.saved.bugs && o.Last == r.saved.last || o.Last.Previous != nil && o.Last.Report.Partial)
+	if cheap && r.saved.spent > 100*time.Millisecond+time.Since(r.began)/50 {
 		return nil
 	}
 	defer func(began time.Time) { r.saved.spent += time.Since(began) }(time.Now())

@@ -65,6 +65,10 @@ func (r *run) learn(ctx context.Context, result *Result, o *engine.Outcome) erro
 	}
 	var fixes []record.Fix
 	for _, round := range o.Last.Rounds() {
+		// Of many small faults, the first few teach as much as all.
+		if round.Answer == nil && len(fixes) >= maxLearned {
+			continue
+		}
 		changes := round.Version.Changes()
 		failure, code := recall.Subject(&strategy.Problem{
 			Site: lang.Site{Project: round.Bug.In.Project}, Packs: all.Packs, Diagnostics: round.Bug.Diagnostics,
@@ -85,3 +89,6 @@ func (r *run) learn(ctx context.Context, result *Result, o *engine.Outcome) erro
 	}
 	return r.history.store.Remember(ctx, redact.Value(r.redactor, fixes), memory.Keys)
 }
+
+// maxLearned is how many of one run's routine fixes are remembered.
+const maxLearned = 20

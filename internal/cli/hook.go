@@ -49,6 +49,7 @@ func (a *program) hookInstallCommand() *cobra.Command {
 		},
 	}
 	runFlags(cmd, &o)
+	strengthFlags(cmd.Flags(), &o)
 	return cmd
 }
 

@@ -45,6 +45,7 @@ func (a *program) hookRunCommand() *cobra.Command {
 		},
 	}
 	runFlags(r.cmd, &r.options)
+	strengthFlags(r.cmd.Flags(), &r.options)
 	r.cmd.Flags().StringVar(&r.dir, "dir", ".", "the `folder` in which the command runs, relative to the root of the work tree")
 	return r.cmd
 }

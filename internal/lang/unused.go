@@ -1,12 +1,14 @@
 package lang
 
 import (
+	"bytes"
 	"fmt"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/darn/darn/internal/base/lex"
+	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/base/spell"
 	"github.com/darn/darn/internal/base/tree"
@@ -51,10 +53,11 @@ func (f *File) Imports() []Import {
 // reason gets the objection Unsafe. base is the user's last revision, or else before.
 func (packs Packs) NeededImport(base, before, after *source.Project) string {
 	for _, c := range after.Since(before) {
-		old, now := packs.Parse(before, c.File), packs.Parse(after, c.File)
-		if old == nil || now == nil {
+		old := packs.Parse(before, c.File)
+		if old == nil || c.New == nil || !slices.ContainsFunc(old.Imports(), func(i Import) bool { return old.mayLose(i, c) }) {
 			continue
 		}
+		now := packs.Parse(after, c.File)
 		had, has := old.Imports(), now.Imports()
 		s, gained := &ErrorSite{Site: Site{Project: after, Dir: "."}, File: now}, without(has, had)
 		for _, i := range without(had, has) {
@@ -176,4 +179,13 @@ func (f *File) effect(n *tree.Node) *tree.Node {
 		}
 	}
 	return nil
+}
+
+// mayLose reports whether a change reaches back as far as an import. One that lies wholly behind it cannot take it out.
+func (f *File) mayLose(i Import, c patch.Change) bool {
+	if i.Node == nil {
+		return true
+	}
+	_, end := source.LineAt(f.Src, f.Statement(i.Node).End-1)
+	return !bytes.HasPrefix(c.New, c.Old[:end])
 }

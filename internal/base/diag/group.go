@@ -3,6 +3,7 @@ package diag
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/darn/darn/internal/base/regexp"
 )
@@ -34,7 +35,12 @@ func (d Diagnostic) Is(other Diagnostic) bool {
 }
 
 // Valueless returns a text without its numbers and addresses.
-func Valueless(text string) string { return values.ReplaceAllString(text, "#") }
+func Valueless(text string) string {
+	if !strings.ContainsAny(text, "0123456789") {
+		return text
+	}
+	return values.ReplaceAllString(text, "#")
+}
 
 // cause is equal for the diagnostics that one edit is likely to cure.
 func (d Diagnostic) cause() string {

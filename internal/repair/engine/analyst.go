@@ -71,7 +71,7 @@ func (e *engine) search(ctx context.Context, round *Round) (best choice, err err
 		case len(best.version.uncovered()) == 0:
 		case best.version.suspicious():
 			if o, ok = e.draw(ctx, best.bug.queue, false); !ok && best.Grade() == evidence.Guess {
-				o, ok = shift(&best.bug.queue.guesses)
+				o, ok = best.bug.queue.guess()
 			}
 		default:
 			o, ok = best.bug.queue.near(best.offer, 4*strategy.Tie)

@@ -22,6 +22,7 @@ type offer struct {
 	bug      *Bug            // the patch is made to the version that shows this bug
 	base     *source.Project // the version that its strategy saw; others' patches may have come since
 	patient  bool            // it gets the command's whole time
+	weighed  bool            // its evidence has what can be said against it
 	merged   bool            // it cures its error in several places
 	rival    bool            // it is run only to see whether another that works is the only one
 }
@@ -66,7 +67,7 @@ func (e *engine) next(ctx context.Context, bug *Bug) (offer, bool) {
 			return o, true
 		}
 	}
-	return shift(&bug.queue.guesses)
+	return bug.queue.guess()
 }
 
 // draw returns a queue's next candidate that is no guess. If it is to be quick, it begins no costly strategy.
@@ -132,12 +133,25 @@ func (q *queue) fromPresent() (offer, bool) {
 		if o.Patch == nil || o.Person != nil {
 			return o, true // a pause or a hand-over
 		}
-		if o.Evidence = q.weigh(o); o.Grade() != evidence.Guess || o.TryFirst {
+		// Most guesses are never tried, and weighing cannot make them more.
+		if o.weighed = o.Grade() != evidence.Guess || o.TryFirst; o.weighed {
+			o.Evidence = q.weigh(o)
+		}
+		if o.Grade() != evidence.Guess || o.TryFirst {
 			return o, true
 		}
 		q.guesses = append(q.guesses, o)
 	}
 	return offer{}, false
+}
+
+// guess returns the next of the candidates that were put off for want of evidence.
+func (q *queue) guess() (offer, bool) {
+	o, ok := shift(&q.guesses)
+	if ok && !o.weighed {
+		o.Evidence, o.weighed = q.weigh(o), true
+	}
+	return o, ok
 }
 
 // near returns the next candidate if its strategy thinks it nearly as good as o.

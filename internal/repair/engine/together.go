@@ -85,15 +85,25 @@ func (e *engine) makePlan(ctx context.Context, bugs []*Bug) error {
 		for _, o := range offers {
 			all = append(all, o.Patch...)
 		}
-		project, err := e.tip.Project.Apply(all)
+		merged, err := e.tip.apply(all, nil, true)
 		if err != nil || len(offers) == 0 || len(offers) == 1 && !offers[0].merged {
 			return ctx.Err()
 		}
-		report, err := e.run(ctx, project.VouchedAs(e.tip.Project))
-		if err != nil {
+		// The gate reads the whole, and each candidate only if it objects to that.
+		if e.Corrections != nil || e.forbids(e.tip, merged, offer{Candidate: strategy.Candidate{Patch: all}, bug: offers[0].bug}) != "" {
+			allowed := slices.DeleteFunc(slices.Clone(offers), func(o offer) bool {
+				alone, err := e.tip.apply(o.Patch, nil, true)
+				return err != nil || e.forbids(e.tip, alone, o) != ""
+			})
+			if len(allowed) < len(offers) {
+				offers = allowed
+				continue
+			}
+		}
+		report, err := e.run(ctx, merged.Project)
+		if merged.Report = report; err != nil {
 			return err
 		}
-		merged := &Version{Report: report, Previous: e.tip}
 		cured := slices.DeleteFunc(slices.Clone(offers), func(o offer) bool { return merged.shows(o.bug) })
 		switch {
 		case len(cured) < len(offers):
@@ -151,10 +161,8 @@ func (e *engine) routine(ctx context.Context, bug *Bug) (offer, bool) {
 			bug.queue.putBack(rival)
 		}
 		bug.queue.putBack(o)
-		next, err := e.tip.apply(o.Patch, nil, true)
-		ok = err == nil && o.Vouches() && !tied && !o.ByTool && o.followed() == nil && o.base == e.tip.Project &&
-			!objection.ChangesBehaviour(bug.Diagnostics[0], o.Evidence) && slices.Equal(o.Patch.Files(), []string{bug.Diagnostics[0].File}) &&
-			e.forbids(e.tip, next, o) == ""
+		ok = o.Vouches() && !tied && !o.ByTool && o.followed() == nil && o.base == e.tip.Project &&
+			!objection.ChangesBehaviour(bug.Diagnostics[0], o.Evidence) && slices.Equal(o.Patch.Files(), []string{bug.Diagnostics[0].File})
 	}
 	e.seen["asked "+bug.identity()] = !ok
 	return o, ok

@@ -57,7 +57,10 @@ func Propose(ctx context.Context, p *strategy.Problem) iter.Seq[strategy.Candida
 
 // suspects returns the files of data that the output or the failing code names, and those that the user has changed.
 func suspects(p *strategy.Problem) []string {
-	if !speaksOfParsing.MatchString(p.Report.Output) || p.First().Kind == diag.Assertion {
+	// A large output is searched for its first bug only.
+	const large = 16 << 10
+	if p.First().Kind == diag.Assertion || len(p.Report.Output) > large && !p.First().Is(diag.Group(p.Report.Diagnostics)[0][0]) ||
+		!speaksOfParsing.MatchString(p.Report.Output) {
 		return nil
 	}
 	texts := []string{p.Report.Output}

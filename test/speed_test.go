@@ -1,0 +1,73 @@
+package test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/darn/darn/internal/app"
+	"github.com/darn/darn/internal/testkit"
+)
+
+// tallied returns a project whose linter and two tests each write a letter when they run, and what they have written.
+func tallied(t *testing.T, source string) (app.Options, func() string) {
+	testkit.NeedFor(t, "python3 -m pytest")
+	tally := filepath.Join(t.TempDir(), "tally")
+	testkit.Write(t, filepath.Dir(tally), map[string]string{"tally": ""})
+	ran := func(letter string) string { return "open(" + `"` + tally + `", "a").write("` + letter + `")` }
+	o := python(t, map[string]string{
+		"shop.py":   source,
+		"flake8.py": ran("L") + "\n",
+		"test_shop.py": "import shop\n\n\ndef test_total():\n    " + ran("t") + "\n    assert shop.total([1, 2]) == 3\n\n\n" +
+			"def test_other():\n    " + ran("o") + "\n",
+	})
+	o.Command, o.Writable = "python3 -m flake8 && python3 -m pytest -q", []string{tally}
+	return o, func() string {
+		text, _ := os.ReadFile(tally)
+		return string(text)
+	}
+}
+
+const misspelledTotal = "def total(prices):\n    return sum(pirces)\n"
+
+func TestALogSparesAllButTheFailingPart(t *testing.T) {
+	t.Parallel()
+	log := `2026-01-02T10:00:01.1234567Z =================================== FAILURES ===================================
+2026-01-02T10:00:01.1234567Z __________________________________ test_total __________________________________
+2026-01-02T10:00:01.1234567Z /home/runner/work/shop/shop/shop.py:2: in total
+2026-01-02T10:00:01.1234567Z E   NameError: name 'pirces' is not defined
+2026-01-02T10:00:01.1234567Z =========================== short test summary info ============================
+2026-01-02T10:00:01.1234567Z FAILED test_shop.py::test_total - NameError: name 'pirces' is not defined
+`
+	for name, c := range map[string]struct{ source, log, want, status string }{
+		"fresh":      {misspelledTotal, log, "tLto", "repaired"},
+		"CRLF":       {misspelledTotal, "\uFEFF" + strings.ReplaceAll(log, "\n", "\r\n"), "tLto", "repaired"},
+		"unreadable": {misspelledTotal, "\x00\x01", "LtoLto", "repaired"},
+		"stale":      {"def total(prices):\n    return sum(prices)\n", log, "tLto", "noop"},
+	} {
+		o, ran := tallied(t, c.source)
+		o.Log = strings.NewReader(c.log)
+		if r := fix(t, o); r.Status != c.status || ran() != c.want {
+			t.Errorf("%s: %s, after the runs %s", name, r.Status, ran())
+		}
+	}
+}
+
+func TestAMissThatNoSearchAnswersTakesOneRun(t *testing.T) {
+	t.Parallel()
+	o, ran := tallied(t, "def total(prices):\n    return not_written_yet(prices)\n")
+	if r := fix(t, o); r.Success || ran() != "Lto" {
+		t.Errorf("%s, after the runs %s", r.Status, ran())
+	}
+}
+
+func TestWhatAToolHasCuredIsNotRerunForLuck(t *testing.T) {
+	t.Parallel()
+	o := app.Options{
+		Command: `test -z "$(gofmt -l .)"`, Dir: testkit.Project(t, map[string]string{"a.go": "package   a\n"}), Home: t.TempDir(),
+	}
+	if r := fix(t, o); !r.Applied || r.Cost.CommandRuns != 2 {
+		t.Errorf("%s, after %d runs", r.Status, r.Cost.CommandRuns)
+	}
+}
