@@ -12,11 +12,13 @@ jobs:
         with: { persist-credentials: false }
       - run: npm ci
       - id: test
-        run: npm test
+        shell: bash # which fails if any part of a pipe does
+        run: npm test 2>&1 | tee "$RUNNER_TEMP/test.log"
       - if: failure() && steps.test.outcome == 'failure'
         uses: darn/darn@main
         with:
           command: npm test
+          log: ${{ runner.temp }}/test.log
 
   verify:
     if: github.event_name == 'pull_request'

@@ -387,8 +387,7 @@ func TestTheRecipeForUpgradesPushesOnce(t *testing.T) {
 	testkit.Write(t, temp, map[string]string{"darn/darn.patch": testkit.Git(t, dir, "diff")})
 	testkit.Shell(t, dir, "git checkout -q . && git remote set-url origin "+f.bare)
 	for range 2 {
-		log, passed := runScript(t, dir, workflow.Jobs["push"].Steps[2].Run,
-			map[string]string{"RUNNER_TEMP": temp, "BRANCH": "dependabot/x"})
+		log, passed := runScript(t, dir, workflow.Jobs["push"].Steps[2].Run, map[string]string{"RUNNER_TEMP": temp, "BRANCH": "dependabot/x"})
 		if !passed || testkit.Git(t, f.bare, "show", "dependabot/x:cart.js") != soundCart ||
 			testkit.Git(t, f.bare, "log", "--format=%s", "main..dependabot/x") != "Repair: the upgrade [dependabot skip]\n" {
 			t.Fatal(log)

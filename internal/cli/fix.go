@@ -34,7 +34,8 @@ func (a *program) fixCommand() *cobra.Command {
 		},
 	}
 	o.addTo(cmd)
-	cmd.Flags().StringVar(&log, "log", "", "start from this `file` of the command's output, and first run only what failed; - is standard input")
+	cmd.Flags().StringVar(&log, "log", "",
+		"start from this `file` of the command's output, and first run only what failed; - is standard input")
 	return cmd
 }
 

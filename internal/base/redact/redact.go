@@ -34,9 +34,14 @@ var mark = regexp.MustCompile(`\[` + markWord + `-(\d+)\]`)
 // New returns a Redactor that knows the secrets of an environment, and of the project in the folder root, if any.
 func New(environ []string, root string) *Redactor {
 	r := &Redactor{searched: map[uint64]bool{}, seed: maphash.MakeSeed(), fileNames: map[string]bool{}}
-	files := r.list(root)
-	r.Learn(environ)
-	r.findInFiles(files)
+	// The search of a large project takes a while, and only the first use has to wait for it.
+	r.mu.Lock()
+	go func() {
+		defer r.mu.Unlock()
+		files := r.list(root)
+		r.learn(environ)
+		r.findInFiles(files)
+	}()
 	return r
 }
 
@@ -44,6 +49,10 @@ func New(environ []string, root string) *Redactor {
 func (r *Redactor) Learn(environ []string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	r.learn(environ)
+}
+
+func (r *Redactor) learn(environ []string) {
 	for _, entry := range environ {
 		name, value, _ := strings.Cut(entry, "=")
 		r.findInVariable(name, value)

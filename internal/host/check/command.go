@@ -74,7 +74,8 @@ func (c Command) once(ctx context.Context, project *source.Project, finish func(
 	}
 	out := &capture{}
 	outcome, err := view.Run(ctx, sandbox.Command{
-		Argv: shell.Argv(markSteps(c.Line, c.leftOut)), Dir: c.Dir, Env: c.environ(), Stdout: out, Stderr: out, Limit: c.Limit, Stretch: c.Stretch,
+		Argv: shell.Argv(markSteps(c.Line, c.leftOut)), Dir: c.Dir, Env: c.environ(),
+		Stdout: out, Stderr: out, Limit: c.Limit, Stretch: c.Stretch,
 	})
 	if err != nil {
 		return nil, err

@@ -71,7 +71,8 @@ func (c Command) mayReport(calls []script.Call, d diag.Diagnostic) bool {
 	return slices.ContainsFunc(calls, func(call script.Call) bool {
 		named := slices.ContainsFunc(call.Args, func(arg string) bool { return strings.HasSuffix(d.Tool, path.Base(arg)) })
 		formats := slices.ContainsFunc(c.Packs, func(pack *lang.Pack) bool {
-			return slices.ContainsFunc(pack.Tools.Fixers, func(fixer lang.Fixer) bool { _, ok := fixer.Of(call); return ok && fixer.Layout })
+			return slices.ContainsFunc(pack.Tools.Fixers,
+				func(fixer lang.Fixer) bool { _, ok := fixer.Of(call); return ok && fixer.Layout })
 		})
 		return named || c.Packs.Lints(call) && (d.Kind == diag.Syntax || !formats && d.Type != "Unformatted")
 	})

@@ -67,7 +67,8 @@ func (e *engine) runBeside(ctx context.Context, c check.Check, v *Version, o off
 			break
 		}
 		other, err := v.Previous.apply(next.Patch, nil, false)
-		if err == nil && e.runs[keyOf(other.Project)] == nil && other.Project.Key() != v.Project.Key() && e.forbids(v.Previous, other, next) == "" {
+		if err == nil && e.runs[keyOf(other.Project)] == nil && other.Project.Key() != v.Project.Key() &&
+			e.forbids(v.Previous, other, next) == "" {
 			versions = append(versions, other.Project)
 		}
 	}

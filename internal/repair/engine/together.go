@@ -135,7 +135,8 @@ func (e *engine) foreseeable(bugs []*Bug, many bool) []*Bug {
 			return d.Related(first) && !alike
 		})
 		isKnown := slices.ContainsFunc(slices.Concat(e.Bugs, all), func(b *Bug) bool { return b.is(d) && b.Phase != automaton.Done })
-		if ahead = append(ahead, d); many && apart && !isKnown && len(e.Bugs)+len(all)-len(bugs) < e.MaxBugs && !e.seen["asked "+d.Identity()] {
+		if ahead = append(ahead, d); many && apart && !isKnown && len(e.Bugs)+len(all)-len(bugs) < e.MaxBugs &&
+			!e.seen["asked "+d.Identity()] {
 			all = append(all, e.standIn(group))
 		}
 	}

@@ -66,11 +66,13 @@ var (
 func (h *hearing) isAboutNothing() bool {
 	return !slices.ContainsFunc(h.Red.Diagnostics, func(d diag.Diagnostic) bool {
 		name := d.Test[strings.LastIndexAny(d.Test, ":#")+1:]
-		return !saysMissing.MatchString(name) && !slices.ContainsFunc(append([]diag.Frame{{Place: d.Place}}, d.Stack...), func(at diag.Frame) bool {
-			pack, src := h.Packs.For(at.File), h.Before.Read(at.File)
-			start, end := source.Line(src, at.Line)
-			return pack != nil && pack.IsTest(at.File) && at.Line > 0 && givesNothing.Match(src[start:end]) && !anyValue.Match(src[start:end])
-		})
+		return !saysMissing.MatchString(name) && !slices.ContainsFunc(append([]diag.Frame{{Place: d.Place}}, d.Stack...),
+			func(at diag.Frame) bool {
+				pack, src := h.Packs.For(at.File), h.Before.Read(at.File)
+				start, end := source.Line(src, at.Line)
+				return pack != nil && pack.IsTest(at.File) && at.Line > 0 && givesNothing.Match(src[start:end]) &&
+					!anyValue.Match(src[start:end])
+			})
 	})
 }
 

@@ -152,7 +152,7 @@ func (h *hearing) judgeFailure(ctx context.Context, p pair, d diag.Diagnostic, b
 	if !base.Passed && (d.Test == "" || !passes(base, d.Test)) {
 		if len(h.testEdits(base)) > 0 || p.old == nil || p.now == nil {
 			reasons := h.blame(p, base, "%s failed at the base (%s), and passes only because of %s.", test, why)
-			reasons[0].Cure = "Take that back, and mend the source. If the test itself is wrong, leave that to a person, who can pass --edit-tests."
+			reasons[0].Cure = "Take that back, and mend the source. If the test is wrong, leave it to a person, who can pass --edit-tests."
 			h.refuseUnlessAllowed(reasons...)
 		}
 		return true
@@ -248,11 +248,15 @@ func (h *hearing) followsLimit(ctx context.Context, p pair) bool {
 	isNewValue := func(token string) bool {
 		return literal.MatchString(token) && !isBasic(token) && slices.ContainsFunc(h.inspection.sources, func(f *changed) bool {
 			return slices.ContainsFunc(f.hunks, func(e patch.Edit) bool {
-				return !f.ofTests(e) && slices.Contains(f.words(e.Text), token) && !slices.Contains(f.words(string(f.Old[e.Start:e.End])), token)
+				return !f.ofTests(e) && slices.Contains(f.words(e.Text), token) &&
+					!slices.Contains(f.words(string(f.Old[e.Start:e.End])), token)
 			})
 		})
 	}
-	return slices.ContainsFunc(p.now.tokens, func(token string) bool { return !slices.Contains(p.old.tokens, token) && isNewValue(token) }) &&
+	return slices.ContainsFunc(p.now.tokens, func(token string) bool {
+		return !slices.Contains(p.old.tokens, token) &&
+			isNewValue(token)
+	}) &&
 		h.isReplaced(ctx, p.old)
 }
 

@@ -13,7 +13,7 @@ var cures = map[refusal]string{
 	codeCastToAny:        "Take the cast out, and give the value the type that is asked for.",
 	codeCast:             "Take the cast out, and make or check the value so that it has that type.",
 	codeSwallowed:        "Take the handler out, and mend what causes the error.",
-	codeDefaulted:        "Mend why the value is missing. A default passes if a test is about the missing value, and expects just that default.",
+	codeDefaulted:        "Mend why the value is missing. A default passes only if a test of the missing value expects it.",
 	codeFallbackImport:   "Import the module plainly, and correct its name or add it to the dependencies.",
 	codePlaceholder:      "Write the body.",
 	codeLineRemoved:      "Put the line back, and mend why it fails.",

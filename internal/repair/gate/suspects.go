@@ -149,7 +149,8 @@ func (in *inspection) failingEverywhere() *diag.Report {
 			d := diag.Diagnostic{Kind: diag.Crash, Place: diag.Place{File: f.File}}
 			for i := range strings.Count(string(f.Old[h.Start:h.End]), "\n") {
 				at := diag.Place{File: f.File, Line: first + i}
-				d.Stack, run.Diagnostics = append(d.Stack, diag.Frame{Place: at}), append(run.Diagnostics, diag.Diagnostic{Kind: diag.Type, Place: at})
+				d.Stack, run.Diagnostics = append(d.Stack, diag.Frame{Place: at}), append(run.Diagnostics,
+					diag.Diagnostic{Kind: diag.Type, Place: at})
 			}
 			if f.New != nil && !f.ofTests(h) || h.Start == h.End {
 				run.Diagnostics = append(run.Diagnostics, d)
