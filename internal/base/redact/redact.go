@@ -39,7 +39,7 @@ func New(environ []string, root string) *Redactor {
 	go func() {
 		defer r.mu.Unlock()
 		files := r.list(root)
-		r.learn(environ)
+		r.findInEnvironment(environ)
 		r.findInFiles(files)
 	}()
 	return r
@@ -49,10 +49,10 @@ func New(environ []string, root string) *Redactor {
 func (r *Redactor) Learn(environ []string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.learn(environ)
+	r.findInEnvironment(environ)
 }
 
-func (r *Redactor) learn(environ []string) {
+func (r *Redactor) findInEnvironment(environ []string) {
 	for _, entry := range environ {
 		name, value, _ := strings.Cut(entry, "=")
 		r.findInVariable(name, value)
