@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -31,7 +32,8 @@ func (r *run) fromLog(ctx context.Context, project *source.Project) (*diag.Repor
 		return nil, err
 	}
 	if red.TimedOut || red.Environment != nil || !slices.ContainsFunc(red.Diagnostics, func(d diag.Diagnostic) bool {
-		return d.File == failure.File && d.Type == failure.Type && d.Name == failure.Name
+		// The log may have the paths of another machine.
+		return cmp.Or(failure.File, d.File) == d.File && d.Type == failure.Type && d.Name == failure.Name
 	}) {
 		r.Progress(Event{Step: "run", Message: "It does not fail as the log says"})
 		return nil, nil
