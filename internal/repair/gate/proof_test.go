@@ -111,3 +111,11 @@ func TestProofSaysWhetherTheEditRan(t *testing.T) {
 		}
 	}
 }
+
+func TestACaseWhoseIDHoldsTheTimeIsNotMissing(t *testing.T) {
+	before := ran("parses[1999]", "parses[09:47:47]")
+	if same, fewer := gate.Broken(before, ran("parses[1999]", "parses[09:51:02]")), gate.Broken(before, ran("parses[1999]", "other")); same != nil ||
+		fewer == nil {
+		t.Errorf("got %v and %v", same, fewer)
+	}
+}

@@ -27,7 +27,7 @@ func Broken(before, after *diag.Report) []Reason {
 			reasons = append(reasons, refuseAt(placeOf(id, after), codeTestNotRun,
 				"The test %s passed before the patch and is skipped with it.", id))
 		default:
-			if after.Unnamed == 0 {
+			if after.Unnamed == 0 && !hasOtherID(id, before, after) {
 				reasons = append(reasons, refuseAt(placeOf(id, after), codeTestNotRun,
 					"The test %s passed before the patch and does not run with it.", id))
 			}
@@ -38,6 +38,20 @@ func Broken(before, after *diag.Report) []Reason {
 			"The runner reports %s passed before the patch, and %d with it.", count(was, "test"), now))
 	}
 	return reasons
+}
+
+// hasOtherID reports whether a case of a test is missing only by its name, as one that holds the time is: the test still has as many.
+func hasOtherID(id string, before, after *diag.Report) bool {
+	test, _, isCase := strings.Cut(id, "[")
+	cases := func(run *diag.Report) (count int) {
+		for other, outcome := range run.Tests {
+			if strings.HasPrefix(other, test+"[") && outcome != diag.Skipped {
+				count++
+			}
+		}
+		return count
+	}
+	return isCase && cases(after) >= cases(before)
 }
 
 // testsRan holds the green run to the runner's own report, since a status of 0
@@ -55,7 +69,7 @@ func (t *trial) testsRan(context.Context) error {
 			t.refuse(placeOf(id, red), codeTestNotRun, "The test %s failed before the patch and is skipped with it.", id)
 		case outcome == "" && t.green.Unnamed > 0 && spare > 0:
 			spare--
-		case outcome == "" && (passed == 0 || !t.failedToLoad(id)):
+		case outcome == "" && (passed == 0 || !t.failedToLoad(id)) && !hasOtherID(id, red, t.green):
 			t.refuse(placeOf(id, red), codeTestNotRun, "The test %s failed before the patch and does not run with it.", id)
 		}
 	}
