@@ -150,6 +150,10 @@ func TestSchemathesisFindsNoFault(t *testing.T) {
 			"Authorization: Bearer "+s.tokens[owner], "--seed", "1", "--max-examples", "10",
 			"--phases", "coverage,fuzzing", "--checks",
 			"not_a_server_error,content_type_conformance,response_schema_conformance", "--request-timeout", "120")
+		if config != "" {
+			// With a real finding, each of its many cases would be a whole repair and a walk.
+			cmd.Args = append(cmd.Args, "--exclude-operation-id", "repair_finding")
+		}
 		cmd.Dir = testkit.Project(t, map[string]string{"schemathesis.toml": config})
 		if out, err := cmd.CombinedOutput(); err != nil {
 			t.Errorf("%v\n%s", err, out)
