@@ -8,6 +8,7 @@ import (
 	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/lex"
 	"github.com/darn/darn/internal/base/source"
+	"github.com/darn/darn/internal/lang/merge"
 )
 
 // lineRemoved refuses a patch that deletes or comments out a line on which the
@@ -15,6 +16,9 @@ import (
 func lineRemoved(in *inspection) (reasons []Reason) {
 	parses := !slices.ContainsFunc(in.Red.Diagnostics, func(d diag.Diagnostic) bool { return d.Kind == diag.Syntax })
 	for _, f := range in.sources {
+		if merge.Conflicts(f.Old) != nil {
+			continue // it fails at the markers, and sideDropped tells whether work is lost
+		}
 		old := sync.OnceValue(func() string { return spaced(f.words(string(f.Old))) })
 		for _, line := range in.failing(f) {
 			start, end := source.Line(f.Old, line)
