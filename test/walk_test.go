@@ -6,9 +6,9 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"os/exec"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -63,7 +63,11 @@ func site(t testing.TB, files map[string]string, harm *atomic.Int32) string {
 func told(w *app.Walk) string {
 	var text strings.Builder
 	for _, f := range w.Findings {
-		fmt.Fprintf(&text, "%s %s after %v: %s\n", f.Severity, f.Category, f.Trail, f.Message)
+		steps := []string{}
+		for _, step := range f.Trail {
+			steps = append(steps, strings.TrimSpace(step.Brief()+" "+step.Values))
+		}
+		fmt.Fprintf(&text, "%s %s after %v: %s\n", f.Severity, f.Category, steps, f.Message)
 	}
 	return text.String() + fmt.Sprintln(w.States, "states")
 }
@@ -181,34 +185,59 @@ func TestAThousandProductsAreFewStates(t *testing.T) {
 	}
 }
 
-// BenchmarkWalk walks sites of 100 and 1,000 states, in which each page leads to five others and has a button.
-func BenchmarkWalk(b *testing.B) {
-	took := map[int]time.Duration{}
-	for b.Loop() {
-		for _, states := range []int{100, 1000} {
-			files := map[string]string{}
-			name := func(i int) string {
-				return strings.Map(func(r rune) rune { return r - '0' + 'g' }, fmt.Sprint(i)) + "/page"
-			}
-			for i := range states {
-				page := fmt.Appendf(nil, `<h1>Page %d</h1><button onclick="this.textContent = 'Liked'">Like</button>`, i)
-				for _, next := range slices.DeleteFunc([]int{5*i + 1, 5*i + 2, 5*i + 3, 5*i + 4, 5*i + 5},
-					func(n int) bool { return n >= states }) {
-					page = fmt.Appendf(page, ` <a href="/%s">Next</a>`, name(next))
-				}
-				if files[name(i)+"/index.html"] = string(page); i == 0 {
-					files["index.html"] = string(page)
-				}
-			}
-			began := time.Now()
-			if w := walkOf(b, apps(b), site(b, files, &atomic.Int32{}),
-				app.WalkOptions{MaxStates: 2000, MaxTime: time.Hour}); w.States != states || len(w.Findings) > 0 {
-				b.Fatal(told(w))
-			}
-			took[states] += time.Since(began)
-			b.Log(states, took[states])
+// treeSite serves a site of some states, in which each page leads to five others and has a button.
+func treeSite(b *testing.B, states int) string {
+	files := map[string]string{}
+	name := func(i int) string {
+		return strings.Map(func(r rune) rune { return r - '0' + 'g' }, fmt.Sprint(i)) + "/page"
+	}
+	for i := range states {
+		page := fmt.Appendf(nil, `<h1>Page %d</h1><button onclick="this.textContent = 'Liked'">Like</button>`, i)
+		for next := 5*i + 1; next <= 5*i+5 && next < states; next++ {
+			page = fmt.Appendf(page, ` <a href="/%s">Next</a>`, name(next))
+		}
+		if files[name(i)+"/index.html"] = string(page); i == 0 {
+			files["index.html"] = string(page)
 		}
 	}
-	b.ReportMetric(took[100].Seconds()/float64(b.N), "s-per-100")
-	b.ReportMetric(float64(took[1000])/float64(took[100]), "times-100")
+	return site(b, files, &atomic.Int32{})
+}
+
+func timeWalk(b *testing.B, states int) time.Duration {
+	a, address, began := apps(b), treeSite(b, states), time.Now()
+	if w := walkOf(b, a, address, app.WalkOptions{MaxStates: 2000, MaxTime: time.Hour}); w.States != states || len(w.Findings) > 0 {
+		b.Fatal(told(w))
+	}
+	return time.Since(began)
+}
+
+// BenchmarkWalk walks sites of 100 and 1,000 states.
+func BenchmarkWalk(b *testing.B) {
+	var small, large time.Duration
+	for b.Loop() {
+		small, large = small+timeWalk(b, 100), large+timeWalk(b, 1000)
+	}
+	b.ReportMetric(small.Seconds()/float64(b.N), "s-per-100")
+	b.ReportMetric(float64(large)/float64(small), "times-100")
+}
+
+// BenchmarkTabs walks 100 states in turn with this code, and with the program of an earlier release that DARN_TEST_RELEASE names.
+func BenchmarkTabs(b *testing.B) {
+	release := os.Getenv("DARN_TEST_RELEASE")
+	if release == "" {
+		b.Skip("DARN_TEST_RELEASE names no program")
+	}
+	var then, now time.Duration
+	for b.Loop() {
+		old := exec.CommandContext(b.Context(), release, "walk", "--offline", "--max-time", "1h", treeSite(b, 100))
+		old.Env = append(os.Environ(), "DARN_HOME="+b.TempDir())
+		began := time.Now()
+		if out, err := old.CombinedOutput(); err != nil || !strings.Contains(string(out), "States: 100.") {
+			b.Fatal(err, string(out))
+		}
+		then += time.Since(began)
+		now += timeWalk(b, 100)
+	}
+	b.ReportMetric(then.Seconds()/float64(b.N), "s-then")
+	b.ReportMetric(float64(now)/float64(then), "times-then")
 }

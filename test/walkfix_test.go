@@ -101,7 +101,7 @@ func TestAModelGetsTheEvidenceAndMayNotRemoveTheButton(t *testing.T) {
 		}[min(len(briefs)-1, 2)]}
 	})}}
 	_, r, dir := mend(t, "node server.js", map[string]string{"server.js": staticServer, "public/index.html": "<h1>Shop</h1>\n" + button}, o)
-	if !strings.Contains(briefs[0], `open / → click "More"`) || len(briefs) != 3 || !strings.Contains(r.Diff, "Less") {
+	if !strings.Contains(briefs[0], `open / → on /, click "More"`) || len(briefs) != 3 || !strings.Contains(r.Diff, "Less") {
 		t.Errorf("%s after %d briefs:\n%s", r.Status, len(briefs), r.Diff)
 	}
 	if r.Review == nil || strings.Contains(testkit.Read(t, dir, "public/index.html"), "Less") {

@@ -69,7 +69,7 @@ func (a *API) detailFindings(ctx context.Context, w *Walk, findings []Finding) (
 		if task, err := a.store.LatestTask(ctx, f.ID); err == nil && task.Run != d.Run && (d.Run == "" || task.Status != record.Done) {
 			d.Run, d.Delivery = task.Run, nil
 		}
-		if c, err := store.Closure[*Closure](ctx, a.store, w.App, f.Fingerprint); err == nil {
+		if c, err := closureOf[*Closure](ctx, a, w.App, f); err == nil {
 			d.Closure = c
 			run, _ := a.store.Run(ctx, d.Run) // it may have none
 			foundAgain := c.Walk != newest.ID && !newest.Started.Before(c.Closed) && newest.Find(f) != nil

@@ -216,7 +216,7 @@ func (r *run) firstRun(ctx context.Context, project *source.Project) (judge gate
 	if r.web != nil {
 		r.Progress(Event{Step: "run", Message: "Replaying the findings"})
 		judge = r.judge()
-		judge.Check = r.web.check
+		judge.Check, judge.Guards = r.web.check, append(judge.Guards, r.ownChecks(project)...)
 		red, err = judge.Check.Run(ctx, project)
 		return judge, red, err
 	}

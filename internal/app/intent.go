@@ -112,7 +112,7 @@ func (a *API) CloseFinding(ctx context.Context, c Closure) (Closure, error) {
 		return c, err
 	}
 	if c.Intent != "" {
-		if in, err := a.Intent(ctx, c.Intent); err != nil || in.App != w.App || in.Evidence.Fingerprint != f.Fingerprint {
+		if in, err := a.Intent(ctx, c.Intent); err != nil || in.App != w.App || !in.Evidence.Is(f) {
 			return c, cmp.Or(err, error(Refuse("usage", "darn intent list shows each one's finding.",
 				"The intent %s is for another finding.", c.Intent)))
 		}
@@ -122,9 +122,18 @@ func (a *API) CloseFinding(ctx context.Context, c Closure) (Closure, error) {
 	return c, a.store.SaveClosure(ctx, w.App, f.Fingerprint, cmp.Or(app.Owner, record.Local), c)
 }
 
+// closureOf returns a finding's closure, which an earlier release may have kept under another fingerprint.
+func closureOf[T any](ctx context.Context, a *API, app string, f Finding) (T, error) {
+	c, err := store.Closure[T](ctx, a.store, app, f.Fingerprint)
+	if errors.Is(err, store.ErrNotFound) && f.Formerly != "" {
+		return store.Closure[T](ctx, a.store, app, f.Formerly)
+	}
+	return c, err
+}
+
 // resolution returns how a finding of an app was closed, or "".
 func (a *API) resolution(ctx context.Context, app string, f Finding) (string, error) {
-	c, err := store.Closure[Closure](ctx, a.store, app, f.Fingerprint)
+	c, err := closureOf[Closure](ctx, a, app, f)
 	if errors.Is(err, store.ErrNotFound) {
 		return "", nil
 	}

@@ -110,6 +110,7 @@ type WalkEntry struct {
 	URL      string         `json:"url"`
 	Started  time.Time      `json:"started"`
 	States   int            `json:"states"`
+	Verdict  string         `json:"verdict,omitempty" jsonschema:"sound, partial or broken; an old walk has none"`
 	Findings map[string]int `json:"findings" jsonschema:"how many have each severity"`
 }
 
@@ -119,7 +120,9 @@ func (a *API) Walks(ctx context.Context, p record.Page, f Filter) (_ []WalkEntry
 	_, next, unlisted := a.store.WalkPage(ctx, p, f.App, func(text []byte) bool {
 		var w Walk
 		err = cmp.Or(err, json.Unmarshal(text, &w))
-		entry := WalkEntry{ID: w.ID, App: w.App, URL: w.URL, Started: w.Started, States: w.States, Findings: map[string]int{}}
+		entry := WalkEntry{
+			ID: w.ID, App: w.App, URL: w.URL, Started: w.Started, States: w.States, Verdict: w.Verdict, Findings: map[string]int{},
+		}
 		texts := []string{w.ID, w.App, w.URL}
 		for _, finding := range w.Findings {
 			entry.Findings[finding.Severity]++

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/darn/darn/internal/base/record"
 	"github.com/darn/darn/internal/base/redact"
@@ -28,7 +29,7 @@ func (a *API) Tickets(ctx context.Context, walk, to, project string, dryRun bool
 		if closed, err := a.resolution(ctx, w.App, f); err != nil {
 			return nil, err
 		} else if t := tracker.For(w.App, f); closed == "" {
-			tickets, keys = append(tickets, t), append(keys, t.Key)
+			tickets, keys = append(tickets, t), append(keys, slices.Compact([]string{t.Key, t.FormerKey})...)
 		}
 	}
 	if dryRun {
@@ -52,7 +53,7 @@ func (a *API) Tickets(ctx context.Context, walk, to, project string, dryRun bool
 		if ticket.URL, err = a.store.Ticket(ctx, t.String(), ticket.Key); !errors.Is(err, store.ErrNotFound) {
 			continue
 		}
-		if ticket.URL, err = existing[ticket.Key], nil; ticket.URL == "" {
+		if ticket.URL, err = cmp.Or(existing[ticket.Key], existing[ticket.FormerKey]), nil; ticket.URL == "" {
 			ticket.URL, err = t.File(ctx, *ticket)
 			ticket.Filed = err == nil
 		}

@@ -52,11 +52,17 @@ type WalkOptions struct {
 	// AllowWrites lets requests that change the app's data through, and AllowRequests only those like "POST /api/search".
 	AllowWrites   bool
 	AllowRequests []string
+	// LoginUser and LoginPassword are typed into the app's own form, and go to its origin alone.
+	LoginUser, LoginPassword string
+	// Tabs is how many are at work at once; by default 4.
+	Tabs int
+	// SaveTests is a folder that gets a test for Playwright for each finding.
+	SaveTests string
 }
 
-// Walk walks an app, by its name or its address, and keeps the result.
+// Walk walks an app, as Target finds it, and keeps the result.
 func (a *API) Walk(ctx context.Context, target string, o WalkOptions) (*Walk, error) {
-	app, err := a.find(ctx, target)
+	app, err := a.Target(ctx, target, o.Dir)
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +81,7 @@ func (a *API) Walk(ctx context.Context, target string, o WalkOptions) (*Walk, er
 		if err != nil {
 			return nil, err
 		}
-		project, root = source.Open(place.Root), place.Root
+		project, root, web.Session.Changed = source.Open(place.Root), place.Root, changedLately(ctx, place)
 	}
 	redactor, notify := redact.New(append(os.Environ(), o.secrets()...), root), web.Session.Notify
 	web.Session.Notify = func(message string) { notify(redactor.Text(message)) }
@@ -86,6 +92,7 @@ func (a *API) Walk(ctx context.Context, target string, o WalkOptions) (*Walk, er
 		}
 		defer l.close()
 		web.Start = l.command
+		web.Session.Notify("Starting " + app.Start)
 	}
 	name := id.New("w")
 	web.Session.Screenshots = filepath.Join(a.home, "runs", name)
@@ -97,16 +104,49 @@ func (a *API) Walk(ctx context.Context, target string, o WalkOptions) (*Walk, er
 		return nil, errors.Join(err, os.RemoveAll(web.Session.Screenshots))
 	}
 	w.ID, w.App, w.Report = name, app.Name, filepath.Join(web.Session.Screenshots, "report.html")
+	for i, f := range w.Findings {
+		w.Findings[i].Test = filepath.Join(web.Session.Screenshots, testName(f))
+	}
 	w = redact.Value(redactor, w)
-	page, err := report.Page(redact.Public(redactor, w))
-	if err := errors.Join(err, os.WriteFile(w.Report, page, 0o600)); err != nil {
+	if err := publish(redact.Public(redactor, w), web.Session.Screenshots); err != nil {
 		return w, err
 	}
-	return w, a.keep(context.WithoutCancel(ctx), app, w)
+	return w, errors.Join(a.keep(context.WithoutCancel(ctx), app, w), saveTests(w, web.Session.Screenshots, o.SaveTests))
 }
 
-// secrets returns the values of the headers as variables whose names say that they are secret.
+// testName is the same for one cause in every walk.
+func testName(f Finding) string { return "darn-" + f.Fingerprint + ".spec.js" }
+
+// publish writes a walk's report, and the tests of its findings, into a folder.
+func publish(w *Walk, dir string) error {
+	for _, f := range w.Findings {
+		test, err := report.Test(w, f)
+		if err := errors.Join(err, os.WriteFile(filepath.Join(dir, testName(f)), test, 0o600)); err != nil {
+			return err
+		}
+	}
+	page, err := report.Page(w)
+	return errors.Join(err, os.WriteFile(filepath.Join(dir, "report.html"), page, 0o600))
+}
+
+// saveTests copies a walk's tests into a folder, if one is named. A file that is there already may have been edited, and stays.
+func saveTests(w *Walk, from, to string) error {
+	for _, f := range w.Findings {
+		target := filepath.Join(to, testName(f))
+		if _, err := os.Lstat(target); to == "" || err == nil {
+			continue
+		}
+		test, err := os.ReadFile(filepath.Join(from, testName(f)))
+		if err := cmp.Or(err, os.MkdirAll(to, 0o777), os.WriteFile(target, test, 0o666)); err != nil {
+			return Refuse("usage", "Name a folder that can be written.", "The walk %s is kept, but --save-tests failed: %v.", w.ID, err)
+		}
+	}
+	return nil
+}
+
+// secrets returns the password and the values of the headers as variables whose names say that they are secret.
 func (o WalkOptions) secrets() (env []string) {
+	env = []string{browser.PasswordVariable + "=" + o.LoginPassword}
 	for _, line := range o.Headers {
 		env = append(env, "HEADER_SECRET="+line[strings.LastIndexAny(line, ": ")+1:])
 	}
@@ -168,14 +208,18 @@ var (
 
 func (o WalkOptions) limits() (walk.Limits, error) {
 	l := walk.Limits{States: cmp.Or(o.MaxStates, 200), Depth: cmp.Or(o.MaxDepth, 10), Time: cmp.Or(o.MaxTime, 5*time.Minute)}
-	if l.States < 1 || l.States > 10_000 || l.Depth < 1 || l.Time < 0 {
-		return l, Refuse("usage", "--max-states takes 1 to 10000, and --max-depth 1 or more.", "A limit of the walk cannot be used.")
+	if l.Tabs = cmp.Or(o.Tabs, 4); l.States < 1 || l.States > 10_000 || l.Depth < 1 || l.Time < 0 || l.Tabs < 1 || l.Tabs > 8 {
+		return l, Refuse("usage", "--max-states takes 1 to 10000, --max-depth 1 or more, and --tabs 1 to 8.",
+			"A limit of the walk cannot be used.")
 	}
 	return l, nil
 }
 
 func (o WalkOptions) rules(address string) (r browser.Rules, err error) {
 	r = browser.Rules{Headers: http.Header{}, Writes: o.AllowWrites, Allowed: o.AllowRequests, Offline: o.Offline}
+	if r.Account = (browser.Account{User: o.LoginUser, Password: o.LoginPassword}); (o.LoginUser == "") != (o.LoginPassword == "") {
+		return r, Refuse("usage", "Set both, or neither.", "Only one of %s and %s is set.", browser.UserVariable, browser.PasswordVariable)
+	}
 	for _, line := range o.Headers {
 		m := headerLine.FindStringSubmatch(strings.TrimSpace(line))
 		if m == nil {

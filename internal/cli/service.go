@@ -68,7 +68,7 @@ func (a *program) serviceCommand(use, short string, f *serviceFlags, guests bool
 				return err
 			}
 		}
-		s.Log, s.Settings = newLog(), settingsOf(cmd)
+		s.Log, s.Settings = newLog(), settingsOf(cmd, guests)
 		ctx, stop := context.WithCancel(cmd.Context())
 		s.Open(ctx)
 		defer s.Drain()
@@ -93,7 +93,8 @@ func newLog() *slog.Logger {
 }
 
 // settingsOf returns a function that reads the settings of a folder, below the flags that a command was given.
-func settingsOf(given *cobra.Command) func(context.Context, string) (app.WalkOptions, error) {
+// The user's own login is for no guest's app.
+func settingsOf(given *cobra.Command, guests bool) func(context.Context, string) (app.WalkOptions, error) {
 	var flags []*pflag.Flag
 	given.Flags().Visit(func(f *pflag.Flag) { flags = append(flags, f) })
 	known := knownKeys(given)
@@ -111,7 +112,9 @@ func settingsOf(given *cobra.Command) func(context.Context, string) (app.WalkOpt
 		if err != nil {
 			return w.walk, err
 		}
-		w.repair.Command, w.repair.sarif = command, ""
+		if w.repair.Command, w.repair.sarif = command, ""; !guests {
+			w.takeLogin()
+		}
 		return w.checked()
 	}
 }

@@ -23,7 +23,7 @@ import (
 var notForProjects = []string{
 	"allow", "writable", "sandbox", "no-isolation", "edit-tests", "sarif",
 	"model", "claude-model", "agent", "agent-cmd", "research", "max-model-tokens",
-	"pr", "browser", "header", "storage-state", "allow-writes", "allow-request",
+	"pr", "browser", "header", "storage-state", "allow-writes", "allow-request", "save-tests",
 }
 
 // applySettings gives each flag that was not given its value from a DARN_*

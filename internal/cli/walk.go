@@ -3,7 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
-	"slices"
+	"os"
 	"strings"
 	"time"
 
@@ -35,6 +35,7 @@ func (w *walkFlags) addTo(cmd *cobra.Command, unused ...string) {
 	f.IntVar(&o.MaxDepth, "max-depth", 10, "the most steps from a start page")
 	o.MaxTime = 5 * time.Minute
 	f.Var((*duration)(&o.MaxTime), "max-time", "after this, no new step is taken")
+	f.IntVar(&o.Tabs, "tabs", 4, "how many tabs are at work at once, 1 to 8")
 	f.StringVar(&o.StorageState, "storage-state", "", "a login that Playwright has saved to this `file`")
 	f.StringArrayVar(&o.Headers, "header", nil, "send this `line` to the app's origin, as \"Name: value\"; repeatable")
 	f.StringArrayVar(&o.StartURLs, "start-url", nil, "also begin at this `path`; repeatable")
@@ -47,11 +48,17 @@ func (w *walkFlags) options(a *program, cmd *cobra.Command) (app.WalkOptions, er
 		return w.walk, err
 	}
 	w.repair.Progress = a.progress
+	w.takeLogin()
 	return w.checked()
 }
 
+// takeLogin reads the account from the environment. As flags, it would show in the list of processes.
+func (w *walkFlags) takeLogin() {
+	w.walk.LoginUser, w.walk.LoginPassword = os.Getenv("DARN_LOGIN_USER"), os.Getenv("DARN_LOGIN_PASSWORD")
+}
+
 func (w *walkFlags) checked() (app.WalkOptions, error) {
-	outOfRange(&w.walk.MaxStates, &w.walk.MaxDepth)
+	outOfRange(&w.walk.MaxStates, &w.walk.MaxDepth, &w.walk.Tabs)
 	err := w.repair.check()
 	w.walk.Options = w.repair.Options
 	return w.walk, err
@@ -60,13 +67,13 @@ func (w *walkFlags) checked() (app.WalkOptions, error) {
 func (a *program) walkCommand() *cobra.Command {
 	var flags walkFlags
 	var fix bool
-	cmd := a.apiCommand("walk NAME|URL", "Find what is broken in a web app, in a real browser", 1,
+	cmd := a.apiCommand("walk [NAME|URL]", "Find what is broken in a web app, in a real browser", 1,
 		func(cmd *cobra.Command, api *app.API, args []string) error {
 			o, err := flags.options(a, cmd)
 			if err != nil {
 				return err
 			}
-			if fix {
+			if args = append(args, ""); fix {
 				return a.walkAndFix(cmd.Context(), api, args[0], o, flags.repair.sarif)
 			}
 			w, err := api.Walk(cmd.Context(), args[0], o)
@@ -75,7 +82,9 @@ func (a *program) walkCommand() *cobra.Command {
 			}
 			return err
 		})
+	cmd.Args = cobra.MaximumNArgs(1)
 	flags.addTo(cmd)
+	cmd.Flags().StringVar(&flags.walk.SaveTests, "save-tests", "", "write a Playwright test for each finding into this `folder`")
 	cmd.Flags().BoolVar(&fix, "fix", false, "repair the findings, and walk again")
 	cmd.Flags().StringVar(&flags.repair.Resume, "resume", "", "with --fix, go on from this `run`, and keep to its corrections")
 	return cmd
@@ -83,9 +92,8 @@ func (a *program) walkCommand() *cobra.Command {
 
 // walkAndFix shows the last walk, with the repair and the walk before it.
 func (a *program) walkAndFix(ctx context.Context, api *app.API, target string, o app.WalkOptions, sarif string) error {
-	known, err := api.Apps(ctx)
-	at := slices.IndexFunc(known, func(registered app.App) bool { return registered.Name == target && registered.Start != "" })
-	if err != nil || at < 0 {
+	known, err := api.Target(ctx, target, o.Dir)
+	if err != nil || known.Start == "" {
 		return cmp.Or(err, usage("Register it: darn app add NAME --dir FOLDER --start COMMAND",
 			"Only an app that darn can start can be repaired."))
 	}
@@ -105,7 +113,7 @@ func (a *program) walkAndFix(ctx context.Context, api *app.API, target string, o
 		a.printResult(result)
 		a.out.line("")
 	}
-	o.Dir = known[at].Dir
+	o.Dir = known.Dir
 	approved, err := a.askToWrite(ctx, o.Options, result)
 	if err != nil {
 		return err
@@ -127,12 +135,19 @@ func (a *program) walkAndFix(ctx context.Context, api *app.API, target string, o
 }
 
 func (a *program) showWalk(w *app.Walk, document any) {
-	if w.Serious() {
+	if w.Failed() {
 		a.exit = exitNotFixed
 	}
 	a.show(document, func() {
-		a.printFindings(w.Findings)
 		s := a.out
+		if len(w.Gaps) > 0 {
+			s.line(s.paint(bold, "This walk has not seen the whole app."))
+			for _, gap := range w.Gaps {
+				s.line("  %s", gap.Message)
+			}
+			s.line("")
+		}
+		a.printFindings(w.Findings)
 		for _, list := range []struct {
 			title string
 			items []walk.Omission
@@ -145,15 +160,18 @@ func (a *program) showWalk(w *app.Walk, document any) {
 				s.line(s.paint(faint, "%s %s: %s"), list.title, cmp.Or(strings.TrimSpace(o.Label+" "+o.URL), o.Selector), o.Reason)
 			}
 		}
-		s.line(s.paint(bold, "Walk %s of %s.")+" States: %d. Findings: %d. Time: %.1f s.\nReport: %s",
-			w.ID, w.App, w.States, len(w.Findings), float64(w.Duration)/1000, w.Report)
+		s.line(s.paint(bold, "Walk %s of %s: %s.")+" States: %d. Findings: %d. Time: %.1f s.\nReport: %s",
+			w.ID, w.App, w.Verdict, w.States, len(w.Findings), float64(w.Duration)/1000, w.Report)
 	})
 }
 
 func (a *program) printFindings(findings []app.Finding) {
 	s := a.out
 	for _, f := range findings {
-		s.line(s.paint(red, "%-7s")+" %s\n        %s: %s", f.Severity, f.Message, f.ID, f.TrailText())
+		s.line(s.paint(red, "%-7s")+" %s %s", f.Severity, f.Message, s.paint(faint, f.ID))
+		for i, step := range f.Steps() {
+			s.line("        %d. %s", i+1, step)
+		}
 		if f.Stack != nil {
 			top, _, _ := strings.Cut(*f.Stack, "\n")
 			if len(f.Frames) > 0 {

@@ -23,6 +23,8 @@ type Ecosystem struct {
 	Caches               Caches
 	// Usual returns the commands that test the project in a folder, the best first.
 	Usual func(project *source.Project, dir string) []Usual
+	// Web returns what is known of the web app in a folder. It may be nil.
+	Web func(project *source.Project, dir string) WebApp
 }
 
 // A Compiler is a program without which a language's projects cannot run.

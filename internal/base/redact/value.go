@@ -10,6 +10,12 @@ func Value[T any](r *Redactor, value T) T { return redactAll(r, value, true) }
 // Public is Value for what is only shown: no field opts out.
 func Public[T any](r *Redactor, value T) T { return redactAll(r, value, false) }
 
+// Each returns a value with all its strings passed through a function, for a secret that has a mark of its own.
+func Each[T any](value T, text func(string) string) T {
+	rewriter{text: text}.rewrite(reflect.ValueOf(&value).Elem())
+	return value
+}
+
 func redactAll[T any](r *Redactor, value T, obeyTags bool) T {
 	r.mu.Lock()
 	defer r.mu.Unlock()

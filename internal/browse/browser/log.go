@@ -4,11 +4,18 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
+	"github.com/darn/darn/internal/base/regexp"
+
+	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 )
+
+// PromptAnswer is what darn types into a prompt that it accepts.
+const PromptAnswer = "Test"
 
 // maxSymptoms is how many are kept of one action, and maxMessage how many bytes of each.
 const maxSymptoms, maxMessage = 200, 1000
@@ -27,6 +34,8 @@ type Symptom struct {
 	// Status is 0 if no response came, and below 400 for a file that cannot be used.
 	Status   int
 	Selector string
+	// JSON is true if the response is.
+	JSON bool
 }
 
 // A Frame is a call in a stack. Line and Column count from 1, Column in UTF-16 units.
@@ -49,18 +58,22 @@ type log struct {
 	mu sync.Mutex
 	Outcome
 	requests map[network.RequestID]*Symptom // those under way
+	writes   map[network.RequestID]*Write   // those that have no response yet
 	refused  map[string]bool                // the addresses that have been blocked
 	endless  map[string]bool                // those that are not waited for
 	sound    map[string]bool                // the images whose last response was no error
-	loading  bool
-	events   int
-	thrown   map[int64]int // the places of rejections in Symptoms, by their ids
+	// asked counts the requests for each address since the log was taken, and news is when a first one last began or ended.
+	asked   map[string]int
+	news    time.Time
+	loading bool
+	events  int
+	thrown  map[int64]int // the places of rejections in Symptoms, by their ids
 }
 
 func newLog() *log {
 	return &log{
 		requests: map[network.RequestID]*Symptom{}, refused: map[string]bool{}, endless: map[string]bool{},
-		sound: map[string]bool{}, thrown: map[int64]int{},
+		sound: map[string]bool{}, thrown: map[int64]int{}, writes: map[network.RequestID]*Write{}, asked: map[string]int{},
 	}
 }
 
@@ -68,6 +81,25 @@ func (l *log) block(b Blocked) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.Blocked, l.refused[b.Method+b.URL], l.Effect = append(l.Blocked, b), true, true
+}
+
+// write notes a request that may change data, and reports whether it is held.
+func (l *log) write(e *fetch.EventRequestPaused, hold, grave bool) (held bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.Held, l.Grave = l.Held || hold, l.Grave || grave; !hold {
+		w := &Write{Method: e.Request.Method, Page: e.ResourceType == "Document"}
+		l.Writes, l.writes[e.NetworkID] = append(l.Writes, w), w
+	}
+	return hold
+}
+
+// answered notes the status of a request's first response, if it is a write.
+func (l *log) answered(id network.RequestID, response *network.Response) {
+	if w := l.writes[id]; w != nil && response != nil {
+		w.Status = int(response.Status)
+		delete(l.writes, id)
+	}
 }
 
 func (l *log) add(s Symptom) {
@@ -88,6 +120,8 @@ func (l *log) take() Outcome {
 	defer l.mu.Unlock()
 	o := l.Outcome
 	l.Outcome, l.thrown = Outcome{}, map[int64]int{}
+	clear(l.writes)
+	clear(l.asked)
 	o.Symptoms = slices.DeleteFunc(o.Symptoms, func(s Symptom) bool { return s.Message == "" || l.refused[s.Method+s.URL] })
 	return o
 }
@@ -105,6 +139,34 @@ func (l *log) busy(giveUp bool) (busy bool, events int) {
 	return busy || l.loading, l.events
 }
 
+// lastNews returns when the page last got on, as a slow one does and one that only polls does not. That is now
+// while the page or a script of its own is still to come, as from a server that must build them first.
+func (l *log) lastNews(rules *Rules) time.Time {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, r := range l.requests {
+		address, _, _ := strings.Cut(r.URL, "?")
+		own := strings.HasPrefix(address, rules.Origin.Scheme+"://"+rules.Origin.Host+"/")
+		if (r.Main || r.Kind == "Script") && r.Status == 0 && own && !l.refused[r.Method+r.URL] && !l.endless[address] {
+			l.news = time.Now()
+		}
+	}
+	return l.news
+}
+
+// progress notes that a request has begun, or with 0 that it has ended.
+func (l *log) progress(r *Symptom, begun int) {
+	if r != nil {
+		address, _, _ := strings.Cut(r.URL, "?")
+		if l.asked[address] += begun; l.asked[address] == 1 && !l.endless[address] {
+			l.news = time.Now()
+		}
+	}
+}
+
+// unrouted matches the warnings of React Router and Vue Router about an address for which they have no page.
+var unrouted = regexp.MustCompile(`No (?:routes matched location|match found for location with path) "(.*?)"`)
+
 // onEvent runs in the loop that reads the tab's messages, so it may not wait for a command.
 func (t *Tab) onEvent(event any) {
 	l := t.log
@@ -112,11 +174,14 @@ func (t *Tab) onEvent(event any) {
 	defer l.mu.Unlock()
 	switch e := event.(type) {
 	case *page.EventJavascriptDialogOpening:
-		accept := e.Type == "alert" || e.Type == "beforeunload"
-		if l.Effect = true; !accept {
-			l.Blocked = append(l.Blocked, Blocked{Reason: "the page asks to confirm, and darn declines"})
+		asks := e.Type == "confirm" || e.Type == "prompt"
+		answer := object{"accept": !asks || t.rules().Disposable, "promptText": PromptAnswer}
+		if l.Effect, l.Grave = true, l.Grave || e.Type == "confirm"; answer["accept"] == false {
+			l.Blocked = append(l.Blocked, Blocked{Reason: Declined})
 		}
-		go func() { _ = t.call("Page.handleJavaScriptDialog", object{"accept": accept}, nil) }() // it may have closed
+		go func() { _ = t.call("Page.handleJavaScriptDialog", answer, nil) }() // it may have closed
+	case *page.EventFrameAttached:
+		t.browser.tabs.Store(string(e.FrameID), t)
 	case *page.EventFileChooserOpened, *page.EventNavigatedWithinDocument, *page.EventFrameRequestedNavigation:
 		l.Effect = true
 	case *page.EventFrameStartedLoading:
@@ -137,6 +202,10 @@ func (t *Tab) onEvent(event any) {
 	case *runtime.EventConsoleAPICalled:
 		if e.Type == "error" {
 			l.add(logged(e))
+		} else if e.Type == "warning" {
+			if m := unrouted.FindStringSubmatch(logged(e).Message); m != nil && len(l.Unrouted) < maxSymptoms {
+				l.Unrouted = append(l.Unrouted, m[1])
+			}
 		}
 	default:
 		if !l.onNetworkEvent(event) {
@@ -164,6 +233,8 @@ func (l *log) left() {
 func (l *log) onNetworkEvent(event any) bool {
 	switch e := event.(type) {
 	case *network.EventRequestWillBeSent:
+		l.answered(e.RequestID, e.RedirectResponse)
+		l.Fetched = l.Fetched || e.Type == "XHR" || e.Type == "Fetch"
 		// What the browser asks for by itself, such as a favicon, is of the type Other.
 		if l.Effect = true; strings.HasPrefix(e.Request.URL, "http") &&
 			!slices.Contains([]string{"Other", "Ping", "Prefetch", "Preflight", "CSPViolationReport"}, string(e.Type)) {
@@ -172,12 +243,16 @@ func (l *log) onNetworkEvent(event any) bool {
 				Main: e.Type == "Document" && string(e.FrameID) == l.frame, Stack: frames(e.Initiator.Stack),
 			}
 			l.requests[e.RequestID] = r
+			l.progress(r, 1)
 		}
 	case *network.EventResponseReceived:
+		l.answered(e.RequestID, e.Response)
 		r := l.requests[e.RequestID]
 		if r == nil {
 			break
 		}
+		l.Unauthorized = l.Unauthorized || e.Response.Status == 401
+		r.JSON = strings.HasSuffix(e.Response.MimeType, "json")
 		isPage := e.Response.MimeType == "text/html" && e.Response.Status < 300 &&
 			slices.Contains([]string{"Script", "Stylesheet", "Font", "Image"}, r.Kind)
 		if r.Status = int(e.Response.Status); r.Status >= 400 {
@@ -202,6 +277,7 @@ func (l *log) onNetworkEvent(event any) bool {
 		}
 		delete(l.requests, e.RequestID)
 	case *network.EventLoadingFinished:
+		l.progress(l.requests[e.RequestID], 0)
 		delete(l.requests, e.RequestID)
 	default:
 		return false

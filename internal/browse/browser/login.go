@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"net/url"
 	"strings"
 )
@@ -18,6 +19,43 @@ type Login struct {
 	Origins []struct {
 		Origin       string
 		LocalStorage []struct{ Name, Value string }
+	}
+	// storage is what a page had when the login was taken from it.
+	storage struct{ Local, Session map[string]string }
+}
+
+// Login returns the cookies and the storage of the page.
+func (t *Tab) Login() (*Login, error) {
+	var cookies struct {
+		Cookies []map[string]any `json:"cookies"`
+	}
+	login := &Login{}
+	err := errors.Join(t.call("Network.getAllCookies", object{}, &cookies), t.ask(&login.storage, "storage"))
+	text, _ := json.Marshal(cookies) // it has just been JSON
+	return login, errors.Join(err, json.Unmarshal(text, login))
+}
+
+// takeOn sets a login's cookies, and has the next page begin with its storage.
+func (t *Tab) takeOn(l *Login) (err error) {
+	origin := t.rules().Origin
+	if cookies := l.cookies(origin); cookies != nil {
+		err = t.call("Network.setCookies", object{"cookies": cookies}, nil)
+	}
+	if source := l.script(origin); err == nil && source != "" {
+		var added struct {
+			ID string `json:"identifier"`
+		}
+		err = t.call("Page.addScriptToEvaluateOnNewDocument", object{"source": source}, &added)
+		t.restore = added.ID
+	}
+	return err
+}
+
+// taken keeps later pages from getting the storage again.
+func (t *Tab) taken() {
+	if t.restore != "" {
+		_ = t.call("Page.removeScriptToEvaluateOnNewDocument", object{"identifier": t.restore}, nil) // a tab that hangs is replaced
+		t.restore = ""
 	}
 }
 
@@ -59,18 +97,24 @@ func (l *Login) cookies(origin *url.URL) (list []object) {
 	return list
 }
 
-// script returns what fills the origin's local storage, once after each time that it has been cleared.
+// script returns what fills the origin's storage, or "" if there is nothing to fill it with.
 func (l *Login) script(origin *url.URL) string {
-	items := map[string]string{}
-	if l != nil {
-		for _, o := range l.Origins {
-			if u, err := url.Parse(o.Origin); err == nil && isFor(u.Hostname(), origin) {
-				for _, item := range o.LocalStorage {
-					items[item.Name] = item.Value
-				}
+	if l == nil {
+		return ""
+	}
+	local := map[string]string{}
+	maps.Copy(local, l.storage.Local)
+	for _, o := range l.Origins {
+		if u, err := url.Parse(o.Origin); err == nil && isFor(u.Hostname(), origin) {
+			for _, item := range o.LocalStorage {
+				local[item.Name] = item.Value
 			}
 		}
 	}
-	text, _ := json.Marshal(items)
-	return fmt.Sprintf("if (window === top && /^http/.test(origin) && localStorage.length === 0) Object.assign(localStorage, %s);", text)
+	if len(local)+len(l.storage.Session) == 0 {
+		return ""
+	}
+	text, _ := json.Marshal([]any{local, l.storage.Session})
+	return fmt.Sprintf("if (window === top && /^http/.test(origin) && localStorage.length + sessionStorage.length === 0) "+
+		"%s.forEach((items, i) => Object.assign([localStorage, sessionStorage][i], items));", text)
 }

@@ -1,218 +1,214 @@
-// What darn asks of a page. A selector goes into a frame or a shadow root at each " >>> ".
+// What darn asks of a page.
 
-/** @param {Watch} seen */
-function pageOf(seen) {
-  const controls =
-    "a[href], area[href], button, summary, select, textarea, input, [onclick], [role=button], [role=link], [role=tab], [role^=menuitem], [role=switch], [role=checkbox], [role=option]";
-  const buttons = "button, input[type=button], input[type=submit], input[type=image], [role=button]";
-  const typed = "textarea, input:not([type=button], [type=submit], [type=image], [type=reset], [type=checkbox], [type=radio], [type=hidden], [type=file], [type=range], [type=color])";
+/** @type {(el: Element) => string} */
+const kindOf = (el) => {
+  const field = /** @type {Field} */ (el);
+  // Filling in its form may enable a button.
+  if (el.matches(":disabled") && submits(el) && fieldsOf(field).length > 0) return "click";
+  if (el.matches(":disabled, [aria-disabled=true], [readonly], [type=file], [type=hidden], [type=color], [inert] *")) return "";
+  if (el.matches("a[href], area[href]")) return /^(javascript:|#$|$)/i.test(el.getAttribute("href") ?? "") ? "click" : "link";
+  if (el.matches("select")) return "choose";
+  // A form's fields are filled in when its button is pressed.
+  if (el.matches(typed)) return field.form?.querySelector(submitters) ? "" : "type";
+  return el.matches(controls) || handlersOf(el).length > 0 ? "click" : "double";
+};
 
-  /** @type {(el: Element) => ParentNode | null | undefined} */
-  const inside = (el) => seen.roots.get(el) ?? el.shadowRoot ?? /** @type {HTMLIFrameElement} */ (el).contentDocument;
-  /** @type {(el: Element) => Element | null | undefined} */
-  const hostOf = (el) => /** @type {ShadowRoot} */ (el.getRootNode()).host ?? el.ownerDocument.defaultView?.frameElement;
-  /** @type {(el: Element) => Element[]} */
-  const lineage = (el) => {
-    const up = el.assignedSlot ?? el.parentElement ?? hostOf(el);
-    return up ? [el, ...lineage(up)] : [el];
-  };
-  /** @type {(root: ParentNode) => Element[]} */
-  const all = (root) => [...root.querySelectorAll("*")].flatMap((el) => (inside(el) ? [el, ...all(/** @type {ParentNode} */ (inside(el)))] : el));
-  /** @type {(el: Element) => boolean} */
-  const visible = (el) => el.checkVisibility({ visibilityProperty: true }) && el.getClientRects().length > 0;
-  // Frameworks make up ids and classes, with digits, colons or odd capitals in them.
-  /** @type {(name: string) => boolean} */
-  const stable = (name) => /^[A-Za-z][a-z]*([A-Z][a-z]+|[-_]+[a-z]+)*$/.test(name) && !/^(is-|has-)?(active|selected|open|focus|hover|current)/.test(name);
+/** @type {(el: Element) => boolean} */
+const clickable = (el) => el.matches(controls) || ((handlersOf(el).length > 0 || listens(el, "dblclick", "onDoubleClick")) && !el.matches("html, body") && !el.querySelector(controls));
 
-  /** @type {(el: Element) => string} */
-  const selectorOf = (el) => {
-    const root = /** @type {Document | ShadowRoot} */ (el.getRootNode());
-    /** @type {(node: Element) => string} */
-    const within = (node) => {
-      const tag = CSS.escape(node.localName);
-      const names = [stable(node.id.replace(/-?\d{1,2}$/, "")) ? "#" + CSS.escape(node.id) : "", ...[...node.classList].filter(stable).slice(0, 2).map((name) => `${tag}.${name}`), tag];
-      const unique = names.find((name) => name && root.querySelectorAll(name).length === 1);
-      if (unique) return unique;
-      const place = [...(node.parentNode?.children ?? [])].filter((other) => other.localName === node.localName).indexOf(node) + 1;
-      return `${node.parentElement ? within(node.parentElement) + " > " : ":host > "}${tag}:nth-of-type(${place})`;
-    };
-    const host = hostOf(el);
-    return (host ? selectorOf(host) + " >>> " : "") + within(el);
-  };
-  /** @type {(selector: string) => HTMLInputElement | null} */
-  const find = (selector) =>
-    selector.split(" >>> ").reduce((/** @type {any} */ el, part, i) => (i === 0 ? document : el && inside(el))?.querySelector(part) ?? null, null);
-
-  /** @type {(el: Element) => string} */
-  const labelOf = (el) => {
-    const field = /** @type {HTMLInputElement} */ (el);
-    const text = el.matches("select, textarea") ? "" : field.innerText;
-    const label = el.ariaLabel || text?.trim() || field.labels?.[0]?.innerText || field.title || field.placeholder || (el.matches(buttons) && field.value) || el.querySelector("img")?.alt || field.name;
-    return String(label ?? "").replace(/\s+/g, " ").trim().slice(0, 80);
-  };
-  /** @type {(el: Element) => string} */
-  const placeOf = (el) =>
-    lineage(el).slice(0, 5).map((node) => node.localName + (stable(node.id) ? "#" + node.id : "") + (node.getAttribute("type") ?? "")).join("<");
-
-  /** The element's own handlers of a click, and those that React, Solid or Svelte keep for it. @type {(el: any) => Function[]} */
-  const handlersOf = (el) => {
-    const props = el[Object.keys(el).find((key) => key.startsWith("__reactProps")) ?? ""] ?? {};
-    const kept = [props.onClick, props.onMouseDown, props.onPointerDown, el.$$click, el.__click];
-    // React gives an element that has a handler an empty one too, and its root a listener for everything.
-    const own = Object.keys(el).some((key) => /^_+react(Listening|Props)/.test(key)) ? [] : [el.onclick, ...(seen.listeners.get(el) ?? [])];
-    return [...kept, ...own].filter(Boolean);
-  };
-  /** @type {(el: Element) => boolean} */
-  const heard = (el) => [...lineage(el), el.getRootNode(), el.ownerDocument, window].some((/** @type {any} */ node) => seen.listeners.has(node) || node.onclick);
-
-  /** Where a click would land, in the top frame, or null if something else is there. @type {(el: Element) => {x: number, y: number} | null} */
-  const pointOf = (el) => {
-    const box = el.getClientRects()[0];
-    if (!box) return null;
-    let [x, y] = [box.left + box.width / 2, box.top + box.height / 2];
-    const hit = /** @type {Document} */ (el.getRootNode()).elementFromPoint(x, y);
-    if (!hit || !(lineage(hit).includes(el) || hit.closest("label")?.control === el || hit === hostOf(el))) return null;
-    for (let frame = el.ownerDocument.defaultView?.frameElement; frame; frame = frame.ownerDocument.defaultView?.frameElement) {
-      const { left, top } = frame.getBoundingClientRect();
-      [x, y] = [x + left + frame.clientLeft, y + top + frame.clientTop];
-    }
-    return { x, y };
-  };
-  /** @type {(el: Element) => boolean} */
-  const covered = (el) => {
-    const { top, bottom } = el.getBoundingClientRect();
-    const modal = el.ownerDocument.querySelector(":modal");
-    const scrolls = () => lineage(el).slice(1, -2).some((node) => node.scrollHeight > node.clientHeight + 1 || node.scrollWidth > node.clientWidth + 1);
-    return (modal !== null && !lineage(el).includes(modal)) || (top >= 0 && bottom < (el.ownerDocument.defaultView?.innerHeight ?? 0) && !pointOf(el) && !scrolls());
-  };
-
-  /** @type {(el: Element) => string} */
-  const kindOf = (el) => {
-    const form = /** @type {HTMLInputElement} */ (el).form;
-    if (el.matches(":disabled, [aria-disabled=true], [readonly], [type=file], [type=hidden], [type=color], [inert] *")) return "";
-    if (el.matches("a[href], area[href]")) return /^(javascript:|#$|$)/i.test(el.getAttribute("href") ?? "") ? "click" : "link";
-    if (el.matches("select")) return "choose";
-    // A form's fields are filled in when its button is pressed.
-    if (el.matches(typed)) return form?.querySelector("button:not([type=button], [type=reset]), [type=submit]") ? "" : "type";
-    return "click";
-  };
-
-  /** @type {[RegExp, string][]} */
-  const plausible = [
-    [/datetime/, "2030-01-15T10:00"], [/^date/, "2030-01-15"], [/^time/, "10:00"], [/^month/, "2030-01"], [/^week/, "2030-W03"],
-    [/mail/, "walker@example.com"], [/pass/, "Walk-through-7"], [/^url|website/, "https://example.com/"], [/^tel|phone/, "2025550123"],
-    [/zip|postal/, "12345"], [/^number|numeric|decimal|amount|price|quantity|qty|\bage\b/, "2"], [/name/, "Test User"],
-  ];
-  /** @param {HTMLInputElement} field */
-  const fill = (field) => {
-    const about = [field.type, field.inputMode, field.name, field.id, field.autocomplete, labelOf(field)].join(" ").toLowerCase();
-    let value = plausible.find(([pattern]) => pattern.test(about))?.[1] ?? "test".padEnd(field.minLength, "t");
-    if (field.matches("select")) value = [.../** @type {HTMLSelectElement} */ (/** @type {unknown} */ (field)).options].find((o) => !o.disabled && !o.selected && o.value)?.value ?? field.value;
-    // React sees a new value only if it goes past the setter that it has put on the element.
-    Reflect.set(Object.getPrototypeOf(field), "value", field.min || (field.maxLength > 0 ? value.slice(0, field.maxLength) : value), field);
-    for (const type of ["input", "change"]) field.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
-  };
-
-  /** The properties that scripts have made up on elements, which is where a misspelled member ends. */
-  const strays = () => all(document).flatMap((el) => (el.localName.includes("-") || el.matches("form, select") ? [] : Object.keys(el).filter((key) => /^[a-z]+$/i.test(key))));
-
+/** @type {(el: Element, hover?: Element) => object} */
+const describe = (el, hover) => {
+  const field = /** @type {Field} */ (el);
   return {
-    /** Resolves once no timer is due and the DOM has been still for a moment. @param {number} limit in milliseconds */
-    async settle(limit) {
-      const began = Date.now();
-      const moving = () => document.getAnimations().some((a) => a.playState === "running" && Number(a.effect?.getComputedTiming().endTime) <= 1000);
-      do await new Promise((resolve) => /** @type {any} */ (window).darnTimeout(resolve, 4));
-      while (
-        Date.now() - began < limit &&
-        (document.readyState !== "complete" || seen.timers.size > 0 || (Date.now() - began < 1000 && (Date.now() - seen.changed < 18 || moving())))
-      );
-    },
-
-    survey() {
-      const elements = all(document);
-      const shown = elements.filter((el) => !el.closest("svg *") && visible(el));
-      const clickable = (/** @type {Element} */ el) => el.matches(controls) || (handlersOf(el).length > 0 && !el.matches("html, body") && !el.querySelector(controls));
-      const hiddenLinks = elements.filter((el) => el.matches(":is(nav, [role=menu]) a[href]") && !visible(el) && kindOf(el) === "link" && !heard(el));
-      const usable = [...shown.filter((el) => clickable(el) && kindOf(el)).slice(0, 2000).filter((el) => !covered(el)), ...hiddenLinks.slice(0, 500)];
-      const landmarks = shown.filter((el) => el.matches("h1, h2, dialog, form, table, iframe, [role=dialog], [role=menu], [role=tabpanel]") || clickable(el));
-      return {
-        url: location.href,
-        title: document.title.slice(0, 200),
-        blank: !shown.some((el) => el.matches("img, svg, canvas, video, iframe, embed, object, " + controls) || /** @type {HTMLElement} */ (el).innerText?.trim()),
-        shape: [...new Set(landmarks.map(placeOf))].sort().join("\n"),
-        controls: usable.map((el) => ({
-          kind: kindOf(el),
-          selector: selectorOf(el),
-          label: labelOf(el),
-          place: placeOf(el),
-          url: kindOf(el) === "link" ? String(URL.parse(el.getAttribute("href") ?? "", el.baseURI) ?? "") : "",
-          plain: !heard(el) && el.ownerDocument === document,
-          download: el.hasAttribute("download"),
-          shared: el.closest("nav, body > header, body > footer, [role=banner], [role=navigation]") !== null,
-          names: [el.id, ...el.classList, ...[...el.attributes].filter((a) => /^(data-|name$|formaction$)/.test(a.name)).map((a) => a.value)].filter(Boolean),
-        })),
-      };
-    },
-
-    /** What has happened since the last call. */
-    drain() {
-      const failed = seen.failed.splice(0).filter((el) => el.isConnected).map((/** @type {any} */ el) => ({ url: el.currentSrc || el.src || el.href, selector: selectorOf(el), image: el.localName === "img" && Boolean(el.getAttribute("src")) }));
-      const drained = { effects: seen.effects, failed, held: seen.held.splice(0), opened: seen.opened.splice(0) };
-      seen.effects = 0;
-      return drained;
-    },
-
-    /** Fills in what belongs to a control, and reports whether there was something and whether the page has moved, or null if it is not there. @param {string} selector */
-    prepare(selector) {
-      const el = find(selector);
-      if (!el) return null;
-      seen.acting = true;
-      const fields = /** @type {HTMLInputElement[]} */ (el.matches(typed + ", " + buttons) ? all(document) : []).filter(
-        (field) => field.form === el.form && field.matches(typed + ", select:required, [type=checkbox]:required, [type=radio]:required") && !field.matches(":disabled, [readonly]") && visible(field),
-      );
-      for (const field of fields) {
-        if (field.matches("[type=checkbox], [type=radio]")) field.checked || field.click();
-        else if (!field.value) fill(field);
-      }
-      for (const leaving of [el, el.form]) if (leaving?.getAttribute("target") === "_blank") leaving.removeAttribute("target");
-      const before = JSON.stringify(el.getBoundingClientRect());
-      el.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
-      if (visible(el) && !pointOf(el)) el.scrollIntoView({ block: "center", behavior: "instant" });
-      return { filled: fields.length > 0, moved: before !== JSON.stringify(el.getBoundingClientRect()) };
-    },
-
-    /** Uses a control as far as a script can, and says what is left to the mouse or the keyboard. @type {(selector: string, kind: string) => object} */
-    use(selector, kind) {
-      const el = find(selector);
-      seen.effects = 0;
-      if (el && kind === "choose") fill(el);
-      if (el && kind === "type") el.focus();
-      const point = el && (kind === "click" || kind === "link") ? pointOf(el) : null;
-      if (el && kind === "link" && !point) el.click();
-      return { done: el !== null && (kind !== "click" || point !== null), point, strays: strays() };
-    },
-
-    /** Whether a control that has had no effect is a button that never could have one. @type {(selector: string, before: string[]) => object} */
-    judge(selector, before) {
-      const el = find(selector);
-      if (!el?.matches(buttons)) return { dead: false };
-      const made = strays().filter((key) => !before.includes(key));
-      const handlers = lineage(el).slice(0, 3).flatMap((node) => (node === el || !node.querySelector(`:is(${controls}) ~ :is(${controls})`) && !node.matches("body") ? handlersOf(node) : []));
-      // One that calls or decides may have nothing to do just now.
-      const idle = (/** @type {Function} */ handler) =>
-        !/\bif\b|&&|\|\||\?[^.]|[\w\])]\s*\(|native code/.test(String(handler).replace(/^[^]*?(=>|\{)/, "").replace(/\/\/.*|(console\.\w+|getElementById|querySelector|preventDefault)\(/g, ""));
-      const atRest =
-        el.matches("[aria-selected=true], [aria-pressed=true], [aria-current], [aria-haspopup], .active, .selected, [type=reset], [title]:empty") ||
-        (heard(el) && /\b(clear|reset|cancel|close|undo|redo|prev\w*|back|refresh|stop|pause|all)\b|^\W*$/i.test(labelOf(el)));
-      return { dead: made.length > 0 || (!atRest && handlers.every((handler) => typeof handler === "function" && idle(handler))), strays: made };
-    },
-
-    /** Outlines an element for a screenshot, and reports whether it is there. @param {string} selector */
-    mark(selector) {
-      const el = find(selector);
-      el?.style?.setProperty("outline", "3px solid #e5484d", "important");
-      el?.scrollIntoView({ block: "nearest", behavior: "instant" });
-      return el !== null;
-    },
+    kind: kindOf(el),
+    selector: selectorOf(el),
+    hover: hover && selectorOf(hover),
+    label: labelOf(el),
+    place: placeOf(el),
+    url: kindOf(el) === "link" ? String(URL.parse(el.getAttribute("href") ?? "", el.baseURI) ?? "") : "",
+    plain: !heard(el) && el.ownerDocument === document && !(visible(el) && !hittable(el) && coverOf(el)),
+    download: el.hasAttribute("download"),
+    shared: el.closest(sharedParts) !== null,
+    posts: submits(el) && /post/i.test(el.getAttribute("formmethod") ?? field.form?.getAttribute("method") ?? ""),
+    variants: variantsOf(field),
+    names: [idOf(el), ...el.classList, ...[...el.attributes].filter((a) => /^(data-|name$|formaction$)/.test(a.name)).map((a) => a.value)].filter(Boolean),
   };
-}
+};
+
+/** The properties that scripts have made up on elements, which is where a misspelled member ends. */
+const strays = () => all(document).flatMap((el) => (el.localName.includes("-") || el.matches("form, select") ? [] : Object.keys(el).filter((key) => /^[a-z]+$/i.test(key))));
+
+/** The control that is being used. A selector may name another once its form is filled in. @type {Field | null} */
+let inUse = null;
+/** What the page had before that. */
+let earlier = { strays: [""], text: "" };
+
+const darnPage = {
+  /**
+   * Resolves once no timer is due, and the page has had some turns in which it did nothing. Turns, unlike
+   * milliseconds, are as good on a busy machine.
+   * @param {number} limit in milliseconds
+   */
+  async settle(limit) {
+    const began = Date.now();
+    const moving = () => document.getAnimations().some((a) => a.playState === "running" && Number(a.effect?.getComputedTiming().endTime) <= 1000);
+    for (let quiet = 0, turn = 0; quiet < 2 && Date.now() - began < limit; turn++) {
+      const before = seen.activity;
+      await new Promise((resolve) => /** @type {any} */ (window).darnTimeout(resolve, 3));
+      // A page that never rests is given up on. One whose address has changed is about to draw.
+      const stirring = before !== seen.activity || seen.awaited.size > 0 || Date.now() - seen.changed < 18 || (seen.routed > seen.changed && Date.now() - seen.routed < 300) || moving();
+      const busy = document.readyState !== "complete" || seen.timers.size > 0 || (stirring && (turn < 60 || Date.now() - began < 1000));
+      quiet = busy ? 0 : quiet + 1;
+    }
+  },
+
+  survey() {
+    known = new Map();
+    queueMicrotask(() => (known = null));
+    const elements = all(document);
+    const shown = elements.filter((el) => !el.closest("svg *") && visible(el));
+    const hidden = elements.filter((el) => el.matches(`a[href], ${buttons}`) && !visible(el) && kindOf(el));
+    const hiddenLinks = hidden.filter((el) => el.matches(":is(nav, [role=menu]) a[href]") && kindOf(el) === "link" && !heard(el)).slice(0, 500);
+    const revealed = new Set(hidden.length > hiddenLinks.length ? shownOnHover() : []);
+    const hovered = hidden.filter((el) => !hiddenLinks.includes(el) && lineage(el).some((node) => revealed.has(node) && node.parentElement && visible(node.parentElement)));
+    const usable = shown.filter((el) => clickable(el) && kindOf(el)).slice(0, 2000).filter((el) => !covered(el) || coverOf(el));
+    const landmarks = shown.filter((el) => el.matches("h1, h2, dialog, form, table, iframe, [role=dialog], [role=menu], [role=tabpanel]") || clickable(el));
+    const html = document.contentType.includes("html");
+    return {
+      url: location.href,
+      title: document.title.slice(0, 200),
+      blank: !shown.some((el) => el.matches("img, svg, canvas, video, iframe, embed, object, " + controls) || /** @type {HTMLElement} */ (el).innerText?.trim()),
+      shape: [...new Set(landmarks.map(placeOf))].sort().join("\n"),
+      controls: [...[...usable, ...hiddenLinks].map((el) => describe(el)), ...hovered.slice(0, 200).map((el) => describe(el, lineage(el).find(visible)))],
+      login: loginForm(), notFound: html ? notFound(shown) : "", bare: bare(shown), junk: html ? junk(shown) : [],
+    };
+  },
+
+  /** What has happened since the last call. */
+  drain() {
+    const failed = seen.failed.splice(0).filter((el) => el.isConnected).map((/** @type {any} */ el) => ({ url: el.currentSrc || el.src || el.href, selector: selectorOf(el), image: el.localName === "img" && Boolean(el.getAttribute("src")) }));
+    const drained = { effects: seen.effects, stored: seen.stored, failed, held: seen.held.splice(0), opened: seen.opened.splice(0) };
+    [seen.effects, seen.stored] = [0, false];
+    return drained;
+  },
+
+  /** Where an element is, once it is in sight. @param {string} selector */
+  locate(selector) {
+    const el = elementAt(selector);
+    el?.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+    return el && pointOf(el);
+  },
+
+  /**
+   * Fills in what belongs to a control, and reports what that was and whether the page has moved, or null if it is not there.
+   * @type {(action: {kind: string, selector: string, label: string, values: string, overwrite: boolean}) => Promise<object | null>}
+   */
+  async prepare({ kind, selector, label, values, overwrite }) {
+    const there = elementAt(selector);
+    const moved = label && (!there || labelOf(there) !== label) ? all(document).find((el) => clickable(el) && visible(el) && labelOf(el) === label && kindOf(el) === kind) : null;
+    const el = (inUse = /** @type {Field | undefined} */ (moved) ?? there);
+    if (!el) return null;
+    seen.acting = true;
+    const [fields, entries] = [fieldsOf(el), /** @type {Entry[]} */ ([])];
+    earlier = { strays: [], text: document.body?.innerText };
+    const prefilled = fields.some((field) => field.matches(typed) && field.value);
+    for (const field of fields) {
+      const entry = field.isConnected && fill(field, values, overwrite && sends(el));
+      if (!entry) continue;
+      entries.push(entry);
+      // The page may keep the fields in one record, and must have taken this one in before the next.
+      await new Promise((resolve) => /** @type {any} */ (window).darnTimeout(resolve));
+      if (field !== el) field.blur();
+    }
+    for (const leaving of [el, el.form]) if (leaving?.getAttribute("target") === "_blank") leaving.removeAttribute("target");
+    const before = JSON.stringify(el.getBoundingClientRect());
+    el.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+    if (visible(el) && !hittable(el)) el.scrollIntoView({ block: "center", behavior: "instant" });
+    const staged = [...(el.form?.querySelectorAll("select, [type=checkbox], [type=radio], [type=date], [type=datetime-local]") ?? [])].map((field) => about(/** @type {Field} */ (field)));
+    return { fields: entries, filled: fields.length > 0, prefilled, choices: staged.join("\n"), page: location.href, headings: tidy(document.querySelector("h1, h2")?.textContent), moved: before !== JSON.stringify(el.getBoundingClientRect()) };
+  },
+
+  /** Uses a control as far as a script can, and says what is left to the mouse or the keyboard. @type {(action: {selector: string, kind: string, values: string}) => object} */
+  use({ selector, kind, values }) {
+    const el = (inUse = inUse?.isConnected ? inUse : elementAt(selector));
+    if (!el || el.matches(":disabled")) return { done: false };
+    if (kind === "type") el.focus();
+    seen.effects = 0;
+    earlier.strays = strays();
+    const chosen = kind === "choose" ? choose(el, Number(values.split(" ")[1] ?? 1) - 1) : undefined;
+    const pointed = kind !== "type" && kind !== "choose";
+    const cover = pointed && visible(el) && !hittable(el) ? coverOf(el) : null;
+    const point = pointed && (cover || hittable(el)) ? pointOf(el) : null;
+    if (kind === "link" && !point) el.click();
+    const told = { chosen, cover: cover && { selector: selectorOf(cover), fixed: getComputedStyle(cover).position === "fixed" }, text: document.body?.innerText };
+    return { done: !pointed || kind === "link" || point !== null, point, ...told };
+  },
+
+  /** Whether the control that has had no effect is a button that never could have one, or one that should have had. */
+  judge() {
+    const el = inUse;
+    if (!el?.matches(buttons)) return {};
+    const made = strays().filter((key) => !earlier.strays.includes(key));
+    const handlers = lineage(el).slice(0, 3).flatMap((node) => (node === el || !node.querySelector(`:is(${controls}) ~ :is(${controls})`) && !node.matches("body") ? handlersOf(node) : []));
+    // One that calls or decides may have nothing to do just now.
+    const idle = (/** @type {Function} */ handler) =>
+      !/\bif\b|&&|\|\||\?[^.]|[\w\])]\s*\(|native code/.test(String(handler).replace(/^[^]*?(=>|\{)/, "").replace(/\/\/.*|(console\.\w+|getElementById|querySelector|preventDefault)\(/g, ""));
+    const chosen = el.matches("[aria-selected=true], [aria-pressed=true], [aria-checked=true], [aria-current], [aria-haspopup], .active, .selected, [type=reset], [title]:empty");
+    const atRest = chosen || (heard(el) && /\b(clear|reset|cancel|close|undo|redo|prev\w*|back|refresh|stop|pause|all)\b|^\W*$/i.test(labelOf(el)));
+    // Typing may have done the button's work already.
+    const done = earlier.text !== document.body?.innerText;
+    const dead = made.length > 0 || (!atRest && !submits(el) && handlers.every((handler) => typeof handler === "function" && idle(handler)));
+    const acts = /delete|remove|destroy/i.test([labelOf(el), ...el.classList].join(" "));
+    const settled = /\b(sort|apply|filter|search|reload|retry|today|top|first|default|home|ok)\b|^\d+$/i.test(labelOf(el));
+    const others = all(document).filter((other) => other !== el && other.matches(buttons) && visible(other) && kindOf(other));
+    const distance = (/** @type {Element} */ other) => lineage(el).findIndex((node) => node.contains(other));
+    return {
+      dead, strays: made, quiet: !dead && !done && !settled && (!atRest || (acts && !chosen)),
+      neighbours: others.sort((a, b) => distance(a) - distance(b)).slice(0, 4).map((other) => describe(other)),
+    };
+  },
+
+  /** Types a login into its form. @type {(form: {user: string, password: string}, user: string, password: string) => Promise<boolean>} */
+  async logIn(form, user, password) {
+    seen.acting = true;
+    for (const [selector, value] of [[form.user, user], [form.password, password]]) {
+      const field = elementAt(selector);
+      if (!field) return false;
+      enter(field, value);
+      await new Promise((resolve) => /** @type {any} */ (window).darnTimeout(resolve));
+    }
+    inUse = null;
+    return true;
+  },
+
+  storage: () => ({ local: { ...localStorage }, session: { ...sessionStorage } }),
+
+  contents,
+
+  /** @param {string[]} addresses */
+  outlines: (addresses) => Promise.all(addresses.map(outlineOf)),
+
+  /** Outlines an element for a screenshot, or else the nearest one around it that shows. Reports whether it is there. @param {string} selector */
+  mark(selector) {
+    const el = elementAt(selector);
+    const shown = /** @type {HTMLElement | undefined} */ (el ? lineage(el).find(visible) : undefined);
+    shown?.style?.setProperty("outline", "3px solid #e5484d", "important");
+    shown?.scrollIntoView({ block: "nearest", behavior: "instant" });
+    return el !== null;
+  },
+
+  /** Keeps some words out of a screenshot, or with none shows them again. It changes no node. @param {string[]} words */
+  veil(words) {
+    const has = (/** @type {string} */ text) => words.some((word) => text.toLowerCase().includes(word.toLowerCase()));
+    for (const veil of veils.splice(0)) veil.cancel();
+    for (const el of all(document).filter((el) => has(el.matches(typed) ? /** @type {Field} */ (el).value : ownText(el)))) {
+      veils.push(el.animate({ webkitTextFillColor: "transparent", color: "transparent", textShadow: "none", backgroundColor: "#888", filter: "contrast(0)" }, { fill: "forwards" }));
+    }
+    return true;
+  },
+};
+
+/** @type {Animation[]} */
+const veils = [];
+
+Object.defineProperty(window, "darnPage", { value: darnPage });

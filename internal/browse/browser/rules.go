@@ -9,17 +9,17 @@ import (
 	"strings"
 
 	"github.com/darn/darn/internal/base/regexp"
-
-	"github.com/chromedp/cdproto/fetch"
-	"github.com/chromedp/chromedp"
 )
 
 // Rules say what the browser may send.
 type Rules struct {
 	Origin *url.URL
-	// Headers and Login go to that origin alone.
+	// Headers, Login and Account go to that origin alone.
 	Headers http.Header
 	Login   *Login
+	Account Account
+	// Disposable is true if nothing that the app does can last. It may then be sent anything.
+	Disposable bool
 	// Writes lets every request to the origin through, and Allowed those like "POST /api/search". A path may have * in it.
 	Writes  bool
 	Allowed []string
@@ -27,6 +27,12 @@ type Rules struct {
 	Offline bool
 	// Isolated lets only scripts, styles, fonts and media be loaded from other origins.
 	Isolated bool
+}
+
+// Careful returns the rules without their leave to write to the whole origin.
+func (r Rules) Careful() Rules {
+	r.Disposable, r.Writes = false, false
+	return r
 }
 
 // Own reports whether an address is of the app's origin.
@@ -52,9 +58,11 @@ func Destructive(text string) bool {
 
 // Why a request is not sent.
 const (
-	leaves   = "it leaves the app's origin"
-	harms    = "it looks destructive"
-	changes  = "it would change data"
+	Leaves   = "it leaves the app's origin"
+	Harms    = "it looks destructive"
+	Changes  = "it would change data"
+	Declined = "the page asks to confirm, and darn declines"
+	reveals  = "it would take the login to another origin"
 	offline  = "it is of another machine"
 	isolated = "invented code may not reach another origin"
 )
@@ -71,51 +79,19 @@ func (r Rules) Objection(method string, u *url.URL, kind string) string {
 	static := asset && path.Ext(u.Path) != "" && path.Ext(u.Path) != ".php"
 	switch {
 	case kind == "Document" && !r.Own(u):
-		return leaves
+		return Leaves
 	case r.Offline && !r.Local(u):
 		return offline
 	case r.Isolated && !r.Own(u) && (!asset || method != http.MethodGet):
 		return isolated
-	case allowed && r.Local(u):
+	case allowed && r.Local(u), r.Disposable && r.Own(u):
 		return ""
 	case !static && Destructive(u.Path+"?"+u.RawQuery):
-		return harms
+		return Harms
 	case method != http.MethodGet && method != http.MethodHead && method != http.MethodOptions && (!r.Writes || !r.Own(u)):
-		return changes
+		return Changes
 	}
 	return ""
-}
-
-// intercept decides on each request of the browser. One that a script makes and that may not
-// be sent is never answered, so the page sees no failure that it could report.
-func (t *Tab) intercept(event any) {
-	e, ok := event.(*fetch.EventRequestPaused)
-	if !ok {
-		return
-	}
-	u, err := url.Parse(e.Request.URL)
-	if err != nil {
-		u = &url.URL{}
-	}
-	kind, method, params := string(e.ResourceType), "Fetch.continueRequest", object{"requestId": e.RequestID}
-	why := t.rules.Objection(e.Request.Method, u, kind)
-	if why != "" {
-		needed := kind == "Script" || t.rules.Local(u) && (kind == "XHR" || kind == "Fetch") ||
-			kind == "Document" && string(e.FrameID) == t.log.frame
-		t.log.block(Blocked{Method: e.Request.Method, URL: e.Request.URL, Reason: why, Needed: needed})
-	}
-	switch {
-	case why != "" && kind == "Document":
-		method, params["responseCode"] = "Fetch.fulfillRequest", http.StatusNoContent // the page stays
-	case why != "" && (kind == "XHR" || kind == "Fetch"):
-		return
-	case why != "":
-		method, params["errorReason"] = "Fetch.failRequest", "BlockedByClient"
-	case t.rules.Own(u) && len(t.rules.Headers) > 0:
-		params["headers"] = t.rules.headers(e.Request.Headers)
-	}
-	// The page may have given the request up.
-	go func() { _ = chromedp.FromContext(t.ctx).Browser.Call(t.ctx, method, params, nil) }()
 }
 
 func (r Rules) headers(own map[string]any) (list []object) {

@@ -10,16 +10,16 @@ func TestWhatMayBeSent(t *testing.T) {
 	origin, _ := url.Parse("https://shop.example")
 	for request, want := range map[string]string{
 		"GET Document /products":                    "",
-		"GET Document https://cdn.example/":         leaves,
+		"GET Document https://cdn.example/":         Leaves,
 		"GET Script https://cdn.example/a.js":       "",
-		"GET Document /users/sign_out":              harms,
-		"GET XHR /items?action=deleteAll":           harms,
+		"GET Document /users/sign_out":              Harms,
+		"GET XHR /items?action=deleteAll":           Harms,
 		"GET Image /icons/delete.svg":               "",
-		"GET Image /logout":                         harms,
+		"GET Image /logout":                         Harms,
 		"GET Document /deleted-scenes":              "",
 		"POST Fetch /api/search/tea":                "",
-		"PUT Fetch /api/search/tea":                 changes,
-		"POST Ping https://cdn.example/api/search/": changes,
+		"PUT Fetch /api/search/tea":                 Changes,
+		"POST Ping https://cdn.example/api/search/": Changes,
 	} {
 		words := strings.Fields(request)
 		u, _ := origin.Parse(words[2])
@@ -28,7 +28,7 @@ func TestWhatMayBeSent(t *testing.T) {
 		}
 	}
 	foreign, _ := url.Parse("https://cdn.example/a")
-	if r := (Rules{Origin: origin, Writes: true}); r.Objection("POST", foreign, "XHR") != changes ||
+	if r := (Rules{Origin: origin, Writes: true}); r.Objection("POST", foreign, "XHR") != Changes ||
 		r.Objection("POST", origin, "XHR") != "" {
 		t.Error("writes are not held to the origin")
 	}

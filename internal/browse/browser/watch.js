@@ -4,9 +4,14 @@
 /**
  * @typedef {object} Watch
  * @property {number} effects counts all that a person could notice
+ * @property {number} activity counts all that shows the page to be at work
  * @property {number} changed when the DOM last changed
+ * @property {number} routed when a script last changed the address
+ * @property {boolean} stored whether the page has put something into the browser's storage
  * @property {Set<unknown>} timers those that are worth waiting for
+ * @property {Set<unknown>} awaited likewise, the animation frames that are asked for and the bodies that are being read
  * @property {WeakMap<EventTarget, Function[]>} listeners those that hear a click
+ * @property {WeakMap<EventTarget, Set<string>>} hears the other events that are listened for
  * @property {WeakMap<Element, ShadowRoot>} roots closed ones too
  * @property {Element[]} failed the elements that could not load or use their file
  * @property {string[]} held what was kept from being sent
@@ -18,7 +23,10 @@
 function watch(mayWrite) {
   const global = /** @type {any} */ (window);
   /** @type {Watch} */
-  let seen = { effects: 0, changed: 0, timers: new Set(), listeners: new WeakMap(), roots: new WeakMap(), failed: [], held: [], opened: [], acting: false };
+  let seen = {
+    effects: 0, activity: 0, changed: 0, routed: 0, stored: false, timers: new Set(), awaited: new Set(), listeners: new WeakMap(), hears: new WeakMap(), roots: new WeakMap(),
+    failed: [], held: [], opened: [], acting: false,
+  };
   try {
     seen = global.top.darnWatch ?? seen;
   } catch {
@@ -31,12 +39,12 @@ function watch(mayWrite) {
   const observer = new MutationObserver(() => {
     seen.effects++;
     // The parser is waited for anyway.
-    if (document.readyState !== "loading") seen.changed = Date.now();
+    if (document.readyState !== "loading") [seen.changed, seen.activity] = [Date.now(), seen.activity + 1];
   });
   /** @param {Document | ShadowRoot} root */
   const observe = (root) => {
     observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
-    for (const type of ["scroll", "submit", "invalid", "reset", "input", "change", "toggle", "play", "pause", "copy"]) root.addEventListener(type, effect, true);
+    for (const type of ["scroll", "invalid", "reset", "input", "change", "toggle", "play", "pause", "copy"]) root.addEventListener(type, effect, true);
     root.addEventListener("error", (event) => event.target instanceof Element && seen.failed.push(event.target), true);
   };
   observe(document);
@@ -54,6 +62,8 @@ function watch(mayWrite) {
   wrap(EventTarget.prototype, "addEventListener", (call, target, args) => {
     if (/^(click|(mouse|pointer)(down|up))$/.test(args[0]) && args[1]) {
       seen.listeners.set(target ?? window, [...(seen.listeners.get(target ?? window) ?? []), args[1]]);
+    } else if (/^(dblclick|change)$/.test(args[0]) && target instanceof Element && !Object.keys(target).some((key) => key.startsWith("_reactListening"))) {
+      seen.hears.set(target, (seen.hears.get(target) ?? new Set()).add(args[0]));
     }
     return Reflect.apply(call, target, args);
   });
@@ -65,6 +75,9 @@ function watch(mayWrite) {
     [HTMLElement.prototype, "focus click"], [Element.prototype, "animate scrollIntoView scrollTo scrollBy requestFullscreen"], [window, "scrollTo scrollBy scroll postMessage"],
     [CanvasRenderingContext2D.prototype, "clearRect fillRect fill stroke fillText drawImage putImageData"], [HTMLMediaElement.prototype, "play pause"],
     [CSSStyleSheet.prototype, "insertRule replaceSync"], [Document.prototype, "execCommand"], [HTMLInputElement.prototype, "select"], [AudioScheduledSourceNode.prototype, "start"],
+    [IDBDatabase.prototype, "transaction"], [Worker.prototype, "postMessage"], [BroadcastChannel.prototype, "postMessage"], [HTMLCanvasElement.prototype, "getContext toBlob"],
+    [Navigator.prototype, "share vibrate"], [Geolocation.prototype, "getCurrentPosition watchPosition"], [global.MediaDevices?.prototype, "getUserMedia getDisplayMedia"],
+    [global.Notification, "requestPermission"], [global.SpeechSynthesis?.prototype, "speak"], [Selection.prototype, "addRange selectAllChildren"], [Animation.prototype, "play pause reverse"],
   ];
   for (const [owner, names] of quiet) {
     for (const name of names.split(" ")) wrap(owner, name, (call, self, args) => (effect(), Reflect.apply(call, self, args)));
@@ -76,16 +89,29 @@ function watch(mayWrite) {
     }
   }
 
+  const cookie = Object.getOwnPropertyDescriptor(Document.prototype, "cookie");
+  if (cookie?.set) Object.defineProperty(Document.prototype, "cookie", { ...cookie, set: new Proxy(cookie.set, { apply: (call, self, args) => (effect(), Reflect.apply(call, self, args)) }) });
+  wrap(Storage.prototype, "setItem", (call, self, args) => ((seen.stored ||= self === localStorage), Reflect.apply(call, self, args)));
+  wrap(History.prototype, "pushState", (call, self, args) => ((seen.routed = Date.now()), Reflect.apply(call, self, args)));
+  // A body that has arrived may take a while to reach the script.
+  for (const name of ["json", "text", "blob", "arrayBuffer"]) {
+    wrap(Response.prototype, name, (call, self, args) => (seen.awaited.add(self), Reflect.apply(call, self, args).finally(() => seen.awaited.delete(self))));
+  }
+  // React draws in slices, and sends itself a message for each.
+  wrap(MessagePort.prototype, "postMessage", (call, self, args) => (seen.activity++, Reflect.apply(call, self, args)));
+
   // What would leave the page, or needs a person's consent.
   wrap(window, "print", effect);
-  wrap(global.Clipboard?.prototype, "writeText", async () => effect());
+  for (const name of ["write", "writeText"]) wrap(global.Clipboard?.prototype, name, async () => effect());
   wrap(window, "open", (_call, _self, [url]) => {
     effect();
     seen.opened.push(String(URL.parse(url ?? "", document.baseURI)));
     return { focus() {}, close() {}, postMessage() {}, location: {}, document: document.implementation.createHTMLDocument() };
   });
   wrap(WebSocket.prototype, "send", (call, socket, args) => {
-    if (mayWrite || !seen.acting || socket.protocol === "vite-hmr") return Reflect.apply(call, socket, args);
+    const own = new URL(socket.url).host === location.host;
+    if (socket.protocol !== "vite-hmr") effect();
+    if ((mayWrite && own) || !seen.acting || socket.protocol === "vite-hmr") return Reflect.apply(call, socket, args);
     seen.held.push(socket.url);
   });
   // A request that is held would stop a page that waits for it.
@@ -113,6 +139,14 @@ function watch(mayWrite) {
     if (delay <= (seen.acting ? 1500 : 600) && (depth === 0 || level <= 2) && window === top) seen.timers.add(id);
     return id;
   });
+  // A frame that is asked for is waited for, unless it is one of an animation.
+  wrap(window, "requestAnimationFrame", (call, self, [callback]) => {
+    const level = depth + 0.5;
+    const id = Reflect.apply(call, self, [typeof callback === "function" ? later(callback, Math.min(level, 2), () => seen.awaited.delete(id)) : callback]);
+    if (level < 2 && window === top) seen.awaited.add(id);
+    return id;
+  });
+  wrap(window, "cancelAnimationFrame", (call, self, args) => (window === top && seen.awaited.delete(args[0]), Reflect.apply(call, self, args)));
   wrap(window, "clearTimeout", (call, self, args) => (window === top && seen.timers.delete(args[0]), Reflect.apply(call, self, args)));
   wrap(window, "setInterval", (call, self, [callback, ...rest]) => (seen.acting && effect(), Reflect.apply(call, self, [typeof callback === "function" ? later(callback, 3) : callback, ...rest])));
 

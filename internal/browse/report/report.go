@@ -1,4 +1,4 @@
-// Package report writes a walk as one page of HTML that needs no other file and has no script.
+// Package report writes a walk as one page of HTML that needs no other file and has no script, and a finding as a test.
 package report
 
 import (
@@ -7,6 +7,7 @@ import (
 	"encoding/base64"
 	"html/template"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/darn/darn/internal/browse/walk"
@@ -16,35 +17,40 @@ import (
 var source string
 
 var page = template.Must(template.New("report").Funcs(template.FuncMap{
-	"picture": picture, "seconds": func(ms int64) float64 { return float64(ms) / 1000 },
+	"picture": inline("image/jpeg"), "script": inline("text/plain"), "base": filepath.Base, "seconds": func(ms int64) float64 {
+		return float64(ms) / 1000
+	},
 }).Parse(source))
 
-// picture returns a JPEG as an address, or "" if its file is gone.
-func picture(file string) template.URL {
-	image, err := os.ReadFile(file)
-	if err != nil {
-		return ""
+// inline returns a function that makes an address of a file's content, or "" if the file is gone.
+func inline(mediaType string) func(file string) template.URL {
+	return func(file string) template.URL {
+		content, err := os.ReadFile(file)
+		if err != nil {
+			return ""
+		}
+		return template.URL("data:" + mediaType + ";base64," + base64.StdEncoding.EncodeToString(content))
 	}
-	return template.URL("data:image/jpeg;base64," + base64.StdEncoding.EncodeToString(image))
 }
 
 // A node is a state in the map, with those that were first reached from it.
 type node struct {
 	walk.State
+	Depth    int
 	Findings []walk.Finding
 	Next     []*node
 }
 
 // Page returns the report of a walk.
 func Page(w *walk.Walk) ([]byte, error) {
-	nodes := map[string]*node{"": {}}
+	nodes := map[string]*node{"": {Depth: -1}}
 	for _, s := range w.Map {
 		parent := nodes[""]
 		if s.Parent != nil {
 			parent = nodes[*s.Parent] // it was reached first
 		}
 		nodes[s.ID] = &node{
-			State:    s,
+			State: s, Depth: parent.Depth + 1,
 			Findings: slices.DeleteFunc(slices.Clone(w.Findings), func(f walk.Finding) bool { return f.State != s.ID }),
 		}
 		parent.Next = append(parent.Next, nodes[s.ID])

@@ -3,6 +3,10 @@ package walk
 import (
 	"cmp"
 	"slices"
+
+	"github.com/darn/darn/internal/base/regexp"
+
+	"github.com/darn/darn/internal/base/diag"
 )
 
 // A Diff sorts the findings of two walks.
@@ -44,34 +48,63 @@ func Compare(baseline, current *Walk, earlier []*Walk) *Diff {
 	return d
 }
 
-// Find returns the walk's own finding with the fingerprint of another, or nil.
+// Find returns the walk's own finding with the cause of another, or nil.
 func (w *Walk) Find(f Finding) *Finding {
-	if i := slices.IndexFunc(w.Findings, func(other Finding) bool { return other.Fingerprint == f.Fingerprint }); i >= 0 {
-		return &w.Findings[i]
+	for _, same := range []func(Finding) bool{f.Is, f.isEdited} {
+		if i := slices.IndexFunc(w.Findings, same); i >= 0 {
+			return &w.Findings[i]
+		}
 	}
 	return nil
 }
 
-// Resolves reports whether a walk has been where a finding showed, and has not seen it.
+// isEdited reports whether two errors are one, whose line has been edited and not cured. The same step then
+// throws the same, or throws from the same place, and no walk has seen both at once.
+func (f Finding) isEdited(other Finding) bool {
+	if f.Category != ConsoleError || other.Category != ConsoleError || f.Severity == Minor != (other.Severity == Minor) ||
+		f.lastStep().Key != other.lastStep().Key || slices.Contains(f.Beside, other.Fingerprint) ||
+		slices.Contains(other.Beside, f.Fingerprint) {
+		return false
+	}
+	place := func(f Finding) string { return column.ReplaceAllString(*cmp.Or(f.Stack, new("")), "") }
+	return diag.Valueless(f.Message) == diag.Valueless(other.Message) || place(f) != "" && place(f) == place(other)
+}
+
+// column matches all of a stack from the column of its first call.
+var column = regexp.MustCompile(`(?s):\d+\)\n.*`)
+
+func (f Finding) lastStep() Step { return f.Steps()[len(f.Trail)] }
+
+// worked reports whether a step was taken with nothing in its way that was not there when a finding showed.
+func (w *Walk) worked(step Step, f Finding) bool {
+	return slices.Contains(w.Tried, step.Key) &&
+		!slices.ContainsFunc(w.Troubles[step.Key], func(trouble string) bool { return !slices.Contains(f.Beside, trouble) })
+}
+
+// Resolves reports whether a walk has taken the step at which a finding showed, and that has worked.
 func (w *Walk) Resolves(f Finding) bool {
 	steps := f.Steps()
-	last := steps[len(steps)-1]
+	last := f.lastStep()
 	// A page that now fails in a worse way hides what was wrong with it.
 	hidden := slices.ContainsFunc(w.Findings, func(other Finding) bool {
-		way := other.Steps()
 		return (other.Severity == Blocker || other.isBrokenLink()) &&
-			slices.ContainsFunc(steps, func(s Step) bool { return s.Key == way[len(way)-1].Key })
+			slices.ContainsFunc(steps, func(s Step) bool { return s.Key == other.lastStep().Key })
 	})
 	if w.Find(f) != nil || hidden || slices.Contains(w.Unconfirmed, f.Message) {
 		return false
 	}
 	// A broken link is also mended by leading elsewhere.
-	relinked := f.isBrokenLink() && slices.ContainsFunc(w.Map, func(s State) bool { return s.ID == f.State }) &&
+	relinked := f.isBrokenLink() && !slices.Contains(w.Tried, last.Key) && w.worked(steps[len(steps)-2], f) &&
+		slices.ContainsFunc(w.Map, func(s State) bool { return s.ID == f.State }) &&
 		!slices.ContainsFunc(slices.Concat(w.Skipped, w.Unvisited), func(o Omission) bool { return o.Key == last.Key })
-	return relinked || slices.Contains(w.Tried, last.Key)
+	// Its very page may have been left out of a sample.
+	sampled := last.URL != "" && slices.ContainsFunc(w.Unvisited, func(o Omission) bool {
+		return o.URL == last.URL && o.Reason != madeAlike
+	})
+	return relinked || w.worked(last, f) && !sampled
 }
 
 func (f Finding) isBrokenLink() bool {
-	return f.NetworkURL != nil && len(f.Trail) > 0 && f.Trail[len(f.Trail)-1].Action == "link" &&
-		Pattern(*f.NetworkURL) == Pattern(f.Trail[len(f.Trail)-1].URL)
+	last := f.lastStep()
+	return last.Action == "link" && (f.Kind == NotFound || f.NetworkURL != nil && Pattern(*f.NetworkURL) == Pattern(last.URL))
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -15,166 +14,332 @@ import (
 )
 
 const (
-	// perPattern is how many addresses of one pattern are visited, and perPlace how many controls of one list are used.
-	perPattern, perPlace = 3, 12
-	// manySiblings is the number of pages in a folder from which they count as one pattern, and enoughAlike
-	// how many of them in a row must show nothing new before the rest are left.
-	manySiblings, enoughAlike = 20, 5
-	// maxScreenshots is how many states get a screenshot.
-	maxScreenshots = 20
-	maxFindings    = 200
-	maxOmitted     = 1000
+	maxFindings = 200
+	maxOmitted  = 1000
+	// maxRenewals is how often the app is started anew for a step that earlier writes have spoiled.
+	maxRenewals = 10
+	// window is how many moves are under way or wait for a tab. What comes of them counts in the order
+	// in which they were begun, so neither a tab's speed nor their number changes the walk.
+	window = 8
 )
 
 // Limits bound a walk.
 type Limits struct {
 	States, Depth int
 	Time          time.Duration
+	// Tabs is how many are at work at once.
+	Tabs int
 }
-
-// A move is a step that is still to be taken.
-type move struct {
-	browser.Control
-	from *State
-	// trail leads from a start address up to and including the step. route is a quicker way to the same.
-	trail, route []Step
-	// lacking is true if the page lacks something that it needs, so that what fails on it proves nothing.
-	lacking missingResources
-	// early is what came of the step, if it has been taken ahead of its turn.
-	early *observation
-}
-
-func (m move) step() Step { return m.trail[len(m.trail)-1] }
 
 type explorer struct {
 	*Session
 	Walk
-	limits   Limits
-	queue    []move
-	states   map[string]*State
-	offered  map[string]bool // the addresses and controls that have been queued or left out
-	count    map[string]int  // of the addresses of each pattern or family, and of the controls in each place
-	alike    map[string]int  // how many pages of a family in a row have shown nothing new
-	omitted  map[Omission]bool
-	at       []Step // the route to where the tab stands, if nothing has been done there
-	pictured int
+	limits Limits
+	began  time.Time
+	starts []string
+	agenda agenda
+	crew   *crew
+
+	states  map[string]*State
+	looks   []string        // of the states in Map, as lookOf names them
+	offered map[string]bool // the addresses and controls that have been queued or left out
+	count   map[string]int  // of the addresses of each pattern or family, and of the controls in each place
+	folders map[string]*folder
+	omitted map[Omission]bool
+	access  access
+	forms   []string // those in which the account has been tried
+
+	// destroyed is true if something has been since the app started.
+	wrote, guessed, destroyed bool
+	renewals                  int
 }
 
-// Explore visits the states that can be reached from some addresses, the nearest first. It fails only if the browser does, or ctx ends.
+// Explore visits the states that can be reached from some addresses. It fails only if the browser does, or ctx ends, or with
+// ErrNeedsService.
 func (s *Session) Explore(ctx context.Context, starts []string, limits Limits) (*Walk, error) {
+	if err := s.renew(); err != nil {
+		return nil, err
+	}
+	s.door.trail = nil
 	e := &explorer{
-		Session: s, limits: limits, states: map[string]*State{}, offered: map[string]bool{}, count: map[string]int{},
-		alike: map[string]int{}, omitted: map[Omission]bool{},
+		Session: s, Walk: *Empty(), limits: limits, began: time.Now(), starts: starts, crew: newCrew(s, max(limits.Tabs, 1)),
+		agenda: agenda{hints: hintsOf(s.Project, s.Changed), taken: map[string]*int{}},
+		states: map[string]*State{}, offered: map[string]bool{}, count: map[string]int{}, folders: map[string]*folder{},
+		omitted: map[Omission]bool{},
 	}
-	began := time.Now()
-	e.Walk = *Empty()
-	for _, start := range starts {
-		e.offered[start], e.queue = true, append(e.queue, move{trail: []Step{open(start)}, route: []Step{open(start)}})
+	e.Troubles = map[string][]string{}
+	refusedAtStart, _ := s.refused()
+	e.begin(starts, nil, false)
+	err := e.run()
+	if e.crew.dismiss(); err == nil {
+		refused, _ := s.refused()
+		e.access.outside, err = refused > refusedAtStart, e.confirm()
 	}
-	for len(e.queue) > 0 {
-		m := e.queue[0]
-		e.queue = e.queue[1:]
-		if why := e.limitReached(m, time.Since(began)); why != "" {
-			e.omit(&e.Unvisited, m, why)
-		} else if err := e.take(m); err != nil {
-			return nil, errors.Join(ctx.Err(), err)
-		}
-	}
-	if err := e.confirm(); err != nil {
+	if err != nil {
 		return nil, errors.Join(ctx.Err(), err)
 	}
+	for i, look := range e.looks {
+		e.Map[i].Screenshot = e.save(e.Map[i].ID, e.crew.pictures[look])
+	}
 	slices.Sort(e.Tried)
-	e.Tried, e.States, e.Duration = slices.Compact(e.Tried), len(e.Map), time.Since(began).Milliseconds()
+	e.Tried, e.States, e.Duration = slices.Compact(e.Tried), len(e.Map), time.Since(e.began).Milliseconds()
+	e.judge()
 	return &e.Walk, ctx.Err()
 }
 
+// run makes moves until none is left.
+func (e *explorer) run() error {
+	var jobs []job
+	for {
+		m, ok := e.next(jobs)
+		if ok && m.clean {
+			if err := e.renewFor(&m); err != nil {
+				return err
+			}
+		}
+		if ok {
+			e.wrote = e.wrote || m.alone && m.Kind != "login"
+			ahead := m.Kind == "link" && !m.alone && e.count[m.group] == 1 && len(m.trail) <= e.limits.Depth
+			// A new tab is worth its start only if there is enough to do.
+			jobs = append(jobs, e.crew.start(m, ahead, len(e.agenda.moves) >= 2))
+			continue
+		}
+		if len(jobs) == 0 {
+			return nil
+		}
+		if err := e.settle(jobs[0].move, <-jobs[0].done); err != nil {
+			return err
+		}
+		jobs = jobs[1:]
+	}
+}
+
+// next returns a move that can be begun while some are under way.
+func (e *explorer) next(jobs []job) (move, bool) {
+	for len(jobs) < window && (len(jobs) == 0 || !jobs[0].alone) {
+		if len(jobs) == 0 && !e.guessed && !slices.ContainsFunc(e.agenda.moves, func(m move) bool { return m.phase <= reading }) {
+			e.guessRoutes()
+		}
+		if len(e.agenda.moves) == 0 {
+			break
+		}
+		at := e.agenda.best(e.urgent())
+		if m := e.agenda.moves[at]; len(jobs) > 0 && (m.alone || m.phase == sampling && !e.guessed) {
+			break
+		}
+		m := e.agenda.pop(at)
+		if why := e.limitReached(m); why != "" {
+			e.leave(m, why)
+		} else if isMember(m.trail) || m.name == "" || !e.offered["member "+m.name] || logsIn.MatchString(m.Label) {
+			return m, true
+		}
+	}
+	return move{}, false
+}
+
+// guessRoutes queues the addresses that only the source names. Any of them might do harm, so the app must be disposable.
+func (e *explorer) guessRoutes() {
+	if e.guessed = true; !e.Rules.Disposable || len(e.Map) == 0 {
+		return
+	}
+	routes := slices.Clone(e.agenda.hints.routes)
+	if page, _, hashed := strings.Cut(e.Map[0].Pattern, "#/"); hashed {
+		for i := range routes {
+			routes[i] = page + "#" + routes[i]
+		}
+	}
+	e.begin(routes, e.door.trail, true)
+}
+
+// urgent returns the last phase that may no longer wait for the reading to end.
+func (e *explorer) urgent() phase {
+	switch used := max(float64(len(e.Map))/float64(e.limits.States), float64(time.Since(e.began))/float64(e.limits.Time)); {
+	case used > 0.8:
+		return destroying
+	case used > 0.4:
+		return writing
+	}
+	return reading
+}
+
+// renewFor starts the app anew for a move.
+func (e *explorer) renewFor(m *move) error {
+	e.renewals, e.destroyed, m.early = e.renewals+1, false, nil
+	for i := range e.agenda.moves {
+		e.agenda.moves[i].early = nil // their addresses are of the app that goes
+	}
+	return e.renew()
+}
+
 // limitReached says which limit keeps a move from being made, or returns "".
-func (e *explorer) limitReached(m move, spent time.Duration) string {
+func (e *explorer) limitReached(m move) string {
+	depth := len(m.trail) - 1
+	if login := slices.IndexFunc(m.trail, func(s Step) bool { return s.Action == "login" }); login >= 0 {
+		depth -= login
+	}
 	switch {
 	case len(e.Map) >= e.limits.States:
 		return fmt.Sprintf("the limit of %d states was reached", e.limits.States)
-	case len(m.trail)-1 > e.limits.Depth:
+	case depth > e.limits.Depth:
 		return fmt.Sprintf("it is more than %d steps deep", e.limits.Depth)
-	case spent > e.limits.Time:
+	case time.Since(e.began) > e.limits.Time:
 		return fmt.Sprintf("the limit of %s was reached", e.limits.Time)
-	case m.Kind == "link" && e.alike[e.pattern(m.step().URL)] >= enoughAlike:
-		return "its siblings all look alike"
 	}
 	return ""
 }
 
-func (e *explorer) omit(list *[]Omission, m move, why string) {
-	step := m.step()
-	o := Omission{Selector: step.Selector, Label: step.Label, URL: step.URL, Key: step.Key, Reason: why}
-	if same := (Omission{Key: o.Key, Reason: why}); !e.omitted[same] && len(*list) < maxOmitted {
-		e.omitted[same], *list = true, append(*list, o)
+// leave notes that a move is not made.
+func (e *explorer) leave(m move, why string) {
+	if m.siblings == nil && !m.guessed {
+		e.omit(&e.Unvisited, m.step(), why)
+	}
+	for _, sibling := range m.siblings {
+		if sibling.route != nil {
+			e.omit(&e.Unvisited, sibling.step(), why)
+		}
 	}
 }
 
-// take makes a move, notes what went wrong, and queues what can be done next.
-func (e *explorer) take(m move) error {
-	e.Notify(fmt.Sprintf("%d states, %d findings, %d steps to go: %s", len(e.Map), len(e.Findings), len(e.queue), m.step()))
-	seen, err := e.observe(m)
-	if errors.Is(err, browser.ErrNoControl) {
-		e.omit(&e.Unvisited, m, err.Error())
-		return nil
-	} else if err != nil {
-		return err
+func (e *explorer) omit(list *[]Omission, step Step, why string) {
+	o := Omission{Selector: step.Selector, Label: step.Label, URL: step.URL, Key: step.Key, Reason: why}
+	same := Omission{Key: o.Key, Reason: why}
+	// A reason is never lost, since the walk's gaps are told from these.
+	if !e.omitted[same] && (len(*list) < maxOmitted || !e.omitted[Omission{Reason: why}]) {
+		e.omitted[same], e.omitted[Omission{Reason: why}], *list = true, true, append(*list, o)
 	}
-	e.Tried = append(e.Tried, m.step().Key)
-	for _, b := range seen.withheld {
-		request := move{
-			trail: []Step{
-				{
-					Selector: m.Selector, Label: strings.TrimSpace(m.Label + " " + b.Method),
-					URL: strings.TrimPrefix(b.URL, e.absolute("")), Key: digest(b.Method, Pattern(b.URL)),
-				},
-			},
-		}
-		e.omit(&e.Skipped, request, b.Reason)
+}
+
+// settle takes in what came of a move: it notes what went wrong, and queues what can be done next.
+func (e *explorer) settle(m move, r result) error {
+	e.Notify(fmt.Sprintf("%d states, %d findings, %d steps to go: %s", len(e.Map), len(e.Findings), len(e.agenda.moves), m.step().Brief()))
+	missed := errors.Is(r.err, browser.ErrNoControl) || errors.Is(r.err, errLoggedOut)
+	if _, service := e.refused(); service != "" && !e.wrote {
+		return fmt.Errorf("%w, at %s", ErrNeedsService, service)
 	}
-	state, queued := m.from, len(e.queue)
-	// What follows a request that was held is no state of the app's own.
-	if held := seen.lacking.blocked && !seen.Loaded && m.from != nil && !m.lacking.blocked; !seen.failed && !held {
-		reached := e.reach(m, seen.page)
-		if seen.Loaded || state == nil {
-			state = reached
-		}
-		e.enqueue(m, reached, seen)
-	}
-	for _, f := range e.findings(m.trail, m.Names, seen) {
-		e.addFinding(f, state)
-	}
-	// The page's first button is pressed while the tab is there, which spares a load. What comes of it counts only
-	// in its turn, so trails stay the shortest. A screenshot could not be taken any more by then.
-	if i := slices.IndexFunc(e.queue[queued:], func(m move) bool { return m.Kind != "link" }); i >= 0 &&
-		e.at != nil && e.pictured >= maxScreenshots && e.limitReached(e.queue[queued+i], 0) == "" {
-		if early, err := e.observe(e.queue[queued+i]); err == nil {
-			e.queue[queued+i].early = &early
-		}
+	switch {
+	case r.err != nil && !missed:
+		return r.err
+	case m.siblings != nil:
+		e.sift(m.siblings, r.outlines)
+	case len(e.Map) >= e.limits.States:
+		e.leave(m, e.limitReached(m))
+	case m.guessed && (missed || isNoPage(r)), e.retry(m, r, missed):
+	case missed:
+		e.leave(m, r.err.Error())
+	default:
+		m.trail = m.completed(r.observation)
+		e.record(m, r)
+		e.destroyed = e.destroyed || m.phase >= destroying && len(r.Writes) > 0
 	}
 	return nil
 }
 
-// observe tells what comes of a move.
-func (e *explorer) observe(m move) (observation, error) {
-	route, at := m.route, e.at
-	if e.at = nil; m.early != nil {
-		return *m.early, nil
-	}
-	if at != nil && slices.Equal(at, route[:len(route)-1]) {
-		route = route[len(route)-1:]
-	}
-	return e.follow(route, m.lacking)
+// isNoPage reports whether an address that was guessed has turned out to be no page of the app's.
+func isNoPage(r result) bool {
+	broken := slices.ContainsFunc(r.Symptoms, func(x browser.Symptom) bool { return x.Main && x.Status == 500 })
+	return !broken && (r.failed || r.page.NotFound != "" || r.page.Bare && len(r.Symptoms) == 0 || r.page.Login != nil ||
+		len(r.Unrouted) > 0)
 }
 
-// pattern is Pattern, but takes the pages of a large folder together.
-func (e *explorer) pattern(address string) string {
-	pattern := Pattern(address)
-	if e.count[family(pattern)] >= manySiblings && pattern != "/" {
-		return family(pattern)
+// retry queues a move again if it has not had a fair try, and reports whether it did.
+func (e *explorer) retry(m move, r result, missed bool) bool {
+	last := m.route[len(m.route)-1]
+	elsewhere := last.Action == "goto" && Route(r.page.URL) != Route(last.URL)
+	skippedWrites := writes(m.trail[:len(m.trail)-1]) && !writes(m.route) && len(m.route) < len(m.trail)
+	gone := e.destroyed && slices.ContainsFunc(r.Symptoms, func(x browser.Symptom) bool { return x.Status == 404 || x.Status == 410 })
+	switch m.early = nil; {
+	case r.Held && r.Grave:
+		m.phase = max(m.phase, destroying)
+	case r.Held && m.step().Values != "":
+		m.phase = max(m.phase, straining)
+	case r.Held:
+		m.phase = max(m.phase, writing)
+	case r.hung && !m.hung && !m.alone: // the machine may only have been busy
+		m.hung = true
+		e.agenda.add(m)
+		return true
+	case skippedWrites && e.Rules.Disposable && (missed || r.failed || elsewhere):
+		m.route, m.phase = m.trail, max(m.phase, writing)
+	case missed && m.route[0].member && !e.door.isShut():
+		// What the login has left in the page may be more than its cookies and storage.
+		m.route = m.trail
+		e.agenda.add(m)
+		return true
+	case (missed || gone) && e.Rules.Disposable && e.dirty.Load() && !m.clean && e.renewals < maxRenewals:
+		if m.clean = true; writes(m.trail) {
+			m.route = m.trail
+		}
+	default:
+		return false
 	}
-	return pattern
+	m.alone = true
+	e.agenda.add(m)
+	return true
+}
+
+// record notes a step that has been taken.
+func (e *explorer) record(m move, r result) {
+	step := m.step()
+	e.Tried = append(e.Tried, step.Key)
+	for _, b := range r.withheld {
+		e.omit(&e.Skipped, Step{
+			Selector: step.Selector, Label: strings.TrimSpace(step.Label + " " + b.Method),
+			URL: strings.TrimPrefix(b.URL, e.absolute("")), Key: digest(b.Method, Pattern(b.URL)),
+		}, b.Reason)
+	}
+	if m.guessed {
+		r.findings = slices.DeleteFunc(r.findings, func(f Finding) bool { return f.Kind != "" })
+	}
+	if m.Kind == "link" {
+		f := e.folder(m.group)
+		f.drawn = f.drawn || r.Fetched || !r.Loaded
+	}
+	e.noteTroubles(&m, r)
+	goesOn := e.noteAccess(m, r)
+	state := m.from
+	// What follows a request that was held is no state of the app's own, nor is a page that says that there is none.
+	held := r.lacking.blocked && !r.Loaded && m.from != nil && !m.lacking.blocked
+	if goesOn && !r.failed && !held && !slices.ContainsFunc(r.findings, func(f Finding) bool { return f.Kind == NotFound }) {
+		reached := e.reach(m, r.page)
+		if r.Loaded || state == nil {
+			state = reached
+		}
+		if m.phase != leaving {
+			e.offer(m, reached, r)
+		}
+	}
+	for _, f := range r.findings {
+		f.Beside = m.beside
+		e.addFinding(f, state)
+	}
+}
+
+// noteTroubles adds what was wrong with a step to what its move passes on.
+func (e *explorer) noteTroubles(m *move, r result) {
+	if r.Loaded {
+		m.troubles = nil
+	}
+	var now, slight []string
+	for _, f := range r.findings {
+		if slight = append(slight, f.Fingerprint); f.Severity != Minor {
+			now = append(now, f.Fingerprint)
+		}
+	}
+	for trouble, has := range map[string]bool{"blocked": r.lacking.blocked, "failed": r.failed, "refused": r.refused,
+		"login": turnedAway(*m, r)} {
+		if has {
+			now = append(now, trouble)
+		}
+	}
+	union := func(lists ...[]string) []string {
+		return slices.Compact(slices.Sorted(slices.Values(slices.Concat(lists...))))
+	}
+	m.troubles, m.beside = union(m.troubles, now), union(m.beside, now, slight)
+	if key := m.step().Key; len(m.troubles) > 0 && (isMember(m.trail) || !turnedAway(*m, r)) {
+		e.Troubles[key] = union(e.Troubles[key], m.troubles)
+	} else if len(m.troubles) > 0 {
+		e.Tried = e.Tried[:len(e.Tried)-1] // a member may yet take it
+	}
 }
 
 // reach returns the state of a page, which may be new.
@@ -182,113 +347,19 @@ func (e *explorer) reach(m move, page browser.Page) *State {
 	pattern := e.pattern(page.URL)
 	name := "s-" + digest(pattern, page.Shape)
 	if known := e.states[name]; known != nil {
-		if m.Kind == "link" && strings.HasSuffix(pattern, "*") {
-			e.alike[pattern]++
-		}
 		return known
 	}
 	state := &State{ID: name, Pattern: pattern, Title: page.Title, Via: m.step()}
 	if m.from != nil {
 		state.Parent = &m.from.ID
 	}
-	if e.pictured++; e.pictured <= maxScreenshots {
-		state.Screenshot = e.screenshot(name, "")
-	}
-	e.states[name], e.Map, e.alike[pattern] = state, append(e.Map, *state), 0
+	e.states[name], e.Map, e.looks = state, append(e.Map, *state), append(e.looks, lookOf(page))
 	return state
-}
-
-// enqueue queues the controls of a page that have not been met before.
-func (e *explorer) enqueue(m move, state *State, seen observation) {
-	route := m.route
-	// A page that was loaded at the end of mere links can be loaded again by its address.
-	if u, err := url.Parse(seen.page.URL); err == nil && seen.Loaded &&
-		!slices.ContainsFunc(route, func(s Step) bool { return s.Action != "goto" && s.Action != "link" }) {
-		route = []Step{open(Relative(u))}
-	}
-	if m.early == nil {
-		e.at = route
-	}
-	controls := seen.page.Controls
-	for _, address := range seen.Opened {
-		controls = append(controls, browser.Control{Kind: "link", URL: address, Plain: true})
-	}
-	for _, c := range controls {
-		if pattern := Pattern(c.URL); c.Kind == "link" && !e.offered["pattern "+pattern] {
-			e.offered["pattern "+pattern] = true
-			e.count[family(pattern)]++
-		}
-	}
-	for _, c := range controls {
-		step, name, group, most := e.stepFor(c, seen.page.URL)
-		next := move{
-			Control: c, from: state, trail: append(slices.Clip(m.trail), step), route: append(slices.Clip(route), step),
-			lacking: seen.lacking,
-		}
-		if e.offered[name] {
-			continue
-		}
-		e.offered[name] = true
-		if why := e.objection(c); why != "" {
-			e.omit(&e.Skipped, next, why)
-		} else if e.count[group]++; e.count[group] > most {
-			e.omit(&e.Unvisited, next, "it is like others that were visited")
-		} else {
-			if c.Selector == "" {
-				next.trail = []Step{open(step.URL)}
-			}
-			if c.Plain && c.Kind == "link" && len(route) == 1 || c.Selector == "" {
-				next.route = []Step{open(step.URL)}
-			}
-			e.queue = append(e.queue, next)
-		}
-	}
-}
-
-// stepFor returns the step that uses a control, a name that its repetitions share, and a group of which only so many are used.
-func (e *explorer) stepFor(c browser.Control, page string) (step Step, name, group string, most int) {
-	step = Step{Action: c.Kind, Selector: c.Selector, Label: c.Label}
-	if u, err := url.Parse(c.URL); err == nil && c.Kind == "link" {
-		if !strings.HasPrefix(strings.TrimPrefix(u.Fragment, "!"), "/") {
-			u.Fragment = ""
-		}
-		if step.URL = u.String(); e.Rules.Own(u) {
-			step.URL = Relative(u)
-		}
-		step.Key = open(step.URL).Key
-		return step, step.URL, "links " + step.Key, perPattern
-	}
-	if page = e.pattern(page); c.Shared {
-		page = ""
-	} else if !strings.Contains(page, "=") {
-		page, _, _ = strings.Cut(page, "?")
-	}
-	step.Key = digest(c.Kind, page, c.Place, digits.ReplaceAllString(c.Label, ""))
-	if most = perPlace; !strings.Contains(c.Place, "<li") && !strings.Contains(c.Place, "<td") {
-		most *= 3
-	}
-	return step, digest(step.Key, c.Label, fmt.Sprint(c.Names)), digest(page, c.Place), most
-}
-
-// objection says why a control is not used, or returns "".
-func (e *explorer) objection(c browser.Control) string {
-	u, err := url.Parse(c.URL)
-	switch {
-	case c.Kind == "link" && (err != nil || !e.Rules.Own(u)):
-		return "it leaves the app's origin"
-	case c.Download:
-		return "it downloads a file"
-	case browser.Destructive(c.Label) || c.Kind != "link" && slices.ContainsFunc(c.Names, browser.Destructive):
-		return "it looks destructive"
-	case c.Kind == "link":
-		return e.Rules.Objection("GET", u, "Document")
-	}
-	return ""
 }
 
 // addFinding adds a finding, or counts it again.
 func (e *explorer) addFinding(f Finding, state *State) {
-	if i := slices.IndexFunc(e.Findings, func(known Finding) bool { return known.Fingerprint == f.Fingerprint }); i >= 0 {
+	if i := slices.IndexFunc(e.Findings, func(known Finding) bool { return known.Is(f) || isSameSave(known, f) }); i >= 0 {
 		e.Findings[i].Occurrences++
 		return
 	}
@@ -300,27 +371,28 @@ func (e *explorer) addFinding(f Finding, state *State) {
 	}
 }
 
-// confirm keeps the findings that show again when their trails are replayed, the worst first.
-func (e *explorer) confirm() error {
-	found := e.Findings
-	e.Findings = []Finding{}
-	for _, f := range found {
-		e.Notify("Replaying: " + f.Message)
-		again, err := e.Replay(f)
-		if err == nil && !again.Has(f) {
-			again, err = e.Replay(f)
-		}
-		switch {
-		case err != nil:
-			return err
-		case again.Has(f):
-			f.Screenshot = e.screenshot(f.ID, *cmp.Or(f.Selector, new("")))
-			e.Findings = append(e.Findings, f)
-		default:
-			e.Unconfirmed = append(e.Unconfirmed, f.Message)
+// isSameSave reports whether two findings are one form's failure for two records.
+func isSameSave(a, b Finding) bool {
+	if a.NetworkURL == nil || b.NetworkURL == nil || len(a.Trail) == 0 || len(b.Trail) == 0 || a.Status != b.Status {
+		return false
+	}
+	x, y := a.Trail[len(a.Trail)-1], b.Trail[len(b.Trail)-1]
+	one, other := strings.Split(Route(*a.NetworkURL), "/"), strings.Split(Route(*b.NetworkURL), "/")
+	if !x.Writes || !y.Writes || cmp.Or(x.Label, x.Selector) != cmp.Or(y.Label, y.Selector) || len(one) != len(other) {
+		return false
+	}
+	// With the same button and fields, they may differ in one part below the first: the name of the record.
+	differ := 0
+	for i := range one {
+		if one[i] != other[i] {
+			if differ++; i < 2 || differ > 1 || x.Selector != y.Selector || !sameFields(x, y) {
+				return false
+			}
 		}
 	}
-	rank := func(f Finding) int { return slices.Index([]string{Blocker, Major, Minor}, f.Severity) }
-	slices.SortStableFunc(e.Findings, func(a, b Finding) int { return rank(a) - rank(b) })
-	return nil
+	return true
+}
+
+func sameFields(a, b Step) bool {
+	return slices.EqualFunc(a.Fields, b.Fields, func(x, y Field) bool { return x.Selector == y.Selector })
 }

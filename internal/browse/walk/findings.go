@@ -21,29 +21,21 @@ var (
 )
 
 // findings returns one finding for each cause of what a trail's last step has shown.
-func (s *Session) findings(trail []Step, names []string, seen observation) (list []Finding) {
+func (d *driver) findings(trail []Step, names []string, seen observation) (list []Finding) {
 	last := trail[len(trail)-1]
-	for _, x := range causes(seen) {
-		f := s.findingOf(x)
-		if f.Selector == nil && (!seen.Loaded || x.Main) {
+	for i, x := range slices.Concat(seen.Typing, causes(seen)) {
+		f := d.findingOf(x, seen.Fields)
+		if f.Selector == nil && (!seen.Loaded || x.Main || i < len(seen.Typing)) {
 			f.Selector = optional(last.Selector)
 		}
-		if !slices.ContainsFunc(list, func(other Finding) bool { return other.Fingerprint == f.Fingerprint }) {
+		if !slices.ContainsFunc(list, f.Is) {
 			list = append(list, f)
 		}
 	}
-	if seen.Dead && seen.before == (missingResources{}) {
-		name := last.Label
-		if strings.HasPrefix(last.Selector, "#") || name == "" {
-			name = last.Selector
-		}
-		list = append(list, Finding{
-			Severity: Major, Category: DeadButton,
-			Message: fmt.Sprintf("The button %q (%s) does nothing.", last.Label, last.Selector), Selector: &last.Selector,
-			Fingerprint: digest(DeadButton, diag.Valueless(name)), Names: slices.Concat(names, seen.Strays),
-		})
+	if !slices.ContainsFunc(list, func(f Finding) bool { return f.Severity == Major }) {
+		list = append(list, silentFaults(last, names, seen)...)
 	}
-	if len(trail) == 1 && last.Key == s.front && (seen.failed || seen.page.Blank) &&
+	if len(trail) == 1 && last.Key == d.front && (seen.failed || seen.page.Blank) &&
 		(!seen.lacking.blocked || len(list) > 0 && seen.failed) {
 		if !slices.ContainsFunc(list, func(f Finding) bool { return f.Severity == Major }) {
 			list = append(list, Finding{
@@ -55,8 +47,8 @@ func (s *Session) findings(trail []Step, names []string, seen observation) (list
 	}
 	for i := range list {
 		list[i].Start, list[i].Trail, list[i].URL = trail[0].URL, slices.Clone(trail[1:]), seen.page.URL
-		if !strings.HasPrefix(seen.page.URL, "http") {
-			list[i].URL = s.absolute(trail[0].URL)
+		if list[i].Isolated = d.Rules.Disposable; !strings.HasPrefix(seen.page.URL, "http") {
+			list[i].URL = d.absolute(trail[0].URL)
 		}
 	}
 	return list
@@ -69,13 +61,18 @@ func causes(seen observation) (list []browser.Symptom) {
 	}
 	thrown := slices.ContainsFunc(seen.Symptoms, func(x browser.Symptom) bool { return x.Uncaught })
 	// What was blocked by this very step has only been kept waiting, unless it was a script.
-	lacking := seen.before.blocked || seen.lacking.script || seen.lacking.blocked && (seen.Loaded || len(seen.withheld) > len(seen.Blocked))
+	lacking := seen.before.blocked || seen.lacking.script ||
+		seen.lacking.blocked && (seen.Loaded || seen.refused || len(seen.withheld) > len(seen.Blocked))
+	// A page may say that a save has failed before the browser does.
+	unsaved := slices.ContainsFunc(seen.Symptoms, func(x browser.Symptom) bool { return x.URL != "" && x.Method != "GET" })
 	unanswered := false
 	for _, x := range seen.Symptoms {
 		switch {
+		// it asks for what was not saved
+		case x.URL != "" && unsaved && x.Method == "GET" && (x.Kind == "XHR" || x.Kind == "Fetch") && unanswered:
 		case x.URL != "":
 			list, unanswered = append(list, x), unanswered || x.Kind == "XHR" || x.Kind == "Fetch" || x.Kind == "Script"
-		case unanswered, !x.Uncaught && (thrown || lacking):
+		case unanswered, !x.Uncaught && (thrown || lacking || unsaved):
 		case lacking && (seen.lacking.blocked || consequence.MatchString(x.Message)):
 		case seen.lacking.blocked && consequence.FindStringSubmatch(x.Message) != nil && consequence.FindStringSubmatch(x.Message)[1] == "":
 		case seen.before.crashed && strings.Contains(x.Message, "before initialization"):
@@ -86,8 +83,8 @@ func causes(seen observation) (list []browser.Symptom) {
 	return list
 }
 
-func (s *Session) findingOf(x browser.Symptom) Finding {
-	stack := s.mapStack(x.Stack)
+func (d *driver) findingOf(x browser.Symptom, typed []browser.Field) Finding {
+	stack := d.mapStack(x.Stack)
 	f := Finding{
 		Severity: Major, Category: ConsoleError, Message: x.Message, Selector: optional(x.Selector),
 		Stack: optional(stack.text), Frames: stack.frames, Status: x.Status,
@@ -98,14 +95,19 @@ func (s *Session) findingOf(x browser.Symptom) Finding {
 			f.Severity = Minor
 		}
 		message := address.ReplaceAllStringFunc(x.Message, resource)
+		for _, field := range typed {
+			if field.Mark != "" {
+				message = strings.ReplaceAll(message, field.Value, "test")
+			}
+		}
 		f.Fingerprint = digest(ConsoleError, diag.Valueless(minified.ReplaceAllString(message, "${1}_$2")), stack.origin)
 		return f
 	}
 	name, where := x.URL, u.Host
-	if s.Rules.Own(u) {
+	if d.Rules.Own(u) {
 		name = Relative(u)
 	}
-	if s.Rules.Local(u) {
+	if d.Rules.Local(u) {
 		where = ""
 	}
 	switch f.NetworkURL = &x.URL; {

@@ -72,6 +72,31 @@ func Relative(u *url.URL) string {
 	return (&url.URL{Path: cmp.Or(u.Path, "/"), RawPath: u.RawPath, RawQuery: u.RawQuery, Fragment: u.Fragment}).String()
 }
 
-func open(address string) Step {
-	return Step{Action: "goto", URL: address, Key: digest("link", Pattern(address))}
+// pageOf returns the pattern of an address without the parts of its query that choose no page.
+func pageOf(pattern string) string {
+	if !strings.Contains(pattern, "=") {
+		pattern, _, _ = strings.Cut(pattern, "?")
+	}
+	return pattern
+}
+
+// relative is Relative for an address that is text.
+func relative(address string) string {
+	if u, err := url.Parse(address); err == nil {
+		return Relative(u)
+	}
+	return address
+}
+
+// Route returns the path of an address, or that after its # if it has one there.
+func Route(address string) string {
+	u, err := url.Parse(address)
+	if err != nil {
+		return address
+	}
+	if inner := strings.TrimPrefix(u.Fragment, "!"); strings.HasPrefix(inner, "/") {
+		route, _, _ := strings.Cut(inner, "?")
+		return route
+	}
+	return cmp.Or(u.Path, "/")
 }

@@ -27,12 +27,12 @@ type script struct {
 
 var mapComment = regexp.MustCompile(`//[#@] sourceMappingURL=(\S+)\s*$`)
 
-func (s *Session) script(address string) *script {
-	if known := s.scripts[address]; known != nil {
+func (d *driver) script(address string) *script {
+	if known := d.scripts[address]; known != nil {
 		return known
 	}
-	file := &script{text: s.tab.Get(address)}
-	s.scripts[address] = file
+	file := &script{text: d.tab.Get(d.Rules.Account.Show(address))}
+	d.scripts[address] = file
 	at := max(bytes.LastIndex(file.text, []byte("sourceMappingURL="))-4, 0)
 	m := mapComment.FindSubmatch(file.text[at:])
 	base, err := url.Parse(address)
@@ -43,7 +43,7 @@ func (s *Session) script(address string) *script {
 	if _, inline, ok := bytes.Cut(m[1], []byte(";base64,")); ok {
 		text, _ = base64.StdEncoding.AppendDecode(nil, inline) // what is not a map does not parse
 	} else if base, err = base.Parse(string(m[1])); err == nil {
-		text = s.tab.Get(base.String())
+		text = d.tab.Get(base.String())
 	} else {
 		return file
 	}
@@ -59,9 +59,11 @@ type stack struct {
 	origin string
 }
 
-func (s *Session) mapStack(frames []browser.Frame) (mapped stack) {
+func (d *driver) mapStack(frames []browser.Frame) (mapped stack) {
+	d.reading.Lock()
+	defer d.reading.Unlock()
 	for _, f := range frames {
-		file := s.script(f.URL)
+		file := d.script(f.URL)
 		name, line, column, text := f.URL, f.Line, f.Column, file.text
 		if file.maps != nil {
 			if original, _, l, c, ok := file.maps.Source(line, column-1); ok && original != "" {
@@ -82,7 +84,7 @@ func (s *Session) mapStack(frames []browser.Frame) (mapped stack) {
 				mapped.origin = unhashed(name)
 			}
 		}
-		if own, at := s.locate(name, line, code); own != "" && !foreign {
+		if own, at := d.locate(name, line, code); own != "" && !foreign {
 			name, line = own, at
 			mapped.frames = append(mapped.frames, Frame{File: own, Line: at, Column: column, Function: f.Function})
 		}

@@ -26,8 +26,20 @@ const (
 	BrokenAsset   = "broken_asset"
 )
 
+// The kinds of finding that their category does not tell apart.
+const (
+	NotFound = "not_found"
+	BadValue = "bad_value"
+	Covered  = "covered"
+	LostSave = "lost_save"
+)
+
 // A Walk is what one visit to an app has found.
 type Walk struct {
+	// Verdict is Sound, Partial or Broken, and Gaps says what kept the walk from seeing all. An old walk has neither.
+	Verdict string `json:"verdict,omitempty"`
+	Gaps    []Gap  `json:"gaps,omitempty"`
+
 	ID      string    `json:"walk_id"`
 	App     string    `json:"app_name"`
 	URL     string    `json:"url"`
@@ -44,6 +56,8 @@ type Walk struct {
 	Map         []State  `json:"map"`
 	// Tried holds the keys of the steps that were taken.
 	Tried []string `json:"tried"`
+	// Troubles holds, by those keys, what was wrong with a step or its page: fingerprints, and what darn held back.
+	Troubles map[string][]string `json:"troubles,omitempty"`
 	// Report is the path of the page that shows all this.
 	Report string `json:"report,omitempty"`
 }
@@ -57,30 +71,6 @@ type State struct {
 	// Via is the step that first led here.
 	Via        Step   `json:"via"`
 	Screenshot string `json:"screenshot,omitempty"`
-}
-
-// A Step is one thing that a person does.
-type Step struct {
-	// Action is "goto", "link", "click", "type" or "choose".
-	Action   string `json:"action"`
-	Selector string `json:"selector,omitempty"`
-	Label    string `json:"label,omitempty"`
-	// URL is where it goes, without the origin.
-	URL string `json:"url,omitempty"`
-	// Key is the same for the like step of another walk.
-	Key string `json:"key"`
-}
-
-func (s Step) String() string {
-	switch {
-	case s.Action == "goto":
-		return "open " + s.URL
-	case s.Label == "":
-		return s.Action + " " + s.Selector
-	}
-	return fmt.Sprintf("%s %q", map[string]string{
-		"link": "follow", "click": "click", "type": "type into", "choose": "choose in",
-	}[s.Action], s.Label)
 }
 
 // An Omission is a control or a request, and why it was left out.
@@ -97,9 +87,12 @@ type Finding struct {
 	ID string `json:"finding_id"`
 	// Fingerprint is the same in each walk that finds this cause.
 	Fingerprint string `json:"fingerprint"`
-	Severity    string `json:"severity"`
-	Category    string `json:"category"`
-	Message     string `json:"message"`
+	// Formerly is the fingerprint that it has in the walks of earlier releases, if that is another.
+	Formerly string `json:"former_fingerprint,omitempty"`
+	Severity string `json:"severity"`
+	Category string `json:"category"`
+	Kind     string `json:"kind,omitempty"`
+	Message  string `json:"message"`
 	// URL is that of the page.
 	URL        string  `json:"url"`
 	Selector   *string `json:"selector"`
@@ -119,6 +112,20 @@ type Finding struct {
 	// Status is that of the request. Names holds the element's id, classes and data, and what its handler has made up.
 	Status int      `json:"status,omitempty"`
 	Names  []string `json:"names,omitempty"`
+	// Text is what the page shows and should not, or has lost.
+	Text string `json:"text,omitempty"`
+	// Beside holds the troubles that were on its trail, and did not hide it.
+	Beside []string `json:"beside,omitempty"`
+	// Isolated is true if the app was, so that darn could write to it.
+	Isolated bool `json:"isolated,omitempty"`
+	// Test is the path of a test for Playwright that fails while it is there.
+	Test string `json:"test,omitempty"`
+}
+
+// Is reports whether two findings have one cause.
+func (f Finding) Is(other Finding) bool {
+	return f.Fingerprint == other.Fingerprint || f.Formerly != "" && f.Formerly == other.Fingerprint ||
+		other.Formerly != "" && other.Formerly == f.Fingerprint
 }
 
 // Steps returns all the steps that lead to a finding.
@@ -153,6 +160,7 @@ type Frame struct {
 // Empty returns a walk that has got nowhere, for these reasons.
 func Empty(findings ...Finding) *Walk {
 	return &Walk{
+		Verdict: Broken,
 		Started: time.Now().UTC().Truncate(time.Second), Findings: append([]Finding{}, findings...),
 		Skipped: []Omission{}, Unvisited: []Omission{}, Unconfirmed: []string{}, Map: []State{}, Tried: []string{},
 	}

@@ -2,6 +2,7 @@ package webapp
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -25,7 +26,11 @@ type Check struct {
 // Check returns the check for some findings of a walk. The others may stay.
 func (a App) Check(wanted, left []walk.Finding) *Check {
 	a.Session.Screenshots, a.Session.Notify = "", func(string) {}
-	return &Check{app: a, wanted: slices.Clone(wanted), left: left, walked: map[string]bool{}, shown: map[string][]string{}}
+	// An app is checked as it was walked, or its findings could not be compared.
+	if !slices.ContainsFunc(wanted, func(f walk.Finding) bool { return f.Isolated }) {
+		a.Session.Careful = "it was walked with care"
+	}
+	return &Check{app: a, wanted: walk.InReplayOrder(wanted), left: left, walked: map[string]bool{}, shown: map[string][]string{}}
 }
 
 func (c *Check) String() string { return "a walk of the app" }
@@ -49,7 +54,8 @@ func (c *Check) Cured(project *source.Project, findings []walk.Finding) []walk.F
 func (c *Check) Run(ctx context.Context, project *source.Project) (*diag.Report, error) {
 	r, began := &diag.Report{}, time.Now()
 	c.shown[project.Key()] = nil
-	err := c.app.visit(ctx, project, func(v visit) error {
+	err := c.app.visit(ctx, project, func(v *visit) error {
+		r = &diag.Report{}
 		if v.down() {
 			log := v.server.Printed()
 			r = c.app.Start.Read(project, log, func(string) [][]byte { return nil }, failed)
@@ -68,18 +74,20 @@ func (c *Check) Run(ctx context.Context, project *source.Project) (*diag.Report,
 		c.wanted, c.walked[project.Key()] = append(c.wanted, fresh...), len(fresh) == 0
 		return c.replay(v, fresh, r)
 	})
-	if r.Passed, r.Duration = len(r.Diagnostics) == 0, time.Since(began); r.Passed {
+	switch r.Passed, r.Duration = len(r.Diagnostics) == 0, time.Since(began); {
+	case r.Passed && len(c.left) > 0:
+		r.Output = fmt.Sprintf("The findings that the patch is for are gone, and a new walk shows nothing new. Left as they were: %d.\n",
+			len(c.left))
+	case r.Passed:
 		r.Output = "Each finding is gone, and a new walk shows nothing new.\n"
 	}
 	return r, err
 }
 
-func has(list []walk.Finding, f walk.Finding) bool {
-	return slices.ContainsFunc(list, func(other walk.Finding) bool { return other.Fingerprint == f.Fingerprint })
-}
+func has(list []walk.Finding, f walk.Finding) bool { return slices.ContainsFunc(list, f.Is) }
 
 // replay adds to a report what the trails of some findings show.
-func (c *Check) replay(v visit, findings []walk.Finding, r *diag.Report) error {
+func (c *Check) replay(v *visit, findings []walk.Finding, r *diag.Report) error {
 	var told []walk.Finding
 	for _, f := range findings {
 		v.server.Printed()
@@ -91,7 +99,7 @@ func (c *Check) replay(v visit, findings []walk.Finding, r *diag.Report) error {
 			continue // it has started. The walk tells the rest
 		}
 		now := slices.DeleteFunc(again.Findings, func(other walk.Finding) bool {
-			return has(c.left, other) || has(c.wanted, other) && other.Fingerprint != f.Fingerprint
+			return has(c.left, other) || has(c.wanted, other) && !other.Is(f)
 		})
 		if again.Broken != "" && len(now) == 0 {
 			now = []walk.Finding{f}

@@ -28,6 +28,14 @@ func (c *Check) diagnose(project *source.Project, f walk.Finding, log []string) 
 		for _, at := range f.Frames {
 			log = append(log, fmt.Sprintf("    at call (%s:%d:%d)", filepath.Join(project.Root(), at.File), at.Line, at.Column))
 		}
+	case f.Kind == walk.NotFound:
+		// A router may keep the address after the #.
+		route := walk.Route(f.URL)
+		d.Kind, d.Name, clues, log = diag.Wiring, route, []string{route}, nil
+	case f.Kind != "":
+		if log = nil; len(f.Trail) > 0 {
+			clues = []string{f.Trail[len(f.Trail)-1].Label}
+		}
 	case f.Category == walk.DeadButton:
 		d.Kind, d.Hints, log = diag.Wiring, f.Names, nil
 		if clues = slices.Clone(f.Names); len(f.Trail) > 0 {

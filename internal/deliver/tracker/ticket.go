@@ -3,6 +3,7 @@
 package tracker
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -26,6 +27,8 @@ type Ticket struct {
 	// URL is where it is filed. Filed is true if this call did that.
 	URL   string `json:"url,omitempty"`
 	Filed bool   `json:"filed"`
+	// FormerKey is the key under which an earlier release would have filed it.
+	FormerKey string `json:"-"`
 }
 
 // A Tracker is one project of a service.
@@ -39,8 +42,11 @@ type Tracker interface {
 
 // For returns the ticket of a finding.
 func For(app string, f walk.Finding) Ticket {
+	keyOf := func(fingerprint string) string {
+		return fmt.Sprintf("darn-%.8x", sha256.Sum256([]byte(app+" "+fingerprint)))
+	}
 	return Ticket{
-		Key: fmt.Sprintf("darn-%.8x", sha256.Sum256([]byte(app+" "+f.Fingerprint))), Finding: f.ID,
+		Key: keyOf(f.Fingerprint), FormerKey: keyOf(cmp.Or(f.Formerly, f.Fingerprint)), Finding: f.ID,
 		Title: Title(app + ": " + f.Message), Evidence: markdown.Clip(f.Describe(), maxEvidence),
 	}
 }

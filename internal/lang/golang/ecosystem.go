@@ -25,6 +25,7 @@ var ecosystemPart = lang.Ecosystem{
 		Harmless: `GO[A-Z0-9]+|CGO_\w*`,
 		Env:      viewEnv,
 	},
+	Web:   webApp,
 	Usual: lang.ByManifest(lang.Usual{File: "go.mod", Command: "go test ./...", Rank: lang.BuildSystem}),
 }
 

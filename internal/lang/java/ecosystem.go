@@ -26,6 +26,7 @@ var ecosystemPart = lang.Ecosystem{
 		Env:       viewEnv,
 		Links:     gradleLinks,
 	},
+	Web: webApp,
 	Usual: lang.ByManifest(
 		lang.Usual{File: "mvnw", Command: "./mvnw test", Rank: lang.BuildSystem},
 		lang.Usual{File: "pom.xml", Command: "mvn test", Rank: lang.BuildSystem},

@@ -21,6 +21,7 @@ var ecosystemPart = lang.Ecosystem{
 		Harmless:  `VIRTUAL_ENV|(PYTHON|PYTEST_|PYENV_|PIP_|UV_)\w*`,
 		Env:       viewEnv,
 	},
+	Web: webApp,
 	Usual: lang.ByManifest(
 		lang.Usual{File: "uv.lock", Command: "uv run pytest", Rank: lang.Convention},
 		lang.Usual{File: "pyproject.toml", Command: "python3 -m pytest", Rank: lang.Convention},

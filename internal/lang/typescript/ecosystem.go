@@ -24,16 +24,23 @@ var ecosystemPart = lang.Ecosystem{
 		Harmless:  `(NODE|NVM|NPM_CONFIG|PNPM|YARN)_\w*`,
 		Env:       viewEnv,
 	},
+	Web:   webApp,
 	Usual: usualCommands,
 }
 
-func usualCommands(project *source.Project, dir string) []lang.Usual {
-	scripts, manager := script.OfPackage(project, dir), "npm"
+// scriptRunner returns the program that runs the scripts of the package in a folder.
+func scriptRunner(project *source.Project, dir string) string {
+	manager := "npm"
 	for lock, tool := range map[string]string{"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn"} {
 		if project.Above(path.Join(dir, "package.json"), lock) != "" {
 			manager = tool
 		}
 	}
+	return manager
+}
+
+func usualCommands(project *source.Project, dir string) []lang.Usual {
+	scripts, manager := script.OfPackage(project, dir), scriptRunner(project, dir)
 	if test := scripts["test"]; test != "" && !strings.Contains(test, "no test specified") {
 		return []lang.Usual{{Command: manager + " test", Rank: lang.OwnScript}}
 	}

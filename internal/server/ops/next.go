@@ -56,7 +56,9 @@ func afterReviews(l reviewList) string {
 }
 
 func afterWalk(w *app.Walk) string {
-	if len(w.Findings) == 0 {
+	if len(w.Findings) == 0 && len(w.Gaps) > 0 {
+		return "Nothing was found, but the walk has not seen the whole app. Tell the user its gaps."
+	} else if len(w.Findings) == 0 {
 		return "Nothing was found, so no call is needed."
 	}
 	return fmt.Sprintf("Call propose_fix with a finding_id, or run_fix_cycle with walk_id %q.", w.ID)

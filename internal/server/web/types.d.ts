@@ -55,14 +55,15 @@ interface Task extends Placed {
   error?: { message: string; hint: string };
 }
 
-interface WalkEntry { walk_id: string; app_name: string; url: string; started: string; states: number; findings: Record<string, number> }
-interface Step { action: string; selector?: string; label?: string; url?: string }
+interface WalkEntry { walk_id: string; app_name: string; url: string; started: string; states: number; verdict?: string; findings: Record<string, number> }
+interface Field { action: string; selector: string; label?: string; value: string }
+interface Step { action: string; selector?: string; label?: string; page?: string; url?: string; hover?: string; fields?: Field[]; press?: string }
 interface Omission { selector: string; reason: string; label?: string; url?: string }
 interface State { state_id: string; parent_state_id: string | null; pattern: string; title: string; via: Step; screenshot?: string }
 
 interface Walk {
   walk_id: string; app_name: string; url: string; started: string; duration: number; states: number;
-  findings: Finding[]; map: State[]; skipped: Omission[]; unvisited: Omission[]; unconfirmed: string[] | null;
+  verdict?: string; gaps?: { message: string }[]; findings: Finding[]; map: State[]; skipped: Omission[]; unvisited: Omission[]; unconfirmed: string[] | null;
 }
 
 interface Finding {

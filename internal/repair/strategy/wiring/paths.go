@@ -66,6 +66,24 @@ func (s *site) leadsTo(e patch.Edit, address string) bool {
 	return strings.Contains(address+"/", strings.TrimLeft(before, "./")+"/")
 }
 
+// addresses returns those at which production may serve a file. A development server may have more.
+func (s *site) addresses(file string) (list []string) {
+	for dir := path.Dir(file); ; dir = path.Dir(dir) {
+		app := s.packs.WebApp(s.Project, dir)
+		if rest, ok := strings.CutPrefix(file, path.Join(dir, app.Static)+"/"); ok && app.Static != "" {
+			return []string{"/" + rest}
+		} else if app.Bundled {
+			return nil
+		} else if dir == "." {
+			break
+		}
+	}
+	for rest, ok := file, true; ok; _, rest, ok = strings.Cut(rest, "/") {
+		list = append(list, "/"+rest)
+	}
+	return list
+}
+
 // moved points an address at the one file of its name, wherever the server's root may be.
 func (s *site) moved(wanted string) (candidates []strategy.Candidate) {
 	files := slices.DeleteFunc(slices.Clone(s.Files()), func(file string) bool { return path.Base(file) != path.Base(wanted) })
@@ -82,9 +100,9 @@ func (s *site) moved(wanted string) (candidates []strategy.Candidate) {
 	if !isImage(wanted) {
 		e = evidence.Against(evidence.RealWords, "%s is a proper path, so it may be missing, and %s another file.", wanted, files[0])
 	}
-	for rest, ok := files[0], true; ok; _, rest, ok = strings.Cut(rest, "/") {
-		if "/"+rest != wanted {
-			c := respell(edits, wanted, spell.Neighbour{Name: "/" + rest, Evidence: e})
+	for _, address := range s.addresses(files[0]) {
+		if address != wanted {
+			c := respell(edits, wanted, spell.Neighbour{Name: address, Evidence: e})
 			c.Cost = 3 + float64(len(candidates))
 			candidates = append(candidates, c)
 		}

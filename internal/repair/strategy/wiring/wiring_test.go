@@ -10,6 +10,7 @@ import (
 	"github.com/darn/darn/internal/base/evidence"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/lang"
+	"github.com/darn/darn/internal/lang/all"
 	"github.com/darn/darn/internal/repair/strategy"
 	"github.com/darn/darn/internal/testkit"
 )
@@ -48,5 +49,31 @@ func TestALabelIsNoRivalOfAName(t *testing.T) {
 	got := slices.Collect(From((*source.Project).Read)(t.Context(), p))
 	if len(got) == 0 || got[0].Patch[0].Text != "greet" || got[0].Grade() != evidence.Likely {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestAnAddressIsOneThatProductionServes(t *testing.T) {
+	for _, c := range []struct{ framework, file, want string }{
+		{"vite", "public/images/logo.svg", "/images/logo.svg"},
+		{"@sveltejs/kit", "static/logo.svg", "/logo.svg"},
+		{"vite", "src/assets/logo.svg", ""},
+		{"express", "www/logo.svg", "/www/logo.svg /logo.svg"},
+	} {
+		project := source.Open(testkit.Project(t, map[string]string{
+			"index.html": `<img src="/img/logo.svg">`, c.file: ".",
+			"package.json": fmt.Sprintf(`{"scripts": {"dev": "x"}, "dependencies": {%q: "1"}}`, c.framework),
+		}))
+		p := &strategy.Problem{
+			Site: lang.Site{Project: project}, Packs: all.Packs, Diagnostics: []diag.Diagnostic{{Kind: diag.Wiring, Name: "/img/logo.svg"}},
+		}
+		var got []string
+		for candidate := range From((*source.Project).Read)(t.Context(), p) {
+			for _, e := range candidate.Patch {
+				got = append(got, e.Text)
+			}
+		}
+		if strings.Join(got, " ") != c.want {
+			t.Errorf("%s with %s: got %q", c.file, c.framework, got)
+		}
 	}
 }

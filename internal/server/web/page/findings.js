@@ -11,13 +11,38 @@ import { categories, count, prose, resolutions, say, severities } from "./words.
 import { currentWork, isWalking, showWork, startRun, startWalk } from "./work.js";
 
 /** @type {Record<string, string>} */
-const verbs = { goto: "open", link: "follow", click: "click", type: "type into", choose: "choose in" };
+const verbs = { goto: "open", link: "follow", click: "click", double: "double-click", type: "type into", choose: "choose in" };
 
 /** A trail is not redacted, since it is replayed, so the values of its queries are not shown.
+ * @param {string} address */
+const showAddress = (address) => h("code", {}, address.replace(/=[^&#]+/g, "=…"));
+
+/** @param {{label?: string, selector?: string}} element */
+const named = ({ label, selector }) => (label ? h("q", {}, label) : h("code", {}, selector));
+
+/** @param {Step} step */
+function showAction(step) {
+  if (step.action === "login") return ["log in"];
+  return [verbs[step.action], " ", step.action === "goto" ? showAddress(step.url ?? "") : named(step)];
+}
+
+/** @param {Field} field */
+function showField(field) {
+  if (field.action === "check") return ["tick ", named(field)];
+  if (field.value === "") return ["leave ", named(field), " empty"];
+  return [field.action, " ", h("q", {}, field.value), field.action === "type" ? " into " : " in ", named(field)];
+}
+
+/** All that a person needs to repeat a step.
  * @param {Step} step */
 function showStep(step) {
-  const target = step.action === "goto" ? step.url?.replace(/=[^&#]+/g, "=…") : step.selector;
-  return [verbs[step.action], " ", step.label ? h("q", {}, step.label) : h("code", {}, target)];
+  const parts = [
+    step.page && ["on ", showAddress(step.page)],
+    step.hover && ["point at ", h("code", {}, step.hover)],
+    ...(step.fields ?? []).map(showField),
+    step.press ? [`press ${step.press} in `, named(step)] : (step.action !== "choose" || !step.fields) && showAction(step),
+  ];
+  return [parts.filter(Boolean).map((part, i) => [i > 0 && ", ", part]), step.action === "link" && step.url && [" to ", showAddress(step.url)]];
 }
 
 /** @param {Finding} f */
@@ -100,12 +125,12 @@ const marks = (state, findings) =>
 /** @param {State[]} states @param {FindingDetail[]} findings */
 export function showMap(states, findings) {
   const children = Map.groupBy(states, (state) => state.parent_state_id);
-  /** @param {string | null} parent @returns {Child} */
-  const below = (parent) =>
+  /** @param {string | null} parent @param {number} depth @returns {Child} */
+  const below = (parent, depth) =>
     bullets(children.get(parent)?.map((state) => [
       h("div", { class: "state" }, picture(state.screenshot, `The page ${state.pattern}`),
-        h("div", {}, h("code", {}, state.pattern), " ", state.title, facts(h("span", {}, showStep(state.via)), marks(state, findings)))),
-      below(state.state_id),
+        h("div", {}, h("code", {}, state.pattern), " ", state.title, facts(h("span", {}, showAction(state.via)), depth > 3 && `${depth} steps deep`, marks(state, findings)))),
+      below(state.state_id, depth + 1),
     ]), "map");
-  return below(null);
+  return below(null, 0);
 }

@@ -19,7 +19,7 @@ function nameOf(w) {
 const severitiesOf = (w) => Object.keys(severities).filter((severity) => w.findings[severity]);
 
 /** @param {WalkEntry} w */
-export const walkBadge = (w) => (severitiesOf(w).length > 0 ? badge(severities, severitiesOf(w)[0]) : tag("sound", "good"));
+export const walkBadge = (w) => (severitiesOf(w).length > 0 ? badge(severities, severitiesOf(w)[0]) : w.verdict === "sound" ? tag("sound", "good") : tag(w.verdict ?? "no findings"));
 
 /** @param {WalkEntry} w */
 const walkRow = (w) =>
@@ -63,11 +63,13 @@ export async function walkView(id) {
   const choices = before.map((w) => [w.walk_id, when(w.started).textContent ?? ""]);
   return [
     h("h1", {}, `Walk of ${nameOf(walk)}`),
+    walk.gaps && h("div", { class: "note" }, h("strong", {}, "This walk has not seen the whole app."), bullets(walk.gaps.map((gap) => gap.message))),
     facts(h("code", {}, id), when(walk.started), `${count(walk.states, "state")} in ${lasted(walk.duration)}`, link(path`/page/report.html#${id}`, "Its report")),
     choices.length > 0 && form("Compare", [select("An earlier walk", "baseline", choices)], async ({ baseline }) => {
       location.hash = path`#/walks/${id}/since/${baseline}`;
     }),
-    section("Findings", findings.map((d) => showFinding(d.finding, d)), findings.length === 0 && note("good", "Nothing was found to be broken.")),
+    section("Findings", findings.map((d) => showFinding(d.finding, d)),
+      findings.length === 0 && (walk.verdict === "sound" ? note("good", "Nothing was found to be broken.") : note("", "Nothing was found to be broken in what it saw."))),
     section("Seen once, and not again when replayed", bullets(walk.unconfirmed?.map(prose))),
     section("States", showMap(walk.map, findings)),
     showOmissions("Skipped, to do no harm", walk.skipped),
