@@ -6,6 +6,8 @@ const kindOf = (el) => {
   // Filling in its form may enable a button.
   if (el.matches(":disabled") && submits(el) && fieldsOf(field).length > 0) return "click";
   if (el.matches(":disabled, [aria-disabled=true], [readonly], [type=file], [type=hidden], [type=color], [inert] *")) return "";
+  // Style sheets disable a link so.
+  if (el.matches("a") && getComputedStyle(el).pointerEvents === "none") return "";
   if (el.matches("a[href], area[href]")) return /^(javascript:|#$|$)/i.test(el.getAttribute("href") ?? "") ? "click" : "link";
   if (el.matches("select")) return "choose";
   // A form's fields are filled in when its button is pressed.

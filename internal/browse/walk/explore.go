@@ -377,7 +377,8 @@ func isSameSave(a, b Finding) bool {
 		return false
 	}
 	x, y := a.Trail[len(a.Trail)-1], b.Trail[len(b.Trail)-1]
-	one, other := strings.Split(Route(*a.NetworkURL), "/"), strings.Split(Route(*b.NetworkURL), "/")
+	parts := func(address string) []string { return strings.Split(strings.TrimSuffix(Route(address), "index"), "/") }
+	one, other := parts(*a.NetworkURL), parts(*b.NetworkURL)
 	if !x.Writes || !y.Writes || cmp.Or(x.Label, x.Selector) != cmp.Or(y.Label, y.Selector) || len(one) != len(other) {
 		return false
 	}
