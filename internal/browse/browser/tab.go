@@ -64,6 +64,9 @@ func (b *Browser) NewTab() (*Tab, error) {
 	return t, errors.Join(
 		chromedp.Listen(t.ctx, t.onEvent), b.call("Browser.setDownloadBehavior", downloads),
 		t.call("CSS.disable", object{}, nil), t.call("DOM.disable", object{}, nil), t.call("Log.disable", object{}, nil),
+		// Windows may differ in size, and a page's controls with them.
+		t.call("Emulation.setDeviceMetricsOverride", object{"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false},
+			nil),
 		t.call("Page.setLifecycleEventsEnabled", object{"enabled": false}, nil),
 		t.call("Target.setDiscoverTargets", object{"discover": false}, nil),
 		t.call("Network.setBypassServiceWorker", object{"bypass": true}, nil),

@@ -28,7 +28,8 @@ func Pattern(address string) string {
 	}
 	segments := strings.Split(u.Path, "/")
 	for i, s := range segments {
-		if identifier.MatchString(s) {
+		// A servlet container puts the session into an address until it has seen its cookie.
+		if segments[i], _, _ = strings.Cut(s, ";jsessionid="); identifier.MatchString(segments[i]) {
 			segments[i] = ":id"
 		}
 	}

@@ -12,6 +12,7 @@ func TestPatterns(t *testing.T) {
 		"/blog/2030-01-15/12-green-tea.html#top":                "/blog/:id/:id",
 		"/?week=3&page=about&q=Green+tea":                       "/?page=about&q",
 		"/app#/users/7":                                         "/app#/users/:id",
+		"/owners/1;jsessionid=0E416A0D":                         "/owners/:id",
 		"/api/v2/faded":                                         "/api/v2/faded",
 	} {
 		if got := Pattern(address); got != want {
