@@ -207,3 +207,14 @@ func TestAFindingIsATestThatPassesOnceItIsMended(t *testing.T) {
 		}
 	}
 }
+
+func TestAGraphQLQueryIsSentAndAMutationIsNot(t *testing.T) {
+	a, posts := apps(t), &atomic.Int32{}
+	t.Parallel()
+	walkOf(t, a, site(t, map[string]string{"index.html": `<h1>Shop</h1><script>
+for (const query of ["{ teas { name } }", "mutation { sell }"]) fetch("/graphql", { method: "POST", body: JSON.stringify({ query }) });
+</script>`, "graphql/index.html": "{}"}, posts), app.WalkOptions{})
+	if posts.Load() != 1 {
+		t.Errorf("%d were sent", posts.Load())
+	}
+}

@@ -1,7 +1,6 @@
 package browser
 
 import (
-	"encoding/base64"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -44,7 +43,7 @@ func (b *Browser) decide(e *fetch.EventRequestPaused) (command string, params ob
 	}
 	var body []byte
 	for _, entry := range e.Request.PostDataEntries {
-		body, _ = base64.StdEncoding.AppendDecode(body, []byte(entry.Bytes)) // what is cut short is no query
+		body = append(body, entry.Bytes...)
 	}
 	rules, t, kind := b.rules.Load(), b.tabOf(string(e.FrameID)), string(e.ResourceType)
 	action, method := t.action.Load(), effectiveMethod(e.Request.Method, u, body)

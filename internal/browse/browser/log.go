@@ -200,9 +200,10 @@ func (t *Tab) onEvent(event any) {
 			l.Symptoms[at].Message = ""
 		}
 	case *runtime.EventConsoleAPICalled:
-		if e.Type == "error" {
+		switch e.Type {
+		case "error":
 			l.add(logged(e))
-		} else if e.Type == "warning" {
+		case "warning":
 			if m := unrouted.FindStringSubmatch(logged(e).Message); m != nil && len(l.Unrouted) < maxSymptoms {
 				l.Unrouted = append(l.Unrouted, m[1])
 			}

@@ -3,6 +3,7 @@ package walk
 import (
 	"cmp"
 	"errors"
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -240,7 +241,7 @@ func (d *driver) ignoreReason(x browser.Symptom, seen *observation, step Step) s
 	if x.URL == "" || err != nil || x.Main && step.Action == "goto" && step.Key == d.front {
 		return ""
 	}
-	sent, saved := x.Method != "GET", d.Rules.Login != nil || len(d.Rules.Headers) > 0
+	sent, saved := x.Method != http.MethodGet, d.Rules.Login != nil || len(d.Rules.Headers) > 0
 	switch {
 	case x.Status == 0 && !d.Rules.Local(u) && strings.HasPrefix(x.Message, "net::"):
 		return "it cannot be reached from here"
@@ -278,7 +279,7 @@ func (s *Session) objection(c browser.Control) string {
 	case destructive(c) && !s.Rules.Disposable:
 		return browser.Harms
 	case c.Kind == "link":
-		return s.Rules.Objection("GET", u, "Document")
+		return s.Rules.Objection(http.MethodGet, u, "Document")
 	}
 	return ""
 }

@@ -2,6 +2,7 @@ package walk
 
 import (
 	"fmt"
+	"net/http"
 	"net/url"
 	"path"
 	"slices"
@@ -64,12 +65,12 @@ func causes(seen observation) (list []browser.Symptom) {
 	lacking := seen.before.blocked || seen.lacking.script ||
 		seen.lacking.blocked && (seen.Loaded || seen.refused || len(seen.withheld) > len(seen.Blocked))
 	// A page may say that a save has failed before the browser does.
-	unsaved := slices.ContainsFunc(seen.Symptoms, func(x browser.Symptom) bool { return x.URL != "" && x.Method != "GET" })
+	unsaved := slices.ContainsFunc(seen.Symptoms, func(x browser.Symptom) bool { return x.URL != "" && x.Method != http.MethodGet })
 	unanswered := false
 	for _, x := range seen.Symptoms {
 		switch {
 		// it asks for what was not saved
-		case x.URL != "" && unsaved && x.Method == "GET" && (x.Kind == "XHR" || x.Kind == "Fetch") && unanswered:
+		case x.URL != "" && unsaved && x.Method == http.MethodGet && (x.Kind == "XHR" || x.Kind == "Fetch") && unanswered:
 		case x.URL != "":
 			list, unanswered = append(list, x), unanswered || x.Kind == "XHR" || x.Kind == "Fetch" || x.Kind == "Script"
 		case unanswered, !x.Uncaught && (thrown || lacking || unsaved):

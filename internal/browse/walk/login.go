@@ -2,6 +2,7 @@ package walk
 
 import (
 	"errors"
+	"net/http"
 	"slices"
 	"sync"
 
@@ -61,7 +62,7 @@ func isMember(steps []Step) bool {
 func letIn(seen observation, form string) bool {
 	asksAgain := seen.page.Login != nil && seen.page.Login.Name == form
 	return !asksAgain && !seen.refused && !slices.ContainsFunc(seen.Symptoms, func(x browser.Symptom) bool {
-		return x.URL != "" && x.Method != "GET"
+		return x.URL != "" && x.Method != http.MethodGet
 	})
 }
 
