@@ -48,7 +48,7 @@ require("node:http").createServer(async (request, response) => {
 `
 
 // walkNotes walks that app with some edits, in a project for which no app is registered.
-func walkNotes(t *testing.T, edits ...string) (*app.Walk, string) {
+func walkNotes(t *testing.T, edits ...string) *app.Walk {
 	t.Helper()
 	a, dir := apps(t), testkit.Project(t, map[string]string{"server.js": strings.NewReplacer(edits...).Replace(notes)})
 	testkit.Need(t, "node")
@@ -57,7 +57,7 @@ func walkNotes(t *testing.T, edits ...string) (*app.Walk, string) {
 	if _, err := os.Stat(filepath.Join(dir, "writes.log")); err == nil {
 		t.Error("what the app wrote has lasted")
 	}
-	return w, dir
+	return w
 }
 
 func causesOf(w *app.Walk) (causes []string) {
@@ -68,14 +68,14 @@ func causesOf(w *app.Walk) (causes []string) {
 }
 
 func TestASoundAppIsWrittenToAndStaysSound(t *testing.T) {
-	w, _ := walkNotes(t)
+	w := walkNotes(t)
 	if len(w.Findings)+len(w.Unconfirmed)+len(w.Skipped) > 0 || slices.Contains(causesOf(w), "writes") {
 		t.Errorf("%s%v %+v %+v", told(w), w.Unconfirmed, w.Skipped, w.Gaps)
 	}
 }
 
 func TestWritesAreTriedAndChecked(t *testing.T) {
-	w, _ := walkNotes(t, `?.join(" ") ?? "Untitled"`, `.join(" ")`, `(motto = form.get("motto"))`, `form.get("motto")`,
+	w := walkNotes(t, `?.join(" ") ?? "Untitled"`, `.join(" ")`, `(motto = form.get("motto"))`, `form.get("motto")`,
 		"notes.filter", "notes.fitler", `"<h1>" + notes.length`, `"<h1>" + note.length`)
 	want := `major http_error after []: GET /stats answers 500.
 major dead_button after [follow "Settings" click "Save"]: What is saved in "Motto" on /settings is gone after a reload.
@@ -91,7 +91,7 @@ major http_error after [follow "Notes" click "Delete"]: POST /delete?id=1 answer
 }
 
 func TestARecordThatIsNeverAddedIsALostSave(t *testing.T) {
-	if w, _ := walkNotes(t, "notes.push(", "[].push("); len(w.Findings) != 1 || w.Findings[0].Kind != "lost_save" {
+	if w := walkNotes(t, "notes.push(", "[].push("); len(w.Findings) != 1 || w.Findings[0].Kind != "lost_save" {
 		t.Error(told(w))
 	}
 }
@@ -105,13 +105,13 @@ func TestAnAppThatNeedsAServiceIsWalkedWithCare(t *testing.T) {
 	call := func(path string) string { return fmt.Sprintf(`await fetch("%s%s")`, service.URL, path) }
 	saving := []string{`(form) => ((motto =`, `async (form) => (` + call("/write") + `, (motto =`}
 	t.Run("to read", func(t *testing.T) {
-		w, _ := walkNotes(t, append(saving, `"GET /settings": () =>`, `"GET /settings": async () => `+call("/read")+` &&`)...)
+		w := walkNotes(t, append(saving, `"GET /settings": () =>`, `"GET /settings": async () => `+call("/read")+` &&`)...)
 		if len(w.Findings) > 0 || reads.Load() == 0 || writes.Load() > 0 || !strings.Contains(fmt.Sprint(w.Gaps), "a service outside, at port") {
 			t.Errorf("%d reads, %d writes: %s%+v", reads.Load(), writes.Load(), told(w), w.Gaps)
 		}
 	})
 	t.Run("to write", func(t *testing.T) {
-		w, _ := walkNotes(t, saving...)
+		w := walkNotes(t, saving...)
 		if len(w.Findings) > 0 || writes.Load() > 0 || w.Verdict != "partial" || !slices.Contains(causesOf(w), "service") {
 			t.Errorf("%d writes: %s%+v", writes.Load(), told(w), w.Gaps)
 		}
