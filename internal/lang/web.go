@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/darn/darn/internal/base/regexp"
-
 	"github.com/darn/darn/internal/base/source"
 )
 

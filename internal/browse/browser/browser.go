@@ -19,8 +19,9 @@ var ErrMissing = errors.New("no Chromium was found")
 
 // Find returns the path of the program that is named, or else of a Chromium on PATH.
 func Find(named string) (string, error) {
+	// On Ubuntu 24.04, only Chrome has the AppArmor profile that its own sandbox needs.
 	names := []string{
-		"chromium", "chromium-browser", "google-chrome", "google-chrome-stable",
+		"google-chrome", "google-chrome-stable", "chromium", "chromium-browser",
 		"/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
 	}
 	if named != "" {

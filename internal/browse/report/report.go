@@ -5,6 +5,7 @@ import (
 	"bytes"
 	_ "embed"
 	"encoding/base64"
+	"fmt"
 	"html/template"
 	"os"
 	"path/filepath"
@@ -20,7 +21,13 @@ var page = template.Must(template.New("report").Funcs(template.FuncMap{
 	"picture": inline("image/jpeg"), "script": inline("text/plain"), "base": filepath.Base, "seconds": func(ms int64) float64 {
 		return float64(ms) / 1000
 	},
+	"said": func(category any) string { return categories[fmt.Sprint(category)] },
 }).Parse(source))
+
+var categories = map[string]string{
+	"dead_button": "Dead button", "console_error": "Script error", "http_error": "Error from the server",
+	"request_failed": "Request with no answer", "broken_asset": "File that cannot be used",
+}
 
 // inline returns a function that makes an address of a file's content, or "" if the file is gone.
 func inline(mediaType string) func(file string) template.URL {

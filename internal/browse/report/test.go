@@ -9,7 +9,6 @@ import (
 	"text/template"
 
 	"github.com/darn/darn/internal/base/regexp"
-
 	"github.com/darn/darn/internal/browse/browser"
 	"github.com/darn/darn/internal/browse/walk"
 )

@@ -4,9 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/darn/darn/internal/base/regexp"
-
 	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/regexp"
 )
 
 // A Diff sorts the findings of two walks.

@@ -8,9 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/darn/darn/internal/base/regexp"
-
 	"github.com/darn/darn/internal/base/redact"
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/browse/browser"
 )
 

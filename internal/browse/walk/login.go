@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"github.com/darn/darn/internal/base/regexp"
-
 	"github.com/darn/darn/internal/browse/browser"
 )
 

@@ -5,9 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/darn/darn/internal/base/regexp"
-
 	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/browse/browser"
 )
 

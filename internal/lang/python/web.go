@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/darn/darn/internal/base/regexp"
-
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/lang"
 )

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/darn/darn/internal/base/regexp"
-
 	"github.com/darn/darn/internal/base/script"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/lang"

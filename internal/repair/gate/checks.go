@@ -141,7 +141,8 @@ func isLooser(p pair, old, now *tree.Node) bool {
 }
 
 var anyValue = regexp.MustCompile(`is not None|(?i)not_?(null|none|nil|empty)|[!=]==? *(null|nil|NULL|None|undefined|""|0)|Defined|` +
-	`Truthy|isinstance|typeof|instanceof|InstanceOf|(>=?|<=?) *-?[01]\b|GreaterThan\w*\(0|is_(ok|some|empty)\(|\.ok\(|^[\w.]+(\([^=<>]*\))?$`)
+	`Truthy|isinstance|typeof|instanceof|InstanceOf|(>=?|<=?) *-?[01]\b|GreaterThan\w*\(0|` +
+	`is_(ok|some|empty)\(|\.ok\(|^[\w.]+(\([^=<>]*\))?$`)
 
 // isEmptyValue reports whether code spells nothing, zero or a truth value.
 func isEmptyValue(text string) bool {

@@ -87,7 +87,7 @@ const (
 	// A test both passed and failed on the same code.
 	codeFlaky refusal = "flaky"
 	// With `--min-strength`: the tests catch too few of [the faults planted in the change](strength.md).
-	CodeWeakTests refusal = "weak_tests"
+	CodeWeakTests refusal = "weak_tests" //nolint:revive // its comment is a row of the manual
 	// The proof did not end within `--budget`.
 	codeBudget refusal = "budget"
 	// Only a note: a test expects a new value, and fails on the old source.
