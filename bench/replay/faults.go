@@ -87,6 +87,14 @@ func (c clone) spots() (spots []spot) {
 	return spots
 }
 
+// commitAlone commits a file with no parent, so that nothing in git points at its fault.
+func (c clone) commitAlone(file string) {
+	c.git("add", file)
+	tree := lines(c.git("write-tree"))[0]
+	orphan := c.git("-c", "user.name=darn", "-c", "user.email=darn@example.com", "commit-tree", "-m", "start", tree)
+	c.checkOut(lines(orphan)[0])
+}
+
 // replayFault reports whether the fault is a case.
 func (c clone) replayFault(head, kind string, s spot, wrong, command string) bool {
 	c.checkOut(head)
@@ -95,11 +103,7 @@ func (c clone) replayFault(head, kind string, s spot, wrong, command string) boo
 	if c.write(map[string][]byte{s.file: broken}); c.passes(command) {
 		return false
 	}
-	// A commit with no parent, so that nothing in git points at the fault.
-	c.git("add", s.file)
-	tree := lines(c.git("write-tree"))[0]
-	orphan := c.git("-c", "user.name=darn", "-c", "user.email=darn@example.com", "commit-tree", "-m", "start", tree)
-	c.checkOut(lines(orphan)[0])
+	c.commitAlone(s.file)
 
 	out, _ := c.fix(command)
 	var result app.Result

@@ -1,6 +1,8 @@
 // Replay measures darn against a real project and its history. It overwrites the work tree of the clone that it is given.
 //
 //	replay faults CLONE COUNT COMMAND      lost marks, misspelled names and wrong operators; COUNT of each
+//	replay wrong CLONE COUNT COMMAND       one-line wrong answers, put in at random
+//	replay unfixed CLONE COUNT COMMAND     real one-line fixes, taken back
 //	replay changes CLONE COUNT COMMAND     half-done renames, moves and signatures
 //	replay strength CLONE BASE COMMAND [cargo-mutants|stryker]   darn verify --strength on the changes since BASE, and a rival
 //	replay speed CLONE COUNT COMMAND [NAME BREAK CURE]...   times in plain runs; BREAK and CURE are shell lines
@@ -30,9 +32,9 @@ import (
 	"github.com/darn/darn/internal/base/source"
 )
 
-const usage = "usage: replay faults|changes|mine-red CLONE COUNT COMMAND | replay conflicts CLONE COUNT | replay red CLONE COMMAND [FIX]" +
-	" | replay mine-upgrades CLONE COUNT SETUP COMMAND | replay upgrades CLONE SETUP COMMAND | replay strength CLONE BASE COMMAND [RIVAL]" +
-	" | replay speed CLONE COUNT COMMAND [NAME BREAK CURE]..."
+const usage = "usage: replay faults|wrong|unfixed|changes|mine-red CLONE COUNT COMMAND | replay conflicts CLONE COUNT" +
+	" | replay red CLONE COMMAND [FIX] | replay mine-upgrades CLONE COUNT SETUP COMMAND | replay upgrades CLONE SETUP COMMAND" +
+	" | replay strength CLONE BASE COMMAND [RIVAL] | replay speed CLONE COUNT COMMAND [NAME BREAK CURE]..."
 
 func main() {
 	if len(os.Args) < 4 {
@@ -51,6 +53,10 @@ func main() {
 		c.replayStrength(args[0], args[1], args[2])
 	case mode == "speed" && len(args)%3 == 2:
 		c.replaySpeed(number(args[0]), args[1], args[2:])
+	case mode == "wrong" && len(args) == 2:
+		c.replayWrong(number(args[0]), args[1], atRandom)
+	case mode == "unfixed" && len(args) == 2:
+		c.replayWrong(number(args[0]), args[1], fromHistory)
 	case mode == "conflicts":
 		c.replayConflicts(number(args[0]))
 	case mode == "mine-red" && len(args) == 2:

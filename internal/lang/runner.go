@@ -31,10 +31,10 @@ type TestRunner struct {
 	Untyped bool
 	// GoOn returns what to add to a call so that it does not stop at a failure, or nil.
 	GoOn func(call []string) []string
+	// TakesFiles is true if files of tests after its other arguments narrow a run to those, and change nothing else.
+	TakesFiles bool
 	// Patient holds the arguments with which one test may take as long as hundreds of tries do.
 	Patient []string
-	// Cover replaces the pack's Search.Cover.
-	Cover func(t TestRun) Rig
 	// Snapshots holds the fixers that write the expected output of tests anew.
 	Snapshots []Fixer
 

@@ -2,7 +2,6 @@ package lang
 
 import (
 	"context"
-	"slices"
 	"strings"
 	"time"
 
@@ -56,10 +55,7 @@ type Search struct {
 	// Builder matches the call of a program which writes what the tests then run. It may be nil.
 	Builder *regexp.Regexp
 	Trials  Trials
-	// Cover returns a rig that prints coverage, or one without a line if there is no tool for that.
-	// It prints "@@ pass" or "@@ fail" for a test, "@@ all" for a run of all, or "@@ none" for a
-	// run that only loads the code, and under each "file:first-last count" for the lines that ran.
-	Cover func(t TestRun) Rig
+	Tracer  Tracer
 }
 
 // SearchNodes names the nodes, beside those in Kinds and Flow, that the search tells apart.
@@ -169,17 +165,6 @@ func (t TestRun) Patient() []string {
 	return nil
 }
 
-// Cover returns the rig that prints the run's coverage. It has no line if there is no tool for that.
-func (t TestRun) Cover() Rig {
-	if _, runner := t.Call(); runner != nil && runner.Cover != nil {
-		return runner.Cover(t)
-	}
-	if t.Pack.Search.Cover == nil {
-		return Rig{}
-	}
-	return t.Pack.Search.Cover(t)
-}
-
 // Line returns a shell line that runs the tests, or only the one at hand where the runner can do that.
 // It leaves out what else the command does, since a linter would refuse a rig.
 func (t TestRun) Line(alone bool, more ...string) string {
@@ -191,6 +176,12 @@ func (t TestRun) Line(alone bool, more ...string) string {
 	if alone && t.Failure.Test != "" {
 		if runner.Alone != nil {
 			more = append(runner.Alone(call.Args, t.Failure.Test), more...)
+		}
+		// Loading a file takes longer than to run its tests.
+		for _, file := range t.Files {
+			if way, err := filepath.Rel(call.Dir, file); err == nil && runner.TakesFiles && t.Pack.IsTest(file) && len(t.Files) <= 3 {
+				more = append(more, way)
+			}
 		}
 		if runner.Only != nil {
 			words = runner.Only(call, t.Failure.Test)
@@ -236,30 +227,4 @@ func (f *File) Ticked(statement string) []byte {
 	}
 	ticked, _ := edits.Apply(f.Path, f.Src) // insertions do not overlap
 	return ticked
-}
-
-// FromLCOV is a filter that prints coverage in the LCOV format as Cover must.
-const FromLCOV = `awk -F'[:,]' '$1 == "SF" { file = substr($0, 4) } $1 == "DA" && $3 > 0 { print file ":" $2 "-" $2, $3 }'`
-
-// maxApart is how many failing tests get a run of their own for coverage.
-const maxApart = 3
-
-// Apart returns the line that gathers coverage for a few failing tests, each alone, then for all and for none.
-func (t TestRun) Apart(gather func(tests string) string, more ...string) string {
-	only := func(test string) string {
-		t.Failure.Test = test
-		return gather(t.Line(true, more...))
-	}
-	first, divisible := t.Failure.Test, t.Line(true) != t.Line(false)
-	line := "echo @@ fail; " + only(first)
-	if !divisible {
-		return line
-	}
-	others := slices.DeleteFunc(slices.Clone(t.Report.Diagnostics), func(d diag.Diagnostic) bool {
-		return d.Test == "" || d.Test == first
-	})
-	for i := len(others) - 1; i >= 0; i -= 1 + len(others)/(maxApart-1) {
-		line += "; echo @@ fail; " + only(others[i].Test)
-	}
-	return line + "; echo @@ all; " + gather(t.Line(false, more...)) + "; echo @@ none; " + only("darn_no_such_test")
 }

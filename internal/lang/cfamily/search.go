@@ -49,7 +49,7 @@ var searchPart = lang.Search{
 		Pick: "darn_pick(%d, %d)", MaxSize: 120 << 10, Equip: equip, Fixed: regexp.MustCompile(`^[^{(=]*\bconst(expr|eval)\b`),
 		Probe: `DARN_PROBE(%d, %s);`, Expect: "assert(%s == %s);",
 	},
-	Cover: cover,
+	Tracer: tracer,
 }
 
 // picker goes at the top of the file, which may be a header that is included twice.
@@ -114,43 +114,5 @@ func equip(t lang.TestRun, f *lang.File) lang.Rig {
 			rig.Files[file] = slices.Concat([]byte(picker), src, []byte(definition))
 		}
 	}
-	return rig
-}
-
-// compiler stands in for gcc. A failed assertion aborts, and would leave no counts without the handler.
-const compiler = `#!/bin/sh
-PATH=${PATH#*:} exec "${0##*/}" --coverage -include "$DARN_RIG/dump.h" -O0 "$@" -O0
-`
-
-const dumper = `#ifndef __ASSEMBLER__
-#ifdef __cplusplus
-extern "C" {
-#endif
-void __gcov_dump(void);
-void darn_exit(int) __asm__("_exit");
-void *darn_signal(int, void (*)(int)) __asm__("signal");
-#ifdef __cplusplus
-}
-#endif
-static void darn_dump(int n) { __gcov_dump(); darn_exit(n); }
-__attribute__((constructor)) static void darn_watch(void) {
-	darn_signal(6, darn_dump); darn_signal(8, darn_dump); darn_signal(11, darn_dump);
-}
-#endif
-`
-
-// cover builds everything anew with gcov's counters. It has no way to run one test alone.
-func cover(t lang.TestRun) lang.Rig {
-	if t.Report.TimedOut {
-		return lang.Rig{}
-	}
-	rig := lang.Rig{Files: map[string][]byte{lang.RigDir + "/dump.h": []byte(dumper)}}
-	for _, name := range []string{"cc", "gcc", "c++", "g++"} {
-		rig.Files[lang.RigDir+"/bin/"+name] = []byte(compiler)
-	}
-	rig.Line = `find . \( -name '*.c' -o -name '*.cc' -o -name '*.cpp' \) -exec touch {} +
-(PATH=$DARN_RIG/bin:$PATH; ` + t.Line(false) + `) >&2
-echo @@ fail; find . -name '*.gcda' -exec gcov --stdout {} + |
-awk -F: '$3 == "Source" { file = $4 } $1 + 0 > 0 { print file ":" $2 + 0 "-" $2 + 0, $1 + 0 }'`
 	return rig
 }

@@ -2,15 +2,11 @@ package golang
 
 import (
 	"fmt"
-	"maps"
 	"path"
-	"slices"
 	"strings"
 
-	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/base/regexp"
-	"github.com/darn/darn/internal/base/shell"
 	"github.com/darn/darn/internal/lang"
 )
 
@@ -53,7 +49,7 @@ var searchPart = lang.Search{
 		Probe:  "func() { defer func() { _ = recover() }(); println(\"darn?\", %d, darnShow(%s)) }()",
 		Expect: "if got := %s; !reflect.DeepEqual(got, %s) { t.Error(got) }",
 	},
-	Cover: cover,
+	Tracer: tracer,
 }
 
 const picker = `package %s
@@ -112,41 +108,4 @@ func equip(t lang.TestRun, f *lang.File) lang.Rig {
 		}
 	}
 	return rig
-}
-
-// maxCovered is how many passing tests are run for coverage.
-const maxCovered = 150
-
-// cover builds the failing package's tests once, and runs them one at a time. A
-// test that panics or hangs leaves no profile, so its stack stands for one.
-func cover(t lang.TestRun) lang.Rig {
-	pkg, _, _ := strings.Cut(t.Failure.Test, "::")
-	names := map[diag.Outcome][]string{}
-	ids := slices.Sorted(maps.Keys(t.Report.Tests))
-	for _, id := range ids {
-		name, ok := strings.CutPrefix(id, pkg+"::")
-		next, _ := slices.BinarySearch(ids, id+"/")
-		group := next < len(ids) && strings.HasPrefix(ids[next], id+"/")
-		if outcome := t.Report.Tests[id]; ok && !group {
-			names[outcome] = append(names[outcome], "^"+strings.ReplaceAll(regexp.QuoteMeta(name), "/", "$/^")+"$")
-		}
-	}
-	tests := `$("$T/tests" -test.list '^Test')`
-	if passed := names[diag.Passed]; len(names[diag.Failed]) > 0 && t.Failure.Type != "panic" {
-		chosen := names[diag.Failed][:min(len(names[diag.Failed]), maxCovered/5)]
-		for i := 0; i < len(passed); i += 1 + len(passed)/maxCovered {
-			chosen = append(chosen, passed[i])
-		}
-		tests = shell.Join(chosen...)
-	}
-	module := t.Project.Above(t.Files[0], "go.mod")
-	return lang.Rig{Line: `T=$DARN_RIG; cd ` + shell.Join(path.Dir(t.Files[0])) + ` &&
-go test -c -vet=off -coverpkg=` + shell.Join(importPath(t.Project, module)+"/...") + ` -o "$T/tests" >&2 &&
-for test in ` + tests + `; do
-	rm -f "$T/profile"
-	"$T/tests" -test.run "^${test#^}$" -test.timeout 5s -test.coverprofile "$T/profile" >"$T/out" 2>&1 && echo @@ pass || echo @@ fail
-	sed -nE 's/^(.*):([0-9]+)\.[0-9]+,([0-9]+)\.[0-9]+ [0-9]+ [1-9][0-9]*$/\1:\2-\3 1/p' "$T/profile" ||
-		sed -nE 's/^\t(.*\.go):([0-9]+).*/\1:\2-\2 1/p' "$T/out"
-	[ $SECONDS -lt 40 ] || break
-done`}
 }

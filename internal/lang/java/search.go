@@ -57,6 +57,7 @@ var searchPart = lang.Search{
 			`catch (RuntimeException | StackOverflowError darnError) { }`,
 		Expect: `assertEquals("%[2]s", String.valueOf(%[1]s));`,
 	},
+	Tracer: tracer,
 }
 
 func length(written string) string {
@@ -68,6 +69,8 @@ func length(written string) string {
 	}
 	return "%s.size()"
 }
+
+const quickStart = "JAVA_TOOL_OPTIONS=-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xshare:auto"
 
 //go:embed DarnTrials.java
 var picker []byte
@@ -87,7 +90,7 @@ func equip(t lang.TestRun, f *lang.File) lang.Rig {
 		Env: []string{
 			"DARN_TEST=" + t.Failure.Test,
 			"JDK_JAVAC_OPTIONS=-Xmaxerrs 10000 -nowarn --should-stop=ifError=FLOW",
-			"JAVA_TOOL_OPTIONS=-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xshare:auto",
+			quickStart,
 		},
 	}
 	tests := announcing(t)

@@ -24,11 +24,12 @@ var pytest = &lang.TestRunner{
 	Some: func(call script.Call, _, names []string) []string {
 		return lang.Appended(call, "-k", strings.Join(names, " or "))
 	},
-	Untyped:   true,
-	GoOn:      func([]string) []string { return []string{"--maxfail=0"} },
-	Snapshots: []lang.Fixer{{Call: "pytest", Add: "--snapshot-update"}, {Call: "pytest", Add: "--inline-snapshot=fix"}},
-	Settings:  regexp.MustCompile(`^\.?pytest\.(ini|toml)$`),
-	Sniff:     regexp.MustCompile(`["']PYTEST_\w+|["']_?pytest["'] (not )?in |modules\.get\(["']_?pytest`),
+	TakesFiles: true,
+	Untyped:    true,
+	GoOn:       func([]string) []string { return []string{"--maxfail=0"} },
+	Snapshots:  []lang.Fixer{{Call: "pytest", Add: "--snapshot-update"}, {Call: "pytest", Add: "--inline-snapshot=fix"}},
+	Settings:   regexp.MustCompile(`^\.?pytest\.(ini|toml)$`),
+	Sniff:      regexp.MustCompile(`["']PYTEST_\w+|["']_?pytest["'] (not )?in |modules\.get\(["']_?pytest`),
 }
 
 // env makes pytest name the tests that pass. A file that cannot be collected hides the others.

@@ -3,11 +3,9 @@ package python
 import (
 	"bytes"
 	_ "embed"
-	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/base/source"
@@ -58,7 +56,7 @@ var searchPart = lang.Search{
 		Probe: "darn_trials.probe(%d, lambda: %s)", Expect: "assert %s == %s",
 		Branch: branch, Empty: "pass", WholeStatements: true,
 	},
-	Cover: cover,
+	Tracer: tracer,
 }
 
 func branch(indent, test, yes, no string) string {
@@ -66,12 +64,8 @@ func branch(indent, test, yes, no string) string {
 	return "if " + test + ":" + deeper("\n"+indent+yes) + "\n" + indent + "else:" + deeper("\n"+indent+no)
 }
 
-var (
-	//go:embed trials.py
-	trialsScript []byte
-	//go:embed cover.py
-	coverScript []byte
-)
+//go:embed trials.py
+var trialsScript []byte
 
 // importing returns a rig in which some files import one of darn's modules.
 func importing(t lang.TestRun, module string, script []byte, files ...string) lang.Rig {
@@ -101,25 +95,4 @@ func equip(t lang.TestRun, f *lang.File) lang.Rig {
 		return !bytes.Contains(t.Project.Read(file), []byte("darn_trials."))
 	})
 	return importing(t, "darn_trials", trialsScript, append(probed, f.Path)...)
-}
-
-// maxTraced is about how many tests are traced line by line, beside the first that fail and those next to them.
-const maxTraced = 150
-
-func cover(t lang.TestRun) lang.Rig {
-	rig := importing(t, "darn_cover", coverScript, t.Files...)
-	var failing []string
-	for id, outcome := range t.Report.Tests {
-		if outcome == diag.Failed {
-			failing = append(failing, id)
-		}
-	}
-	hangsAfter := "600"
-	if t.Report.TimedOut {
-		hangsAfter = "2"
-	}
-	rig.Files[lang.RigDir+"/failing"] = []byte(strings.Join(failing, "\n"))
-	rig.Env = []string{fmt.Sprint("DARN_EVERY=", 1+t.Report.Count(diag.Passed)/maxTraced), "DARN_HANGS_AFTER=" + hangsAfter}
-	rig.Line = t.Line(false) + ` >&2; cat "$DARN_RIG/coverage"`
-	return rig
 }

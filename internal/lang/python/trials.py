@@ -17,6 +17,7 @@ SETTINGS = {name: int(os.environ["DARN_" + name]) for name in ("FIRST", "LEAST",
 spent = {int(n): 0.0 for n in os.environ["DARN_PICKS"].split()}
 current = 0
 last_test: Optional[FrameType] = None
+missed: Set[int] = set()  # those that have left a test failing
 strays: Set[int] = set()
 notes: List[str] = []
 clock, open_file = time.monotonic, open  # a test may fake them
@@ -102,8 +103,10 @@ def try_all(test: FrameType) -> None:
         spent[candidate] += clock() * 1000
         if outcome_of(status, candidate, name) == PASS:
             passed.append(candidate)
-        elif original == PASS:
+        elif original == PASS or candidate in missed:
             del spent[candidate]
+        else:
+            missed.add(candidate)
     if original == SLOW and not passed:
         os._exit(1)
     current = passed[0] if original == SLOW else 0

@@ -1,7 +1,6 @@
 package rust
 
 import (
-	"os"
 	"strings"
 
 	"github.com/darn/darn/internal/base/patch"
@@ -59,7 +58,7 @@ var searchPart = lang.Search{
 			`{ std::io::Write::write_all(&mut std::io::stderr(), v.as_bytes()).ok(); }`,
 		Expect: "assert_eq!(%s, %s);",
 	},
-	Cover: cover,
+	Tracer: tracer,
 }
 
 const picker = `
@@ -100,22 +99,4 @@ func equip(_ lang.TestRun, f *lang.File) lang.Rig {
 	}
 	src, _ := edits.Apply(f.Path, f.Src) // insertions do not overlap
 	return lang.Rig{Files: map[string][]byte{f.Path: src}, Env: []string{"RUST_BACKTRACE=0", "CARGO_INCREMENTAL=0"}}
-}
-
-// cover needs the LLVM tools that rustup installs as a component.
-func cover(t lang.TestRun) lang.Rig {
-	if _, runner := t.Call(); runner == nil || t.Report.TimedOut {
-		return lang.Rig{}
-	}
-	gather := func(tests string) string {
-		return `rm -f "$DARN_RIG"/*.profraw; ` + tests + ` >"$DARN_RIG/out" 2>&1
-"$tools/llvm-profdata" merge -o "$DARN_RIG/all" "$DARN_RIG"/*.profraw &&
-"$tools/llvm-cov" export -format=lcov -instr-profile "$DARN_RIG/all" \
-	$(sed -nE 's/^ *Running .*\((.*)\)$/-object \1/p' "$DARN_RIG/out") | ` + lang.FromLCOV
-	}
-	return lang.Rig{
-		Env: []string{"RUSTFLAGS=" + os.Getenv("RUSTFLAGS") + " -Cinstrument-coverage"},
-		Line: `tools=$(rustc --print target-libdir)/../bin; [ -x "$tools/llvm-cov" ] || exit
-export LLVM_PROFILE_FILE=$DARN_RIG/%p.profraw; ` + t.Apart(gather),
-	}
 }

@@ -11,19 +11,17 @@ import (
 )
 
 var jest = &lang.TestRunner{
-	Programs: []string{"jest"},
-	Call:     called(`jest(\.js)?`),
-	Silent:   regexp.MustCompile(` --(listTests|passWithNoTests|reporters|json)\b`),
-	Output:   lang.Output{Readers: []func(*lang.Transcript){readJest}, Decode: decodeJest},
-	Alone:    byName,
-	Some:     inFiles,
-	Patient:  []string{"--testTimeout=3600000"},
-	Cover: func(t lang.TestRun) lang.Rig {
-		return ownCoverage(t, "--coverage", "--coverageReporters=lcovonly", "--coverageDirectory=")
-	},
-	Snapshots: []lang.Fixer{lang.Checks("jest", `--ci`, "--updateSnapshot")},
-	Settings:  regexp.MustCompile(`^jest\.config\.`),
-	Sniff:     regexp.MustCompile(`\bJEST_WORKER_ID\b|typeof jest\b`),
+	Programs:   []string{"jest"},
+	Call:       called(`jest(\.js)?`),
+	Silent:     regexp.MustCompile(` --(listTests|passWithNoTests|reporters|json)\b`),
+	Output:     lang.Output{Readers: []func(*lang.Transcript){readJest}, Decode: decodeJest},
+	Alone:      byName,
+	Some:       inFiles,
+	TakesFiles: true,
+	Patient:    []string{"--testTimeout=3600000"},
+	Snapshots:  []lang.Fixer{lang.Checks("jest", `--ci`, "--updateSnapshot")},
+	Settings:   regexp.MustCompile(`^jest\.config\.`),
+	Sniff:      regexp.MustCompile(`\bJEST_WORKER_ID\b|typeof jest\b`),
 }
 
 var (

@@ -1,7 +1,6 @@
 package typescript
 
 import (
-	"path"
 	"path/filepath"
 	"strings"
 
@@ -49,12 +48,4 @@ func titled(names []string) string {
 		starts[i] = name[:strings.IndexAny(name+"$", `$%\`)]
 	}
 	return lang.AnyOf(starts)
-}
-
-// ownCoverage returns the rig for a runner that writes LCOV. The folder is put after the last of its arguments.
-func ownCoverage(t lang.TestRun, arguments ...string) lang.Rig {
-	arguments[len(arguments)-1] += path.Join(t.Project.Root(), lang.RigDir, "coverage")
-	return lang.Rig{Line: t.Apart(func(tests string) string {
-		return `rm -f "$DARN_RIG/coverage/lcov.info"; ` + tests + ` >&2; ` + lang.FromLCOV + ` "$DARN_RIG/coverage/lcov.info"`
-	}, arguments...)}
 }

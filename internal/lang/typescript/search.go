@@ -65,14 +65,12 @@ var searchPart = lang.Search{
 		Pick: "process.darnPick(%d, %d)", Choice: "(%s ? (%s) : (%s))", MaxSize: 1 << 20, Equip: equip,
 		Probe: ";process.darnProbe(%d, () => %s);", Expect: "assert.deepStrictEqual(%s, %s);",
 	},
-	Cover: cover,
+	Tracer: tracer,
 }
 
 var (
 	//go:embed trials.cjs
 	trialsScript []byte
-	//go:embed cover.cjs
-	coverScript []byte
 
 	declaresTest = regexp.MustCompile(`^(test|it)(\.(only|concurrent)|\.each\b(?s:.*))?$|^\(.*\? (test|it)\b.* : (test|it)\b.*\)$`)
 	hashBang     = regexp.MustCompile(`\A(\x{FEFF})?(#!.*\n)?`)
@@ -84,15 +82,21 @@ func unchecked(src []byte) []byte {
 	return slices.Concat(src[:at], []byte("// @ts-nocheck\n"), src[at:])
 }
 
-// equip hands each test's function to the rig, which calls it once for each candidate.
-func equip(t lang.TestRun, f *lang.File) lang.Rig {
-	preload := strconv.Quote(path.Join(t.Project.Root(), lang.RigDir, "trials.cjs"))
-	// What fails while the code is loaded is tried by running the program again.
-	loads := t.Failure.Test != "" || t.Report.TimedOut || t.Report.Count(diag.Passed) > 0
-	rig := lang.Rig{
-		Files: map[string][]byte{lang.RigDir + "/trials.cjs": trialsScript, f.Path: unchecked(f.Ticked("process.darnTick();"))},
+// preloading returns a rig in which each process of Node begins with one of darn's scripts.
+func preloading(t lang.TestRun, name string, script []byte) lang.Rig {
+	preload := strconv.Quote(path.Join(t.Project.Root(), lang.RigDir, name))
+	return lang.Rig{
+		Files: map[string][]byte{path.Join(lang.RigDir, name): script},
 		Env:   []string{"NODE_OPTIONS=" + os.Getenv("NODE_OPTIONS") + " --require " + preload},
 	}
+}
+
+// equip hands each test's function to the rig, which calls it once for each candidate.
+func equip(t lang.TestRun, f *lang.File) lang.Rig {
+	// What fails while the code is loaded is tried by running the program again.
+	loads := t.Failure.Test != "" || t.Report.TimedOut || t.Report.Count(diag.Passed) > 0
+	rig := preloading(t, "trials.cjs", trialsScript)
+	rig.Files[f.Path] = unchecked(f.Ticked("process.darnTick();"))
 	for _, file := range t.Project.Files() {
 		if !isTest(file) || t.Pack.Grammar(file) == "" || file == f.Path {
 			continue
@@ -121,14 +125,4 @@ func equip(t lang.TestRun, f *lang.File) lang.Rig {
 		}
 	}
 	return rig
-}
-
-// cover asks V8, which writes nothing until the end.
-func cover(t lang.TestRun) lang.Rig {
-	if t.Report.TimedOut {
-		return lang.Rig{}
-	}
-	return lang.Rig{Files: map[string][]byte{lang.RigDir + "/cover.cjs": coverScript}, Line: t.Apart(func(tests string) string {
-		return `v8=$(mktemp -d); (export NODE_V8_COVERAGE=$v8; ` + tests + `) >&2; node "$DARN_RIG/cover.cjs" "$v8"`
-	})}
 }

@@ -19,7 +19,9 @@ const spent = new Map(setting("PICKS").split(" ").map((n) => [Number(n), 0]));
 let current = Number(setting("PICK"));
 /** @type {Map<number, number>} the switches that the test has met */
 let met = new Map();
-/** @type {Set<number>} those met outside any test */
+/** @type {Set<number>} the candidates that have left a test failing */
+const missed = new Set();
+/** @type {Set<number>} the switches met outside any test */
 const strays = new Set();
 /** @type {(() => unknown)[]} */
 let hooks = [];
@@ -118,6 +120,9 @@ async function tryEach(body, setUp) {
       if ((await attempt(0, FIRST, run)) !== "pass") return;
       notes = own;
       spent.delete(candidate);
+    } else if (outcome !== "pass") {
+      if (missed.has(candidate)) spent.delete(candidate);
+      missed.add(candidate);
     }
     record(candidate, outcome);
   }

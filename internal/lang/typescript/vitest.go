@@ -7,18 +7,18 @@ import (
 )
 
 var vitest = &lang.TestRunner{
-	Programs:  []string{"vitest"},
-	Call:      called(`vitest(\.mjs)?`),
-	Silent:    regexp.MustCompile(` (list|--passWithNoTests|--reporter)\b`),
-	Output:    lang.Output{Readers: []func(*lang.Transcript){readVitest}},
-	Alone:     byName,
-	Some:      inFiles,
-	Untyped:   true,
-	Patient:   []string{"--testTimeout=3600000"},
-	Cover:     coverVitest,
-	Snapshots: []lang.Fixer{{Call: "vitest", Last: "--update"}},
-	Settings:  regexp.MustCompile(`^vite(st)?\.(config|workspace)\.`),
-	Sniff:     regexp.MustCompile(`\bVITEST\w*|typeof vi\b`),
+	Programs:   []string{"vitest"},
+	Call:       called(`vitest(\.mjs)?`),
+	Silent:     regexp.MustCompile(` (list|--passWithNoTests|--reporter)\b`),
+	Output:     lang.Output{Readers: []func(*lang.Transcript){readVitest}},
+	Alone:      byName,
+	Some:       inFiles,
+	Untyped:    true,
+	TakesFiles: true,
+	Patient:    []string{"--testTimeout=3600000"},
+	Snapshots:  []lang.Fixer{{Call: "vitest", Last: "--update"}},
+	Settings:   regexp.MustCompile(`^vite(st)?\.(config|workspace)\.`),
+	Sniff:      regexp.MustCompile(`\bVITEST\w*|typeof vi\b`),
 }
 
 // vitestInSource guards the tests in a file of source.
@@ -32,14 +32,4 @@ var (
 func readVitest(t *lang.Transcript) {
 	t.Each(vitestFail, func(i int, m []string) { record(t, i, m[1], diag.Failed) })
 	t.Each(vitestSummary, func(_ int, m []string) { t.Passed += lang.Tally(m[1], "passed") })
-}
-
-func coverVitest(t lang.TestRun) lang.Rig {
-	for _, provider := range []string{"v8", "istanbul"} {
-		if bin(t.Project, t.Files[0], "@vitest/coverage-"+provider, "") != "" {
-			return ownCoverage(t, "--coverage.enabled", "--coverage.provider="+provider,
-				"--coverage.reporter=lcovonly", "--coverage.reportOnFailure", "--coverage.reportsDirectory=")
-		}
-	}
-	return lang.Rig{}
 }

@@ -1,83 +1,186 @@
 package locate
 
 import (
-	"context"
-	_ "embed"
-	"fmt"
 	"math"
+	"slices"
 	"strings"
 
-	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/lex"
 	"github.com/darn/darn/internal/base/regexp"
-	"github.com/darn/darn/internal/base/shell"
-	"github.com/darn/darn/internal/lang"
+	"github.com/darn/darn/internal/base/tree"
+	"github.com/darn/darn/internal/repair/trial"
 )
 
-// maxSpan is the greatest number of lines in one entry of coverage.
-const maxSpan = 1000
-
-var (
-	//go:embed tally.awk
-	tally string
-	entry = regexp.MustCompile(`(?m)^(.+):(\d+)-(\d+) ([\d ]+)$`)
+const (
+	// maxFailed is how many failing cases are weighed.
+	maxFailed = 200
+	// earlier is how much it counts that a failing test ran a line before the case that failed.
+	earlier = 0.6
+	// decided is how much of a branch's score goes to the condition that chose it.
+	decided = 0.9
+	// elsewhere is what is left of the score of a line that only other failures than the one at hand have run.
+	elsewhere = 0.5
+	// parting is what a statement gains if the failing case first leaves the path of the nearest passing one there.
+	parting = 1.15
 )
 
-// coverage asks the language's own tool, and returns Ochiai's measure for each line that a failing test ran.
-func coverage(ctx context.Context, t lang.TestRun) map[Line]float64 {
-	rig := t.Cover()
-	if rig.Line == "" {
+// A count says how many failing and passing cases have something in common.
+type count struct{ failed, passed float64 }
+
+// A fork is a branch that a statement may take.
+type fork struct {
+	statement, first int // marks
+	line             Line
+}
+
+// scores returns Ochiai's measure for each line that a failing case ran. own is the statement of the failure at hand.
+func (s spectrum) scores(own *tree.Node) map[Line]float64 {
+	if len(s.failed) == 0 {
 		return nil
 	}
-	rig.Line = "(" + rig.Line + "\n) | awk " + shell.Join(tally)
-	answer, _ := t.Rigged(ctx, rig) // no answer, no coverage
-	known := map[string]string{}
-	return ochiai(string(answer.Stdout), t.Report, func(printed string) string {
-		if _, ok := known[printed]; !ok {
-			known[printed] = resolve(t, printed)
-		}
-		return known[printed]
-	})
-}
-
-// resolve finds a file by its path, or by the longest end of it.
-func resolve(t lang.TestRun, printed string) string {
-	if file, ok := t.Project.Resolve(t.Dir, printed); ok {
-		return file
+	mine := slices.DeleteFunc(slices.Clone(s.failed), func(c run) bool { return c.at != own })
+	if len(mine) == 0 {
+		mine = s.failed
 	}
-	best := ""
-	for _, file := range t.Project.Files() {
-		ends := strings.HasSuffix(printed, "/"+file) && printed[0] != '/' || strings.HasSuffix(file, "/"+printed)
-		if ends && len(file) > len(best) {
-			best = file
+	var failed []run
+	for i := 0; i < len(s.failed); i += 1 + len(s.failed)/maxFailed {
+		failed = append(failed, s.failed[i])
+	}
+	forks := s.forks()
+	ran, skipped := s.tally(failed, forks)
+	ochiai := func(c count) float64 {
+		// One fault is run by all the cases that it fails.
+		share := c.failed / float64(len(failed))
+		return share * c.failed / math.Sqrt(float64(len(failed))*(c.failed+c.passed+1e-9))
+	}
+	factors := make([]float64, len(s.all))
+	for n := range factors {
+		factors[n] = elsewhere
+	}
+	for _, c := range mine[:min(len(mine), maxFailed)] {
+		for _, n := range slices.Concat(c.path, c.before) {
+			factors[n] = 1
 		}
 	}
-	return best
-}
-
-// ochiai reads what tally.awk prints.
-func ochiai(text string, report *diag.Report, resolve func(printed string) string) map[Line]float64 {
-	scores, ran := map[Line]float64{}, map[Line]float64{}
-	failures, tests := float64(max(report.Count(diag.Failed), 1)), float64(report.Count(diag.Failed)+report.Count(diag.Passed))
-	for _, m := range entry.FindAllStringSubmatch(text, -1) {
-		var failed, passed, runs, allRuns, loading, heard float64
-		_, err := fmt.Sscan(m[4], &failed, &passed, &runs, &allRuns, &loading, &heard)
-		if err != nil || failed == 0 || failed > heard || resolve(m[1]) == "" {
-			continue
-		}
-		// Where the tests are counted together, each is taken to run a line as often as a failing one does.
-		if each := runs/failed - loading; allRuns > 0 {
-			failed, heard, passed = failed/heard*failures, failures, tests
-			if each > 0 {
-				passed = min((allRuns-loading)/each, tests)
+	for _, n := range s.parting(mine[0]) {
+		factors[n] *= parting
+	}
+	scores := map[Line]float64{}
+	for n, m := range s.all {
+		if ran[n].failed > 0 {
+			for _, line := range s.lines(m) {
+				scores[line] = max(scores[line], factors[n]*ochiai(ran[n]))
 			}
-			passed = max(passed-failed, 0)
 		}
-		for i := range min(lang.Number(m[3])-lang.Number(m[2])+1, maxSpan) {
-			// A line that two spans share, as a condition and its block do, runs whenever the busier does.
-			if at := (Line{resolve(m[1]), lang.Number(m[2]) + i}); failed+passed > ran[at] {
-				scores[at], ran[at] = failed/math.Sqrt(heard*(failed+passed)), failed+passed
-			}
+	}
+	for i, f := range forks {
+		if ran[f.statement].failed > 0 {
+			scores[f.line] = max(scores[f.line], decided*factors[f.statement]*max(ochiai(ran[f.first]), ochiai(skipped[i])))
 		}
 	}
 	return scores
 }
+
+// tally counts the cases that ran each mark, and those that came to each fork and did not take it.
+func (s spectrum) tally(failed []run, forks []fork) (ran, skipped []count) {
+	ran, skipped = make([]count, len(s.all)), make([]count, len(forks))
+	byStatement := map[int][]int{}
+	for i, f := range forks {
+		byStatement[f.statement] = append(byStatement[f.statement], i)
+	}
+	weights := make([]float64, len(s.all))
+	for i, c := range slices.Concat(failed, s.passed) {
+		add := func(to *count, weight float64) {
+			if i < len(failed) {
+				to.failed += weight
+			} else {
+				to.passed += weight
+			}
+		}
+		met := slices.Clone(c.path)
+		for _, n := range c.path {
+			weights[n] = 1
+		}
+		for _, n := range c.before {
+			if weights[n] == 0 {
+				weights[n], met = earlier, append(met, n)
+			}
+		}
+		for _, n := range met {
+			add(&ran[n], weights[n])
+			for _, j := range byStatement[n] {
+				if weights[forks[j].first] < weights[n] {
+					add(&skipped[j], weights[n])
+				}
+			}
+		}
+		for _, n := range met {
+			weights[n] = 0
+		}
+	}
+	return ran, skipped
+}
+
+// forks returns the first statement of each block that a condition or a loop decides on.
+func (s spectrum) forks() (forks []fork) {
+	for n, m := range s.all {
+		if n%2 == 1 || m.node == nil || m.node != m.node.Parent.Part(0) {
+			continue
+		}
+		owner := m.node.Parent.Up()
+		if condition, _, _ := m.file.Branches(owner); condition == nil || m.node.Parent.Field == "alternative" {
+			continue
+		}
+		if outer, ok := s.numbers[trial.Statement(m.file, owner.Line())]; ok && outer != n {
+			forks = append(forks, fork{outer, n, Line{m.file.Path, owner.Line()}})
+		}
+	}
+	return forks
+}
+
+// parting returns the last mark that a failing case shares with the passing one that goes furthest along its path, and its next.
+func (s spectrum) parting(c run) []int {
+	shared := 0
+	for _, other := range s.passed {
+		n := 0
+		for n < min(len(c.path), len(other.path)) && c.path[n] == other.path[n] {
+			n++
+		}
+		shared = max(shared, n)
+	}
+	if shared == 0 || shared == len(c.path) {
+		return nil
+	}
+	return c.path[shared-1 : shared+1]
+}
+
+// lines returns those of a mark's statement that no mark within it stands for.
+func (s spectrum) lines(m mark) (lines []Line) {
+	first := m.node.Line()
+	for line := first; line <= first+strings.Count(m.node.Text(), "\n"); line++ {
+		if inner := trial.Statement(m.file, line); line == first || inner == m.node || inner == nil || inner.Contains(m.node) {
+			lines = append(lines, Line{m.file.Path, line})
+		}
+	}
+	return lines
+}
+
+// spoken returns a test of whether a line has a literal that the failure speaks of: a text or a number in what the
+// test got or wanted, or the message of what was thrown.
+func (x *index) spoken() func(Line) bool {
+	said := x.Failure.Message + "\n" + x.Failure.Detail[:min(len(x.Failure.Detail), 600)]
+	numbers := map[string]bool{}
+	for _, number := range digits.FindAllString(said, -1) {
+		numbers[number] = true
+	}
+	return func(at Line) bool {
+		f := x.parse(at.File)
+		start, end := f.LineRange(at.Line)
+		return slices.ContainsFunc(f.Pack.Syntax.Lexicon.Code(string(f.Src[start:end])), func(t lex.Token) bool {
+			text := strings.Trim(t.Text, "\"'`")
+			return t.Kind == lex.String && len(text) > 2 && strings.Contains(said, text) || t.Kind == lex.Number && len(text) > 1 && numbers[text]
+		})
+	}
+}
+
+var digits = regexp.MustCompile(`\d+(\.\d+)?`)

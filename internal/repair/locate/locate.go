@@ -38,6 +38,9 @@ const (
 	few = 200
 )
 
+// named is what a line gains for a literal that the failure speaks of.
+const named = 1.15
+
 var speaksOfTests = regexp.MustCompile(`(?i)test|spec|check`)
 
 // RunsTests reports whether a command calls a runner, or speaks of tests.
@@ -111,7 +114,7 @@ func Suspects(ctx context.Context, t lang.TestRun, work *delta.Work) []Suspect {
 	near := code.reach(ctx)
 	var covered map[Line]float64
 	if len(near) > few || len(near) == 0 || t.Report.Count(diag.Passed) > 0 {
-		covered = coverage(ctx, t)
+		covered = code.trace(ctx).scores(code.failingStatement())
 	}
 	scores := map[Line]float64{}
 	for at, nearness := range near {
@@ -141,9 +144,13 @@ func Suspects(ctx context.Context, t lang.TestRun, work *delta.Work) []Suspect {
 		return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.File, b.File), a.Line.Line-b.Line.Line)
 	})
 	var suspects []Suspect
+	spoken := code.spoken()
 	for _, s := range ranked {
 		if s.Score > 0 && len(suspects) < maxSuspects && ctx.Err() == nil && code.isCode(s.Line) {
-			suspects = append(suspects, Suspect{s.Line, s.Score * code.weight(s.Line)})
+			if s.Score *= code.weight(s.Line); spoken(s.Line) {
+				s.Score *= named
+			}
+			suspects = append(suspects, s)
 		}
 	}
 	slices.SortStableFunc(suspects, func(a, b Suspect) int { return cmp.Compare(b.Score, a.Score) })

@@ -125,7 +125,9 @@ func readResults(records string, count int, tests []string, trials lang.Trials) 
 				case !ok || !passes || trials.Harness == nil || !trials.Harness.MatchString(t.name):
 					r.Stray = true
 				}
-			} else if !ok {
+			}
+			// One that was dropped has cured nothing more.
+			if !ok && (!t.reaches[id] || !passes) {
 				own, ok = t.tries[0]
 			}
 			if !ok {

@@ -79,9 +79,12 @@ func isFixed(f *lang.File, n *tree.Node) bool {
 // CanMark reports whether a node is a statement of a function, before which a switch can stand.
 func CanMark(f *lang.File, n *tree.Node) bool {
 	flow, blocks := f.Pack.Flow, f.Pack.Kinds.Block
-	if !n.Named || n.IsComment() || f.Function(n.Parent) == nil || n.Is(slices.Concat(flow.Inert, flow.Entry, flow.Case)...) ||
+	if !n.Named || !n.Up().Is(blocks...) && !n.Up().Is(flow.Case...) || n.IsComment() || f.Function(n.Parent) == nil || n.Is(slices.Concat(flow.Inert, flow.Entry, flow.Case)...) ||
 		n.Sibling(-1).Is(flow.Entry...) || isFixed(f, n) {
 		return false
+	}
+	if n.Is(f.Pack.Search.Nodes.Effect) && n.Part(0).Is(f.Pack.Kinds.String...) {
+		return false // documentation and directives must stay first
 	}
 	if n.Parent.Is(flow.Case...) {
 		colon := slices.IndexFunc(n.Parent.Children, func(c *tree.Node) bool { return c.Is(":") })
@@ -90,6 +93,16 @@ func CanMark(f *lang.File, n *tree.Node) bool {
 	start, _ := source.LineAt(f.Src, n.Start)
 	return n.Parent.Is(blocks...) && !n.Parent.Up().Is(f.Pack.Search.Nodes.Switch...) &&
 		(!f.Pack.Syntax.Offside || n.Start-start == len(source.Indent(f.Src, n.Start)))
+}
+
+// Statement returns the innermost statement that can be marked and with which a line runs, or nil.
+func Statement(f *lang.File, line int) *tree.Node {
+	start, _ := f.LineRange(line)
+	n := f.Root.At(start + len(source.Indent(f.Src, start)))
+	for n != nil && !CanMark(f, n) {
+		n = n.Parent
+	}
+	return n
 }
 
 // isCondition reports whether a node decides an if or a loop, and declares nothing.

@@ -6,8 +6,8 @@
 // Each switch knows the numbers of its candidates: the first, and the one after the last.
 // The program always tries 0, the code as it is, for $DARN_FIRST milliseconds, and then
 // those of $DARN_PICKS whose switch that has met. They get $DARN_LEAST, and $DARN_TIMES
-// what 0 took. One that has broken a test is dropped, and so is one that has spent
-// $DARN_WORTH on tests that pass. The program appends to files $DARN_RIG/results.*:
+// what 0 took. One that has broken a test is dropped. So may be one that has left two
+// failing, or has spent $DARN_WORTH on tests that pass. The program appends to files $DARN_RIG/results.*:
 //
 //	@@ candidate pass|fail|slow test    a try, followed by what it printed
 //	darn@ first end                     in a try of 0, a switch that it has met

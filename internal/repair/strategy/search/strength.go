@@ -145,7 +145,7 @@ func (m *measurement) plan() {
 		maps.DeleteFunc(lines, func(line int, _ bool) bool { return !isCode(locate.Line{File: f.Path, Line: line}) })
 		byLine := t.faults(lines)
 		for _, line := range slices.Sorted(maps.Keys(lines)) {
-			if n := t.markable(line); n != nil {
+			if n := trial.Statement(f, line); n != nil {
 				t.statements[line] = n
 			}
 			for turn, i := range random.Perm(len(byLine[line])) {
@@ -168,19 +168,6 @@ func formerly(c patch.Change, all []patch.Change) []byte {
 		}
 	}
 	return c.Old
-}
-
-// markable returns the statement with which a line runs, or nil.
-func (m *mutator) markable(line int) *tree.Node {
-	start, _ := m.LineRange(line)
-	n := m.Root.At(start + len(source.Indent(m.Src, start)))
-	for n != nil && !trial.CanMark(m.File, n) {
-		n = n.Parent
-	}
-	if n.Is(m.Nodes.Effect) && n.Part(0).Is(m.kinds.String...) {
-		return nil // documentation must stay first
-	}
-	return n
 }
 
 // screen gives the next of a target's faults their fast trials, and returns those that are still open.
