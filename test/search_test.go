@@ -90,7 +90,7 @@ func TestCoverageRanksTheLineThatOnlyTheFailingTestRuns(t *testing.T) {
 			o := python(t, map[string]string{c.file: src + c.tail, c.tests: tests, "go.mod": "module shop\n"})
 			o.Command, o.RepairMode = c.command, "none"
 			suspects, want := fix(t, o).Bugs[0].Suspects, 2*67+3
-			// gcov tells no tests apart, so it only rules out the lines that never ran.
+			// With no passing case, a trace tells no lines apart, so it only rules out the lines that never ran.
 			neverRan := func(s app.Suspect) bool { return s.Line%2 == 1 && s.Line > 1 && s.Line != want }
 			if c.file == "fee.c" && slices.ContainsFunc(suspects, neverRan) ||
 				c.file != "fee.c" && (suspects[0].File != c.file || suspects[0].Line != want) {

@@ -21,11 +21,13 @@ import (
 // A tally is what one tool made of a diff. Judged counts the faults that build, and missed those that no test notices or runs.
 type tally struct {
 	judged, missed int
-	took           span
+	took           time.Duration
 }
 
+func (t tally) rate() float64 { return float64(t.judged) / t.took.Seconds() }
+
 func (t tally) String() string {
-	return fmt.Sprintf("%d judged, %d missed, in %.0f s, with %.0f s of processor time", t.judged, t.missed, t.took.wall, t.took.processor)
+	return fmt.Sprintf("%d judged, %d missed, in %.0f s", t.judged, t.missed, t.took.Seconds())
 }
 
 // rivals holds the other tools. Each writes to a scratch folder, and reads the changes since a base.
@@ -42,25 +44,23 @@ func (c clone) replayStrength(base, command, rival string) {
 	if !c.passes(command) {
 		check(fmt.Errorf("%s fails without any fault", command))
 	}
-	elapsed := stopwatch()
+	began := time.Now()
 	out, _ := c.run(time.Hour, "env", "DARN_HOME="+scratch, cmp.Or(os.Getenv("DARN"), "darn"), "verify", "--json", "--since", base,
 		"--strength", "--strength-budget=50m", "--budget=55m", command)
 	var v app.Verdict
 	if json.Unmarshal(out, &v) != nil || v.Strength == nil {
 		check(fmt.Errorf("darn has planted nothing: %s", out))
 	}
-	own := tally{v.Strength.Tried, len(v.Strength.Survivors), elapsed()}
+	own := tally{v.Strength.Tried, len(v.Strength.Survivors), time.Since(began)}
 	for _, u := range v.Strength.Unrun {
 		own.judged, own.missed = own.judged+u.Faults, own.missed+u.Faults
 	}
 	fmt.Printf("darn\t%s\n", own)
 	if rival != "" {
-		elapsed = stopwatch()
+		began = time.Now()
 		other := rivals[rival](c, base, scratch)
-		other.took = elapsed()
-		more, slower := float64(own.judged)/float64(other.judged), other.took.over(own.took)
-		fmt.Printf("%s\t%s\nratio\t%.1f times as many faults a second, %.1f by processor time\n", rival, other,
-			more*slower.wall, more*slower.processor)
+		other.took = time.Since(began)
+		fmt.Printf("%s\t%s\nratio\t%.1f times as many faults a second\n", rival, other, own.rate()/other.rate())
 	}
 	fmt.Printf("survivors\t%d of %d pass the command alone\n", c.recheck(v.Strength.Survivors, command), len(v.Strength.Survivors))
 }

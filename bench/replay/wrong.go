@@ -29,7 +29,7 @@ type wrongLine struct {
 const hangs = 45 * time.Second
 
 // replayWrong has darn repair wrong answers, one at a time, until so many have failed the command. For each it prints the
-// outcome, the line's place among the suspects or 0, and darn's time in plain runs, by the clock and by processor time.
+// outcome, the line's place among the suspects or 0, and darn's time in plain runs.
 func (c clone) replayWrong(count int, command string, faults func(c clone, head string, yield func(wrongLine) bool)) {
 	head := lines(c.git("rev-parse", "origin/HEAD"))[0]
 	if c.checkOut(head); !c.passes(command) {
@@ -48,17 +48,17 @@ func (c clone) replayWrong(count int, command string, faults func(c clone, head 
 func (c clone) replayWrongLine(head string, w wrongLine, command string) bool {
 	right := c.at(head, w.file)
 	c.write(map[string][]byte{w.file: slices.Concat(right[:w.start], []byte(w.text), right[w.end:])})
-	elapsed := stopwatch()
+	began := time.Now()
 	out, passes := c.run(hangs, "bash", "-c", "exec 2>&1; "+command)
-	plain := elapsed()
-	if passes || plain.wall >= hangs.Seconds() || unbuilt.Match(out) {
+	plain := time.Since(began)
+	if passes || plain >= hangs || unbuilt.Match(out) {
 		return false
 	}
 	c.commitAlone(w.file)
 
-	elapsed = stopwatch()
+	began = time.Now()
 	out, _ = c.fix(command, "--min-confidence=guess")
-	runs := elapsed().over(plain)
+	runs := float64(time.Since(began)) / float64(plain)
 	var result app.Result
 	check(json.Unmarshal(out, &result))
 	outcome, place := "left", 0
@@ -70,9 +70,8 @@ func (c clone) replayWrongLine(head string, w wrongLine, command string) bool {
 	if i := slices.IndexFunc(result.Bugs, func(b app.Bug) bool { return len(b.Suspects) > 0 }); i >= 0 {
 		place = 1 + slices.IndexFunc(result.Bugs[i].Suspects, func(s app.Suspect) bool { return s.File == w.file && s.Line == w.line })
 	}
-	fmt.Printf("%s\t%d\t%.1f\t%.1f\t%s:%d: %q as %q | %s %s, plain %.1f s\n", outcome, place, runs.wall, runs.processor,
-		w.file, w.line,
-		strings.TrimSpace(string(right[w.start:w.end])), strings.TrimSpace(w.text), result.StopReason, confidenceOf(result), plain.wall)
+	fmt.Printf("%s\t%d\t%.1f\t%s:%d: %q as %q | %s %s, plain %.1f s\n", outcome, place, runs, w.file, w.line,
+		strings.TrimSpace(string(right[w.start:w.end])), strings.TrimSpace(w.text), result.StopReason, confidenceOf(result), plain.Seconds())
 	return true
 }
 

@@ -2,6 +2,7 @@ package lang
 
 import (
 	"context"
+	"path/filepath"
 	"strings"
 	"time"
 

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/darn/darn/internal/base/lex"
-	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/repair/trial"
 )
@@ -164,23 +162,3 @@ func (s spectrum) lines(m mark) (lines []Line) {
 	}
 	return lines
 }
-
-// spoken returns a test of whether a line has a literal that the failure speaks of: a text or a number in what the
-// test got or wanted, or the message of what was thrown.
-func (x *index) spoken() func(Line) bool {
-	said := x.Failure.Message + "\n" + x.Failure.Detail[:min(len(x.Failure.Detail), 600)]
-	numbers := map[string]bool{}
-	for _, number := range digits.FindAllString(said, -1) {
-		numbers[number] = true
-	}
-	return func(at Line) bool {
-		f := x.parse(at.File)
-		start, end := f.LineRange(at.Line)
-		return slices.ContainsFunc(f.Pack.Syntax.Lexicon.Code(string(f.Src[start:end])), func(t lex.Token) bool {
-			text := strings.Trim(t.Text, "\"'`")
-			return t.Kind == lex.String && len(text) > 2 && strings.Contains(said, text) || t.Kind == lex.Number && len(text) > 1 && numbers[text]
-		})
-	}
-}
-
-var digits = regexp.MustCompile(`\d+(\.\d+)?`)

@@ -34,12 +34,9 @@ type Suspect struct {
 const (
 	maxSuspects = 3000
 	maxFiles    = 3000
-	// few is the number of lines below which coverage is not worth a run, unless some test passes.
+	// few is the number of lines below which a trace is not worth a run, unless some test passes.
 	few = 200
 )
-
-// named is what a line gains for a literal that the failure speaks of.
-const named = 1.15
 
 var speaksOfTests = regexp.MustCompile(`(?i)test|spec|check`)
 
@@ -107,14 +104,15 @@ func declaring(t lang.TestRun) (found []string) {
 	return found
 }
 
-// Suspects ranks lines by what the failing tests cover against the passing
-// ones, by the stack, by what the tests name, and by what has changed lately.
+// Suspects ranks lines by what the failing cases run against the passing
+// ones, by the values in the failure, by the stack, by what the tests name, and by what has changed lately.
 func Suspects(ctx context.Context, t lang.TestRun, work *delta.Work) []Suspect {
 	code := &index{TestRun: t, files: map[string]*lang.File{}}
 	near := code.reach(ctx)
 	var covered map[Line]float64
 	if len(near) > few || len(near) == 0 || t.Report.Count(diag.Passed) > 0 {
 		covered = code.trace(ctx).scores(code.failingStatement())
+		code.throughConstants(covered)
 	}
 	scores := map[Line]float64{}
 	for at, nearness := range near {

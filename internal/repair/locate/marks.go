@@ -87,7 +87,7 @@ func (x *index) markFile(m *marks, f *lang.File) (edits patch.Patch) {
 			if f.Pack.Syntax.Offside {
 				end = "\n" + source.Indent(f.Src, n.Start)
 			}
-			edits = append(edits, f.Before(n, fmt.Sprintf(tracer.Hit, m.numbers[n])+separator(end)))
+			edits = append(edits, f.Before(n, fmt.Sprintf(tracer.Hit, m.numbers[n])+end))
 			if own.watched {
 				hit := fmt.Sprintf(tracer.Hit, m.add(mark{file: f, node: n, after: true}, true))
 				if tracer.Passed != nil {
