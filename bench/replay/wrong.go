@@ -57,7 +57,8 @@ func (c clone) replayWrongLine(head string, w wrongLine, command string) bool {
 	c.commitAlone(w.file)
 
 	began = time.Now()
-	out, _ = c.fix(command, "--min-confidence=guess")
+	// The budget follows the speed of the machine.
+	out, _ = c.fix(command, "--min-confidence=guess", "--budget="+min(max(40*plain, time.Minute), 4*time.Minute).String())
 	runs := float64(time.Since(began)) / float64(plain)
 	var result app.Result
 	check(json.Unmarshal(out, &result))
