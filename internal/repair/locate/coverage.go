@@ -1,6 +1,7 @@
 package locate
 
 import (
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -72,10 +73,14 @@ func (s spectrum) scores(own *tree.Node) map[Line]float64 {
 		}
 	}
 	for i, f := range forks {
-		if ran[f.statement].failed > 0 {
-			scores[f.line] = max(scores[f.line], decided*factors[f.statement]*max(ochiai(ran[f.first]), ochiai(skipped[i])))
+		taken := ran[f.first]
+		// A later condition of a chain does not run whenever its statement does.
+		if f.line.Line > s.all[f.statement].node.Line() {
+			scores[f.line] = factors[f.statement] * ochiai(count{taken.failed + skipped[i].failed, taken.passed + skipped[i].passed})
 		}
+		scores[f.line] = max(scores[f.line], decided*factors[f.statement]*max(ochiai(taken), ochiai(skipped[i])))
 	}
+	maps.DeleteFunc(scores, func(_ Line, score float64) bool { return score == 0 })
 	return scores
 }
 
@@ -107,9 +112,10 @@ func (s spectrum) tally(failed []run, forks []fork) (ran, skipped []count) {
 		for _, n := range met {
 			add(&ran[n], weights[n])
 			for _, j := range byStatement[n] {
-				if weights[forks[j].first] < weights[n] {
-					add(&skipped[j], weights[n])
+				if weights[forks[j].first] >= weights[n] {
+					break
 				}
+				add(&skipped[j], weights[n])
 			}
 		}
 		for _, n := range met {

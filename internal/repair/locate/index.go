@@ -38,7 +38,10 @@ func (x *index) parse(file string) *lang.File {
 	return x.files[file]
 }
 
-var letterOrDigit = regexp.MustCompile(`\w`)
+var (
+	letterOrDigit = regexp.MustCompile(`\w`)
+	bareKeyword   = regexp.MustCompile(`^[\s}]*(else|try|finally|do|default)[\s:{]*$`)
+)
 
 // helpsTests matches the paths of code that serves tests and is not named as one.
 var helpsTests = regexp.MustCompile(`(?i)(^|/)_*(test(ing|_?utils?|_?helpers?|kit|lib)|mocks?|fixtures)_*[/.]`)
@@ -63,7 +66,8 @@ func (x *index) isCode(at Line) bool {
 	f := x.parse(at.File)
 	start, end := f.LineRange(at.Line)
 	n := f.Root.At(start + len(source.Indent(f.Src, start)))
-	return letterOrDigit.Match(f.Src[start:end]) && !n.IsComment() && !n.Up().IsComment() && !n.Up().Up().IsComment() &&
+	return letterOrDigit.Match(f.Src[start:end]) && !bareKeyword.Match(f.Src[start:end]) &&
+		!n.IsComment() && !n.Up().IsComment() && !n.Up().Up().IsComment() &&
 		n.Enclosing(f.Pack.Kinds.Import...) == nil && !x.checks(f, n)
 }
 
