@@ -131,8 +131,8 @@ func (p *pinning) screenAll(m *mutants) {
 		return
 	}
 	batch, _ := p.take(slices.Concat(m.needed, m.outcomes, m.constants, m.neighbours), maxMutants)
-	// What survives the one test meets the others in a plain run.
-	original := p.run(append(batch, m.control), trial.Batch{Alone: p.Report.Duration > slowRun, Patience: 4})
+	// All the tests take part, since each mutant that they let through costs a plain run.
+	original := p.run(append(batch, m.control), trial.Batch{Patience: 4})
 	worse := func(e *edit) bool { return e.result.Broke || trial.Compare(original, e.result) < 0 }
 	// A test that fails when it is merely run again would seem to kill every mutant.
 	p.works = original.Status >= trial.Failed && !worse(m.control)
