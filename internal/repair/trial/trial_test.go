@@ -12,7 +12,6 @@ import (
 	"github.com/darn/darn/internal/host/sandbox"
 	"github.com/darn/darn/internal/lang"
 	"github.com/darn/darn/internal/lang/all"
-	"github.com/darn/darn/internal/repair/locate"
 	"github.com/darn/darn/internal/testkit"
 )
 
@@ -36,8 +35,13 @@ func open(tb testing.TB, c testkit.Case) (Batch, check.Command, func(text string
 		tb.Fatal(err)
 	}
 	site := lang.Site{Project: project, Command: command.Line, Dir: ".", Runner: command}
-	tests, _ := locate.Tests(site, all.Packs, red, red.Diagnostics[0])
 	file := all.Packs.Parse(project, c.Fields["file"])
+	tests := lang.TestRun{Site: site, Pack: file.Pack, Report: red, Failure: red.Diagnostics[0]}
+	for _, name := range project.Files() {
+		if all.Packs.For(name) == file.Pack && file.Pack.IsTest(name) {
+			tests.Files = append(tests.Files, name)
+		}
+	}
 	at := strings.Index(string(file.Src), "1000")
 	return Batch{TestRun: tests, File: file, Alone: true}, command, func(text string) patch.Patch {
 		return patch.Patch{{File: file.Path, Start: at, End: at + 4, Text: text}}
