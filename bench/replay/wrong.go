@@ -72,7 +72,8 @@ func (c clone) replayWrongLine(head string, w wrongLine, command string) bool {
 		place = 1 + slices.IndexFunc(result.Bugs[i].Suspects, func(s app.Suspect) bool { return s.File == w.file && s.Line == w.line })
 	}
 	fmt.Printf("%s\t%d\t%.1f\t%s:%d: %q as %q | %s %s, plain %.1f s\n", outcome, place, runs, w.file, w.line,
-		strings.TrimSpace(string(right[w.start:w.end])), strings.TrimSpace(w.text), result.StopReason, confidenceOf(result), plain.Seconds())
+		strings.TrimSpace(string(right[w.start:w.end])), strings.TrimSpace(w.text),
+		result.StopReason, confidenceOf(result), plain.Seconds())
 	return true
 }
 

@@ -79,8 +79,8 @@ func isFixed(f *lang.File, n *tree.Node) bool {
 // CanMark reports whether a node is a statement of a function, before which a switch can stand.
 func CanMark(f *lang.File, n *tree.Node) bool {
 	flow, blocks := f.Pack.Flow, f.Pack.Kinds.Block
-	if !n.Named || !n.Up().Is(blocks...) && !n.Up().Is(flow.Case...) || n.IsComment() || f.Function(n.Parent) == nil || n.Is(slices.Concat(flow.Inert, flow.Entry, flow.Case)...) ||
-		n.Sibling(-1).Is(flow.Entry...) || isFixed(f, n) {
+	if !n.Named || !n.Up().Is(blocks...) && !n.Up().Is(flow.Case...) || n.IsComment() || f.Function(n.Parent) == nil ||
+		n.Is(slices.Concat(flow.Inert, flow.Entry, flow.Case)...) || n.Sibling(-1).Is(flow.Entry...) || isFixed(f, n) {
 		return false
 	}
 	if n.Is(f.Pack.Search.Nodes.Effect) && n.Part(0).Is(f.Pack.Kinds.String...) {
