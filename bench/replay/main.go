@@ -33,7 +33,6 @@ import (
 )
 
 const usage = "usage: replay faults|wrong|unfixed|changes|mine-red CLONE COUNT COMMAND | replay conflicts CLONE COUNT" +
-const usage = "usage: replay faults|wrong|unfixed|changes|mine-red CLONE COUNT COMMAND | replay conflicts CLONE COUNT" +
 	" | replay red CLONE COMMAND [FIX] | replay mine-upgrades CLONE COUNT SETUP COMMAND | replay upgrades CLONE SETUP COMMAND" +
 	" | replay strength CLONE BASE COMMAND [RIVAL] | replay speed CLONE COUNT COMMAND [NAME BREAK CURE]..."
 

@@ -95,15 +95,20 @@ async function tryEach(body, setUp) {
   const queue = [...spent.keys()].filter((n) => ranges.some(([first, end]) => first <= n && n < end));
   if (queue.length === 0) return;
   // The first run has paid for loading and compiling. It may also have used up what the hooks had made.
-  let run = body;
+  const afresh = async () => {
+    for (const hook of setUp) await hook();
+    return body();
+  };
+  // A test that fails cannot show whether it needs them, so it gets them unless they change its failure.
+  const [first, second] = original === "pass" || setUp.length === 0 ? [body, afresh] : [afresh, body];
+  const place = original === "pass" ? "" : notes[0];
+  /** @type {(run: () => unknown) => Promise<boolean>} */
+  const repeats = async (run) => (await attempt(0, FIRST, run)) === original && (!place || notes[0] === place);
+  let run = first;
   let began = now();
-  if (original !== "slow" && (await attempt(0, FIRST, run)) !== original) {
-    run = async () => {
-      for (const hook of setUp) await hook();
-      return body();
-    };
-    began = now();
-    if ((await attempt(0, FIRST, run)) !== original && original === "pass") return;
+  if (original !== "slow" && !(await repeats(run))) {
+    [run, began] = [second, now()];
+    if (!(await repeats(run)) && original === "pass") return;
   }
   const limit = LEAST + (original === "slow" ? 0 : now() - began) * TIMES;
   for (const candidate of queue) {
