@@ -40,7 +40,6 @@ func (v *View) daemonEnv(env []string) []string {
 		"TURBO_DAEMON=false",
 		"SCCACHE_SERVER_UDS=" + filepath.Join(v.temp(), "sccache.sock"),
 		"SCCACHE_SERVER_PORT=" + FreePort(), // for versions before 0.9
-		"WATCHMAN_SOCK=" + filepath.Join(v.temp(), "watchman.sock"),
 	}
 }
 
