@@ -135,7 +135,10 @@ func TestThirtyJobsEndOnceThoughMachinesDie(t *testing.T) {
 
 func TestAFleetTakesUsersInTurn(t *testing.T) {
 	t.Parallel()
-	f, b := newFleet(t, "--dynamic-config-value", "matching.enableFairness=true"), newBarrier(t)
+	// Temporal keeps an order only within one partition of a queue.
+	const set = "--dynamic-config-value"
+	f, b := newFleet(t, set, "matching.enableFairness=true",
+		set, "matching.numTaskqueueReadPartitions=1", set, "matching.numTaskqueueWritePartitions=1"), newBarrier(t)
 	f.worker()
 	job := f.job("shop", b.line, map[string]string{"README": ""})
 	f.submit("POST /api/jobs", job)
