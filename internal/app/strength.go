@@ -81,7 +81,7 @@ func (l *harness) addStrength(ctx context.Context, v *Verdict, before, after *so
 	}
 	// A score under 100 has a note.
 	v.Verdict, v.Reasons = "FAIL", append(v.Reasons, Reason{
-		Code: string(gate.CodeWeakTests), File: notes[0].File, Line: notes[0].Line,
+		Code: gate.CodeWeakTests, File: notes[0].File, Line: notes[0].Line,
 		Message: fmt.Sprintf("The tests catch %d%% of the faults in the changed lines, and %d%% are asked for. %s",
 			s.Score, l.MinStrength, notes[0].Message),
 		Cure: notes[0].Cure + " The notes list all that is unchecked.",

@@ -87,7 +87,7 @@ const (
 	// A test both passed and failed on the same code.
 	codeFlaky refusal = "flaky"
 	// With `--min-strength`: the tests catch too few of [the faults planted in the change](strength.md).
-	CodeWeakTests refusal = "weak_tests" //nolint:revive // its comment is a row of the manual
+	codeWeakTests refusal = "weak_tests"
 	// The proof did not end within `--budget`.
 	codeBudget refusal = "budget"
 	// Only a note: a test expects a new value, and fails on the old source.
@@ -95,3 +95,6 @@ const (
 	// Only a note: a new test that passes without the change too, or that the command does not run.
 	codeNotFailingFirst refusal = "not_failing_first"
 )
+
+// CodeWeakTests is that of the one refusal which is made outside the gate.
+const CodeWeakTests = string(codeWeakTests)
