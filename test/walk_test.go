@@ -140,13 +140,16 @@ func TestALoginAndHeadersGoOnlyToTheApp(t *testing.T) {
 func TestAFindingIsResolvedOnlyWhereTheLaterWalkHasBeen(t *testing.T) {
 	a := apps(t)
 	t.Parallel()
-	// Each walk has another port, and another name for the bundle.
+	// The app is built anew between walks, with another name for its bundle.
+	files := map[string]string{}
+	address := site(t, files, &atomic.Int32{})
 	visit := func(hash, call string, o app.WalkOptions) *app.Walk {
-		return walkOf(t, a, site(t, map[string]string{
+		maps.Copy(files, map[string]string{
 			"index.html": `<a href="/a">A</a>`, "a/index.html": `<a href="/b">B</a>`,
 			"b/index.html":         `<h1>B</h1><script src="/main-` + hash + `.js"></script>`,
 			"main-" + hash + ".js": strings.Repeat("var z = 1;", 40) + call,
-		}, &atomic.Int32{}), o)
+		})
+		return walkOf(t, a, address, o)
 	}
 	broken, rebuilt := visit("B7xKq2Lm", "var e = {}; e.go()", app.WalkOptions{}),
 		visit("Zk90_aQx", "var t = {}; t.go()", app.WalkOptions{})

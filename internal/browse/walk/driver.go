@@ -153,6 +153,11 @@ func (d *driver) lookCloser(route []Step, seen *observation, hold bool) {
 // neverActs reports whether the handler of a route's last button runs to its end, takes no way out,
 // and still changes nothing, not even after the buttons around it have been used.
 func (d *driver) neverActs(route []Step, hold bool) bool {
+	// A button that has led here has done its work, and may have none left.
+	last := route[len(route)-1]
+	if slices.ContainsFunc(route[:len(route)-1], func(s Step) bool { return s.Selector == last.Selector && s.Page == last.Page }) {
+		return false
+	}
 	probe, err := d.newDriver()
 	defer func() {
 		if probe.tab != nil {
@@ -171,7 +176,7 @@ func (d *driver) neverActs(route []Step, hold bool) bool {
 			continue
 		}
 		// If the other button takes this one away, that says nothing about it.
-		again, err := probe.follow([]Step{{Action: other.Kind, Selector: other.Selector}, route[len(route)-1]}, manner{hold: true})
+		again, err := probe.follow([]Step{{Action: other.Kind, Selector: other.Selector}, last}, manner{hold: true})
 		if err != nil || again.Held && len(again.steps) == 1 {
 			break
 		} else if again.Effect {
