@@ -71,3 +71,13 @@ func TestWhatAToolHasCuredIsNotRerunForLuck(t *testing.T) {
 		t.Errorf("%s, after %d runs", r.Status, r.Cost.CommandRuns)
 	}
 }
+
+func TestAFormattersPatchBuildsNoDependent(t *testing.T) {
+	t.Parallel()
+	o := app.Options{Command: `test -z "$(gofmt -l .)"`, Home: t.TempDir(), Dir: testkit.Project(t, map[string]string{
+		"go.mod": "module a\n\ngo 1.22\n", "a.go": "package a\n\nconst   N = 1\n", "b/b.go": "package b\n\nimport \"a\"\n\nconst M = a.N\n",
+	})}
+	if r := fix(t, o); !r.Applied || !strings.Contains(strings.Join(r.Proof, "\n"), "were not built") {
+		t.Errorf("%s: %q", r.Status, r.Proof)
+	}
+}

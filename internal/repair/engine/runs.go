@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/evidence"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/host/check"
 )
@@ -90,15 +91,16 @@ func (e *engine) trial(ctx context.Context, v *Version, o offer) (*diag.Report, 
 	if known := e.runs[keyOf(v.Project)]; known != nil {
 		return known, nil
 	}
-	c := e.Judge.Check
-	if !o.patient {
+	// A red run may have ended long before the tests, and neither a tool nor the user's own change makes a loop without end.
+	c, brief := e.Judge.Check, !o.patient && !o.ByTool && o.Witness.Kind != evidence.UserDiff
+	if brief {
 		c = e.briefCheck()
 	}
 	report, err := e.runUntil(ctx, c, v, o)
 	if err != nil {
 		return nil, err
 	}
-	if report.TimedOut && !o.patient {
+	if report.TimedOut && brief {
 		q := o.bug.queue
 		if o.patient = true; report.Idle { // it waits, which a loop without end does not
 			q.ahead = append(q.ahead, o)

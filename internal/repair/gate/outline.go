@@ -15,14 +15,16 @@ import (
 func (in *inspection) mayBreak(dir string) bool {
 	var names []string
 	for _, change := range in.After.Since(in.Before) {
-		at := slices.IndexFunc(in.files, func(f *changed) bool { return f.File == change.File })
-		if pack := in.Packs.For(change.File); pack == nil || pack.IsTest(change.File) {
+		// What a tool wrote is among no inspection's files, and counts here.
+		f := &changed{Change: change, pack: in.Packs.For(change.File)}
+		if f.pack == nil || f.pack.IsTest(f.File) {
 			continue
 		}
-		if at < 0 || in.files[at].before.Root.Errors() > 0 {
+		f.after, f.newTests = f.parse(f.New)
+		if f.before, f.oldTests = f.parse(f.Old); f.before.Root.Errors() > 0 {
 			return true
 		}
-		names = append(names, in.files[at].reshaped()...)
+		names = append(names, f.reshaped()...)
 	}
 	if names == nil {
 		return false
