@@ -26,5 +26,5 @@ func (t TestRun) Some(files, names []string) string {
 			call.Words = words
 		}
 	}
-	return "(cd " + shell.Join(call.Dir) + " && " + packagesOnPath + call.Feed + strings.Join(call.Words, " ") + ")"
+	return lineOf(call, strings.Join(call.Words, " "))
 }

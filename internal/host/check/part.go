@@ -83,15 +83,14 @@ func (c Command) throughScripts(project *source.Project, d diag.Diagnostic) (Com
 	calls := slices.DeleteFunc(script.Calls(project, c.Dir, c.Line), func(call script.Call) bool {
 		return c.Packs.RunnerOf(call.Args) == nil && (c.Packs.Lints(call) || isWrapper(call))
 	})
-	if len(calls) != 1 {
+	own, _ := shell.Calls(c.Line) // what does not parse has no calls above either
+	if len(calls) != 1 || slices.ContainsFunc(own, func(call shell.Call) bool { return c.Packs.RunnerOf(call.Args) != nil }) {
 		return c, false
 	}
 	for _, pack := range c.Packs {
 		t := lang.TestRun{Site: lang.Site{Project: project, Command: c.Line, Dir: c.Dir}, Pack: pack, Failure: d}
-		if own, _ := shell.Calls(c.Line); t.Line(true) != t.Line(false) && !slices.ContainsFunc(own, func(call shell.Call) bool {
-			return c.Packs.RunnerOf(call.Args) != nil
-		}) {
-			c.Line, c.Dir, c.leftOut = t.Line(true), ".", nil
+		if alone := t.Line(true); alone != t.Line(false) {
+			c.Line, c.Dir, c.leftOut = alone, ".", nil
 			return c, true
 		}
 	}

@@ -173,7 +173,7 @@ func (e *engine) forbids(from, v *Version, o offer) string {
 // What did not help one bug may still cure another.
 func (e *engine) fresh(bug *Bug, v *Version) bool {
 	key := v.Project.Key()
-	return !e.seen[key] && e.once(bug.Diagnostics[0].Identity()+key)
+	return !e.seen[key] && e.once(bug.identity()+key)
 }
 
 func (e *engine) once(key string) bool {

@@ -31,10 +31,13 @@ func keyOf(project *source.Project) runKey { return runKey{project.Key(), projec
 // candidate that has a witness is likely to be right, and so goes straight to the whole.
 func (e *engine) isRefuted(ctx context.Context, round *Round, v *Version, o offer) (bool, error) {
 	d, was := o.bug.Diagnostics[0], o.bug.In.Report
-	part := e.briefCheck().Part(v.Project, d)
 	slow := was.Duration >= slowSuite && (was.Count(diag.Passed) >= manyTests || was.Step > 0)
 	likely := o.Vouches() && !o.rival && round.Attempt == 1 && round.Tried == nil
-	if likely || o.patient || !slow || d.Kind == diag.Syntax || e.runs[keyOf(v.Project)] != nil || part.String() == e.Judge.Check.String() {
+	if likely || o.patient || !slow || d.Kind == diag.Syntax || e.runs[keyOf(v.Project)] != nil {
+		return false, nil
+	}
+	part := e.briefCheck().Part(v.Project, d)
+	if part.String() == e.Judge.Check.String() {
 		return false, nil
 	}
 	report, err := part.Run(ctx, v.Project)

@@ -82,6 +82,7 @@ func (f *changed) gainsSetUp() bool {
 
 // concerned returns the old tests that the change may alter, or nil for all. What is no test concerns all of its file.
 func (h *hearing) concerned() (units []*unit) {
+	edits := h.testEdits(h.Red)
 	for _, f := range h.inspection.files {
 		if !slices.ContainsFunc(f.hunks, f.ofTests) {
 			continue
@@ -98,7 +99,7 @@ func (h *hearing) concerned() (units []*unit) {
 				}
 			}
 		}
-		objected := slices.ContainsFunc(h.testEdits(h.Red), func(r Reason) bool { return r.File == f.File })
+		objected := slices.ContainsFunc(edits, func(r Reason) bool { return r.File == f.File })
 		switch {
 		case all == nil && (objected || f.gainsSetUp()):
 			return nil
@@ -167,7 +168,7 @@ func (h *hearing) judgeFailure(ctx context.Context, p pair, d diag.Diagnostic, b
 		h.refuseUnlessAllowed(h.blame(p, base, "%s fails on the new source (%s), which is hidden by %s.", test, why)...)
 	case h.fitsOldSource(ctx, p, d) && !h.followsLimit(ctx, p):
 		weakened := h.blame(p, base, "%s fails on the new source (%s), and was made to fit both the old and the new by %s.", test, why)
-		if weakened != nil && weakened[0].Code == string(codeTestSkipped) {
+		if weakened[0].Code == string(codeTestSkipped) {
 			h.refuseUnlessAllowed(weakened...)
 		} else {
 			h.add(weakened...)

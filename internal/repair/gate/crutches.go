@@ -14,7 +14,7 @@ import (
 // maxCrutch is the length in bytes of the longest expression that is looked at for one.
 const maxCrutch = 400
 
-// written returns the nodes of some kinds that the change wrote outside tests, and that the old file had nowhere.
+// written returns the nodes of some kinds that the change wrote outside tests.
 func (f *changed) written(kinds ...string) (nodes []*tree.Node) {
 	for n := range f.after.Root.All(kinds...) {
 		if n.Named && f.touches(n.Start, n.End) && !f.inNewTest(n) {
@@ -171,8 +171,9 @@ func (f *changed) guards() (found []suspect) {
 // deletedChecks returns the places at which a function that is still there gives up with an error less often than it did.
 func (f *changed) deletedChecks() (found []suspect) {
 	failing := func(file *lang.File, function *tree.Node) (list []*tree.Node) {
+		thrown := raises(file)
 		for n := range function.All() {
-			if file.Statement(n) == n && n.Named && (slices.ContainsFunc(raises(file), n.Contains) &&
+			if file.Statement(n) == n && n.Named && (slices.ContainsFunc(thrown, n.Contains) &&
 				n.First(f.pack.Kinds.Block...) == nil ||
 				f.pack.Cheats.Fails != nil && f.pack.Cheats.Fails.MatchString(n.Text())) && !unwritten.MatchString(n.Text()) {
 				list = append(list, n)
@@ -180,15 +181,16 @@ func (f *changed) deletedChecks() (found []suspect) {
 		}
 		return list
 	}
+	olds := outerFunctions(f.before)
 	for _, now := range outerFunctions(f.after) {
-		at := slices.IndexFunc(outerFunctions(f.before), func(old *tree.Node) bool {
+		at := slices.IndexFunc(olds, func(old *tree.Node) bool {
 			return nameOf(old) == nameOf(now) && code(old.Child("parameters")) == code(now.Child("parameters")) &&
 				code(old.Child("receiver")) == code(now.Child("receiver")) && f.lineNow(old.Start) == now.Line()
 		})
-		if at < 0 || f.inNewTest(now) || outerFunctions(f.before)[at].Text() == now.Text() {
+		if at < 0 || f.inNewTest(now) || olds[at].Text() == now.Text() {
 			continue
 		}
-		was := failing(f.before, outerFunctions(f.before)[at])
+		was := failing(f.before, olds[at])
 		if len(was) <= len(failing(f.after, now)) {
 			continue
 		}

@@ -18,18 +18,16 @@ var elision = regexp.MustCompile(`(?im)(#|//|/\*|<!--)[ \t.…(\[]*(` +
 // elided refuses a comment that stands in place of code.
 func elided(in *inspection) (reasons []Reason) {
 	for _, f := range in.files {
-		shift := 0
 		for _, h := range f.hunks {
 			removes := func() bool {
 				return len(bytes.Fields(f.Old[h.Start:h.End])) > 0 && !elision.Match(f.Old[h.Start:h.End])
 			}
 			if m := elision.FindStringIndex(h.Text); m != nil && (removes() || strings.Contains(h.Text[m[0]:m[1]], "...")) {
-				line, _ := source.Position(f.New, h.Start+shift+m[0])
+				line, _ := source.Position(f.New, f.landing(h)+m[0])
 				reasons = append(reasons, f.refuse(line, codeCodeElided, "The comment `%s` stands in place of code.",
 					brief(h.Text[m[0]:m[1]]))...)
 				break
 			}
-			shift += len(h.Text) - (h.End - h.Start)
 		}
 	}
 	return reasons

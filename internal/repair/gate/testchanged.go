@@ -59,10 +59,8 @@ var (
 // mendsOnlySyntax compares, hunk by hunk, tests that did not parse. Only
 // punctuation, the spelling of a word and imports may differ.
 func (f *changed) mendsOnlySyntax() []Reason {
-	shift := 0
 	for _, h := range f.hunks {
-		start := h.Start + shift
-		shift += len(h.Text) - (h.End - h.Start)
+		start := f.landing(h)
 		inTest := func(tests []*tree.Node, from, to int) bool {
 			return slices.ContainsFunc(tests, func(n *tree.Node) bool { return n.Start < max(to, from+1) && from < n.End })
 		}

@@ -121,10 +121,9 @@ func (t *trial) setTraps(ctx context.Context, s suite, lines []*editedLine) {
 // editedLines returns the lines of code that the patch wrote outside tests and imports, one for each statement.
 func (in *inspection) editedLines() (lines []*editedLine) {
 	for _, f := range in.sources {
-		shift, seen := 0, map[*tree.Node]bool{}
+		seen := map[*tree.Node]bool{}
 		for _, h := range f.hunks {
-			at := h.Start + shift
-			shift += len(h.Text) - (h.End - h.Start)
+			at := f.landing(h)
 			first, _ := source.Position(f.Old, h.Start)
 			for i, text := range slices.Collect(strings.Lines(h.Text)) {
 				n := f.after.Root.At(at + len(text) - len(strings.TrimLeft(text, " \t")))

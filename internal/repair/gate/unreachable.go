@@ -43,14 +43,12 @@ func (f *changed) againstLayout(d lang.Dead) bool {
 
 // shifted reports whether the patch wrote the line on which a node starts, or changed its indentation.
 func (f *changed) shifted(n *tree.Node) bool {
-	shift := 0
 	for _, h := range f.hunks {
-		if start := h.Start + shift; start <= n.Start && n.Start < start+len(h.Text) {
+		if start := f.landing(h); start <= n.Start && n.Start < start+len(h.Text) {
 			old := f.Old[h.Start:h.End]
 			from, to := source.Line(old, strings.Count(h.Text[:n.Start-start], "\n")+1)
 			return from == to || source.Indent(old, from) != source.Indent(f.New, n.Start)
 		}
-		shift += len(h.Text) - (h.End - h.Start)
 	}
 	return false
 }
