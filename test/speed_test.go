@@ -1,6 +1,7 @@
 package test
 
 import (
+	"encoding/json"
 	"os"
 	"path/filepath"
 	"strings"
@@ -59,6 +60,53 @@ func TestAMissThatNoSearchAnswersTakesOneRun(t *testing.T) {
 	o, ran := tallied(t, "def total(prices):\n    return not_written_yet(prices)\n")
 	if r := fix(t, o); r.Success || ran() != "Lto" {
 		t.Errorf("%s, after the runs %s", r.Status, ran())
+	}
+}
+
+func TestAMissOnANewNameNeedsNoRunOfTheBase(t *testing.T) {
+	t.Parallel()
+	for script, want := range map[string]struct{ runs, inherited int }{
+		"sed -i s/len/not_written_yet/ main.py": {1, 0},
+		"sed -i s/True/False/ main.py":          {2, 0},
+		"echo '# more' >>main.py":               {2, 1},
+	} {
+		o := changed(t, "python3 main.py", map[string]string{"main.py": "len([])\nif True:\n    lost_long_ago()\nnever_reached()\n"}, script)
+		if r := fix(t, o); r.Success || r.Cost.CommandRuns != want.runs || len(r.Inherited) != want.inherited {
+			t.Errorf("%s: %s after %d runs, with %v inherited", script, r.Status, r.Cost.CommandRuns, r.Inherited)
+		}
+	}
+}
+
+func TestARenameTakesOneRedRunAndOneGreen(t *testing.T) {
+	t.Parallel()
+	files := map[string]string{"m.py": "def half(n):\n    return n / 2\n", "main.py": "from m import half\n\nprint(half(2))\n"}
+	if r := fix(t, changed(t, "python3 main.py", files, "sed -i s/half/split/ m.py")); !r.Applied || r.Cost.CommandRuns != 2 {
+		t.Errorf("%s, after %d runs", r.Status, r.Cost.CommandRuns)
+	}
+}
+
+func TestAFirstLockFileIsNoUpgrade(t *testing.T) {
+	t.Parallel()
+	o := changed(t, "node main.js", map[string]string{
+		"package.json": `{"dependencies": {"dep": "^1.0.0"}}`, "main.js": "require('./m.js').half(2);\n", "m.js": "exports.half = (n) => n;\n",
+	}, `echo '{"packages": {"": {}, "node_modules/dep": {"version": "1.4.0"}}}' >package-lock.json; echo >m.js`)
+	o.Progress = func(e app.Event) {
+		if strings.Contains(e.Message, "earlier version") {
+			t.Error(e.Message)
+		}
+	}
+	fix(t, o)
+}
+
+func TestALockFileThatGitIgnoresIsHandedOver(t *testing.T) {
+	t.Parallel()
+	testkit.NeedFor(t, "cargo")
+	r := fix(t, changed(t, "cargo test --locked", map[string]string{
+		"Cargo.toml": "[package]\nname = \"shop\"\nversion = \"0.1.0\"\nedition = \"2021\"\n", "src/lib.rs": "", ".gitignore": "Cargo.lock\n",
+	}, "cargo generate-lockfile --quiet; sed -i s/0.1.0/0.2.0/ Cargo.toml"))
+	said, _ := json.Marshal(r)
+	if r.Success || !strings.Contains(string(said), "git ignores it") || !strings.Contains(r.Bugs[0].Message, "lock file") {
+		t.Errorf("%s", said)
 	}
 }
 

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"iter"
@@ -100,6 +101,7 @@ func (r *run) markInherited(ctx context.Context, result *Result, o *engine.Outco
 	case r.OnlyNew || last.Passed || last.TimedOut || ctx.Err() != nil || r.upgrade.Upgrades != nil || r.base() == nil:
 	case r.base().Key() == o.Last.Project.Key():
 		inherited = last.Diagnostics
+	case !slices.ContainsFunc(last.Diagnostics, func(d diag.Diagnostic) bool { return !isAboutNewName(r.base(), o.Last.Project, d) }):
 	default:
 		r.Progress(Event{Step: "run", Message: "Running the base revision"})
 		if sifted, err := r.onlyNew().Sift(ctx, o.Last.Project, last); err == nil {
@@ -123,6 +125,18 @@ func (r *run) markInherited(ctx context.Context, result *Result, o *engine.Outco
 		}
 		result.Bugs[at].Inherited = true
 	}
+}
+
+// isAboutNewName reports whether an error is about a name that the base revision does not have there, and so cannot fail on.
+func isAboutNewName(base, now *source.Project, d diag.Diagnostic) bool {
+	files := []string{d.File}
+	if d.Kind == diag.Link {
+		files = slices.DeleteFunc(slices.Clone(now.Files()), func(file string) bool { return all.Packs.For(file) == nil })
+	}
+	has := func(project *source.Project) bool {
+		return slices.ContainsFunc(files, func(file string) bool { return bytes.Contains(project.Read(file), []byte(d.Name)) })
+	}
+	return d.Kind != diag.Assertion && d.Kind != diag.Syntax && has(now) && !has(base)
 }
 
 func notesOf(failures []diag.Diagnostic) (notes []Note) {

@@ -129,5 +129,6 @@ func unknown(step string, lines []string, outcome sandbox.Outcome) diag.Diagnost
 	return d
 }
 
-// signsOff matches the lines with which a runner ends, whatever has failed.
-var signsOff = regexp.MustCompile(`(?i)complete log of this run|^check the log at|\.{3}.*(Passed|Skipped)$|^npm (error|ERR!)\s*$`)
+// signsOff matches the lines with which a tool ends after it has said what failed.
+var signsOff = regexp.MustCompile(`(?i)complete log of this run|^check the log at|^\s*(help|hint|note): |` +
+	`\.{3}.*(Passed|Skipped)$|^npm (error|ERR!)\s*$`)

@@ -12,7 +12,6 @@ import (
 	"github.com/darn/darn/internal/base/evidence"
 	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/base/regexp"
-	"github.com/darn/darn/internal/base/shell"
 	"github.com/darn/darn/internal/lang"
 )
 
@@ -44,7 +43,17 @@ func suggest(ctx context.Context, s *lang.ErrorSite, safe bool) (proposals []lan
 	if s.Error.Tool != "rustc" || safe && quick || !strings.Contains(s.Error.Detail, "help") && s.Error.Kind != diag.Unused {
 		return nil
 	}
-	answer, _ := s.Ask(ctx, question(s)) // no answer, no suggestion
+	for _, q := range questions(s) {
+		answer, _ := s.Ask(ctx, q) // no answer, no suggestion
+		if proposals, told := suggested(s, answer, safe); told {
+			return proposals
+		}
+	}
+	return nil
+}
+
+// suggested reads the helps for the site's error, and reports whether the answer has that error.
+func suggested(s *lang.ErrorSite, answer lang.ToolOutput, safe bool) (proposals []lang.Proposal, told bool) {
 	for _, line := range answer.Lines() {
 		var m message
 		var fromCargo struct{ Message message }
@@ -56,38 +65,41 @@ func suggest(ctx context.Context, s *lang.ErrorSite, safe bool) (proposals []lan
 		if m.Message != s.Error.Message || !strings.Contains(line, `"line_start":`+strconv.Itoa(s.Error.Line)+",") {
 			continue
 		}
+		told = true
 		for _, child := range m.Children {
 			proposals = append(proposals, alternatives(s, child, safe)...)
 		}
 	}
-	return proposals
+	return proposals, told
 }
 
-// question returns the command's own call of the compiler, asking for JSON.
-func question(s *lang.ErrorSite) lang.ToolCall {
-	q := lang.ToolCall{Argv: []string{"cargo", "check", "--all-targets", "--message-format=json"},
-		Dir: s.Project.Above(s.Path, "Cargo.toml")}
-	calls, _ := shell.Calls(s.Command) // it has run, so it parses
-	for _, call := range calls {
-		args := call.Args
-		if args[0] == "rustc" {
-			return lang.ToolCall{Argv: append(args, "--error-format=json")}
+// builds holds, for each of Cargo's verbs, the one that compiles the same and runs nothing.
+var builds = map[string][]string{"test": {"test", "--no-run"}, "run": {"build"}, "build": {"build"}, "check": {"check"}}
+
+// questions returns the command's own calls of the compiler, asking for JSON. Any other would build the dependencies anew.
+func questions(s *lang.ErrorSite) (calls []lang.ToolCall) {
+	crate := s.Project.Above(s.Path, "Cargo.toml")
+	if strings.Contains(s.Error.Detail, "clippy") {
+		argv := []string{"cargo", "clippy", "--all-targets", "--message-format=json"}
+		if lint := s.Says(`index.html#(\w+)`); lint != nil {
+			argv = append(argv, "--", "-W", "clippy::"+lint[1])
 		}
+		return []lang.ToolCall{{Argv: argv, Dir: crate}}
+	}
+	for _, call := range s.Calls() {
+		args := call.Args
 		if end := slices.Index(args, "--"); end >= 0 {
 			args = args[:end]
 		}
-		verbs := map[string][]string{"test": {"test", "--no-run"}, "run": {"build"}, "build": {"build"}, "check": {"check"}}
-		if args[0] == "cargo" && len(args) > 1 && verbs[args[1]] != nil && len(calls) == 1 {
-			q = lang.ToolCall{Argv: slices.Concat([]string{"cargo"}, verbs[args[1]], []string{"--message-format=json"}, args[2:])}
+		switch {
+		case args[0] == "rustc":
+			calls = append(calls, lang.ToolCall{Argv: slices.Concat(args, []string{"--error-format=json"}), Dir: call.Dir})
+		case args[0] == "cargo" && len(args) > 1 && builds[args[1]] != nil:
+			argv := slices.Concat([]string{"cargo"}, builds[args[1]], []string{"--message-format=json"}, args[2:])
+			calls = append(calls, lang.ToolCall{Argv: argv, Dir: call.Dir})
 		}
 	}
-	if strings.Contains(s.Error.Detail, "clippy") {
-		q.Argv = []string{"cargo", "clippy", "--all-targets", "--message-format=json"}
-		if lint := s.Says(`index.html#(\w+)`); lint != nil {
-			q.Argv = append(q.Argv, "--", "-W", "clippy::"+lint[1])
-		}
-	}
-	return q
+	return append(calls, lang.ToolCall{Argv: []string{"cargo", "check", "--all-targets", "--message-format=json"}, Dir: crate})
 }
 
 // alternatives reads one help. Its spans are the parts of one edit, or rivals if they start at one place.

@@ -12,6 +12,7 @@ import (
 	"github.com/darn/darn/internal/base/evidence"
 	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/base/regexp"
+	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/lang"
 	"github.com/darn/darn/internal/lang/delta"
 	"github.com/darn/darn/internal/lang/merge"
@@ -27,6 +28,8 @@ type follower struct {
 	strategy.Problem
 	*delta.Delta
 	ctx        context.Context
+	start      *source.Project
+	own        bool              // the delta is the user's
 	signatures []delta.Signature // the delta's, and those of callers that had to change
 	// errors holds those of the present version, or none while they are not known.
 	errors  []diag.Diagnostic
@@ -44,7 +47,7 @@ func followed(ctx context.Context, p *strategy.Problem) (candidates []strategy.C
 		if len(d.Renames)+len(d.Signatures)+len(d.Files)+len(d.Names) == 0 && !renamesModule(d) {
 			continue
 		}
-		found, person := carry(ctx, p, d)
+		found, person := carry(ctx, p, d, true)
 		if candidates, handOver = append(candidates, found...), append(handOver, person...); found != nil && person == nil {
 			break
 		}
@@ -54,14 +57,14 @@ func followed(ctx context.Context, p *strategy.Problem) (candidates []strategy.C
 
 // Follow returns the patch that carries a delta which is not the user's through the project, if there is one.
 func Follow(ctx context.Context, p *strategy.Problem, d *delta.Delta) []strategy.Candidate {
-	found, _ := carry(ctx, p, d)
+	found, _ := carry(ctx, p, d, false)
 	return found
 }
 
 // carry returns the patch that follows a delta through, and what is to be handed
 // over if that does not do. A failure that the delta explains is not left to guesses.
-func carry(ctx context.Context, p *strategy.Problem, d *delta.Delta) (found, handOver []strategy.Candidate) {
-	f := &follower{Problem: *p, Delta: d, ctx: ctx, signatures: slices.Clone(d.Signatures),
+func carry(ctx context.Context, p *strategy.Problem, d *delta.Delta, own bool) (found, handOver []strategy.Candidate) {
+	f := &follower{Problem: *p, Delta: d, ctx: ctx, start: p.Project, own: own, signatures: slices.Clone(d.Signatures),
 		parsed: map[string]*lang.File{}, done: map[string]bool{}}
 	f.run()
 	edits := patch.From(f.Project.Since(p.Project))
@@ -104,7 +107,6 @@ func places(notes []diag.Note) string {
 
 // run edits what scopes alone tell. Then it lets the tools point out the rest, layer by layer.
 func (f *follower) run() {
-	start := f.Project
 	f.errors = f.Report.Diagnostics
 	passes := []func() patch.Patch{f.renames, f.moves, f.overrides, f.calls, f.imports}
 	for range maxLayers {
@@ -120,7 +122,7 @@ func (f *follower) run() {
 		if f.Project == before || f.ctx.Err() != nil {
 			return
 		}
-		f.errors = f.survey(f.Project.Since(start))
+		f.errors = f.survey(f.Project.Since(f.start))
 	}
 }
 
@@ -140,7 +142,7 @@ func (f *follower) apply(edits patch.Patch) bool {
 // survey returns the errors of the command. Once it has none that stop a build,
 // it adds those of the code that the command does not build.
 func (f *follower) survey(changes []patch.Change) []diag.Diagnostic {
-	report, err := f.Run(f.ctx, f.Project)
+	report, err := f.Run(f.ctx, f.version())
 	if err != nil {
 		return nil
 	}
@@ -156,6 +158,14 @@ func (f *follower) survey(changes []patch.Change) []diag.Diagnostic {
 		}
 	}
 	return found
+}
+
+// version returns the present one, vouched for if it only follows the user. The engine will try it so, and spare a run.
+func (f *follower) version() *source.Project {
+	if !f.own || len(f.doubts.Against) > 0 {
+		return f.Project
+	}
+	return f.Project.VouchedAs(f.start)
 }
 
 // unsettled reports whether some code has a name of which only a type checker can say whether it must change.

@@ -2,6 +2,7 @@ package change
 
 import (
 	"context"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -84,8 +85,14 @@ func locks(ctx context.Context, p *strategy.Problem) (candidates []strategy.Cand
 			if p.First().File != "" {
 				from = p.First().File
 			}
+			dir := p.Project.Above(from, lock.Manifest)
+			if file := path.Join(dir, lock.File); p.Project.Read(file) != nil && len(p.Project.Ignored([]string{file})) > 0 {
+				why := fmt.Sprintf("%s is behind %s, and git ignores it, so no patch can mend it. Run `%s`.", file, lock.Manifest,
+					lock.Update[0])
+				return append(candidates, strategy.HandOver(why, nil, nil))
+			}
 			for _, line := range lock.Update {
-				changes := written(ctx, p.Site, p.Project, lang.Task{Dir: p.Project.Above(from, lock.Manifest), Line: line})
+				changes := written(ctx, p.Site, p.Project, lang.Task{Dir: dir, Line: line})
 				changes = slices.DeleteFunc(changes, func(c patch.Change) bool {
 					return path.Base(c.File) != lock.File && path.Base(c.File) != lock.Manifest
 				})

@@ -97,7 +97,11 @@ func Notice(ctx context.Context, site lang.Site, packs lang.Packs, work *delta.W
 			return nil
 		}
 		c.Base = earlier
-		upgrades := slices.DeleteFunc(Between(packs, site.Project.Since(earlier), earlier, site.Project), func(u *Upgrade) bool {
+		// A first lock file names versions where there were only ranges, and raises none.
+		changes := slices.DeleteFunc(site.Project.Since(earlier), func(c patch.Change) bool {
+			return c.Old == nil && lang.Generated(c.File, c.New)
+		})
+		upgrades := slices.DeleteFunc(Between(packs, changes, earlier, site.Project), func(u *Upgrade) bool {
 			return first.File != "" && !u.isOf(packs.For(first.File))
 		})
 		if len(upgrades) > 0 {
