@@ -23,7 +23,7 @@ func (f *follower) renames() (edits patch.Patch) {
 	for _, r := range f.Renames {
 		found := f.scoped(r)
 		for _, d := range f.errors {
-			found = found.With(f.pointed(r, d)...)
+			found = found.With(f.pointed(r, d)...).With(f.misfit(r, d)...)
 		}
 		if len(found) == 0 {
 			continue
@@ -59,10 +59,7 @@ func (f *follower) scoped(r delta.Rename) (edits patch.Patch) {
 	if r.Old.Owner != r.New.Owner {
 		return requalified(t, r)
 	}
-	// An overload of the old name may be left, and be the one that is meant.
-	overloaded := slices.ContainsFunc(delta.Symbols(r.New.File), func(s delta.Symbol) bool {
-		return s.Name == r.Old.Name && s.Owner == r.New.Owner && lang.ParamList(s.Node) != nil && !s.IsForward() && !r.New.IsForward()
-	})
+	overloaded := leavesOverload(r)
 	for _, file := range t.files {
 		for _, n := range file.Uses(t.name, file.Root) {
 			if !overloaded && (t.refers(file, n) || r.New.IsType() && n.Parent.Is(role.Constructor) && file.Path == r.New.File.Path) {
@@ -88,6 +85,29 @@ func (f *follower) scoped(r delta.Rename) (edits patch.Patch) {
 		}
 	}
 	return edits
+}
+
+// leavesOverload reports whether another function still has the old name, and so may be the one that a use means.
+func leavesOverload(r delta.Rename) bool {
+	return slices.ContainsFunc(delta.Symbols(r.New.File), func(s delta.Symbol) bool {
+		return s.Name == r.Old.Name && s.Owner == r.New.Owner && lang.ParamList(s.Node) != nil && !s.IsForward() && !r.New.IsForward()
+	})
+}
+
+// misfit returns the edit of a call that now meets only the overloads that are left, and fits none. Such an error is
+// about an argument, and need not name the function.
+func (f *follower) misfit(r delta.Rename, d diag.Diagnostic) patch.Patch {
+	file := f.file(d.File)
+	if file == nil || d.AtRunTime || d.Kind != diag.Type || d.Column == 0 || !leavesOverload(r) {
+		return nil
+	}
+	at := file.Root.At(source.Offset(file.Src, d.Line, d.Column))
+	for _, n := range slices.Backward(file.Uses(r.Old.Name, file.Statement(at))) {
+		if call := file.CallOf(n); call != nil && lang.Arguments(call).Contains(at) {
+			return patch.Patch{respell(file, n, r)}
+		}
+	}
+	return nil
 }
 
 // requalified follows a static member to another type.
