@@ -2,6 +2,7 @@ package test
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -127,5 +128,22 @@ func TestAFormattersPatchBuildsNoDependent(t *testing.T) {
 	})}
 	if r := fix(t, o); !r.Applied || !strings.Contains(strings.Join(r.Proof, "\n"), "were not built") {
 		t.Errorf("%s: %q", r.Status, r.Proof)
+	}
+}
+
+func TestStaleTestsShareTheRunsOfTheirDraft(t *testing.T) {
+	t.Parallel()
+	testkit.NeedFor(t, "python3 -m pytest")
+	tests := "from fee import fee\n"
+	for i := range 6 {
+		tests += fmt.Sprintf("\n\ndef test_%d():\n    assert fee(%[1]d) == %d\n", i, i+10)
+	}
+	files := map[string]string{"fee.py": "def fee(n):\n    return n + 10\n", "test_fee.py": tests}
+	for _, log := range []string{"", "=== short test summary info ===\nFAILED test_fee.py::test_0 - assert 20 == 10\n"} {
+		o := changed(t, "python3 -m pytest -q", files, "sed -i s/10/20/ fee.py")
+		o.Log = strings.NewReader(log)
+		if r := fix(t, o); r.Applied || strings.Count(r.Draft, "\n+    assert") != 6 || r.Cost.CommandRuns > 6 {
+			t.Errorf("after %d runs with the log %q:\n%s", r.Cost.CommandRuns, log, r.Draft)
+		}
 	}
 }

@@ -24,6 +24,7 @@ func (r *run) fromLog(ctx context.Context, project *source.Project) (*diag.Repor
 	failure := firstError(told)
 	part := r.command.Part(project, failure).(check.Command)
 	if failure.Kind == diag.Unknown || part.String() == r.command.String() {
+		r.Progress(Event{Step: "run", Message: "The log names no smaller part of the command that fails"})
 		return nil, nil
 	}
 	r.Progress(Event{Step: "run", Message: "Running what failed in the log: " + part.String()})

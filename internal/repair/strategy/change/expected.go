@@ -24,15 +24,9 @@ import (
 const maxLiterals = 3
 
 // expectations returns the edits that each put one side of a failed comparison where the test has written the other.
-func expectations(ctx context.Context, p *strategy.Problem, failure diag.Diagnostic) (edits []patch.Patch) {
-	failure.Place = objection.TestPlace(p.Packs, p.Project, failure)
-	s := p.ErrorSite(failure)
-	if s == nil {
-		return nil
-	}
-	pairs := shownValues(ctx, p, s)
+func expectations(s *lang.ErrorSite, pairs [][2]string) (edits []patch.Patch) {
 	if compares := s.Pack.Tests.Compares; compares != nil && pairs == nil {
-		pairs = compares(failure.Message + "\n" + failure.Detail)
+		pairs = compares(s.Error.Message + "\n" + s.Error.Detail)
 	}
 	for _, n := range nearestFirst(s) {
 		for _, pair := range pairs {
@@ -48,7 +42,7 @@ func expectations(ctx context.Context, p *strategy.Problem, failure diag.Diagnos
 
 var (
 	comparing = regexp.MustCompile(`(?i)equals?$|_eq$|^(is|toBe|eql)$`)
-	shown     = regexp.MustCompile(`darn-value-([01]) (\S*)`)
+	shown     = regexp.MustCompile(`(darn-value-\d+) (\S*)`)
 )
 
 // compared returns the two sides of the comparison at an error, or nil.
@@ -68,33 +62,54 @@ func compared(s *lang.ErrorSite) []*tree.Node {
 	return nil
 }
 
-// shownValues runs the tests with a comparison that prints both its sides, since a runner cuts long values short or
-// prints none. It returns the pairs that differ.
-func shownValues(ctx context.Context, p *strategy.Problem, s *lang.ErrorSite) (pairs [][2]string) {
-	sides, show := compared(s), s.Pack.Tests.Show
-	if sides == nil || show == "" {
-		return nil
+// newExpectations returns the expectations of each failure that has any.
+func newExpectations(ctx context.Context, p *strategy.Problem, failures ...diag.Diagnostic) (each [][]patch.Patch) {
+	var sites []*lang.ErrorSite
+	for _, d := range failures {
+		if d.Place = objection.TestPlace(p.Packs, p.Project, d); p.ErrorSite(d) != nil {
+			sites = append(sites, p.ErrorSite(d))
+		}
 	}
-	probes := patch.Patch{patch.Insert(s.Path, s.Root.Children[0].Start, s.Pack.Tests.ShowNeeds)}
-	for i, side := range sides {
-		probes = append(probes, s.Replace(side, show, side.Text(), fmt.Sprint("darn-value-", i)))
+	pairs := shownValues(ctx, p, sites)
+	for _, s := range sites {
+		if edits := expectations(s, pairs[label(s)]); edits != nil {
+			each = append(each, edits)
+		}
+	}
+	return each
+}
+
+// label is what a site's values are printed after. The rows of a table share theirs.
+func label(s *lang.ErrorSite) string { return fmt.Sprint("darn-value-", s.Error.Line) }
+
+// shownValues runs the tests with comparisons that print both their sides, since a runner cuts long values short or
+// prints none. It returns the pairs that differ, by label.
+func shownValues(ctx context.Context, p *strategy.Problem, sites []*lang.ErrorSite) map[string][][2]string {
+	var probes patch.Patch
+	for _, s := range sites {
+		for _, side := range compared(s) {
+			if show := s.Pack.Tests.Show; show != "" {
+				needs := patch.Insert(s.Path, s.Root.Children[0].Start, s.Pack.Tests.ShowNeeds)
+				probes = probes.With(needs, s.Replace(side, show, side.Text(), label(s)))
+			}
+		}
 	}
 	probed, err := p.Project.Apply(probes)
-	if err != nil {
+	if err != nil || probes == nil {
 		return nil
 	}
 	run, err := p.Run(ctx, probed.VouchedAs(p.Project))
 	if err != nil {
 		return nil
 	}
-	var pair []string
+	pairs, sides := map[string][][2]string{}, map[string][]string{}
 	for _, m := range shown.FindAllStringSubmatch(run.Output, -1) {
 		value, _ := url.PathUnescape(m[2]) // one that was cut short matches nothing
-		if pair = append(pair, value); len(pair) == 2 {
-			if pair[0] != pair[1] {
-				pairs = append(pairs, [2]string(pair))
+		if sides[m[1]] = append(sides[m[1]], value); len(sides[m[1]]) == 2 {
+			if pair := [2]string(sides[m[1]]); pair[0] != pair[1] {
+				pairs[m[1]] = append(pairs[m[1]], pair)
 			}
-			pair = nil
+			delete(sides, m[1])
 		}
 	}
 	return pairs

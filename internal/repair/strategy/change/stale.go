@@ -55,10 +55,18 @@ func draftUpdate(ctx context.Context, p *strategy.Problem) (strategy.Candidate, 
 	if !isSnapshot(p) && p.First().Kind != diag.Assertion {
 		return strategy.Candidate{}, nil
 	}
-	before, stale := passedBefore(ctx, p)
+	before := passedBefore(ctx, p)
 	if before == nil {
 		return strategy.Candidate{}, nil
 	}
+	// After a log, only the failing part has run so far.
+	whole := *p
+	report, err := p.Run(ctx, p.Project)
+	if err != nil {
+		return strategy.Candidate{}, nil
+	}
+	whole.Report, p = report, &whole
+	stale := slices.DeleteFunc(slices.Clone(report.Diagnostics), func(d diag.Diagnostic) bool { return !passedIn(ctx, p, before, d) })
 	rule, what, update := "snapshot", "a snapshot", patch.Patch(nil)
 	if isSnapshot(p) {
 		update = updated(ctx, p)
@@ -85,23 +93,23 @@ func placed(at diag.Place) string {
 	return fmt.Sprintf(" at %s:%d", at.File, max(at.Line, 1))
 }
 
-// passedBefore returns the user's latest revision that has the bug's test and passes it, and all failures of which that holds.
-func passedBefore(ctx context.Context, p *strategy.Problem) (*source.Project, []diag.Diagnostic) {
+// passedBefore returns the user's latest revision that has the bug's test and passes it.
+func passedBefore(ctx context.Context, p *strategy.Problem) *source.Project {
 	for earlier := range p.Work.Earlier(nil) {
-		isOld := func(d diag.Diagnostic) bool {
-			at := objection.TestPlace(p.Packs, p.Project, d)
-			return at.Line == 0 || objection.HasLine(earlier, p.Project, at)
-		}
-		if len(sourceChanges(p, earlier)) == 0 || !isOld(p.First()) {
-			continue
-		}
-		if run, err := p.Run(ctx, earlier); err == nil && cures(run, p.First()) {
-			return earlier, slices.DeleteFunc(slices.Clone(p.Report.Diagnostics), func(d diag.Diagnostic) bool {
-				return !isOld(d) || !cures(run, d)
-			})
+		if len(sourceChanges(p, earlier)) > 0 && passedIn(ctx, p, earlier, p.First()) {
+			return earlier
 		}
 	}
-	return nil, nil
+	return nil
+}
+
+// passedIn reports whether a revision has the test of a failure, and passes it.
+func passedIn(ctx context.Context, p *strategy.Problem, earlier *source.Project, d diag.Diagnostic) bool {
+	if at := objection.TestPlace(p.Packs, p.Project, d); at.Line != 0 && !objection.HasLine(earlier, p.Project, at) {
+		return false
+	}
+	run, err := p.Run(ctx, earlier)
+	return err == nil && cures(run, d)
 }
 
 // sourceChanges returns the edits of files other than tests since a revision.
@@ -147,30 +155,41 @@ func cures(run *diag.Report, failure diag.Diagnostic) bool {
 // further. It returns the edits, and the failures that they cure.
 func expectAnew(ctx context.Context, p *strategy.Problem, stale []diag.Diagnostic) (patch.Patch, []diag.Diagnostic) {
 	now, report, runs := *p, p.Report, 0
+	// moves keeps edits that get past each of some failures.
+	moves := func(edits patch.Patch, failures ...diag.Diagnostic) bool {
+		next, err := now.Project.Apply(edits)
+		if err != nil || len(edits) == 0 {
+			return false
+		}
+		runs++
+		run, err := p.Run(ctx, next.VouchedAs(p.Project))
+		if err != nil || slices.ContainsFunc(failures, func(d diag.Diagnostic) bool { return !getsPast(report, run, d) }) {
+			return false
+		}
+		now.Project, report = next.VouchedAs(p.Project), run
+		return true
+	}
 	var stuck []diag.Diagnostic
-	for runs < maxDraftRuns {
-		at := slices.IndexFunc(report.Diagnostics, func(d diag.Diagnostic) bool {
+	for together := true; runs < maxDraftRuns; {
+		open := slices.DeleteFunc(slices.Clone(report.Diagnostics), func(d diag.Diagnostic) bool {
 			isStale := slices.ContainsFunc(stale, func(s diag.Diagnostic) bool { return s.Test == d.Test && s.File == d.File })
-			return d.Kind == diag.Assertion && isStale && !slices.ContainsFunc(stuck, d.Is)
+			return d.Kind != diag.Assertion || !isStale || slices.ContainsFunc(stuck, d.Is)
 		})
-		if at < 0 {
+		if len(open) == 0 {
 			break
 		}
-		failure, moved := report.Diagnostics[at], false
-		for _, edits := range expectations(ctx, &now, failure) {
-			next, err := now.Project.Apply(edits)
-			if err != nil {
-				continue
+		// All the tests share a run, until that fails once.
+		if together && len(open) > 1 {
+			var likeliest patch.Patch
+			for _, each := range newExpectations(ctx, &now, open...) {
+				likeliest = likeliest.With(each[0]...)
 			}
-			runs++
-			run, err := p.Run(ctx, next.VouchedAs(p.Project))
-			if moved = err == nil && getsPast(report, run, failure); moved {
-				now.Project, report = next.VouchedAs(p.Project), run
-				break
-			}
+			together = moves(likeliest, open...)
+			continue
 		}
-		if !moved {
-			stuck = append(stuck, failure)
+		all := slices.Concat(newExpectations(ctx, &now, open[0])...)
+		if !slices.ContainsFunc(all, func(edits patch.Patch) bool { return moves(edits, open[0]) }) {
+			stuck = append(stuck, open[0])
 		}
 	}
 	return patch.From(now.Project.Since(p.Project)), slices.DeleteFunc(stale, func(d diag.Diagnostic) bool { return !cures(report, d) })
