@@ -111,3 +111,19 @@ func TestASetUpThatDefeatsFastTrialsIsSaidAndStillRepaired(t *testing.T) {
 		t.Errorf("%s, with the remarks %q", r.Status, r.Remarks)
 	}
 }
+
+// All the lines run alike, and the one at fault has least to make it suspect.
+func TestALineWhoseEditCuresTheTestIsTheFirstSuspect(t *testing.T) {
+	t.Parallel()
+	o := python(t, map[string]string{
+		"box.py":      "def size(w, h):\n    area = w * h + 0\n    side = min(w, h)\n    return area, side\n",
+		"test_box.py": "from box import size\n\nassert [size(2, 5), size(7, 3)] == [(10, 5), (21, 7)]\n",
+	})
+	o.Command, o.DryRun = "python3 test_box.py", true
+	for mode, line := range map[string]int{"none": 2, "": 3} {
+		o.RepairMode = mode
+		if first := fix(t, o).Bugs[0].Suspects[0]; first.Line != line {
+			t.Errorf("in mode %q: %+v", mode, first)
+		}
+	}
+}

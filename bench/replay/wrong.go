@@ -29,7 +29,7 @@ type wrongLine struct {
 const hangs = 45 * time.Second
 
 // replayWrong has darn repair wrong answers, one at a time, until so many have failed the command. For each it prints the
-// outcome, the line's place among the suspects or 0, and darn's time in plain runs.
+// outcome, the line's place among the suspects or 0, its place without a search, and darn's time in plain runs.
 func (c clone) replayWrong(count int, command string, faults func(c clone, head string, yield func(wrongLine) bool)) {
 	head := lines(c.git("rev-parse", "origin/HEAD"))[0]
 	if c.checkOut(head); !c.passes(command) {
@@ -62,19 +62,29 @@ func (c clone) replayWrongLine(head string, w wrongLine, command string) bool {
 	runs := float64(time.Since(began)) / float64(plain)
 	var result app.Result
 	check(json.Unmarshal(out, &result))
-	outcome, place := "left", 0
+	outcome := "left"
 	if alone := slices.Equal(lines(c.git("diff", "--name-only")), []string{w.file}); result.Applied {
 		if outcome = "other"; alone && tokens(string(c.disk().Read(w.file))) == tokens(string(right)) {
 			outcome = "same"
 		}
 	}
-	if i := slices.IndexFunc(result.Bugs, func(b app.Bug) bool { return len(b.Suspects) > 0 }); i >= 0 {
-		place = 1 + slices.IndexFunc(result.Bugs[i].Suspects, func(s app.Suspect) bool { return s.File == w.file && s.Line == w.line })
-	}
-	fmt.Printf("%s\t%d\t%.1f\t%s:%d: %q as %q | %s %s, plain %.1f s\n", outcome, place, runs, w.file, w.line,
-		strings.TrimSpace(string(right[w.start:w.end])), strings.TrimSpace(w.text),
+	c.checkOut("HEAD")
+	out, _ = c.fix(command, "--repair-mode=none")
+	var traced app.Result
+	check(json.Unmarshal(out, &traced))
+	fmt.Printf("%s\t%d\t%d\t%.1f\t%s:%d: %q as %q | %s %s, plain %.1f s\n", outcome, w.placeIn(result), w.placeIn(traced), runs,
+		w.file, w.line, strings.TrimSpace(string(right[w.start:w.end])), strings.TrimSpace(w.text),
 		result.StopReason, confidenceOf(result), plain.Seconds())
 	return true
+}
+
+// placeIn returns the line's place among the suspects of the first bug that has any, or 0.
+func (w wrongLine) placeIn(r app.Result) int {
+	i := slices.IndexFunc(r.Bugs, func(b app.Bug) bool { return len(b.Suspects) > 0 })
+	if i < 0 {
+		return 0
+	}
+	return 1 + slices.IndexFunc(r.Bugs[i].Suspects, func(s app.Suspect) bool { return s.File == w.file && s.Line == w.line })
 }
 
 func confidenceOf(r app.Result) string {

@@ -228,6 +228,9 @@ func describeBug(bug *engine.Bug, green bool) Bug {
 	d := bug.Diagnostics[0]
 	b.Message = d.Message
 	var frames []diag.Frame
+	for _, at := range bug.Implicated {
+		frames = append(frames, diag.Frame{Place: diag.Place{File: at.File, Line: at.Line}})
+	}
 	for _, s := range bug.Suspects[:min(len(bug.Suspects), maxSuspects)] {
 		frames = append(frames, diag.Frame{Place: diag.Place{File: s.File, Line: s.Line.Line}})
 	}

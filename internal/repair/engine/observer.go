@@ -32,6 +32,8 @@ type Bug struct {
 	Stop string
 	// Suspects holds the lines at which the cause of a failing test may lie, once they have been sought.
 	Suspects []locate.Suspect
+	// Implicated holds the lines at which an edit has cured the failure or got further, the best first.
+	Implicated []locate.Line
 
 	queue *queue
 	due   automaton.Effect // what has not been carried out yet

@@ -102,9 +102,10 @@ func (e *engine) draw(ctx context.Context, q *queue, quick bool) (offer, bool) {
 func (e *engine) problem(ctx context.Context, bug *Bug) *strategy.Problem {
 	p := &strategy.Problem{
 		Site: e.Site, Packs: e.Packs, Diagnostics: bug.Diagnostics, Report: bug.In.Report, Work: e.Work, Run: e.run, Once: e.once,
-		Suspects: func() []locate.Suspect { return e.suspects(ctx, bug) },
-		Notify:   func(message string) { e.Notify("trial", bug.ID, message) },
-		Count:    func(trials int) { e.Screened += trials },
+		Suspects:  func() []locate.Suspect { return e.suspects(ctx, bug) },
+		Implicate: func(at locate.Line) { bug.Implicated = append(bug.Implicated, at) },
+		Notify:    func(message string) { e.Notify("trial", bug.ID, message) },
+		Count:     func(trials int) { e.Screened += trials },
 	}
 	p.Project, p.Tell = bug.In.Project, func(message string) {
 		p.Notify(message)

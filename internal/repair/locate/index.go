@@ -12,6 +12,7 @@ import (
 	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang"
 	"github.com/darn/darn/internal/lang/delta"
+	"github.com/darn/darn/internal/repair/trial"
 )
 
 // An index knows the project's source in the language of the tests.
@@ -71,13 +72,36 @@ func (x *index) isCode(at Line) bool {
 		n.Enclosing(f.Pack.Kinds.Import...) == nil && !x.checks(f, n)
 }
 
-var decides = regexp.MustCompile(`[<>!=]=|\s[-+*/%<>]\s|[-+]=|&&|\|\||\b(and|or|not|if|while|\d+)\b`)
+var (
+	decides       = regexp.MustCompile(`[<>!=]=|\s[-+*/%<>]\s|[-+]=|&&|\|\||\b(and|or|not|if|while|\d+)\b`)
+	callsOrStates = regexp.MustCompile(`(?i)[("'\[]|\b(true|false)\b`)
+)
 
-// weight tells apart lines that run together: one that decides or computes is more often the wrong one.
+// weight tells apart lines that run together: one that decides or computes is more often the wrong one, and one that only
+// declares or passes on a value seldom is.
 func (x *index) weight(at Line) float64 {
 	f := x.parse(at.File)
 	start, end := f.LineRange(at.Line)
-	return 0.88 + 0.04*float64(len(decides.FindAll(f.Src[start:end], 3)))
+	switch n := len(decides.FindAll(f.Src[start:end], 3)); {
+	case n > 0:
+		return 0.88 + 0.04*float64(n)
+	case callsOrStates.Match(f.Src[start:end]):
+		return 0.8
+	default:
+		return 0.65
+	}
+}
+
+// guard returns the line of the nearest condition or loop that lets a line run.
+func (x *index) guard(at Line) (Line, bool) {
+	f := x.parse(at.File)
+	n := trial.Statement(f, at.Line)
+	for outer := n.Up(); outer != nil && f.Function(outer) == f.Function(n); outer = outer.Parent {
+		if condition, _, _ := f.Branches(outer); condition != nil {
+			return Line{at.File, condition.Line()}, true
+		}
+	}
+	return Line{}, false
 }
 
 // reach scores the lines of what the failing test names, of what that names, and so on.

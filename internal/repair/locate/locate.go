@@ -129,6 +129,10 @@ func Suspects(ctx context.Context, t lang.TestRun, work *delta.Work) []Suspect {
 		if at := (Line{frame.File, frame.Line}); code.isCode(at) && depth < 4 {
 			depth++
 			scores[at] = max(scores[at], 0.2) * (1 + 0.5/depth)
+			// What crashes has often been let through by its guard.
+			if guard, ok := code.guard(at); ok && depth == 1 {
+				scores[guard] = max(scores[guard], decided*scores[at])
+			}
 		}
 	}
 	for at, lately := range changed(t.Project, work) {

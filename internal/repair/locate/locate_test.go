@@ -82,3 +82,30 @@ func FuzzTrace(f *testing.F) {
 		}
 	})
 }
+
+func TestWhatALinePassesItsScoreTo(t *testing.T) {
+	project := source.Open(t.TempDir()).With(map[string][]byte{"a.go": []byte(`package a
+
+const limit = 3
+
+type row struct{ cells []int }
+
+func (r row) at(i int) int {
+	if i <= limit {
+		return r.cells[i+limit]
+	}
+	return 0
+}
+`)})
+	x := &index{TestRun: lang.TestRun{Site: lang.Site{Project: project}, Pack: all.Packs.For("a.go")}, files: map[string]*lang.File{}}
+	if guard, _ := x.guard(Line{"a.go", 9}); guard.Line != 8 {
+		t.Errorf("the guard is %v", guard)
+	}
+	if guard, ok := x.guard(Line{"a.go", 11}); ok {
+		t.Errorf("a line that always runs has the guard %v", guard)
+	}
+	scores := map[Line]float64{{"a.go", 9}: 1}
+	if x.throughConstants(scores); len(scores) != 2 || scores[Line{"a.go", 3}] != used {
+		t.Errorf("the constant should get a score, and the field none: %v", scores)
+	}
+}

@@ -43,6 +43,11 @@ func (x *index) spoken() func(Line) bool {
 	}
 }
 
+// hasValue tells a constant from a field or a variable that is only declared.
+func hasValue(s delta.Symbol) bool {
+	return strings.Contains(s.Node.Text(), "=") || s.Node.Child("value") != nil
+}
+
 // throughConstants passes the scores of the most suspect lines on to the constants and tables that they name, and from
 // those to the ones that they are made of. No test runs such a line.
 func (x *index) throughConstants(scores map[Line]float64) {
@@ -57,7 +62,7 @@ func (x *index) throughConstants(scores map[Line]float64) {
 	for file := range files {
 		f := x.parse(file)
 		for _, s := range delta.Symbols(f) {
-			if !s.Local && !s.IsType() && s.Node.First(f.Pack.Kinds.Function...) == nil && f.Function(s.Node) == nil {
+			if !s.Local && !s.IsType() && s.Node.First(f.Pack.Kinds.Function...) == nil && f.Function(s.Node) == nil && hasValue(s) {
 				constants[s.Name] = append(constants[s.Name], constant{file, s.Node})
 			}
 		}

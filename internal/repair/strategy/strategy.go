@@ -38,6 +38,8 @@ type Problem struct {
 	Once func(key string) bool
 	// Suspects ranks the lines at which the cause may lie. It is empty unless a test fails.
 	Suspects func() []locate.Suspect
+	// Implicate tells of a line at which an edit has cured the failure, or got the tests further.
+	Implicate func(locate.Line)
 	// Notify tells of a step, and Tell of something that the result should say too.
 	Notify, Tell func(message string)
 	// Count adds candidates that were screened to the run's trials.

@@ -63,6 +63,7 @@ func problem(t *testing.T, line string, files map[string]string) *strategy.Probl
 		Site: lang.Site{Project: project, Command: line, Dir: ".", Runner: command}, Packs: all.Packs,
 		Diagnostics: red.Diagnostics, Report: red, Run: command.Run,
 		Once: func(string) bool { return true }, Notify: func(step string) { t.Log(step) }, Tell: func(string) {}, Count: func(int) {},
+		Implicate: func(locate.Line) {},
 	}
 	tests, _ := locate.Tests(p.Site, p.Packs, red, p.First())
 	var suspects []locate.Suspect

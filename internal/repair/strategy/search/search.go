@@ -11,6 +11,7 @@ import (
 
 	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/lang"
 	"github.com/darn/darn/internal/repair/locate"
 	"github.com/darn/darn/internal/repair/strategy"
@@ -59,7 +60,10 @@ func Propose(ctx context.Context, p *strategy.Problem) iter.Seq[strategy.Candida
 			}
 			s.until = deadline.Add(-spare)
 		}
-		return s.decide(s.find(suspects))
+		edits := s.propose(s.Project, suspects)
+		passing := s.find(edits, suspects)
+		s.implicate(edits)
+		return s.decide(passing)
 	})
 }
 
@@ -78,8 +82,7 @@ func isWrongAnswer(t lang.TestRun) bool {
 }
 
 // find returns the edits with which the test passes. Failing one, it follows those that get further.
-func (s *search) find(suspects []locate.Suspect) []*edit {
-	edits := s.propose(s.Project, suspects)
+func (s *search) find(edits []*edit, suspects []locate.Suspect) []*edit {
 	s.screen(edits, firstPass)
 	if passing := having(edits, trial.Passed); len(passing) > 0 {
 		return passing
@@ -100,6 +103,21 @@ func (s *search) find(suspects []locate.Suspect) []*edit {
 		}
 	}
 	return nil
+}
+
+// implicate tells of the few lines whose edits have left the fewest failures.
+func (s *search) implicate(edits []*edit) {
+	better := slices.DeleteFunc(having(edits, trial.Failed), func(e *edit) bool { return !e.further })
+	better = append(having(edits, trial.Passed), better...)
+	slices.SortStableFunc(better, func(a, b *edit) int { return trial.Compare(a.result, b.result) })
+	var lines []locate.Line
+	for _, e := range better {
+		line, _ := source.Position(e.file.Src, e.patch[0].Start)
+		if at := (locate.Line{File: e.file.Path, Line: line}); len(lines) < maxLeads && !slices.Contains(lines, at) {
+			lines = append(lines, at)
+			s.Implicate(at)
+		}
+	}
 }
 
 // follow searches for a second edit on top of one, and returns the pairs that pass.
