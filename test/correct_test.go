@@ -146,6 +146,20 @@ func TestACommittedEditIsLeftToGitRevert(t *testing.T) {
 	}
 }
 
+func TestAnEditThatRestoresTheLastCommitIsTakenBack(t *testing.T) {
+	t.Parallel()
+	o := python(t, map[string]string{"main.py": mended})
+	testkit.Commit(t, o.Dir)
+	testkit.Shell(t, o.Dir, "GIT_COMMITTER_DATE=2020-01-01T00:00:00Z git commit -q --amend --no-edit")
+	testkit.Write(t, o.Dir, map[string]string{"main.py": broken})
+	run := fix(t, o)
+	wantFile(t, o, "main.py", mended)
+	if c := correct(t, o, "Actually the name is right", ""); c.Next != "darn resume "+run.Run {
+		t.Errorf("%+v", c)
+	}
+	wantFile(t, o, "main.py", broken)
+}
+
 type waiting chan struct{}
 
 func (waiting) Name() string { return "waiting" }

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/record"
 	"github.com/darn/darn/internal/base/redact"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/host/store"
@@ -175,7 +176,7 @@ func (h *History) retract(ctx context.Context, c *Correction, files []string) er
 	for _, change := range written {
 		if !slices.Contains(files, change.File) {
 			kept = append(kept, change)
-		} else if commit := h.place.Committed(ctx, change); commit != "" {
+		} else if commit := h.place.Committed(ctx, change, record.Time(stored.Started)); commit != "" {
 			revert := "git revert " + commit[:12]
 			kept, c.Actions = append(kept, change),
 				append(c.Actions, fmt.Sprintf("Left %s, whose edit is committed: %s", change.File, revert))

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/base/source"
@@ -110,16 +111,21 @@ func (w *Workspace) blobs(ctx context.Context, hashes []string) (map[string][]by
 // maxLookBack is how many of a file's commits are searched for a change.
 const maxLookBack = 100
 
-// Committed returns the commit that brought a change into HEAD, or "" if HEAD does not have it.
-func (w *Workspace) Committed(ctx context.Context, c patch.Change) (commit string) {
+// Committed returns the commit that brought a change into HEAD after it was made, or "". One that only mends
+// uncommitted work gives a text that an older commit has too.
+func (w *Workspace) Committed(ctx context.Context, c patch.Change, made time.Time) (commit string) {
 	if w.GitDir == "" {
 		return ""
 	}
-	for hash := range strings.FieldsSeq(w.word(ctx, "--literal-pathspecs", "rev-list", "--max-count="+
+	for line := range strings.Lines(w.word(ctx, "--literal-pathspecs", "rev-list", "--timestamp", "--max-count="+
 		strconv.Itoa(maxLookBack), "HEAD", "--", c.File)) {
+		stamp, hash, _ := strings.Cut(strings.TrimSpace(line), " ")
 		content, _ := w.git(ctx, nil, "cat-file", "--filters", hash+":"+c.File) // it may not be there
 		if back, ok := c.Revert(content); !ok || source.Same(back.New, content) || content == nil && c.New != nil {
 			break
+		}
+		if seconds, _ := strconv.ParseInt(stamp, 10, 64); seconds < made.Unix() {
+			return ""
 		}
 		commit = hash
 	}
