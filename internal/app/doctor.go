@@ -11,6 +11,7 @@ import (
 
 	"github.com/darn/darn/internal/base/shell"
 	"github.com/darn/darn/internal/base/source"
+	"github.com/darn/darn/internal/browse/browser"
 	"github.com/darn/darn/internal/host/sandbox"
 	"github.com/darn/darn/internal/host/store"
 	"github.com/darn/darn/internal/host/workspace"
@@ -34,6 +35,8 @@ type Checkup struct {
 	Tools []Tool `json:"tools"`
 	// Store is nil if the records can be read, and else says what is wrong with them.
 	Store *Error `json:"store,omitempty"`
+	// Settings says what is wrong with the files of settings. Only the command line reads those.
+	Settings *Error `json:"settings,omitempty"`
 }
 
 // A Tool is a program that darn or a project's command may need.
@@ -102,6 +105,10 @@ func (l *harness) hostRemarks() (remarks []string) {
 
 // findProgram looks in the project's environment and on PATH, and returns "" if there is no such program.
 func findProgram(ctx context.Context, project, name string) string {
+	if name == "chromium" {
+		path, _ := browser.Find("") // Chrome will do too
+		return path
+	}
 	if own, err := exec.LookPath(filepath.Join(project, ".venv/bin", name)); err == nil {
 		return own
 	}

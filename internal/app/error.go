@@ -15,6 +15,8 @@ type Error struct {
 	Message string `json:"message"`
 	// Hint is the way out.
 	Hint string `json:"hint"`
+
+	setting string
 }
 
 func (e *Error) Error() string { return e.Message }
@@ -23,6 +25,15 @@ func (e *Error) Error() string { return e.Message }
 func Refuse(code, hint, format string, args ...any) *Error {
 	return &Error{Code: code, Message: fmt.Sprintf(format, args...), Hint: hint}
 }
+
+// about marks an error as one of a setting whose value only the project could show to be bad.
+func (e *Error) about(setting string) *Error {
+	e.setting = setting
+	return e
+}
+
+// SettingOf returns the key of the setting that an error refuses, or "".
+func SettingOf(e *Error) string { return e.setting }
 
 // notFound turns the store's error for a missing record into one for the user. lister is what shows the records.
 func notFound(err error, what, lister string) error {

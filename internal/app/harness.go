@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -75,7 +76,7 @@ func openHarness(ctx context.Context, o Options) (*harness, error) {
 		resolved, err := filepath.EvalSymlinks(path)
 		if inside, _ := filepath.Rel(resolved, place.Root); err != nil || filepath.IsLocal(inside) {
 			return nil, Refuse("usage", "Name a file or folder that exists, and does not hold the whole project.",
-				"--writable %s cannot be used.", path)
+				"--writable %s cannot be used.", path).about("writable")
 		}
 		box.Writable = append(box.Writable, resolved)
 	}
@@ -91,20 +92,30 @@ func openHarness(ctx context.Context, o Options) (*harness, error) {
 
 func (l *harness) close() { l.command.Sandbox.Close() }
 
+// InvisibleSpaces holds the blanks that come with pasted text, and that neither a shell nor TOML takes for one.
+const InvisibleSpaces = "\u00a0\u200b\u202f\u3000"
+
 // allow holds the command and its guards to the allowlist.
 func (l *harness) allow() error {
 	policy := shell.Policy{
 		Project: l.place.Root, Dir: filepath.Join(l.place.Root, l.place.Dir), Extra: l.Allow,
 		Toolchain: lang.Gather(all.Packs, (*lang.Pack).Programs),
 	}
-	for _, line := range append([]string{l.Command}, l.Guards...) {
-		err := policy.Allow(line)
+	for i, line := range append([]string{l.Command}, l.Guards...) {
+		err, setting := policy.Allow(line), "guard"
+		if i == 0 {
+			setting = "command"
+		}
 		if refused, ok := errors.AsType[*shell.Refused](err); ok {
 			hint := fmt.Sprintf("If it is meant to run, add --allow %s.", shell.Join(refused.Program))
-			return Refuse("not_allowed", hint, "The program %v.", refused)
+			if strings.ContainsAny(refused.Program, InvisibleSpaces) {
+				hint = "Its name has a no-break or invisible space. Type a plain one."
+			}
+			return Refuse("not_allowed", hint, "The program %v.", refused).about(setting)
 		}
 		if err != nil {
-			return Refuse("usage", "Check its quotes and brackets.", "The command %q is not a valid shell line: %v.", line, err)
+			return Refuse("usage", "Check its quotes and brackets.", "The command %q is not a valid shell line: %v.", line,
+				err).about(setting)
 		}
 	}
 	return nil

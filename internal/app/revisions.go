@@ -44,7 +44,7 @@ func (l *harness) openRevisions(ctx context.Context, disk *source.Project) error
 		files, err := l.place.At(ctx, l.Since)
 		if err != nil {
 			return cmp.Or(ctx.Err(), error(Refuse("bad_revision", "Name a commit, branch or tag, such as HEAD.",
-				"--since %s cannot be used: %v.", l.Since, err)))
+				"--since %s cannot be used: %v.", l.Since, err).about("since")))
 		}
 		if l.before != nil {
 			files = l.before

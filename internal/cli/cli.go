@@ -31,7 +31,8 @@ type program struct {
 	exit                 int
 	parsed               bool // the command line has been understood
 	database             string
-	api                  *app.API // nil until it is opened
+	places               map[string]string // where each setting stands that was no flag
+	api                  *app.API          // nil until it is opened
 }
 
 // Main runs darn with these arguments, and returns its exit code.
@@ -96,6 +97,7 @@ func (a *program) fail(ctx context.Context, err error) {
 	e, refused := errors.AsType[*app.Error](err)
 	switch a.exit = exitUsage; {
 	case refused:
+		e = a.atItsPlace(e)
 	case ctx.Err() != nil:
 		a.exit, e = exitInterrupted, &app.Error{Code: "interrupted", Message: "Interrupted.", Hint: "Nothing is left half written."}
 	case !a.parsed:

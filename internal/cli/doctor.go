@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -12,7 +13,7 @@ import (
 func (a *program) doctorCommand() *cobra.Command {
 	var apparmor bool
 	cmd := &cobra.Command{
-		Use: "doctor", Short: "Say which sandbox and toolchains there are, and how to get the rest", Args: cobra.NoArgs,
+		Use: "doctor", Short: "Check the settings, and say which sandbox and toolchains there are", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if a.parsed = true; apparmor {
 				profile, err := app.OwnProfile()
@@ -22,7 +23,13 @@ func (a *program) doctorCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if c.Store != nil {
+			settings, err := settingsOf(cmd, true)(cmd.Context(), "")
+			if c.Settings, _ = errors.AsType[*app.Error](err); c.Settings != nil {
+				a.exit = exitUsage
+			} else if err != nil {
+				return err
+			}
+			if c.Command = cmp.Or(settings.Command, c.Command); c.Store != nil {
 				a.exit = exitBroken
 			}
 			a.show(c, func() {
@@ -40,13 +47,15 @@ func (a *program) doctorCommand() *cobra.Command {
 					default:
 						mark, state = s.paint(green, "✓"), tool.Path
 					}
-					s.line(mark+" %-8s %-28s %s", tool.Name, tool.For, state)
+					s.line(mark+" %-18s %-28s %s", tool.Name, tool.For, state)
 				}
 				if c.Obstacle != nil {
 					s.line("\nViews are copies, since %s. The cure:\n  %s", c.Obstacle.Why, c.Obstacle.Cure)
 				}
-				if c.Store != nil {
-					s.line("\n"+s.paint(red, "✗")+" %s\n  %s", c.Store.Message, c.Store.Hint)
+				for _, fault := range []*app.Error{c.Settings, c.Store} {
+					if fault != nil {
+						s.line("\n"+s.paint(red, "✗")+" %s\n  %s", fault.Message, fault.Hint)
+					}
 				}
 			})
 			return nil

@@ -135,6 +135,9 @@ func readCommand(cmd *cobra.Command, args []string, o *app.Options) error {
 func (a *program) completeSettings(cmd *cobra.Command, o *app.Options) error {
 	a.parsed = true
 	command, err := a.applySettings(cmd)
+	if o.Command != "" {
+		delete(a.places, "command")
+	}
 	o.Command, o.Progress = cmp.Or(o.Command, command), a.progress
 	return err
 }

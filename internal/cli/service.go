@@ -108,7 +108,7 @@ func settingsOf(given *cobra.Command, guests bool) func(context.Context, string)
 				copyValue(to, from)()
 			}
 		}
-		command, err := readAll(ctx, own, known, dir, func(string) {})
+		command, err := readAll(ctx, own, known, dir, map[string]string{}, func(string) {})
 		if err != nil {
 			return w.walk, err
 		}

@@ -30,19 +30,32 @@ var notForProjects = []string{
 // variable, the project's darn.toml or the user's config.toml, in that order.
 // It returns the command that they name, if any.
 func (a *program) applySettings(cmd *cobra.Command) (command string, err error) {
-	return readAll(cmd.Context(), cmd.Flags(), knownKeys(cmd), "", func(key string) {
+	a.places = map[string]string{}
+	return readAll(cmd.Context(), cmd.Flags(), knownKeys(cmd), "", a.places, func(key string) {
 		a.log.line("darn: %s is ignored in darn.toml; give --%s, or put it in %s.", key, key, userFile())
 	})
 }
 
-// readAll is applySettings for the project around a folder. It tells of each key that the project may not set.
-func readAll(ctx context.Context, flags *pflag.FlagSet, known []string, dir string, ignored func(key string)) (command string, err error) {
+// atItsPlace tells a refusal of a setting that was no flag with the place where that stands.
+func (a *program) atItsPlace(e *app.Error) *app.Error {
+	key := app.SettingOf(e)
+	if a.places[key] == "" {
+		return e
+	}
+	return app.Refuse(e.Code, e.Hint, "%s: %s", a.places[key], strings.TrimPrefix(e.Message, "--"))
+}
+
+// readAll is applySettings for the project around a folder. It notes in places where each value that counts stands,
+// and tells of each key that the project may not set.
+func readAll(
+	ctx context.Context, flags *pflag.FlagSet, known []string, dir string, places map[string]string, ignored func(key string),
+) (command string, err error) {
 	root, err := app.Root(ctx, dir)
 	if err != nil {
 		return "", err
 	}
 	implyMode(flags)
-	if command, err = environmentLayer(known).apply(flags); err != nil {
+	if command, err = environmentLayer(known).apply(flags, places); err != nil {
 		return "", err
 	}
 	projectFile := filepath.Join(root, "darn.toml")
@@ -59,7 +72,7 @@ func readAll(ctx context.Context, flags *pflag.FlagSet, known []string, dir stri
 				return "", unknownKey(settings.place(key), key, known)
 			}
 		}
-		named, err := settings.apply(flags)
+		named, err := settings.apply(flags, places)
 		if err != nil {
 			return "", err
 		}
@@ -120,13 +133,14 @@ func userFile() string {
 }
 
 // apply sets each flag that has no value yet, and returns the layer's command.
-func (l layer) apply(flags *pflag.FlagSet) (command string, err error) {
+func (l layer) apply(flags *pflag.FlagSet, places map[string]string) (command string, err error) {
 	hasAgent := flags.Changed("agent") || flags.Changed("agent-cmd")
 	for _, key := range slices.Sorted(maps.Keys(l.values)) {
 		flag := flags.Lookup(key)
 		if flag == nil || flag.Changed || hasAgent && (key == "agent" || key == "agent-cmd") {
 			continue
 		}
+		places[key] = l.place(key)
 		values, isList := l.values[key].([]any)
 		if !isList {
 			values = []any{l.values[key]}
@@ -146,6 +160,9 @@ func (l layer) apply(flags *pflag.FlagSet) (command string, err error) {
 	command, isText := l.values["command"].(string)
 	if !isText && l.values["command"] != nil {
 		return "", badSettings(l.place("command"), correctIt, "command takes a shell line in quotes")
+	}
+	if command != "" && places["command"] == "" {
+		places["command"] = l.place("command")
 	}
 	return command, nil
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,6 +12,8 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 
+	"github.com/darn/darn/internal/app"
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/base/source"
 )
 
@@ -57,12 +58,18 @@ func fileLayer(path string) (l layer, err error) {
 	hint := `Each line is key = value, with a text in straight quotes, as in: command = "npm test"`
 	if decode, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := decode.Position()
-		path, hint = fmt.Sprintf("%s:%d", path, line), cmp.Or(hiddenCause(text, line), hint)
+		path = fmt.Sprintf("%s:%d", path, line)
+		if cause := hiddenCause(text, line); cause != "" {
+			return l, badSettings(path, cause, "it is not TOML")
+		}
 	}
 	return l, badSettings(path, hint, "it is not TOML: %s", strings.TrimPrefix(err.Error(), "toml: "))
 }
 
-// hiddenCause names what is wrong with a line that looks right, or returns "".
+// bareText matches a line whose value is a word or a time with no quotes.
+var bareText = regexp.MustCompile(`^\s*[\w-]+\s*=\s*([\pL./‘“]|\d+[hms])`)
+
+// hiddenCause names what is wrong with a line, where the parser's words would not. Otherwise it returns "".
 func hiddenCause(text []byte, number int) string {
 	lines := strings.Split(string(text), "\n")
 	switch line := strings.TrimSuffix(lines[min(max(number, 1), len(lines))-1], "\r"); {
@@ -70,8 +77,10 @@ func hiddenCause(text []byte, number int) string {
 		return "Its lines end in CR alone. Save it with LF or CRLF."
 	case strings.HasPrefix(line, "```"):
 		return "That line is a fence of Markdown. Delete it."
-	case strings.ContainsAny(line, "\u00a0\u200b\u202f\u3000"):
+	case strings.ContainsAny(line, app.InvisibleSpaces):
 		return "That line has a no-break or invisible space. Type a plain one."
+	case bareText.MatchString(line) && !strings.HasSuffix(line, "true") && !strings.HasSuffix(line, "false"):
+		return `A text needs straight quotes, as in: command = "npm test". true and false are in lower case.`
 	}
 	return ""
 }

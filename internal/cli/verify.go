@@ -62,7 +62,7 @@ func strengthFlags(f *pflag.FlagSet, o *app.Options) {
 	o.StrengthBudget = defaults.StrengthBudget
 	f.BoolVar(&o.Strength, "strength", false, "in a verdict, plant small faults in the changed lines and list those that no test notices")
 	f.Var((*duration)(&o.StrengthBudget), "strength-budget", "limit on the time for those faults")
-	f.IntVar(&o.MinStrength, "min-strength", 0, "plant them, and refuse the change if the tests catch less than this `percentage`")
+	f.IntVar(&o.MinStrength, "min-strength", 0, "as --strength, and refuse the change if the tests catch less than this `percentage`")
 }
 
 // openInput opens a file, or for "-" standard input.
