@@ -34,6 +34,7 @@ func TestThePage(t *testing.T) {
 		{"a review is decided and decided again", deciding},
 		{"a correction leads to another patch that works", correcting},
 		{"a review with no patch, in a folder that has moved", closing},
+		{"advice fits the page, and a miss is closed once it is repaired", advising},
 		{"an upgrade", upgrading},
 		{"from a finding to the next walk", mendingAFinding},
 		{"walks by address", walkingByAddress},
@@ -97,7 +98,7 @@ func repairing(t *testing.T, s *site, p tab) {
 	p.shows(card("red"), "No run yet")
 	p.enter(card("red")+" [name=command]", "curl --version"+kb.Enter)
 	p.shows("h1", "could not run")
-	p.shows(".cure", "--allow curl")
+	p.shows(".cure", "start darn serve with --allow curl")
 	p.lacks("button", "Resume")
 	p.look("run-refused")
 	p.press("Runs")
@@ -278,14 +279,38 @@ func closing(t *testing.T, s *site, p tab) {
 	p.shows("h1", "closed")
 }
 
+func advising(t *testing.T, s *site, p tab) {
+	dir := s.add(owner, "stuck", map[string]string{"cart.js": "throw new Error('lost');\n"})
+	p.visit("#/apps?search=stuck")
+	p.pressIn(card("stuck"), "Repair")
+	p.shows(".cure", "Type one where you start the repair")
+	missed := s.do("POST /api/runs", object{"app_name": "stuck", "command": testCart})
+	p.visit("#/reviews/" + missed.text("review"))
+	p.shows("h1", "needs a person")
+	p.shows("li", "start darn serve with --repair-mode")
+	p.lacks(".cure", s.home)
+
+	testkit.Write(t, dir, shop())
+	s.do("POST /api/runs", object{"app_name": "stuck", "command": testCart}).has(t, "applied", "true")
+	p.shows("h1", "closed")
+
+	// A command that only parses runs no line, and the proof has no tick for that.
+	testkit.Write(t, dir, map[string]string{"cart.js": "console.log(1;\n"})
+	p.visit("#/runs/" + s.do("POST /api/runs", object{"app_name": "stuck", "command": "node --check cart.js"}).text("run"))
+	p.shows(".gaps li", "No test is known to have run")
+	p.lacks(".proof li", "No test is known to have run")
+}
+
 func upgrading(t *testing.T, s *site, p tab) {
 	testkit.Need(t, "npm")
-	dir := s.add(owner, "aged", map[string]string{"package.json": `{"dependencies": {"ms": "2.1.2"}}` + "\n", "use.js": `require("ms")("1s");`})
+	dir := s.add(owner, "aged", map[string]string{"package.json": `{"dependencies": {"ms": "2.1.2"}}` + "\n",
+		"use.js": `require("ms")("1s");`})
 	testkit.NodeModules(t, dir, "ms@2.1.2")
 	p.visit("#/apps")
 	p.pressIn(card("aged"), "Upgrade its packages")
 	p.enter(card("aged")+" [name=packages]", "ms@2.1.3"+kb.Tab+"node use.js"+kb.Enter)
 	p.shows("h1", "written")
+	p.shows("h1", "Upgrade, tested with node use.js")
 	p.shows("[data-key=Packages]", "ms from 2.1.2 to 2.1.3")
 	p.look("run-upgrade")
 	if manifest := testkit.Read(t, dir, "package.json"); !strings.Contains(manifest, "2.1.3") {
@@ -343,7 +368,16 @@ func mendingAFinding(t *testing.T, s *site, p tab) {
 
 	s.darn(dir, "undo")
 	p.shows(".finding:last-of-type", "back after it was fixed")
-	p.shows(".finding:last-of-type button", "Repair")
+	p.is(`all(".finding:last-of-type h3 a")[0].click(); true`)
+	p.shows(".closure", "no longer holds")
+	p.lacks(".note", "is gone")
+	p.lacks(".note", "Delivered")
+
+	// An edit that was undone is a guess, and so waits.
+	p.press("Repair")
+	p.shows("a", "Open its review")
+	p.visit("#/reviews?app_name=shop")
+	p.shows(".row .title", "Repair of a finding")
 }
 
 func walkingByAddress(t *testing.T, s *site, p tab) {
@@ -486,7 +520,8 @@ func TestAWalkFindsNothingWrongWithThePage(t *testing.T) {
 		"walks": "Walks", "walks/" + later: "Walk of shop", "walks/" + later + "/since/" + r.walk: "Between two walks",
 		"findings/" + r.finding: "answers 404.",
 	}
-	args := []string{"walk", s.url(), "--json", "--header", "Authorization: Bearer " + s.tokens[owner], "--max-depth", "1", "--max-time", "15m"}
+	args := []string{"walk", s.url(), "--json", "--header", "Authorization: Bearer " + s.tokens[owner], "--max-depth", "1", "--max-time",
+		"15m"}
 	for _, address := range slices.Sorted(maps.Keys(views)) {
 		args = append(args, "--start-url", "/#/"+address)
 	}

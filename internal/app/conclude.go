@@ -52,6 +52,9 @@ func (r *run) deliver(ctx context.Context, result *Result, changes []patch.Chang
 			return err
 		}
 	}
+	if result.Applied && result.Success {
+		r.history.closeSettled(ctx, result.Command)
+	}
 	if sure && result.Success {
 		return nil
 	}

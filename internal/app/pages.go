@@ -99,6 +99,7 @@ func (a *API) withRun(ctx context.Context, r store.Review, apps []App) (Review, 
 	d, err := a.detail(ctx, run, apps)
 	if err == nil {
 		review.App, review.Project, review.Summary, review.NoPatch = d.App, d.Project, d.entry().Summary, d.Diff+d.Draft == ""
+		review.Purpose = d.Purpose
 	}
 	return review, d, err
 }

@@ -28,11 +28,12 @@ type Review struct {
 	Bundle  string    `json:"bundle"`
 	Command string    `json:"command"`
 	Created time.Time `json:"created"`
-	// App, Project and Summary are those of the run. Only the server tells them, and NoPatch.
+	// App, Project, Summary and Purpose are those of the run. Only the server tells them, and NoPatch.
 	App     string `json:"app_name,omitempty"`
 	Project string `json:"project,omitempty"`
 	Summary string `json:"summary,omitempty"`
 	NoPatch bool   `json:"no_patch,omitempty" jsonschema:"there is nothing to write"`
+	Purpose
 	// Evidence is the run's result, with its diff. A list leaves it out.
 	Evidence *Result `json:"evidence,omitempty"`
 }
@@ -60,6 +61,24 @@ func (h *History) leaveReview(ctx context.Context, result *Result, changes []pat
 		result.Review = nil
 	}
 	return err
+}
+
+// closeSettled closes the reviews that only ask a person to look at a command, which now passes in its folder.
+// One that cannot be read stays open.
+func (h *History) closeSettled(ctx context.Context, command string) {
+	reviews, _ := h.store.Reviews(ctx)
+	for _, review := range reviews {
+		if review.Status != "pending" || review.Command != command {
+			continue
+		}
+		_, b, unread := h.openBundle(ctx, review.ID)
+		_, saved, unsaved := h.checkpoint(ctx, review.Run)
+		if unread == nil && unsaved == nil && len(b.Changes) == 0 && !saved.Walk && saved.Options.Upgrade == nil &&
+			saved.Dir == h.place.Dir {
+			review.Status = "rejected"
+			_ = h.store.SaveReview(ctx, review) // it then stays open
+		}
+	}
 }
 
 func describeReview(r store.Review) Review {

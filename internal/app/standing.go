@@ -27,8 +27,14 @@ type Standing struct {
 	App     string    `json:"app_name,omitempty"`
 	Project string    `json:"project"`
 	Started time.Time `json:"started"`
+	Purpose
+}
+
+// A Purpose tells a run that was for something else than its command.
+type Purpose struct {
 	// Finding is the one that it was asked to repair.
-	Finding string `json:"finding_id,omitempty"`
+	Finding   string `json:"finding_id,omitempty"`
+	IsUpgrade bool   `json:"is_upgrade,omitempty"`
 }
 
 // A RunDetail is a run's result with its standing, and the ways to go on from it.
@@ -36,6 +42,7 @@ type RunDetail struct {
 	Result
 	Standing
 	Written      []string `json:"written_files,omitempty" jsonschema:"those that have its patch, of which a correction may have taken some back"`
+	Gaps         []string `json:"proof_gaps,omitempty" jsonschema:"the sentences of its proof that say what the tests did not show"`
 	ReviewStatus string   `json:"review_status,omitempty"`
 	Task         string   `json:"task_id,omitempty"`
 	// Correctable is false for a job, and for a run that has not begun or has only written what it was given.
@@ -73,6 +80,11 @@ func (a *API) RunDetail(ctx context.Context, run string) (*RunDetail, error) {
 	if later, err := a.store.LatestTask(ctx, cmp.Or(d.Finding, run)); err == nil && later.Run != run {
 		d.ResumedAs = later.Run
 	}
+	for _, sentence := range d.Proof {
+		if IsGap(sentence) {
+			d.Gaps = append(d.Gaps, sentence)
+		}
+	}
 	if d.Applied {
 		var changes []patch.Change
 		changes, err = a.store.LastWrite(ctx, run)
@@ -100,6 +112,7 @@ func (rs records) detail(ctx context.Context, r store.Run, apps []App) (*RunDeta
 		App: cmp.Or(task.App, appAt(apps, r.Project, d.saved.Dir)), Project: r.Project,
 		Started: record.Time(cmp.Or(r.Started, task.Created)),
 	}
+	d.IsUpgrade = d.saved.Options.Upgrade != nil || task.Operation == "upgrade"
 	if task.Operation == record.RepairFinding {
 		d.Finding = task.Subject
 	}

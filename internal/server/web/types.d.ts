@@ -14,7 +14,8 @@ interface ListOf<T> {
 
 interface Place { file: string; line: number; source?: string; message?: string }
 interface Placed { app_name?: string; project?: string }
-interface Standing extends Placed { state: string; started: string; finding_id?: string }
+interface Purpose { finding_id?: string; is_upgrade?: boolean }
+interface Standing extends Placed, Purpose { state: string; started: string }
 
 interface App {
   app_name: string; web: boolean; dir?: string; git?: string; url?: string;
@@ -28,7 +29,7 @@ interface Run extends Standing {
   confidence: string | null; review: string | null; diff: string; finalOutput: string;
   bugs: Bug[]; fixes: Attempt[]; cost: { commandRuns: number; trials: number; modelCalls: number };
   redactedDiff?: string; cause?: string; next?: string; draft?: string; needsPerson?: Place[];
-  proof?: string[]; ruledOut?: string[]; steps?: string[]; remarks?: string[]; warning?: string;
+  proof?: string[]; proof_gaps?: string[]; ruledOut?: string[]; steps?: string[]; remarks?: string[]; warning?: string;
   upgrades?: { name: string; from: string; to: string; status: string; why?: string }[];
   install?: string; holdBack?: string; pullRequest?: string;
   written_files?: string[]; review_status?: string; task_id?: string; correctable: boolean; resumable: boolean; resumed_as?: string;
@@ -45,7 +46,7 @@ interface Attempt {
 }
 
 interface Reason { kind: string; text: string }
-interface Review extends Placed { id: string; run: string; status: string; command: string; created: string; summary?: string; no_patch?: boolean }
+interface Review extends Placed, Purpose { id: string; run: string; status: string; command: string; created: string; summary?: string; no_patch?: boolean }
 interface Write { warning?: string }
 interface Correction { correction_applied: boolean; questions: string[]; next?: string; warning?: string }
 

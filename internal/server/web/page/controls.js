@@ -4,7 +4,7 @@ import { Outage } from "./api.js";
 import { fill, h } from "./dom.js";
 import { refresh, trouble } from "./live.js";
 import { note } from "./parts.js";
-import { say } from "./words.js";
+import { advice, say } from "./words.js";
 
 /** The groups of controls whose request is under way. @type {WeakSet<Element>} */
 const busy = new WeakSet();
@@ -22,7 +22,7 @@ async function press(event, act) {
   fill(said, h("p", {}, "Working…"));
   const result = await act().catch((/** @type {Error} */ error) => {
     if (error instanceof Outage) trouble(error.message);
-    return note(error instanceof Outage ? "bad outage" : "bad", error.message);
+    return note(error instanceof Outage ? "bad outage" : "bad", advice(error.message));
   });
   await refresh();
   fill(said, result ?? "");

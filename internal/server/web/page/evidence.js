@@ -3,14 +3,14 @@
 import { showDiff } from "./diff.js";
 import { h } from "./dom.js";
 import { badge, block, bullets, facts, folded, note, place, section, sentence } from "./parts.js";
-import { attemptResults, bugStates, categories, count, grades, lasted, prose, say, upgradeResults } from "./words.js";
+import { advice, attemptResults, bugStates, categories, count, grades, lasted, prose, say, upgradeResults } from "./words.js";
 
 const stages = ["WAIT", "REPRO", "PATCH", "VERIFY"];
 
 /** @param {Run} run */
 export const evidence = (run) => [
   section("Cause", run.cause && h("p", {}, prose(run.cause))),
-  section("What to do", cure(run), bullets(run.steps?.map(sentence)), run.install && h("p", {}, "To install the packages: ", h("code", {}, run.install)),
+  section("What to do", cure(run), bullets(run.steps?.map(advice).map(sentence)), run.install && h("p", {}, "To install the packages: ", h("code", {}, run.install)),
     run.pullRequest?.startsWith("http") && h("p", {}, h("a", { href: run.pullRequest, rel: "noreferrer" }, "Open the pull request"))),
   section("Needs a person", bullets(run.needsPerson?.map((n) => [place(n), " ", prose(n.message ?? "")]))),
   note("wary", run.warning),
@@ -18,7 +18,8 @@ export const evidence = (run) => [
   section("Packages", bullets(run.upgrades?.map((u) => [badge(upgradeResults, u.status), " ", h("code", {}, u.name), ` from ${u.from} to ${u.to}. `, u.why]))),
   section("Patch", showDiff(run.redactedDiff ?? run.diff), run.diff && download(run)),
   section("Why this patch", run.fixes.filter((attempt) => attempt.result === "success").map(showReasons)),
-  section("Proof", bullets(run.proof?.map(sentence), "proof")),
+  section("Proof", bullets(run.proof?.filter((line) => !run.proof_gaps?.includes(line)).map(sentence), "proof"),
+    bullets(run.proof_gaps?.map(sentence), "gaps")),
   section("A draft, which is not proven", showDiff(run.draft)),
   section("Holding the package back would pass", showDiff(run.holdBack)),
   section("Bugs", run.bugs.map((bug) => showBug(bug, run.fixes.filter((attempt) => attempt.bug === bug.id)))),
@@ -32,7 +33,7 @@ function cure(run) {
   if (run.success && run.next.includes("--min-confidence")) {
     return h("p", { class: "cure" }, "darn is not sure enough to write this unasked. Approve it if it is what you meant. If not, reject it or correct it.");
   }
-  return h("p", { class: "cure" }, sentence(run.next), run.task_id && / --[a-z]/.test(run.next) && " darn's own flags go to darn serve, when it is started.");
+  return h("p", { class: "cure" }, sentence(advice(run.next)));
 }
 
 /** @param {Run} run */

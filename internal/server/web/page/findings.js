@@ -100,15 +100,16 @@ export async function findingView(id) {
     actions(repair(d, run?.state === "queued" || run?.state === "running"),
       d.repairable && button("Walk again", () => startWalk(d.app_name), { off: isWalking(tasks, d.app_name) })),
     showWork(tasks),
-    d.closure && note("closure", `Closed as ${say(resolutions, d.closure.resolution)} on `, when(d.closure.closed_at), ". ", d.closure.notes),
+    d.closure && note("closure", `Closed as ${say(resolutions, d.closure.resolution)} on `, when(d.closure.closed_at), ". ",
+      d.returned ? "That no longer holds." : d.closure.notes),
     card(d.finding, null, null, null),
     section("Its repair", run && [
       facts(runBadge(run), when(run.started), link(path`#/runs/${run.run}`, "Open its run"),
         run.review && link(path`#/reviews/${run.review}`, "Open its review")),
       standing(run), showDiff(run.redactedDiff ?? run.diff),
-    ], d.apply_result?.success ? note("", "Delivered. ", d.apply_result.detail)
+    ], d.apply_result?.success ? !d.returned && note("", "Delivered. ", d.apply_result.detail)
       : d.apply_result && note("bad", "It could not be delivered. ", d.apply_result.detail)),
-    section("The next walk", d.later_walk_id && d.outcome &&
+    section("The next walk", d.later_walk_id && d.outcome && !(d.returned && d.outcome === "resolved") &&
       note(outcomes[d.outcome][0], outcomes[d.outcome][1], " ", link(path`#/walks/${d.later_walk_id}/since/${d.walk_id}`, "Compare the two walks"))),
     section("Where it is", showMap(walk.map, [d])),
     isOpen(d) && section("Close it",

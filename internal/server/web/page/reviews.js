@@ -15,7 +15,7 @@ const reviewBadge = (r) => (!r.no_patch ? badge(reviewStates, r.status) : r.stat
 
 /** @param {Review} r */
 const reviewRow = (r) =>
-  row(path`#/reviews/${r.id}`, reviewBadge(r), h("code", {}, r.command), prose(r.summary ?? ""), appOf(r), when(r.created));
+  row(path`#/reviews/${r.id}`, reviewBadge(r), runTitle(r), prose(r.summary ?? ""), appOf(r), when(r.created));
 
 export const reviewsView = async (usualState = "pending") => [
   h("h1", {}, "Reviews"),

@@ -13,8 +13,12 @@ import { cancel, isUnended } from "./work.js";
 /** A patch that is written but leaves the command failing is no cause for green. @param {Standing & {status: string}} run */
 export const runBadge = (run) => (run.state === "written" && run.status !== "repaired" ? tag("partly repaired", "wary") : badge(runStates, run.state));
 
-/** @param {Standing & {command: string}} run */
-export const runTitle = (run) => (run.finding_id ? "Repair of a finding" : run.command ? h("code", {}, run.command) : "The usual command");
+/** @param {Purpose & {command: string}} run */
+export function runTitle(run) {
+  if (run.finding_id) return "Repair of a finding";
+  if (run.is_upgrade) return h("span", {}, "Upgrade", run.command && [", tested with ", h("code", {}, run.command)]);
+  return run.command ? h("code", {}, run.command) : "The usual command";
+}
 
 /** @param {RunEntry} r */
 const runRow = (r) =>

@@ -43,7 +43,7 @@ export const grades = { certain: ["certain", "good"], likely: ["likely"], guess:
 export const stopReasons = {
   noop: "darn found no patch for what is left.", no_improvement: "No patch made it better.", cycle: "The patches went in a circle.",
   max_attempts: "The attempts ran out.", budget: "The budget ran out.", timeout: "The command took too long.",
-  flaky: "A test is flaky.", environment: "The cause is outside the code.", provider: "The model did not answer.",
+  flaky: "A test is flaky.", environment: "Something must be put right before darn can go on.", provider: "The model did not answer.",
   invariant: "darn has a fault of its own.",
 };
 
@@ -80,6 +80,25 @@ export const say = (words, code) => words[code]?.[0] ?? code.replaceAll("_", " "
 export const prose = (message) =>
   message.replace('The button "" ', "A button with no label ").replace(/^PASS: /, "Proven: ").replace(/^FAIL: /, "Refused: ")
     .replace(/\b1 (state|finding|step|edit)s\b/g, "1 $1").replace(/\b[a-z]+_[a-z]+(?=: )/, (code) => categories[code]?.[0] ?? code);
+
+/** darn's advice is worded for a terminal. Each row has what a reader of the page is told instead. @type {[RegExp, string][]} */
+const forThePage = [
+  [/ The whole output is in .*work-log\.md\./, ""],
+  [/Name one, as in: darn fix .*?\. Or put/, "Type one where you start the repair, or put"],
+  [/Make it pass first, as with darn fix\./, "Repair the app first."],
+  [/Run darn fix again\./, "Start the repair again."],
+  [/ darn log \S+ shows the patch, to take back by hand\./, " Take the patch back by hand."],
+  [/darn upgrade NAME lists the uses that one of them breaks/, "Upgrade one of them alone to see the uses that it breaks"],
+  [/goes green: darn upgrade /, "goes green: "],
+  [/A model may get further: --repair-mode/, "A model may get further: start darn serve with --repair-mode"],
+  [/add --allow/, "start darn serve with --allow"],
+  [/Raise --budget/, "Start darn serve with a larger --budget"],
+  [/add --timeout (\S+) --budget (\S+)\./, 'put timeout = "$1" and budget = "$2" in darn.toml.'],
+  [/([Rr]aise|More) --(timeout|max-bugs|attempts)/, "$1 $2 in darn.toml"],
+];
+
+/** @param {string} text */
+export const advice = (text) => forThePage.reduce((said, [pattern, instead]) => said.replace(pattern, instead), text);
 
 /** @param {number} n @param {string} noun */
 export const count = (n, noun) => `${n} ${noun}${n === 1 ? "" : "s"}`;

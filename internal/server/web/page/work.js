@@ -5,7 +5,7 @@ import { actions, button } from "./controls.js";
 import { h } from "./dom.js";
 import { showList } from "./lists.js";
 import { badge, facts, link, note, row, when } from "./parts.js";
-import { operations, prose, say, taskStates } from "./words.js";
+import { advice, operations, prose, say, taskStates } from "./words.js";
 
 /** @param {Task} task */
 export const isUnended = (task) => task.status === "queued" || task.status === "running";
@@ -15,7 +15,7 @@ const addressOf = (task) => (task.run ? path`#/runs/${task.run}` : path`#/work/$
 
 /** @param {Task} task */
 const latestStep = (task) =>
-  task.status === "failed" && task.error ? `${task.error.message} ${task.error.hint}`
+  task.status === "failed" && task.error ? `${task.error.message} ${advice(task.error.hint)}`
     : task.status === "queued" ? "It waits for its turn." : isUnended(task) ? prose(task.progress ?? "Starting") : "";
 
 /** Starts work that makes a run, and goes to that. @param {string} address @param {object} body */
