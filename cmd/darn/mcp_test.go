@@ -12,9 +12,11 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/pelletier/go-toml/v2"
 
 	"github.com/darn/darn/internal/server/ops"
 	"github.com/darn/darn/internal/testkit"
@@ -198,7 +200,7 @@ func TestAProjectsOwnServerSparesTheAgentsContext(t *testing.T) {
 	}
 	got = c.call("fix", object{"command": `node -e 'console.log("noise\n".repeat(1e4)); throw new Error("lost")'`, "repair_mode": "none"})
 	if len(got.body) >= 3000 || !strings.Contains(got.text("bugs.0.message"), "lost") ||
-		!strings.Contains(got.text("shortened"), "get_run") {
+		!strings.Contains(got.text("shortened"), "get_run") || strings.Contains(got.text("next"), "--repair-mode") {
 		t.Error(got)
 	}
 }
@@ -213,10 +215,51 @@ func TestACallEndsWithItsBudgetAndWritesNothingLater(t *testing.T) {
 	args["budget"], args["timeout"] = 2000, 600_000
 	got := c.call("fix", args).has(t, "stopReason", "budget", "applied", "false")
 	testkit.Await(t, "the command has been ended", func() bool { return b.waiting.Load() == 0 })
-	if b.open(); testkit.Read(t, dir, "cart.js") != brokenCart || !strings.Contains(got.text("next"), "resume") {
+	if b.open(); testkit.Read(t, dir, "cart.js") != brokenCart || !strings.Contains(got.text("next"), "ran out. To go on, call resume") ||
+		strings.Contains(string(got.body), " --") {
 		t.Error(got)
 	}
 	c.call("resume", object{"run_id": got.text("run")}).has(t, "applied", "true")
+	c.call("list_reviews", object{"status": "pending"}).has(t, "reviews", "[]")
+}
+
+func TestStrengthIsAskedForBySettingsAndByACaller(t *testing.T) {
+	t.Parallel()
+	testkit.Need(t, "node", "git")
+	const test = "require('assert').equal(require('./fee').fee(%d), %d);\n"
+	dir := testkit.Project(t, map[string]string{"fee.js": "exports.fee = (total) => 5;\n", "test.js": fmt.Sprintf(test, 10, 5)})
+	testkit.Commit(t, dir)
+	testkit.Write(t, dir, map[string]string{
+		"fee.js": "exports.fee = (total) => {\n  return total >= 40 ? 0 : 5;\n};\n", "darn.toml": "command = 'node test.js'\n",
+		"test.js": fmt.Sprintf(test, 10, 5) + fmt.Sprintf(test, 90, 0),
+	})
+	s := newSite(t)
+	c := connect(t, s.ownServer(dir, "--budget", "10m"), revisions[1], nil)
+	c.call("verify", nil).has(t, "verdict", "PASS", "strength", "<nil>")
+	got := c.call("verify", object{"strength": true}).has(t, "verdict", "PASS", "strength.survivors.0.line", "2")
+	if !strings.Contains(got.text("notes"), "fault_survives") {
+		t.Error(got)
+	}
+	testkit.Write(t, dir, map[string]string{"darn.toml": "command = 'node test.js'\nmin-strength = 100\n"})
+	c.call("verify", object{"min_strength": 1}).has(t, "verdict", "FAIL", "reasons.0.code", "weak_tests")
+	s.darn(dir, "verify", "--since", "HEAD", "--json").has(t, "verdict", "FAIL", "reasons.0.code", "weak_tests")
+}
+
+// Codex sends no cancel, and passes on few variables.
+func TestTheManualsRecipeHasCodexWaitForTheBudget(t *testing.T) {
+	_, recipe, _ := strings.Cut(testkit.Read(t, "../../docs", "server.md"), "[mcp_servers.darn]")
+	recipe, _, _ = strings.Cut(recipe, "```")
+	var server struct {
+		Args      []string
+		Timeout   float64  `toml:"tool_timeout_sec"`
+		Variables []string `toml:"env_vars"`
+	}
+	if err := toml.Unmarshal([]byte(recipe), &server); err != nil || len(server.Args) != 3 {
+		t.Fatal(recipe, err)
+	}
+	if budget, err := time.ParseDuration(server.Args[2]); err != nil || budget.Seconds()+5 >= server.Timeout || server.Variables == nil {
+		t.Error(server, err)
+	}
 }
 
 func TestCodexGetsNoLongerThanItIsKnownToWait(t *testing.T) {

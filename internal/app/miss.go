@@ -47,7 +47,7 @@ func (r *run) explainMiss(result *Result, o *engine.Outcome) {
 	if said != "" {
 		result.Steps = append(result.Steps, fmt.Sprintf("The model's own account, which nothing has checked: %.*s", maxSaid, said))
 	}
-	if r.RepairMode == "deterministic" && r.Adapter == nil {
+	if r.RepairMode == "deterministic" && r.Adapter == nil && result.StopReason != "budget" {
 		result.Steps = append(result.Steps, "A model may get further: --repair-mode claude, openai or agent.")
 	}
 }

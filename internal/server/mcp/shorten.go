@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/server/ops"
 )
 
@@ -16,6 +17,9 @@ const maxReply, maxRun = 16 << 10, 64 << 10
 
 // pages names the lists that have a cursor, which would skip what was cut from them.
 var pages = []string{"intents", "reviews", "apps"}
+
+// forTerminals matches a sentence of a run's advice that names a flag or a command, where the reply names a tool's argument.
+var forTerminals = regexp.MustCompile(` ?[A-Z][^.]*(--(budget|repair-mode)\b|darn resume )[^.]*\.?`)
 
 // shorten returns a reply as JSON that a model can afford to read. It keeps the fields and their types, and cuts
 // the longest texts and lists, ever shorter until the whole fits. shortened says what is missing.
@@ -34,8 +38,11 @@ func shorten(reply ops.Reply, size int) []byte {
 			maps.DeleteFunc(c.cut, func(key string, _ bool) bool { return key == "map" || key == "tried" })
 		}
 		own, _ := fields["next"].(string)
-		if next := strings.TrimSpace(own + " " + reply.Next); next != "" {
+		if next := strings.TrimSpace(forTerminals.ReplaceAllString(own, "") + " " + reply.Next); next != "" {
 			fields["next"] = next
+		}
+		if steps, ok := fields["steps"].([]any); ok {
+			fields["steps"] = slices.DeleteFunc(steps, func(step any) bool { return forTerminals.MatchString(fmt.Sprint(step)) })
 		}
 		if len(c.cut) > 0 {
 			more, _ := fields["shortened"].(string)

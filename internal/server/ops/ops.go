@@ -2,6 +2,7 @@
 package ops
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -165,7 +166,7 @@ var named = map[string]record.Kind{
 func (c *call) admit(ctx context.Context, op *Op, args map[string]any) ([]byte, error) {
 	maps.DeleteFunc(args, func(_ string, value any) bool { return value == nil })
 	if err := schemas()[op].resolved.Validate(args); err != nil {
-		return nil, invalid(err)
+		return nil, cmp.Or(misfit(schemas()[op].in, args), invalid(err))
 	}
 	for _, key := range slices.Sorted(maps.Keys(args)) {
 		if kind, ok := named[key]; ok {
