@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"maps"
 	"net/http"
 	"net/http/cgi"
@@ -13,6 +14,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -286,7 +289,8 @@ func TestTheActionCuresOnlyGitHubsOwnUbuntu(t *testing.T) {
 			j.status() != "proven" || !strings.Contains(j.summary, "in a copy of the project, since AppArmor") {
 			t.Errorf("%s: %s\n%+v", runner, log, j)
 		}
-		if out, _ := runScript(t, f.work, "darn doctor", env); !strings.Contains(out, "✗ bwrap") || !strings.Contains(out, "doctor --apparmor") {
+		if out, _ := runScript(t, f.work, "darn doctor", env); !strings.Contains(out, "✗ bwrap") ||
+			!strings.Contains(out, "doctor --apparmor") {
 			t.Error(out)
 		}
 	}
@@ -346,6 +350,33 @@ func TestTheActionJudgesAPullRequest(t *testing.T) {
 	}
 }
 
+// GitHub warns of each action that still runs on Node 20.
+func TestNoRecipeUsesAnOutdatedAction(t *testing.T) {
+	least := map[string]int{"checkout": 5, "setup-go": 6, "upload-artifact": 6, "download-artifact": 7}
+	files, _ := fs.Glob(os.DirFS("../.."), "examples/github-*.yml")
+	workflows, _ := fs.Glob(os.DirFS("../.."), ".github/workflows/*.yml")
+	uses := regexp.MustCompile(`uses: actions/([\w-]+)@v(\d+)`)
+	for _, file := range slices.Concat(files, workflows, []string{"action.yml"}) {
+		for _, m := range uses.FindAllStringSubmatch(testkit.Read(t, "../..", file), -1) {
+			if version, _ := strconv.Atoi(m[2]); version < least[m[1]] {
+				t.Errorf("%s: %s", file, m[0])
+			}
+		}
+	}
+}
+
+// git refuses a repository of another user's, so the image is run as the project's owner, who is unknown to it.
+func TestTheImageHasAHomeForAnyUser(t *testing.T) {
+	image := testkit.Read(t, "../..", "Dockerfile")
+	home := regexp.MustCompile(`(?m)^ENV HOME=(\S+)`).FindStringSubmatch(image)
+	if home == nil || !strings.Contains(image, "install -d -m 1777 "+home[1]) {
+		t.Error("the image has no home folder that anyone can write")
+	}
+	if !strings.Contains(testkit.Read(t, "../../docs", "install.md"), `docker run --rm --user "$(id -u):$(id -g)"`) {
+		t.Error("the manual does not run it as the project's owner")
+	}
+}
+
 // actionlint reads no action's steps, so they are also given to it as a workflow's.
 func TestActionlintFindsNothing(t *testing.T) {
 	t.Parallel()
@@ -387,7 +418,8 @@ func TestTheRecipeForUpgradesPushesOnce(t *testing.T) {
 	testkit.Write(t, temp, map[string]string{"darn/darn.patch": testkit.Git(t, dir, "diff")})
 	testkit.Shell(t, dir, "git checkout -q . && git remote set-url origin "+f.bare)
 	for range 2 {
-		log, passed := runScript(t, dir, workflow.Jobs["push"].Steps[2].Run, map[string]string{"RUNNER_TEMP": temp, "BRANCH": "dependabot/x"})
+		log, passed := runScript(t, dir, workflow.Jobs["push"].Steps[2].Run,
+			map[string]string{"RUNNER_TEMP": temp, "BRANCH": "dependabot/x"})
 		if !passed || testkit.Git(t, f.bare, "show", "dependabot/x:cart.js") != soundCart ||
 			testkit.Git(t, f.bare, "log", "--format=%s", "main..dependabot/x") != "Repair: the upgrade [dependabot skip]\n" {
 			t.Fatal(log)
