@@ -11,7 +11,7 @@ func TestEachRunnerIsKnownByItsCall(t *testing.T) {
 	for call, want := range map[string]string{
 		"python3 -m pytest -q":              "runs -k b",
 		".venv/bin/pytest --co":             "silent -k b",
-		"python3 -m unittest":               "runs",
+		"python3 -m unittest":               "runs -k *a::b",
 		"npx --no-install vitest run":       "runs -t a::b$",
 		"node node_modules/.bin/jest":       "runs -t a::b$",
 		"cross-env A=1 nyc mocha":           "runs --grep a::b$",

@@ -46,7 +46,7 @@ func load(ctx context.Context, project *source.Project, files []string) *program
 		ParseFile: func(files *token.FileSet, name string, src []byte) (*ast.File, error) {
 			file, err := parser.ParseFile(files, name, src, parser.SkipObjectResolution|parser.ParseComments)
 			if file != nil && !slices.Contains(patterns, filepath.Dir(name)) {
-				dropBodies(file)
+				dropCode(file)
 			}
 			return file, err
 		},
@@ -72,11 +72,24 @@ func overlay(project *source.Project, file string) map[string][]byte {
 	return files
 }
 
-// dropBodies spares the checker the code of a package of which only the declarations matter.
-func dropBodies(file *ast.File) {
-	for _, declaration := range file.Decls {
-		if function, ok := declaration.(*ast.FuncDecl); ok {
-			function.Body = nil
+// dropCode spares the checker the code and the tables of a package of which only the declarations matter.
+func dropCode(file *ast.File) {
+	file.Comments = nil // those of declarations stay
+	ast.Inspect(file, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.FuncDecl:
+			n.Body = nil
+		case *ast.CompositeLit:
+			// The elements of [...]T{} are part of its type.
+			if array, ok := n.Type.(*ast.ArrayType); !ok || !is[*ast.Ellipsis](array.Len) {
+				n.Elts = nil
+			}
 		}
-	}
+		return true
+	})
+}
+
+func is[T ast.Node](n ast.Node) bool {
+	_, ok := n.(T)
+	return ok
 }

@@ -12,6 +12,13 @@ import (
 var unittest = &lang.TestRunner{
 	Call:   regexp.MustCompile(` (-m)?unittest( |$)`),
 	Output: lang.Output{Readers: []func(*lang.Transcript){readUnittest}},
+	Alone: func(_ []string, test string) []string {
+		// A fixture is no test. Without a star, a pattern would match the start of longer names too.
+		if fixture.MatchString(test) {
+			return nil
+		}
+		return []string{"-k", "*" + test}
+	},
 	Some: func(call script.Call, _, names []string) []string {
 		return lang.Appended(call, strings.Fields("-k "+strings.Join(names, " -k "))...)
 	},
@@ -21,6 +28,7 @@ var unittest = &lang.TestRunner{
 
 var (
 	unittestHead  = regexp.MustCompile(`^(?:ERROR|FAIL): (\w+) \(([\w.]+)\)`)
+	fixture       = regexp.MustCompile(`\.(setUp|tearDown)(Class|Module)$`)
 	unittestRan   = regexp.MustCompile(`^Ran (\d+) tests? in `)
 	unittestCount = regexp.MustCompile(`(failures|errors|skipped)=(\d+)`)
 )
