@@ -192,6 +192,7 @@ func TestAProjectsOwnServerSparesTheAgentsContext(t *testing.T) {
 	}
 	c.call("describe_tool", object{"name": "fix"}).has(t, "inputSchema.properties.maxAttempts.maximum", "5")
 	c.call("describe_tool", object{"name": "approve_review"}).has(t, "error.code", "not_found")
+	c.call("fix", object{"command": "uname"}).has(t, "error.hint", "If it is meant to run, start darn with --allow uname.")
 	got := c.call("fix", object{"command": "node all.js", "maxAttempts": 2}).has(t, "applied", "true", "files.5", "cart5.js")
 	whole := c.call("get_run", object{"run_id": got.text("run")}).has(t, "fixes.5.result", "success")
 	// A reply is sent twice: as a text, and as structured content.

@@ -107,7 +107,7 @@ func (l *harness) allow() error {
 			setting = "command"
 		}
 		if refused, ok := errors.AsType[*shell.Refused](err); ok {
-			hint := fmt.Sprintf("If it is meant to run, add --allow %s.", shell.Join(refused.Program))
+			hint := fmt.Sprintf("If it is meant to run, start darn with --allow %s.", shell.Join(refused.Program))
 			if strings.ContainsAny(refused.Program, InvisibleSpaces) {
 				hint = "Its name has a no-break or invisible space. Type a plain one."
 			}

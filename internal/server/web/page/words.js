@@ -91,7 +91,7 @@ const forThePage = [
   [/darn upgrade NAME lists the uses that one of them breaks/, "Upgrade one of them alone to see the uses that it breaks"],
   [/goes green: darn upgrade /, "goes green: "],
   [/A model may get further: --repair-mode/, "A model may get further: start darn serve with --repair-mode"],
-  [/add --allow/, "start darn serve with --allow"],
+  [/start darn with --allow/, "start darn serve with --allow"],
   [/Raise --budget/, "Start darn serve with a larger --budget"],
   [/add --timeout (\S+) --budget (\S+)\./, 'put timeout = "$1" and budget = "$2" in darn.toml.'],
   [/([Rr]aise|More) --(timeout|max-bugs|attempts)/, "$1 $2 in darn.toml"],
