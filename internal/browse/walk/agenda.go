@@ -39,6 +39,8 @@ type move struct {
 	hung bool
 	// guessed is true if only the source names its address, and odd if its page is made unlike its siblings.
 	guessed, odd bool
+	// unlinked is true if its trail goes through an address that was guessed.
+	unlinked bool
 	// siblings holds the links of a large folder. If there are any, the move only leads to their page to compare them.
 	siblings []move
 	// early is what came of the step, if it has been taken ahead of its turn.
@@ -46,6 +48,7 @@ type move struct {
 
 	counters []*int // of the moves that were taken in each of its sections, and with its like
 	weight   int    // of those
+	repeats  *int   // of its very control, on whatever page; nil for a link or a form
 	bias     int
 }
 
@@ -71,10 +74,10 @@ func (a *agenda) add(m move) {
 	}
 	m.counters = nil
 	for _, name := range names[:min(len(names), 4)] {
-		if a.taken[name] == nil {
-			a.taken[name] = new(int)
-		}
-		m.counters = append(m.counters, a.taken[name])
+		m.counters = append(m.counters, a.counter(name))
+	}
+	if step.URL == "" && m.phase == reading {
+		m.repeats = a.counter(digest(step.Action, step.Selector, step.Label, step.Values))
 	}
 	m.weight, m.bias = 4, 16*len(m.trail)
 	if a.hints.own.match(where) {
@@ -86,7 +89,17 @@ func (a *agenda) add(m move) {
 	if step.Values != "" || m.Kind == "link" && strings.Contains(step.URL, "?") {
 		m.bias += 24
 	}
+	if m.unlinked {
+		m.bias += 64
+	}
 	a.moves = append(a.moves, m)
+}
+
+func (a *agenda) counter(name string) *int {
+	if a.taken[name] == nil {
+		a.taken[name] = new(int)
+	}
+	return a.taken[name]
 }
 
 // cost rises with a move's depth, and with the attention that its part of the app has had.
@@ -95,6 +108,10 @@ func (m *move) cost() int {
 	for _, count := range m.counters {
 		// A few steps in each place are free, so a small app is walked nearest first.
 		cost += m.weight * max(*count-8, 0)
+	}
+	// A switch that every page has, such as that of the theme, does the same on each.
+	if m.repeats != nil {
+		cost += 64 * max(*m.repeats-1, 0)
 	}
 	return cost
 }
@@ -122,6 +139,9 @@ func (a *agenda) pop(at int) move {
 	a.moves = slices.Delete(a.moves, at, at+1)
 	for _, count := range m.counters {
 		*count++
+	}
+	if m.repeats != nil {
+		*m.repeats++
 	}
 	return m
 }

@@ -34,3 +34,19 @@ func TestTheAppsOwnPagesComeBeforeMoreOfTheSame(t *testing.T) {
 		t.Errorf("%q", order)
 	}
 }
+
+func TestAControlOfEveryPageAndWhatNoLinkLeadsToComeLate(t *testing.T) {
+	a := agenda{hints: hintsOf(nil, nil), taken: map[string]*int{}}
+	a.add(move{trail: []Step{{Action: "click", Label: "Unlinked", Page: "/hidden"}}, phase: reading, unlinked: true})
+	for _, page := range []string{"/a", "/b", "/c"} {
+		a.add(move{trail: []Step{{Action: "click", Label: "Theme", Page: page}}, phase: reading})
+	}
+	a.add(move{trail: []Step{{}, {Action: "click", Label: "Deeper", Page: "/d"}}, phase: reading})
+	var order []string
+	for len(a.moves) > 0 {
+		order = append(order, a.pop(a.best(reading)).step().Label)
+	}
+	if !slices.Equal(order, []string{"Theme", "Theme", "Deeper", "Unlinked", "Theme"}) {
+		t.Errorf("%q", order)
+	}
+}

@@ -62,6 +62,7 @@ func (e *explorer) offer(m move, state *State, r result) {
 		next := move{
 			Control: c, from: state, trail: append(slices.Clip(m.trail), step), route: append(slices.Clip(route), step),
 			lacking: r.lacking, troubles: m.troubles, beside: m.beside, phase: reading, alone: writes(route),
+			unlinked: m.unlinked || m.guessed,
 		}
 		if next.alone {
 			next.phase = max(m.phase, writing)
