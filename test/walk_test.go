@@ -1,7 +1,9 @@
 package test
 
 import (
+	"encoding/json"
 	"fmt"
+	"image/jpeg"
 	"maps"
 	"net/http"
 	"net/http/httptest"
@@ -9,6 +11,7 @@ import (
 	"os/exec"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -155,6 +158,10 @@ func TestAFindingIsResolvedOnlyWhereTheLaterWalkHasBeen(t *testing.T) {
 		visit("Zk90_aQx", "var t = {}; t.go()", app.WalkOptions{})
 	short, mended := visit("Zk90_aQx", "", app.WalkOptions{MaxDepth: 1}), visit("Zk90_aQx", "", app.WalkOptions{})
 	back := visit("B7xKq2Lm", "var e = {}; e.go()", app.WalkOptions{})
+	unparsed := visit("B7xKq2Lm", "var e = {}; e.go(", app.WalkOptions{})
+	if d, err := a.Diff(t.Context(), broken.ID, unparsed.ID); err != nil || len(d.Resolved) > 0 {
+		t.Errorf("a syntax error has resolved it: %+v %v", d, err)
+	}
 	for want, pair := range map[[5]int][2]*app.Walk{
 		{0, 1, 0, 0, 0}: {broken, rebuilt}, {0, 0, 0, 0, 1}: {broken, short}, {1, 0, 0, 0, 0}: {broken, mended},
 		{0, 0, 1, 0, 0}: {mended, back}, {0, 0, 0, 1, 0}: {mended, broken},
@@ -169,6 +176,52 @@ func TestAFindingIsResolvedOnlyWhereTheLaterWalkHasBeen(t *testing.T) {
 	}
 	_, err := a.Diff(t.Context(), broken.ID, "w-000000000000")
 	wantCode(t, err, "not_found")
+}
+
+func TestThePictureOfABrokenLinkOutlinesTheLink(t *testing.T) {
+	a, page := apps(t), `<p style="margin-top: 3000px"><a href="/gone" style="font-size: 40px">Gone</a>`
+	t.Parallel()
+	w := walkOf(t, a, site(t, map[string]string{"index.html": page}, &atomic.Int32{}), app.WalkOptions{})
+	if len(w.Findings) != 1 {
+		t.Fatal(told(w))
+	}
+	picture, err := jpeg.Decode(strings.NewReader(testkit.Read(t, filepath.Dir(w.Report), filepath.Base(w.Findings[0].Screenshot))))
+	if err != nil {
+		t.Fatal(err)
+	}
+	red := 0
+	for y := range picture.Bounds().Dy() {
+		for x := range picture.Bounds().Dx() {
+			if r, g, _, _ := picture.At(x, y).RGBA(); r > g+0x4000 {
+				red++
+			}
+		}
+	}
+	if red < 300 {
+		t.Errorf("%d pixels are red", red)
+	}
+}
+
+func TestAWalkThatALimitHasEndedSaysSoFirst(t *testing.T) {
+	a := apps(t)
+	t.Parallel()
+	w := walkOf(t, a, treeSite(t, 6), app.WalkOptions{MaxStates: 2})
+	document, _ := json.Marshal(w)
+	aboveFindings, _, _ := strings.Cut(testkit.Read(t, filepath.Dir(w.Report), "report.html"), "<h2>Findings")
+	if !strings.HasPrefix(string(document), `{"verdict":"partial","gaps":[{"cause":"limit"`) ||
+		!strings.Contains(aboveFindings, "the limit of 2 states") || w.Failed() {
+		t.Errorf("%s\n%s", document, aboveFindings)
+	}
+}
+
+func TestTheNumberOfTabsChangesNothing(t *testing.T) {
+	a := apps(t)
+	t.Parallel()
+	address := site(t, testkit.Cases(t, "testdata/walk/causes.txt")[0].Files, &atomic.Int32{})
+	one, many := walkOf(t, a, address, app.WalkOptions{Tabs: 1}), walkOf(t, a, address, app.WalkOptions{Tabs: 8})
+	if told(one) != told(many) || !slices.Equal(one.Tried, many.Tried) || len(one.Findings) == 0 {
+		t.Errorf("one:\n%smany:\n%s", told(one), told(many))
+	}
 }
 
 func TestAThousandProductsAreFewStates(t *testing.T) {
@@ -189,7 +242,7 @@ func TestAThousandProductsAreFewStates(t *testing.T) {
 }
 
 // treeSite serves a site of some states, in which each page leads to five others and has a button.
-func treeSite(b *testing.B, states int) string {
+func treeSite(t testing.TB, states int) string {
 	files := map[string]string{}
 	name := func(i int) string {
 		return strings.Map(func(r rune) rune { return r - '0' + 'g' }, fmt.Sprint(i)) + "/page"
@@ -203,7 +256,7 @@ func treeSite(b *testing.B, states int) string {
 			files["index.html"] = string(page)
 		}
 	}
-	return site(b, files, &atomic.Int32{})
+	return site(t, files, &atomic.Int32{})
 }
 
 func timeWalk(b *testing.B, states int) time.Duration {

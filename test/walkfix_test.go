@@ -56,7 +56,7 @@ document.getElementById("open").addEventListener("clcik", () => fetch("/api/bask
 		"greet", "clcik", "click").Replace(page)
 	want["server.js"] = strings.Replace(staticServer, "baskte", "basket", 1)
 	if len(w.Findings) != 5 || !maps.Equal(ownFiles(dir), want) || len(r.NeedsPerson) != 1 ||
-		!strings.Contains(r.NeedsPerson[0].Message, "#todo") {
+		!strings.Contains(r.NeedsPerson[0].Message, "#todo") || !strings.Contains(r.FinalOutput, "Left as they were: 1.") {
 		t.Errorf("%s%s: %+v\n%s", told(w), r.Status, r.NeedsPerson, r.Diff)
 	}
 }
@@ -106,6 +106,31 @@ func TestAModelGetsTheEvidenceAndMayNotRemoveTheButton(t *testing.T) {
 	}
 	if r.Review == nil || strings.Contains(testkit.Read(t, dir, "public/index.html"), "Less") {
 		t.Error("nothing says what the button should do, and yet the patch was written")
+	}
+}
+
+func TestTheBuildAndTheTestsGuardARepair(t *testing.T) {
+	const page = `<h1>Shop</h1><img src="/img/tea.svg">`
+	// It knows the picture's address, so the repair breaks it.
+	const pinned = `if (!require("node:fs").readFileSync("public/index.html", "utf8").includes("/img/")) process.exit(1);`
+	for name, c := range map[string]struct {
+		build, test string
+		written     bool
+	}{
+		"the build breaks":         {build: pinned},
+		"a test breaks":            {test: pinned},
+		"a test has failed before": {test: "process.exit(1);", written: true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			_, r, dir := mend(t, "node server.js", map[string]string{
+				"package.json": `{"scripts": {"start": "node server.js", "build": "node build.cjs", "test": "node check.cjs"}}`,
+				"server.js":    staticServer, "build.cjs": c.build, "check.cjs": c.test,
+				"public/index.html": page, "public/images/tea.svg": `<svg xmlns="http://www.w3.org/2000/svg"/>`,
+			}, app.WalkOptions{})
+			if written := testkit.Read(t, dir, "public/index.html") != page; written != c.written {
+				t.Errorf("%s\n%s", r.Status, r.Diff)
+			}
+		})
 	}
 }
 
