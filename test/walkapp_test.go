@@ -96,6 +96,36 @@ func TestARecordThatIsNeverAddedIsALostSave(t *testing.T) {
 	}
 }
 
+func TestAnEditInPlaceIsCheckedAfterAReload(t *testing.T) {
+	// The button stands in the form and belongs to another, so Enter sends the field.
+	const editor = `<h1>Home</h1><form method="post" action="/motto"><p ondblclick="this.hidden = true; m.hidden = false">' +
+    motto.replace(/[<&]/g, "") + '</p><input hidden id="m" name="motto" value="' + motto.replace(/["&]/g, "") +
+    '"><button form="find">Find</button></form><form id="find" action="/notes"></form><img src="/' + notes.length + '.png">`
+	for handler, lost := range map[string]int{`motto = form.get("motto")`: 0, `form.get("motto")`: 1} {
+		t.Run(handler, func(t *testing.T) {
+			w := walkNotes(t, "<h1>Home</h1>", editor, `  "GET /stats"`, `  "POST /motto": (form) => ((`+handler+`), ["/"]), "GET /stats"`)
+			if strings.Count(told(w), "major") != lost || strings.Count(told(w), `"motto" on / is gone after a reload`) != lost {
+				t.Error(told(w))
+			}
+		})
+	}
+}
+
+func TestAnErrorInAPageIsTracedToItsTemplateAndToldOnce(t *testing.T) {
+	// A notice that shows once moves the lines of the page.
+	w := walkNotes(t, `next = 2;`, `next = 2, notice = "";`, `(motto = form.get("motto"))`, `(motto = form.get("motto")), (notice = "Saved\n\n")`,
+		`page('<h1>Settings</h1>`, `page([notice, (notice = "")][0] + '\n<script>null.focus()</script>\n<h1>Settings</h1>`,
+		`"<h1>" + notes.length + " notes</h1>"`, `notes.length + ' notes <button onclick="recount()">Count</button>'`)
+	if len(w.Findings) != 2 || len(w.Unconfirmed) > 0 {
+		t.Fatal(told(w), w.Unconfirmed)
+	}
+	for _, f := range w.Findings {
+		if len(f.Frames) == 0 || f.Frames[0].File != "server.js" {
+			t.Errorf("%s: %+v", f.Message, f.Frames)
+		}
+	}
+}
+
 func TestAnAppThatNeedsAServiceIsWalkedWithCare(t *testing.T) {
 	var reads, writes atomic.Int32
 	service := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
@@ -185,13 +215,18 @@ func TestAFindingIsATestThatPassesOnceItIsMended(t *testing.T) {
 	const broken = `<a href="/abuot">About "us"</a><button id="like">Like</button><p id="total">Total: NaN</p>
 <form onsubmit="event.preventDefault(); out.append(this.n.value.trimm())"><input name="n" required><button>Greet</button></form><p id="out"></p>
 <form onsubmit="event.preventDefault(); localStorage.moto = this.m.value; out.append('Saved')"><h2>Settings</h2><input id="m" name="m" required><button>Save</button></form>
-<script>m.value = localStorage.motto ?? "Be kind"</script>`
-	mended := strings.NewReplacer("abuot", "about", `id="like"`, `id="like" onclick="this.append(1)"`, "NaN", "3", "trimm", "trim", ".moto", ".motto").Replace(broken)
+<script>m.value = localStorage.motto ?? "Be kind"</script>
+<p id="task" ondblclick="this.hidden = true; draft.hidden = false">Brew tea</p>
+<div><input id="draft" hidden value="Brew tea"
+  onkeyup="if (event.key === 'Enter') { task.title = ''; task.hidden = false; this.remove() }"></div>`
+	// The repair of the button also moves it.
+	mended := strings.NewReplacer("abuot", "about", `id="like"`, `onclick="document.body.append(1)"`, "NaN", "3", "trimm", "trim",
+		".moto", ".motto", "task.title = ''", "task.textContent = this.value").Replace(broken)
 	serve := func(page string) string {
 		return site(t, map[string]string{"index.html": page, "about/index.html": "<h1>About</h1>"}, &atomic.Int32{})
 	}
 	w := walkOf(t, a, serve(broken), app.WalkOptions{SaveTests: filepath.Join(dir, "tests"), Tabs: 1})
-	if len(w.Findings) != 5 {
+	if len(w.Findings) != 6 {
 		t.Fatal(told(w))
 	}
 	chromium, _ := exec.LookPath("chromium")
@@ -199,7 +234,7 @@ func TestAFindingIsATestThatPassesOnceItIsMended(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(dir, "playwright.config.js"), []byte(config), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	for want, page := range map[string]string{"5 failed": broken, "5 passed": mended} {
+	for want, page := range map[string]string{"6 failed": broken, "6 passed": mended} {
 		run := exec.CommandContext(t.Context(), "node", "node_modules/@playwright/test/cli.js", "test", "--reporter=line")
 		run.Dir, run.Env = dir, append(os.Environ(), "BASE_URL="+serve(page))
 		if out, _ := run.CombinedOutput(); !strings.Contains(string(out), want) || strings.Contains(string(out), "Timeout") {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -157,7 +158,7 @@ func (a *program) showWalk(w *app.Walk, document any) {
 					s.line(s.paint(faint, "… and %d more"), len(list.items)-i)
 					break
 				}
-				s.line(s.paint(faint, "%s %s: %s"), list.title, cmp.Or(strings.TrimSpace(o.Label+" "+o.URL), o.Selector), o.Reason)
+				s.line(s.paint(faint, "%s %s: %s"), list.title, o.Name(), o.Reason)
 			}
 		}
 		s.line(s.paint(bold, "Walk %s of %s: %s.")+" States: %d. Findings: %d. Time: %.1f s.\nReport: %s",
@@ -180,6 +181,9 @@ func (a *program) printFindings(findings []app.Finding) {
 				top = *f.Stack
 			}
 			s.line(s.paint(faint, "        %s"), top)
+		}
+		if f.Test != "" {
+			s.line(s.paint(faint, "        Test: %s"), filepath.Base(f.Test))
 		}
 		s.line("")
 	}

@@ -56,8 +56,8 @@ type Outcome struct {
 	Blocked  []Blocked
 	// Loaded is true if a new page was, and Fetched if a script asked for data. Effect is true if anything happened at all.
 	Loaded, Fetched, Effect bool
-	// Unauthorized is true if a request was answered with 401.
-	Unauthorized bool
+	// Unauthorized is true if a request was answered with 401, and Alerted if the page opened one of the browser's dialogs.
+	Unauthorized, Alerted bool
 	// Opened holds the addresses that the page wanted new windows for, and Unrouted those for which its router has no page.
 	Opened, Unrouted []string
 
@@ -281,6 +281,7 @@ func (t *Tab) outcome() (Outcome, error) {
 		t.log.block(Blocked{Method: "SEND", URL: address, Reason: Changes, Needed: true})
 	}
 	o := t.log.take()
+	t.quote(o.Symptoms)
 	o.Effect, o.Opened, o.Stored = o.Effect || drained.Effects > 0, drained.Opened, drained.Stored
 	for _, failed := range drained.Failed {
 		if i := slices.IndexFunc(o.Symptoms, func(s Symptom) bool { return s.URL == failed.URL }); i >= 0 {

@@ -6,8 +6,10 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/darn/darn/internal/base/regexp"
+	"github.com/darn/darn/internal/base/source"
 
 	"github.com/chromedp/cdproto/runtime"
 )
@@ -22,6 +24,28 @@ func frames(trace *runtime.StackTrace) (list []Frame) {
 		}
 	}
 	return list
+}
+
+// quote gives the calls that are in the page's own HTML their lines, from the page as it came.
+func (t *Tab) quote(symptoms []Symptom) {
+	t.log.mu.Lock()
+	request, address := t.log.page, t.log.address
+	t.log.mu.Unlock()
+	html := sync.OnceValue(func() []byte {
+		var reply struct {
+			Body string `json:"body"`
+		}
+		_ = t.call("Network.getResponseBody", object{"requestId": request}, &reply) // without it, the page is fetched again
+		return []byte(reply.Body)
+	})
+	for _, s := range symptoms {
+		for i, f := range s.Stack {
+			if file, _, _ := strings.Cut(f.URL, "#"); file == address {
+				start, end := source.Line(html(), f.Line)
+				s.Stack[i].Code = string(html()[start:end])
+			}
+		}
+	}
 }
 
 func uncaught(d *runtime.ExceptionDetails) Symptom {

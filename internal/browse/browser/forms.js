@@ -8,6 +8,10 @@ const submitters = "button:not([type=button], [type=reset]), input[type=submit],
 /** @type {(el: Element) => boolean} */
 const submits = (el) => Boolean(/** @type {Field} */ (el).form) && el.matches(submitters);
 
+/** A form's first button. One that stands in it may belong to another. @type {(form: HTMLFormElement | null) => Element | undefined} */
+const submitterOf = (form) =>
+  form ? [.../** @type {Document} */ (form.getRootNode()).querySelectorAll(submitters)].find((el) => /** @type {Field} */ (el).form === form) : undefined;
+
 /** The fields that a person fills in before using a control. @type {(el: Field) => Field[]} */
 const fieldsOf = (el) => {
   if (!el.matches(typed + ", " + buttons)) return [];
@@ -104,7 +108,7 @@ const fill = (field, values, overwrite) => {
 /** The other values with which a control is tried. @type {(el: Field) => string[]} */
 const variantsOf = (el) => {
   if (el.matches("select")) return listens(el, "change", "onChange") ? otherOptions(el).slice(1, 6).map((_, i) => `option ${i + 2}`) : [];
-  const first = !submits(el) || el.form?.querySelector(submitters) === el;
+  const first = !submits(el) || submitterOf(el.form) === el;
   const fields = first && sends(el) ? fieldsOf(el).filter((field) => field.matches(typed)) : [];
   const differs = (/** @type {string} */ values) => (/** @type {Field} */ field) => {
     const { value } = valueFor(field, values);

@@ -38,10 +38,17 @@ type Symptom struct {
 	JSON bool
 }
 
+// CarriesData reports whether it is the request for a page, or one that a script makes, and not that for a file.
+func (s Symptom) CarriesData() bool {
+	return s.Kind == "Document" || s.Kind == "XHR" || s.Kind == "Fetch"
+}
+
 // A Frame is a call in a stack. Line and Column count from 1, Column in UTF-16 units.
 type Frame struct {
 	URL, Function string
 	Line, Column  int
+	// Code is its line, if that is in the page itself, which may be another each time that it is asked for.
+	Code string
 }
 
 // A Blocked is a request that was not sent, or a question of the page that was denied.
@@ -66,6 +73,9 @@ type log struct {
 	asked   map[string]int
 	news    time.Time
 	loading bool
+	// page is the request that has brought the page, and address its address.
+	page    network.RequestID
+	address string
 	events  int
 	thrown  map[int64]int // the places of rejections in Symptoms, by their ids
 }
@@ -176,7 +186,7 @@ func (t *Tab) onEvent(event any) {
 	case *page.EventJavascriptDialogOpening:
 		asks := e.Type == "confirm" || e.Type == "prompt"
 		answer := object{"accept": !asks || t.rules().Disposable, "promptText": PromptAnswer}
-		if l.Effect, l.Grave = true, l.Grave || e.Type == "confirm"; answer["accept"] == false {
+		if l.Effect, l.Alerted, l.Grave = true, true, l.Grave || e.Type == "confirm"; answer["accept"] == false {
 			l.Blocked = append(l.Blocked, Blocked{Reason: Declined})
 		}
 		go func() { _ = t.call("Page.handleJavaScriptDialog", answer, nil) }() // it may have closed
@@ -190,6 +200,7 @@ func (t *Tab) onEvent(event any) {
 		l.loading = l.loading && string(e.FrameID) != l.frame
 	case *page.EventFrameNavigated:
 		if string(e.Frame.ID) == l.frame {
+			l.page, l.address = network.RequestID(e.Frame.LoaderID), e.Frame.URL
 			l.left()
 		}
 	case *runtime.EventExceptionThrown:

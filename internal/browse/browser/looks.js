@@ -13,6 +13,12 @@ const notFound = (shown) => {
 /** Whether a page has nothing of its own: only links, and what every page has. @type {(shown: Element[]) => boolean} */
 const bare = (shown) => !shown.some((el) => (ownText(el) || el.matches("img, canvas, video, iframe, input")) && !el.closest(`${sharedParts}, header, footer, aside, a, button`));
 
+/** Whether an element shows a name of which one part is missing, as "Ann null". Alone, null may well be meant. @type {(el: Element, text: string) => boolean} */
+const halfAName = (el, text) =>
+  /^((\p{Lu}\p{Ll}+\.?,? ){1,2}null|null,? (\p{Lu}\p{Ll}+|null))[.!]?$/u.test(text) && Boolean(el.closest("td, dd, h1, header, nav")) && !el.closest("label, button") &&
+  !/\b(allow|accept|set|not|is|default|return|value|pointer|check|type|object|island|hypothes)/i.test(text) &&
+  /^(en|$)/i.test(document.documentElement.lang) && !/\b(sql|json|schema|column|nullable|database|boolean)/i.test(document.body.innerText);
+
 /** Where a page shows what JavaScript makes of a value that is missing. @type {(shown: Element[]) => object[]} */
 const junk = (shown) => {
   const word = /\[object (Object|Promise)\]|(?<![\p{L}"'`“‘=_])(undefined|NaN|Invalid Date)(?![\p{L}"'`”’_(])/u;
@@ -21,7 +27,7 @@ const junk = (shown) => {
   if (shown.some((el) => el.matches("pre, code") && (el.matches("pre") || word.test(el.textContent ?? "")))) return [];
   return shown.flatMap((el) => {
     const text = el.matches(typed) ? /** @type {Field} */ (el).value : ownText(el);
-    const found = word.exec(text)?.[0];
+    const found = word.exec(text)?.[0] ?? (halfAName(el, text) ? "null" : undefined);
     if (!found || el.closest("code, kbd, samp, var, q, blockquote, textarea, option, [contenteditable]") || (found === "Invalid Date" && el.closest("form, [role=alert]") && !el.matches(typed))) return [];
     const sentence = el.matches("b, i, em, strong, span, a") ? tidy(el.parentElement?.innerText) : text;
     if (text.split(" ").length > 12 || prose.test(sentence)) return [];

@@ -11,7 +11,7 @@ const kindOf = (el) => {
   if (el.matches("a[href], area[href]")) return /^(javascript:|#$|$)/i.test(el.getAttribute("href") ?? "") ? "click" : "link";
   if (el.matches("select")) return "choose";
   // A form's fields are filled in when its button is pressed.
-  if (el.matches(typed)) return field.form?.querySelector(submitters) ? "" : "type";
+  if (el.matches(typed)) return submitterOf(field.form) ? "" : "type";
   return el.matches(controls) || handlersOf(el).length > 0 ? "click" : "double";
 };
 
@@ -44,6 +44,15 @@ const strays = () => all(document).flatMap((el) => (el.localName.includes("-") |
 let inUse = null;
 /** What the page had before that. */
 let earlier = { strays: [""], text: "" };
+/** The controls that showed when the last two were used, the latest first. @type {string[][]} */
+let offered = [];
+
+/** Whether the last step has brought up the control that is in use, and no other. It then has something to do. */
+const summoned = () => {
+  const [now, before] = offered;
+  const fresh = before && now.length === before.length + 1 ? now.filter((name) => !before.includes(name)) : [];
+  return fresh.length === 1 && fresh[0] === tidy(inUse?.textContent);
+};
 
 const darnPage = {
   /**
@@ -137,6 +146,7 @@ const darnPage = {
     if (kind === "type") el.focus();
     seen.effects = 0;
     earlier.strays = strays();
+    offered = [[...document.querySelectorAll(controls)].filter(visible).map((control) => tidy(control.textContent)), offered[0]];
     const chosen = kind === "choose" ? choose(el, Number(values.split(" ")[1] ?? 1) - 1) : undefined;
     const pointed = kind !== "type" && kind !== "choose";
     const cover = pointed && visible(el) && !hittable(el) ? coverOf(el) : null;
@@ -160,7 +170,7 @@ const darnPage = {
     // Typing may have done the button's work already.
     const done = earlier.text !== document.body?.innerText;
     const dead = made.length > 0 || (!atRest && !submits(el) && handlers.every((handler) => typeof handler === "function" && idle(handler)));
-    const acts = /delete|remove|destroy/i.test([labelOf(el), ...el.classList].join(" "));
+    const acts = /delete|remove|destroy/i.test([labelOf(el), ...el.classList].join(" ")) || (/\b(clear|reset|close)\b/i.test(labelOf(el)) && summoned());
     const settled = /\b(sort|apply|filter|search|reload|retry|today|top|first|default|home|ok)\b|^\d+$/i.test(labelOf(el));
     const others = all(document).filter((other) => other !== el && other.matches(buttons) && visible(other) && kindOf(other));
     const distance = (/** @type {Element} */ other) => lineage(el).findIndex((node) => node.contains(other));

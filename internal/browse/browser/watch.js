@@ -132,11 +132,23 @@ function watch(mayWrite) {
         queueMicrotask(() => (depth = 0));
       }
     };
+  // Whether a long timer runs before the page is left depends on the machine's speed, so what it throws does not count.
+  /** @type {(callback: Function) => Function} */
+  const hushed = (callback) =>
+    /** @type {(this: unknown, ...args: unknown[]) => void} */
+    function (...args) {
+      try {
+        callback.apply(this, args);
+      } catch {
+        // The page goes on as it would have.
+      }
+    };
   wrap(window, "setTimeout", (call, self, [callback, delay = 0, ...rest]) => {
     if (typeof callback !== "function") return Reflect.apply(call, self, [callback, delay]);
     const level = depth + (delay < 100 ? 0.25 : delay < 900 ? 1 : 3);
-    const id = Reflect.apply(call, self, [later(callback, depth ? level : Math.min(level, 2), () => seen.timers.delete(id)), delay, ...rest]);
-    if (delay <= (seen.acting ? 1500 : 600) && (depth === 0 || level <= 2) && window === top) seen.timers.add(id);
+    const short = delay <= (seen.acting ? 1500 : 600);
+    const id = Reflect.apply(call, self, [later(short ? callback : hushed(callback), depth ? level : Math.min(level, 2), () => seen.timers.delete(id)), delay, ...rest]);
+    if (short && (depth === 0 || level <= 2) && window === top) seen.timers.add(id);
     return id;
   });
   // A frame that is asked for is waited for, unless it is one of an animation.

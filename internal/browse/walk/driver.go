@@ -43,8 +43,8 @@ type observation struct {
 	// before is what the page lacked before the step, and lacking what it lacks now.
 	before, lacking missingResources
 	withheld        []browser.Blocked
-	// lost is a field whose value was saved and is gone.
-	lost *browser.Field
+	// lost is a field whose value was saved and is gone, and undone one whose editor has closed and shows the old value.
+	lost, undone *browser.Field
 }
 
 // A manner says how some steps are taken.
@@ -140,7 +140,7 @@ func (d *driver) examine(steps []Step, how manner) (observation, error) {
 }
 
 func (d *driver) lookCloser(route []Step, seen *observation, hold bool) {
-	if seen.failed || len(seen.Symptoms)+len(seen.Typing) > 0 || route[len(route)-1].Values != "" {
+	if seen.failed || len(seen.Typing) > 0 || slices.ContainsFunc(seen.Symptoms, seen.mayHideData) || route[len(route)-1].Values != "" {
 		return
 	}
 	if seen.Quiet && seen.Cover == nil && seen.before == (missingResources{}) {
@@ -206,7 +206,8 @@ func (d *driver) assess(seen *observation) {
 	step := seen.steps[len(seen.steps)-1]
 	ignored := func(x browser.Symptom) bool {
 		why := d.ignoreReason(x, seen, step)
-		if why != "" {
+		// A picture or a style sheet that is missing may be so for a value, and does not say that the form was refused.
+		if why != "" && (why != refuses || x.CarriesData() || x.Kind == "Script") {
 			seen.withheld = append(seen.withheld, browser.Blocked{Method: x.Method, URL: x.URL, Reason: why})
 			seen.lacking.blocked = seen.lacking.blocked || x.Kind == "Script" || x.Kind == "XHR" || x.Kind == "Fetch"
 			seen.refused = seen.refused || why == refuses

@@ -201,7 +201,7 @@ func (e *explorer) leave(m move, why string) {
 }
 
 func (e *explorer) omit(list *[]Omission, step Step, why string) {
-	o := Omission{Selector: step.Selector, Label: step.Label, URL: step.URL, Key: step.Key, Reason: why}
+	o := Omission{Selector: step.Selector, Label: step.Label, URL: step.URL, Page: step.Page, Key: step.Key, Reason: why}
 	same := Omission{Key: o.Key, Reason: why}
 	// A reason is never lost, since the walk's gaps are told from these.
 	if !e.omitted[same] && (len(*list) < maxOmitted || !e.omitted[Omission{Reason: why}]) {
@@ -283,7 +283,7 @@ func (e *explorer) record(m move, r result) {
 	e.Tried = append(e.Tried, step.Key)
 	for _, b := range r.withheld {
 		e.omit(&e.Skipped, Step{
-			Selector: step.Selector, Label: strings.TrimSpace(step.Label + " " + b.Method),
+			Selector: step.Selector, Label: strings.TrimSpace(step.Label + " " + b.Method), Page: step.Page,
 			URL: strings.TrimPrefix(b.URL, e.absolute("")), Key: digest(b.Method, Pattern(b.URL)),
 		}, b.Reason)
 	}

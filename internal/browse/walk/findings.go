@@ -33,7 +33,7 @@ func (d *driver) findings(trail []Step, names []string, seen observation) (list 
 			list = append(list, f)
 		}
 	}
-	if !slices.ContainsFunc(list, func(f Finding) bool { return f.Severity == Major }) {
+	if seen.lost != nil || !slices.ContainsFunc(list, func(f Finding) bool { return f.Severity == Major }) {
 		list = append(list, silentFaults(last, names, seen)...)
 	}
 	if len(trail) == 1 && last.Key == d.front && (seen.failed || seen.page.Blank) &&
@@ -101,7 +101,10 @@ func (d *driver) findingOf(x browser.Symptom, typed []browser.Field) Finding {
 				message = strings.ReplaceAll(message, field.Value, "test")
 			}
 		}
-		f.Fingerprint = digest(ConsoleError, diag.Valueless(minified.ReplaceAllString(message, "${1}_$2")), stack.origin)
+		message = diag.Valueless(minified.ReplaceAllString(message, "${1}_$2"))
+		if f.Fingerprint = digest(ConsoleError, message, stack.origin); stack.line != stack.origin {
+			f.Formerly = digest(ConsoleError, message, stack.line)
+		}
 		return f
 	}
 	name, where := x.URL, u.Host

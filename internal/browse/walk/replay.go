@@ -53,7 +53,7 @@ func (s *Session) Replay(f Finding) (Replay, error) {
 		r.Broken = "The form is no longer sent, or no longer taken."
 	case last.Action == "click" && !seen.Effect && len(seen.Symptoms) == 0:
 		r.Broken = "The element now does nothing."
-	case f.Selector != nil && *f.Selector != last.Selector && f.Kind != LostSave && !d.tab.Has(culprit):
+	case f.Selector != nil && *f.Selector != last.Selector && f.Kind != LostSave && f.Kind != LostEdit && !d.tab.Has(culprit):
 		r.Broken = "The element is gone."
 	}
 	return r, nil

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/darn/darn/internal/base/redact"
 	"github.com/darn/darn/internal/base/regexp"
@@ -30,6 +31,9 @@ var (
 	noun    = regexp.MustCompile(`[a-z]{4,}`)
 )
 
+// echoTime is how long an edit may take to come back from a socket or a worker, for which a step does not wait.
+const echoTime = time.Second
+
 // fullPage is the number of rows from which a list may have been cut off.
 const fullPage = 10
 
@@ -42,44 +46,64 @@ type save struct {
 	after, reloaded, form browser.Contents
 }
 
+// mayHideData reports whether a symptom may be why a save does not show. A missing picture is not, nor is a script's
+// error if the server has taken the form and made the page.
+func (seen *observation) mayHideData(x browser.Symptom) bool {
+	byServer := len(seen.Writes) > 0 && seen.Writes[0].Page
+	return x.CarriesData() || x.Kind == "Script" || x.URL == "" && !byServer
+}
+
 // judgeSave loads the pages of a form that has just been saved again, and notes a value that they have lost.
 func (d *driver) judgeSave(seen *observation) {
-	s := save{observation: seen, label: seen.steps[len(seen.steps)-1].Label}
+	last := seen.steps[len(seen.steps)-1]
+	s := save{observation: seen, label: last.Label}
 	s.typed = slices.DeleteFunc(slices.Clone(seen.Fields), func(f browser.Field) bool { return f.Mark == "" || f.Value == f.Old })
-	if len(s.typed) == 0 || len(seen.Writes) == 0 && !saves.MatchString(s.label) && !seen.Stored || seen.Loaded && len(seen.Writes) == 0 {
+	inPlace := seen.Prefilled && (last.Press != "" || saves.MatchString(s.label))
+	saved := len(seen.Writes) > 0 || saves.MatchString(s.label) || seen.Stored
+	if len(s.typed) == 0 || !saved && !inPlace || seen.Loaded && len(seen.Writes) == 0 {
 		return
 	}
 	var ok bool
-	if s.after, ok = d.read("", s.typed); !ok {
+	if s.after, ok = d.read("", s); !ok {
 		return
 	}
 	s.answer = newLines(seen.Text, s.after.Text)
-	if !s.accepted() {
+	if inPlace && len(s.Writes) == 0 && !s.Fetched && s.shownAsBefore(s.after) != nil {
+		time.Sleep(echoTime)
+		if s.after, ok = d.read("", s); ok {
+			seen.undone = s.shownAsBefore(s.after)
+		}
+		return
+	}
+	if !saved || !s.accepted() {
 		seen.refused = len(seen.Writes) > 0
 		return
 	}
-	if s.reloaded, ok = d.read(s.after.URL, s.typed); ok && s.after.URL != seen.Page {
-		s.form, ok = d.read(seen.Page, s.typed)
+	if s.reloaded, ok = d.read(s.after.URL, s); ok && s.after.URL != seen.Page {
+		s.form, ok = d.read(seen.Page, s)
 	} else {
 		s.form = s.reloaded
 	}
 	if ok {
 		seen.lost = cmp.Or(s.reverted(), s.vanished())
 	}
+	if ok && inPlace && len(s.Writes) > 0 {
+		seen.lost = cmp.Or(seen.lost, s.shownAsBefore(s.reloaded))
+	}
 }
 
 // read returns what a page holds, after loading it if its address is given. It reports false if all is not well with it.
-func (d *driver) read(address string, fields []browser.Field) (browser.Contents, bool) {
+func (d *driver) read(address string, s save) (browser.Contents, bool) {
 	if address != "" {
 		o, err := d.tab.Reload(d.absolute(relative(d.Rules.Account.Show(address))))
 		lacks := slices.ContainsFunc(o.Symptoms, func(x browser.Symptom) bool {
-			return x.Main || x.Kind == "XHR" || x.Kind == "Fetch" || x.Uncaught
+			return x.CarriesData() || x.Uncaught && s.mayHideData(x)
 		})
 		if err != nil || lacks || slices.ContainsFunc(o.Blocked, func(b browser.Blocked) bool { return b.Needed }) {
 			return browser.Contents{}, false
 		}
 	}
-	contents, err := d.tab.Read(fields)
+	contents, err := d.tab.Read(s.typed)
 	contents = redact.Each(contents, d.hide)
 	return contents, err == nil && (address == "" || Route(contents.URL) == Route(address))
 }
@@ -109,6 +133,20 @@ func (s save) kept(f browser.Field) bool {
 
 func (s save) sent(methods ...string) bool {
 	return slices.ContainsFunc(s.Writes, func(w *browser.Write) bool { return slices.Contains(methods, w.Method) })
+}
+
+// shownAsBefore returns a field that stood in the place of a text, if its page shows that text again and gives no reason.
+func (s save) shownAsBefore(page browser.Contents) *browser.Field {
+	if len(s.Blocked) > 0 || s.Alerted || page.Invalid || page.URL != s.Page || notYet.MatchString(s.answer) {
+		return nil
+	}
+	for _, f := range s.typed {
+		back := f.Old != "" && !strings.Contains(s.Text, f.Old) && strings.Contains(page.Text, f.Old)
+		if back && !strings.Contains(page.Held, f.Mark) && !fleeting.MatchString(f.Label+" "+f.Selector) {
+			return &f
+		}
+	}
+	return nil
 }
 
 // reverted returns a field of a form that edits a record, which has its old value again.

@@ -25,6 +25,13 @@ func silentFaults(last Step, names []string, seen observation) (list []Finding) 
 			Fingerprint: digest(LostSave, page, seen.lost.Label),
 		}}
 	case seen.before != (missingResources{}):
+	case seen.undone != nil:
+		return []Finding{{
+			Severity: Major, Category: DeadButton, Kind: LostEdit, Selector: &seen.undone.Selector, Text: seen.undone.Value,
+			Message: fmt.Sprintf("What is typed into %s on %s is not kept: the old text shows again.",
+				named(seen.undone.Label, seen.undone.Selector), relative(seen.Page)),
+			Fingerprint: digest(LostEdit, page, seen.undone.Label),
+		}}
 	case seen.Cover != nil:
 		if page = pageOf(Pattern(seen.Page)); seen.Cover.Fixed {
 			page = ""

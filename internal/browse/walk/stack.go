@@ -57,13 +57,39 @@ type stack struct {
 	frames []Frame
 	// origin tells the first call in the app's own code in a way that a new build does not change.
 	origin string
+	// line is the origin that earlier releases gave it, which for a handler was its whole line of HTML.
+	line string
+}
+
+var (
+	handlerAttribute = regexp.MustCompile(`\b(on[a-z]+)=("[^"]*"|'[^']*')`)
+	quoted           = regexp.MustCompile(`'[^']*'|&(#39|#34|quot);.*?&(#39|#34|quot);`)
+)
+
+// handlerOf returns the attribute in which a call stands, or "". Chromium counts its column from the end of the tag.
+func handlerOf(f browser.Frame) (attribute string) {
+	for _, at := range handlerAttribute.FindAllStringSubmatchIndex(f.Code, -1) {
+		if at[0] < f.Column && strings.HasSuffix(f.Function, f.Code[at[2]:at[3]]) {
+			attribute = f.Code[at[0]:at[1]]
+		}
+	}
+	return attribute
+}
+
+// withoutData returns a handler without the numbers and strings that a template may have put in for each row.
+func withoutData(attribute string) string {
+	_, code, _ := strings.Cut(attribute, "=")
+	return digits.ReplaceAllString(quoted.ReplaceAllString(code[1:len(code)-1], ""), "")
 }
 
 func (d *driver) mapStack(frames []browser.Frame) (mapped stack) {
 	d.reading.Lock()
 	defer d.reading.Unlock()
 	for _, f := range frames {
-		file := d.script(f.URL)
+		file := &script{}
+		if f.Code == "" {
+			file = d.script(f.URL)
+		}
 		name, line, column, text := f.URL, f.Line, f.Column, file.text
 		if file.maps != nil {
 			if original, _, l, c, ok := file.maps.Source(line, column-1); ok && original != "" {
@@ -74,17 +100,23 @@ func (d *driver) mapStack(frames []browser.Frame) (mapped stack) {
 			name = strings.TrimLeft(path.Clean("/"+u.Path), "/")
 		}
 		start, end := source.Line(text, line)
-		code, foreign := string(text[start:end]), source.Protected(cmp.Or(name, "."))
+		code, foreign := cmp.Or(f.Code, string(text[start:end])), source.Protected(cmp.Or(name, "."))
 		if len(code) > maxCode {
 			code = ""
 		}
 		// A script in a page is the same on every page that has it.
-		if mapped.origin == "" && !foreign {
-			if mapped.origin = strings.TrimSpace(code); mapped.origin == "" {
-				mapped.origin = unhashed(name)
+		handler := handlerOf(f)
+		if mapped.line == "" && !foreign {
+			mapped.line = cmp.Or(strings.TrimSpace(code), unhashed(name))
+			if mapped.origin = mapped.line; handler != "" {
+				mapped.origin = withoutData(handler)
 			}
 		}
-		if own, at := d.locate(name, line, code); own != "" && !foreign {
+		own, at := d.locate(name, line, code)
+		if own == "" && handler != "" { // a template has made the rest of its line
+			own, at = d.locate(name, line, handler)
+		}
+		if own != "" && !foreign {
 			name, line = own, at
 			mapped.frames = append(mapped.frames, Frame{File: own, Line: at, Column: column, Function: f.Function})
 		}

@@ -89,14 +89,13 @@ func (e *explorer) judge() {
 	gap := func(cause, format string, args ...any) {
 		e.Gaps = append(e.Gaps, Gap{cause, fmt.Sprintf(format, args...)})
 	}
-	name := func(o Omission) string { return cmp.Or(strings.TrimSpace(o.Label+" "+o.URL), o.Selector) }
 
 	const setThem = "Set " + browser.UserVariable + " and " + browser.PasswordVariable + ", or give --storage-state."
 	a, given, saved := e.access, e.Rules.Account.User != "", e.Rules.Login != nil || len(e.Rules.Headers) > 0
 	denied, first := count(slices.Concat(e.Skipped, e.Unvisited), needsLogin, errLoggedOut.Error())
 	switch {
 	case e.door.trail != nil && denied > 0:
-		gap("login", "The login does not reach everything, such as %s.", name(first))
+		gap("login", "The login does not reach everything, such as %s.", first.Name())
 	case e.door.trail != nil:
 	case given && len(e.forms) > 0:
 		gap(LockedOut, "The login at %s did not work, so what lies behind it was not seen.", a.form)
@@ -108,7 +107,7 @@ func (e *explorer) judge() {
 	case a.barred != "" || a.form != "" && !saved:
 		gap("login", "What lies behind the login at %s was not seen. %s", a.form, setThem)
 	case denied > 0:
-		gap("login", "What needs a login, such as %s, was not seen. %s", name(first), setThem)
+		gap("login", "What needs a login, such as %s, was not seen. %s", first.Name(), setThem)
 	}
 	if n, first := count(e.Unvisited, "the limit of", "it is more than"); n > 0 {
 		gap("limit", "A limit ended the walk with %s left: %s.", steps(n), first.Reason)
@@ -117,13 +116,13 @@ func (e *explorer) judge() {
 		gap("limit", "No page of the app could be seen.")
 	}
 	if n, first := count(e.Unvisited, likeOthers, madeAlike, tooMany); n > 0 {
-		gap("sampling", "Of pages and controls that are alike, only some were tried. One that was not is %s.", name(first))
+		gap("sampling", "Of pages and controls that are alike, only some were tried. One that was not is %s.", first.Name())
 	}
 	if n, first := count(e.Skipped, browser.Changes, browser.Harms, browser.Declined); n > 0 && !e.Rules.Disposable {
-		gap("writes", "%s that would change data, such as %s, went untried, since %s.", steps(n), name(first),
+		gap("writes", "%s that would change data, such as %s, went untried, since %s.", steps(n), first.Name(),
 			cmp.Or(e.Careful, "the app was given by its address"))
 	} else if n > 0 && a.lacked {
-		gap("writes", "Nothing was written to another origin, such as %s.", name(first))
+		gap("writes", "Nothing was written to another origin, such as %s.", first.Name())
 	}
 	if n, _ := count(e.Skipped, ErrNeedsService.Error()); n > 0 || a.outside {
 		gap("service", "The app was kept from a service outside, so what depends on that was not seen.")

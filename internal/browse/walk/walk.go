@@ -32,6 +32,7 @@ const (
 	BadValue = "bad_value"
 	Covered  = "covered"
 	LostSave = "lost_save"
+	LostEdit = "lost_edit"
 )
 
 // A Walk is what one visit to an app has found.
@@ -79,7 +80,18 @@ type Omission struct {
 	Reason   string `json:"reason"`
 	Label    string `json:"label,omitempty"`
 	URL      string `json:"url,omitempty"`
-	Key      string `json:"key,omitempty"`
+	// Page is where the control is.
+	Page string `json:"page,omitempty"`
+	Key  string `json:"key,omitempty"`
+}
+
+// Name returns what a person finds it by.
+func (o Omission) Name() string {
+	name := cmp.Or(strings.TrimSpace(o.Label+" "+o.URL), o.Selector)
+	if o.URL == "" && o.Page != "" {
+		name += " on " + o.Page
+	}
+	return name
 }
 
 // A Finding is one cause of trouble.

@@ -1,7 +1,6 @@
 package webapp
 
 import (
-	"bytes"
 	"fmt"
 	"net/url"
 	"path"
@@ -10,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/browse/walk"
 	"github.com/darn/darn/internal/host/sandbox"
@@ -65,11 +65,12 @@ func (c *Check) diagnose(project *source.Project, f walk.Finding, log []string) 
 	return d
 }
 
-// mention returns the first place at which a text stands, in one file if it does there.
+// mention returns the first place at which a text stands and no word goes on from it, in one file if it does there.
 func mention(project *source.Project, text, first string) diag.Place {
+	whole := regexp.MustCompile(regexp.QuoteMeta(strings.ToValidUTF8(text, "")) + `(\W|$)`)
 	for _, file := range append([]string{first}, project.Files()...) {
-		if at := bytes.Index(walk.Text(project, file), []byte(text)); at >= 0 && len(text) > 1 {
-			line, column := source.Position(project.Read(file), at)
+		if at := whole.FindIndex(walk.Text(project, file)); at != nil && len(text) > 1 {
+			line, column := source.Position(project.Read(file), at[0])
 			return diag.Place{File: file, Line: line, Column: column}
 		}
 	}
