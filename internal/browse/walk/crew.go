@@ -10,6 +10,9 @@ import (
 // maxScreenshots is how many states get a screenshot.
 const maxScreenshots = 20
 
+// maxAhead is how many buttons are used in a row before their turn.
+const maxAhead = 3
+
 // A result is what came of a move.
 type result struct {
 	observation
@@ -49,7 +52,7 @@ func newCrew(s *Session, tabs int) *crew {
 	return c
 }
 
-// start has a move made. With ahead, the tab goes on to the first button of the page that it comes to.
+// start has a move made. With ahead, the tab goes on with the buttons of the page that it comes to.
 func (c *crew) start(m move, ahead, grow bool) job {
 	j := job{m, make(chan result, 1)}
 	if m.early != nil {
@@ -105,22 +108,36 @@ func (c *crew) make(d *driver, m move, ahead bool) (r result) {
 		r.login, _ = d.tab.Login() // without it, each trail logs in by itself
 	}
 	r.findings = d.findings(m.completed(r.observation), m.Names, r.observation)
-	at := slices.IndexFunc(r.page.Controls, func(control browser.Control) bool {
-		return control.Kind == "click" && !control.Shared && !control.Posts && !destructive(control)
-	})
-	if !ahead || at < 0 || r.failed || len(r.findings) > 0 || r.Filled || r.page.Login != nil {
-		return r
-	}
-	control := r.page.Controls[at]
-	step := stepOf(control, r.page.URL)
-	next := &result{}
-	how.hold, how.lacking = true, r.lacking
-	// Whatever needs a closer look gets it in its turn.
-	if next.observation, next.err = d.follow([]Step{step}, how); next.err == nil && next.Effect && !next.Filled && !next.Unauthorized &&
-		next.page.Login == nil && (next.Held || len(d.findings([]Step{m.trail[0], step}, nil, next.observation)) == 0) {
-		r.next, r.nextControl = next, control.Selector
+	if ahead && len(r.findings) == 0 && !r.Filled && r.page.Login == nil {
+		d.goAhead(&r, m.trail[0], how)
 	}
 	return r
+}
+
+// goAhead uses the first button of the page that a step has led to, then the first that this has brought up, and so on.
+func (d *driver) goAhead(r *result, start Step, how manner) {
+	var earlier []browser.Control
+	for range maxAhead {
+		at := slices.IndexFunc(r.page.Controls, func(c browser.Control) bool {
+			known := slices.ContainsFunc(earlier, func(e browser.Control) bool { return e.Selector == c.Selector && e.Label == c.Label })
+			return c.Kind == "click" && !c.Shared && !c.Posts && !destructive(c) && !known
+		})
+		if at < 0 || r.failed {
+			return
+		}
+		step, next := stepOf(r.page.Controls[at], r.page.URL), &result{}
+		how.hold, how.lacking = true, r.lacking
+		// Whatever needs a closer look gets it in its turn.
+		next.observation, next.err = d.follow([]Step{step}, how)
+		if next.err != nil || !next.Effect || next.Filled || next.Unauthorized || next.page.Login != nil ||
+			!next.Held && len(d.findings([]Step{start, step}, nil, next.observation)) > 0 {
+			return
+		}
+		if r.next, r.nextControl = next, step.Selector; next.Loaded || len(next.Blocked) > 0 {
+			return
+		}
+		earlier, r = append(earlier, r.page.Controls...), next
+	}
 }
 
 // completed returns a move's trail, with its last step as it was taken.
