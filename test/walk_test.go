@@ -178,10 +178,11 @@ func TestAFindingIsResolvedOnlyWhereTheLaterWalkHasBeen(t *testing.T) {
 	wantCode(t, err, "not_found")
 }
 
-func TestThePictureOfABrokenLinkOutlinesTheLink(t *testing.T) {
-	a, page := apps(t), `<p style="margin-top: 3000px"><a href="/gone" style="font-size: 40px">Gone</a>`
+func TestAPictureOutlinesTheBrokenLinkAndHidesTheLogin(t *testing.T) {
+	a, page := apps(t), `<p style="margin-top: 3000px; font-size: 90px"><a href="/gone">Gone</a> <b style="color: lime">marigold</b>`
 	t.Parallel()
-	w := walkOf(t, a, site(t, map[string]string{"index.html": page}, &atomic.Int32{}), app.WalkOptions{})
+	o := app.WalkOptions{LoginUser: "marigold", LoginPassword: "word-of-hers"}
+	w := walkOf(t, a, site(t, map[string]string{"index.html": page}, &atomic.Int32{}), o)
 	if len(w.Findings) != 1 {
 		t.Fatal(told(w))
 	}
@@ -189,16 +190,19 @@ func TestThePictureOfABrokenLinkOutlinesTheLink(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	red := 0
+	red, green := 0, 0
 	for y := range picture.Bounds().Dy() {
 		for x := range picture.Bounds().Dx() {
-			if r, g, _, _ := picture.At(x, y).RGBA(); r > g+0x4000 {
+			switch r, g, _, _ := picture.At(x, y).RGBA(); {
+			case r > g+0x4000:
 				red++
+			case g > r+0x8000:
+				green++
 			}
 		}
 	}
-	if red < 300 {
-		t.Errorf("%d pixels are red", red)
+	if red < 300 || green > 0 {
+		t.Errorf("%d pixels are red, and %d green", red, green)
 	}
 }
 
