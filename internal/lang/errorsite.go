@@ -72,12 +72,26 @@ func (s *ErrorSite) Named() *tree.Node {
 const (
 	maxSearched = 5000
 	maxParsed   = 40
+	// maxSuite is the size from which a file of tests is not searched for a definition. It takes long, and holds cases.
+	maxSuite = 16 << 10
 )
 
 // Mentioning yields the language's other files that hold a text, the nearest first.
 func (s *ErrorSite) Mentioning(text string) iter.Seq[*File] {
+	return s.among(s.Pack.Neighbours(s.Project, s.Path), text)
+}
+
+// MayDefine returns the files of WithMentioning, less the long ones of other tests.
+func (s *ErrorSite) MayDefine(name string) []*File {
+	others := slices.DeleteFunc(slices.Clone(s.Pack.Neighbours(s.Project, s.Path)), func(file string) bool {
+		return s.Pack.IsTest(file) && len(s.Project.Read(file)) > maxSuite
+	})
+	return slices.AppendSeq([]*File{s.File}, s.among(others, name))
+}
+
+func (s *ErrorSite) among(others []string, text string) iter.Seq[*File] {
 	return func(yield func(*File) bool) {
-		others, parsed := s.Pack.Neighbours(s.Project, s.Path), 0
+		parsed := 0
 		for _, file := range others[:min(len(others), maxSearched)] {
 			if src := s.Project.Read(file); bytes.Contains(src, []byte(text)) {
 				if parsed++; parsed > maxParsed || !yield(s.Pack.Parse(file, src)) {

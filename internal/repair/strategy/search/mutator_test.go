@@ -132,3 +132,14 @@ func TestOnlyAWrongAnswerIsSearched(t *testing.T) {
 		}
 	}
 }
+
+// A long passage repeats its conditions, and to take it out is no cure of that.
+func TestALongDeletionComesAfterASmallEdit(t *testing.T) {
+	src := "function f(a) {\n  while (a.more) {\n" + strings.Repeat("    if (a.on === true) { a.step(); }\n", 30) + "  }\n}\n"
+	s := inMemory(t.Context(), t, "a.js", src)
+	texts := edited(s.propose(s.Project, []locate.Suspect{{Line: locate.Line{File: "a.js", Line: 2}, Score: 1}}))
+	small := slices.IndexFunc(texts, func(text string) bool { return strings.Contains(text, "while (!a.more)") })
+	if long := slices.Index(texts, "function f(a) { }"); small < 0 || long < small {
+		t.Errorf("the negation is at %d, and the deletion at %d", small, long)
+	}
+}

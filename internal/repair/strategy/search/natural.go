@@ -7,9 +7,12 @@ import (
 	"github.com/darn/darn/internal/base/regexp"
 )
 
+// shortStatement is how many tokens an edit may take out at no extra cost.
+const shortStatement = 20
+
 // oddness is how much less natural some lines are after an edit. People write
-// what they have written elsewhere in the file, use what they declare, and
-// seldom compare a thing with itself.
+// what they have written elsewhere in the file, use what they declare, seldom
+// compare a thing with itself, and do not write a long passage by mistake.
 func (m *mutator) oddness(old, now []string) (odd float64) {
 	own := map[[3]string]int{}
 	for i := 2; i < len(old); i++ {
@@ -26,7 +29,11 @@ func (m *mutator) oddness(old, now []string) (odd float64) {
 	if fresh > 0 {
 		odd -= 0.6 * familiar / fresh
 	}
-	odd += 1.5 * float64(idle(now)-idle(old))
+	// A long passage says things twice for good reasons.
+	if more := idle(now) - idle(old); more > 0 || len(old) <= 3*shortStatement {
+		odd += 1.5 * float64(more)
+	}
+	odd += 0.05 * float64(max(len(old)-len(now)-shortStatement, 0))
 	if m.scope == nil {
 		return odd
 	}

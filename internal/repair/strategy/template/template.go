@@ -109,7 +109,7 @@ func definitions(s *lang.ErrorSite, name string) (found []definition) {
 	if name == "" {
 		return nil
 	}
-	for _, f := range s.WithMentioning(name) {
+	for _, f := range s.MayDefine(name) {
 		for _, d := range f.Declarations() {
 			if node := declaredFunction(f, d); node != nil && d.Name.Text() == name {
 				found = append(found, definition{f, node})
