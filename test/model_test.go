@@ -110,6 +110,20 @@ func TestASmallModelIsAskedAgainWithLess(t *testing.T) {
 	}
 }
 
+// llama.cpp drops the tools that a model's template has no place for, and the model then makes up a way to call them.
+func TestAModelThatWritesItsCallAsTextIsAskedAgainWithoutTools(t *testing.T) {
+	for _, call := range []string{`<tool name="python">python3 test_names.py</tool>`, `{"name": "run_check", "arguments": {}}`} {
+		o := byModel(t, "openai", splitsWords)
+		o.Attempts = 1
+		seen := standIn(t, inTurn(turn{text: call}, block(rightInitials)))
+		fix(t, o)
+		wantFile(t, o, "names.py", rightInitials)
+		if s := *seen; len(s[0].Tools) == 0 || len(s[1].Tools) > 0 {
+			t.Errorf("after %s, the request is %s", call, s[1].raw)
+		}
+	}
+}
+
 func TestWhyTheLoopStops(t *testing.T) {
 	wrong := func(method string) turn { return block(strings.Replace(rightInitials, "upper()", method, 1)) }
 	for name, c := range map[string]struct {

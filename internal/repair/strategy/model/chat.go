@@ -71,7 +71,7 @@ func (c *Chat) converse(ctx context.Context, workspace *Workspace, brief string)
 	}
 	chat, turn := c.Provider.Begin(rules, offered), llm.Turn{Text: brief + "\n" + strings.TrimSpace(how)}
 	size, checks := llm.Tokens(rules+turn.Text+fmt.Sprint(offered)), 0
-	for range maxSteps {
+	for step := range maxSteps {
 		reply, err := c.send(ctx, chat, redact.Value(workspace.redactor, turn), size)
 		if err != nil {
 			return err
@@ -79,6 +79,8 @@ func (c *Chat) converse(ctx context.Context, workspace *Workspace, brief string)
 		switch workspace.Said = fenced.ReplaceAllString(reply.Text, ""); {
 		case reply.Unfinished != "":
 			return fmt.Errorf("the reply was not finished: %s", reply.Unfinished)
+		case len(reply.Calls) == 0 && step == 0 && offered != nil && callAsText.MatchString(reply.Text):
+			return llm.ErrNoTools
 		case len(reply.Calls) == 0:
 			return workspace.conclude(reply.Text)
 		}
@@ -117,6 +119,9 @@ func (c *Chat) send(ctx context.Context, chat llm.Chat, turn llm.Turn, size int)
 	m.Output += cmp.Or(max(reply.Output, 0), llm.Tokens(reply.Text+fmt.Sprint(reply.Calls)))
 	return reply, nil
 }
+
+// callAsText matches the reply of a model whose server has dropped the tools without a word, or cannot read its calls.
+var callAsText = regexp.MustCompile(`<(tool|tool_call|function)[ =>]|\{\s*"name":\s*"\w+",\s*"(arguments|parameters)":`)
 
 var fenced = regexp.MustCompile("(?s)(?:^|\n)[ \t]*(```+)[^\n`]*\n.*")
 
