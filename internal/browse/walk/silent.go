@@ -30,7 +30,8 @@ func silentFaults(last Step, names []string, seen observation) (list []Finding) 
 			Severity: Major, Category: DeadButton, Kind: LostEdit, Selector: &seen.undone.Selector, Text: seen.undone.Value,
 			Message: fmt.Sprintf("What is typed into %s on %s is not kept: the old text shows again.",
 				named(seen.undone.Label, seen.undone.Selector), relative(seen.Page)),
-			Fingerprint: digest(LostEdit, page, seen.undone.Label),
+			// Each view of a list has the same editor.
+			Fingerprint: digest(LostEdit, seen.undone.Label, diag.Valueless(seen.undone.Selector)),
 		}}
 	case seen.Cover != nil:
 		if page = pageOf(Pattern(seen.Page)); seen.Cover.Fixed {
