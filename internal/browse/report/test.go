@@ -49,6 +49,18 @@ func pattern(text string) string {
 	return strings.Join(parts, `\S+`)
 }
 
+// pathPattern returns a regular expression for an escaped path, whatever its record's id and its session.
+func pathPattern(path string) string {
+	path, _, _ = strings.Cut(path, ";jsessionid=")
+	segments := strings.Split(path, "/")
+	for i, segment := range segments {
+		if segments[i] = pattern(segment); walk.Pattern("/"+segment) == "/:id" {
+			segments[i] = "[^/]+"
+		}
+	}
+	return "^" + strings.Join(segments, "/") + "(;.*)?$"
+}
+
 // Test returns a test for Playwright that takes a finding's steps, and fails as long as the finding shows.
 func Test(w *walk.Walk, f walk.Finding) ([]byte, error) {
 	steps := f.Steps()
@@ -66,7 +78,7 @@ func Test(w *walk.Walk, f walk.Finding) ([]byte, error) {
 	data["Error"] = pattern(message)
 	if f.NetworkURL != nil {
 		if u, err := url.Parse(*f.NetworkURL); err == nil {
-			data["Request"] = "^" + pattern(u.EscapedPath()) + "$"
+			data["Request"] = pathPattern(u.EscapedPath())
 		}
 	}
 	var out bytes.Buffer
