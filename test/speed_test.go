@@ -134,16 +134,31 @@ func TestAFormattersPatchBuildsNoDependent(t *testing.T) {
 func TestStaleTestsShareTheRunsOfTheirDraft(t *testing.T) {
 	t.Parallel()
 	testkit.NeedFor(t, "python3 -m pytest")
-	tests := "from fee import fee\n"
+	tests := []byte("from fee import fee\n")
 	for i := range 6 {
-		tests += fmt.Sprintf("\n\ndef test_%d():\n    assert fee(%[1]d) == %d\n", i, i+10)
+		tests = fmt.Appendf(tests, "\n\ndef test_%d():\n    assert fee(%[1]d) == %d\n", i, i+10)
 	}
-	files := map[string]string{"fee.py": "def fee(n):\n    return n + 10\n", "test_fee.py": tests}
+	files := map[string]string{"fee.py": "def fee(n):\n    return n + 10\n", "test_fee.py": string(tests)}
 	for _, log := range []string{"", "=== short test summary info ===\nFAILED test_fee.py::test_0 - assert 20 == 10\n"} {
 		o := changed(t, "python3 -m pytest -q", files, "sed -i s/10/20/ fee.py")
 		o.Log = strings.NewReader(log)
 		if r := fix(t, o); r.Applied || strings.Count(r.Draft, "\n+    assert") != 6 || r.Cost.CommandRuns > 6 {
 			t.Errorf("after %d runs with the log %q:\n%s", r.Cost.CommandRuns, log, r.Draft)
 		}
+	}
+}
+
+func TestATestAloneImportsNoOtherModuleOfTests(t *testing.T) {
+	t.Parallel()
+	o, ran := tallied(t, "def total(prices):\n    return max(prices)\n")
+	tally := o.Writable[0]
+	testkit.Write(t, o.Dir, map[string]string{"test_more.py": "import pytest\n\nopen(\"" + tally + "\", \"a\").write(\"M\")\n\n\n" +
+		"@pytest.mark.parametrize(\"n\", range(20))\ndef test_many(n):\n    pass\n"})
+	o.Command, o.NoIsolation = "python3 -m pytest -q .", true
+	patch := "--- a/shop.py\n+++ b/shop.py\n@@ -1,2 +1,2 @@\n def total(prices):\n-    return max(prices)\n+    return sum(prices)\n"
+	v := must(app.VerifyPatch(t.Context(), []byte(patch), o))(t)
+	// Only the red run and the green one are whole. The reruns against luck and the trap take one test.
+	if v.Verdict != "PASS" || strings.Count(ran(), "M") != 2 || !strings.Contains(strings.Join(v.Proof, "\n"), "with a trap there") {
+		t.Errorf("%+v, after the runs %s", v, ran())
 	}
 }

@@ -41,13 +41,20 @@ func env(skip []diag.Diagnostic) []string {
 	return []string{"PYTEST_ADDOPTS=" + options}
 }
 
+var testOfModule = regexp.MustCompile(`(?:^|/)([\w-]+\.py)::\w+(::|\[|$)`)
+
 func alone(_ []string, test string) []string {
 	if !strings.Contains(test, "::") {
 		return nil
 	}
 	// A path among the arguments would still be collected, so the test is chosen by its name.
 	name, _, _ := strings.Cut(test, "[")
-	return []string{"-k", name[strings.LastIndex(name, ":")+1:]}
+	more := []string{"-k", name[strings.LastIndex(name, ":")+1:]}
+	// To import the other modules would take most of the time.
+	if m := testOfModule.FindStringSubmatch(test); m != nil {
+		more = append(more, "-o", "python_files="+m[1])
+	}
+	return more
 }
 
 var (

@@ -102,6 +102,15 @@ func (t *trial) setTraps(ctx context.Context, s suite, lines []*editedLine) {
 	}
 	// Only the tests are run, since a formatter or a linter before them would refuse the traps.
 	tests := lang.TestRun{Site: lang.Site{Project: trapped, Command: s.Line, Dir: s.Dir}, Pack: open[0].file.pack}
+	// A test that had failed is likely to reach a single edit, and is quicker than all.
+	if len(open) == 1 && len(t.Red.Diagnostics) > 0 && s.report.Count(diag.Passed) >= largeSuite {
+		if tests.Failure = t.Red.Diagnostics[0]; tests.Line(true) != tests.Line(false) {
+			if run, ended := t.try(ctx, trapped, lang.Task{Dir: ".", Line: tests.Line(true)}); ended && sprung.MatchString(run.Output) {
+				open[0].known = trapSprung
+				return
+			}
+		}
+	}
 	run, ended := t.try(ctx, trapped, lang.Task{Dir: ".", Line: tests.Line(false)})
 	if !ended {
 		return
