@@ -162,3 +162,19 @@ func TestATestAloneImportsNoOtherModuleOfTests(t *testing.T) {
 		t.Errorf("%+v, after the runs %s", v, ran())
 	}
 }
+
+func TestWhatAFormatterHasCuredGetsNoSearch(t *testing.T) {
+	t.Parallel()
+	o := app.Options{Command: `test -z "$(gofmt -l .)" && go test ./...`, Home: t.TempDir(), Dir: testkit.Project(t, map[string]string{
+		"go.mod": "module a\n\ngo 1.22\n", "a.go": "package a\n\nfunc   Next(n int) int { return notWrittenYet(n) + 1 }\n",
+		"a_test.go": "package a\n\nimport \"testing\"\n\nfunc TestNext(t *testing.T) { Next(1) }\n",
+	})}
+	o.Progress = func(e app.Event) {
+		if strings.Contains(e.Message, "faulty line") {
+			t.Error(e.Message)
+		}
+	}
+	if r := fix(t, o); r.Status != "partial" {
+		t.Error(r.Status)
+	}
+}

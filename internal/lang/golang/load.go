@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"bytes"
 	"context"
 	"go/ast"
 	"go/parser"
@@ -44,8 +45,12 @@ func load(ctx context.Context, project *source.Project, files []string) *program
 		Env:        append(os.Environ(), "GOFLAGS=", "GOPROXY=off", "GOPACKAGESDRIVER=off", "CGO_ENABLED=0"),
 		BuildFlags: []string{"-buildvcs=false"},
 		ParseFile: func(files *token.FileSet, name string, src []byte) (*ast.File, error) {
-			file, err := parser.ParseFile(files, name, src, parser.SkipObjectResolution|parser.ParseComments)
-			if file != nil && !slices.Contains(patterns, filepath.Dir(name)) {
+			mode, own := parser.SkipObjectResolution, slices.Contains(patterns, filepath.Dir(name))
+			if own || bytes.Contains(src, []byte("Deprecated:")) {
+				mode |= parser.ParseComments
+			}
+			file, err := parser.ParseFile(files, name, src, mode)
+			if file != nil && !own {
 				dropCode(file)
 			}
 			return file, err

@@ -54,6 +54,11 @@ func (v *Version) movedOn() bool {
 	})
 }
 
+// toolHasCured reports whether a tool's patch for a bug has let the command go on, on the way to a version.
+func (v *Version) toolHasCured(bug *Bug) bool {
+	return v.Previous != nil && (v.Round != nil && v.Round.Bug == bug && v.byTool != nil && v.movedOn() || v.Previous.toolHasCured(bug))
+}
+
 // stillHas reports whether a version shows a bug no less than before. A parse
 // error is less if the parser gets further.
 func (v *Version) stillHas(bug *Bug) bool {

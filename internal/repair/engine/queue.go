@@ -63,7 +63,8 @@ func (e *engine) next(ctx context.Context, bug *Bug) (offer, bool) {
 		return offer{}, false
 	}
 	if culprit := cmp.Or(bug.author(), bug.Parent); culprit != nil && bug.In.Report.Environment == nil {
-		if o, ok := e.draw(ctx, culprit.queue, false); ok {
+		// No search will find a better cure than the project's own tool had.
+		if o, ok := e.draw(ctx, culprit.queue, bug.In.toolHasCured(culprit)); ok {
 			return o, true
 		}
 	}

@@ -83,7 +83,8 @@ func carry(ctx context.Context, p *strategy.Problem, d *delta.Delta, own bool) (
 		return found, []strategy.Candidate{strategy.HandOver("Your change needs a person at "+places(f.left)+".", f.left, edits)}
 	}
 	for _, r := range d.Renames {
-		if r.Old.Name == first.Name && !r.Doubtful && !r.Old.Local && r.Old.Name != r.New.Name {
+		seen := !r.Old.Local || r.New.File.Path == first.File && lang.ParamList(r.New.Node) != nil
+		if r.Old.Name == first.Name && !r.Doubtful && seen && r.Old.Name != r.New.Name {
 			note := diag.Note{File: first.File, Line: first.Line, Message: first.Message}
 			why := fmt.Sprintf("Your change renames %s to %s, and following that does not cure this error.", r.Old.Name, r.New.Name)
 			return found, []strategy.Candidate{strategy.HandOver(why, []diag.Note{note}, edits)}

@@ -96,13 +96,18 @@ func (t target) refers(file *lang.File, n *tree.Node) bool {
 		slices.Contains(t.checked(file), n)
 }
 
+// isWithin reports whether a node lies in the function that a local symbol has as its owner, or in one nested in that.
+func isWithin(file *lang.File, n *tree.Node, owner string) bool {
+	return delta.ScopeOf(file, n) == owner || file.Function(n) != nil && isWithin(file, file.Function(n).Parent, owner)
+}
+
 func (t target) plainlyRefers(file *lang.File, n *tree.Node) bool {
 	qualifier, declared := lang.Qualifier(n), file.Declared(t.name, n)
 	switch {
 	case n.Field == "alias":
 		return false
 	case t.Local:
-		return file.Path == t.File.Path && delta.ScopeOf(file, n) == t.Owner && qualifier == nil &&
+		return file.Path == t.File.Path && isWithin(file, n, t.Owner) && qualifier == nil &&
 			!isLabel(n) && file.Function(declared.Name) == nil
 	case t.IsMember():
 		return t.refersToMember(file, n)

@@ -200,7 +200,7 @@ func (f *follower) fitsBest(r delta.Rename, d diag.Diagnostic) bool {
 	named := func(r delta.Rename) bool {
 		if r.New.Local {
 			return d.File == r.New.File.Path && f.file(d.File) != nil &&
-				delta.ScopeOf(f.file(d.File), (&lang.ErrorSite{File: f.file(d.File), Error: d}).Node()) == r.New.Owner
+				isWithin(f.file(d.File), (&lang.ErrorSite{File: f.file(d.File), Error: d}).Node(), r.New.Owner)
 		}
 		return r.New.Owner != "" && hasWord(d.Owner+" "+d.Message, r.New.Owner) || r.New.Owner == "" && d.Kind != diag.Member
 	}
