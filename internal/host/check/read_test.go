@@ -51,12 +51,12 @@ func TestThePartThatCanShowAFailure(t *testing.T) {
 		"package.json": `{"scripts": {"lint": "eslint .", "build": "tsc", "test": "npm run lint && vitest run"}}`,
 	}))
 	for _, c := range [][3]string{
-		{"cd api && pytest -q | tail", "test_a.py::Cart::test_sum[1]", "cd api && pytest -q -k test_sum | tail"},
+		{"cd api && pytest -q | tail", "test_a.py::Cart::test_sum[1]", "cd api && pytest -q -k test_sum -o 'python_files=test_a.py' | tail"},
 		{"go test ./...", "shop/cart::TestSum/empty", "go test ./... -run '^TestSum$'"},
 		{"cargo test", "tests::sums", "cargo test -- tests::sums"},
 		{"make test", "sums", "make test"},
-		{"ruff check . && mypy . && pytest", "test_a.py::test_sum", "pytest -k test_sum"},
-		{"./generate.sh && pytest", "test_a.py::test_sum", "./generate.sh && pytest -k test_sum"},
+		{"ruff check . && mypy . && pytest", "test_a.py::test_sum", "pytest -k test_sum -o 'python_files=test_a.py'"},
+		{"./generate.sh && pytest", "test_a.py::test_sum", "./generate.sh && pytest -k test_sum -o 'python_files=test_a.py'"},
 		{"npm test", "a.test.js > sums", "vitest run -t 'sums$')"},
 		{"npm run lint && npm run build", "", "npm run build"},
 	} {

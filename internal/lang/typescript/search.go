@@ -62,8 +62,8 @@ var searchPart = lang.Search{
 	AnonymousTests: true,
 	Builder:        regexp.MustCompile(`^(npx )?(tsc( -[bp] \S+| -b| --build)?|tsup.*|esbuild.*|babel.*|vite build.*)$`),
 	Trials: lang.Trials{
-		Pick: "process.darnPick(%d, %d)", Choice: "(%s ? (%s) : (%s))", MaxSize: 1 << 20, Equip: equip,
-		Probe: ";process.darnProbe(%d, () => %s);", Expect: "assert.deepStrictEqual(%s, %s);",
+		Pick: "globalThis.process.darnPick(%d, %d)", Choice: "(%s ? (%s) : (%s))", MaxSize: 1 << 20, Equip: equip,
+		Probe: ";globalThis.process.darnProbe(%d, () => %s);", Expect: "assert.deepStrictEqual(%s, %s);",
 	},
 	Tracer: tracer,
 }
@@ -96,7 +96,7 @@ func equip(t lang.TestRun, f *lang.File) lang.Rig {
 	// What fails while the code is loaded is tried by running the program again.
 	loads := t.Failure.Test != "" || t.Report.TimedOut || t.Report.Count(diag.Passed) > 0
 	rig := preloading(t, "trials.cjs", trialsScript)
-	rig.Files[f.Path] = unchecked(f.Ticked("process.darnTick();"))
+	rig.Files[f.Path] = unchecked(f.Ticked("globalThis.process.darnTick();"))
 	for _, file := range t.Project.Files() {
 		if !isTest(file) || t.Pack.Grammar(file) == "" || file == f.Path {
 			continue
@@ -111,13 +111,13 @@ func equip(t lang.TestRun, f *lang.File) lang.Rig {
 			// One that takes a callback is not done when it returns.
 			if at > 0 && declaresTest.MatchString(call.Child("function").Text()) &&
 				!strings.Contains(args[at].Child("parameters", "parameter").Text(), "done") {
-				edits = append(edits, test.Before(args[at], "process.darnTest("), test.After(args[at], ")"))
+				edits = append(edits, test.Before(args[at], "globalThis.process.darnTest("), test.After(args[at], ")"))
 			}
 		}
 		for call := range test.Root.All("call_expression") {
 			if hook := call.Child("arguments").Part(0); call.Child("function").Text() == "beforeEach" && edits != nil &&
 				hook.Is(kinds.Function...) && hook.Child("parameters", "parameter").First("identifier") == nil {
-				edits = append(edits, test.Before(hook, "process.darnHook("), test.After(hook, ")"))
+				edits = append(edits, test.Before(hook, "globalThis.process.darnHook("), test.After(hook, ")"))
 			}
 		}
 		if src, err := edits.Apply(file, test.Src); err == nil && edits != nil && loads {
