@@ -178,3 +178,17 @@ func TestWhatAFormatterHasCuredGetsNoSearch(t *testing.T) {
 		t.Error(r.Status)
 	}
 }
+
+func TestOneEditThatCuresSeveralTestsRerunsOnlyTheFirst(t *testing.T) {
+	t.Parallel()
+	o := pytest(t, map[string]string{
+		"fee.py": "def fee():\n    return 1\n",
+		"test_fee.py": "import time\nfrom fee import fee\n\n\ndef test_a():\n    assert fee() == 2\n\n\n" +
+			"def test_b():\n    assert fee() > 1\n\n\ndef test_slow():\n    time.sleep(2)\n",
+	})
+	patch := "--- a/fee.py\n+++ b/fee.py\n@@ -1,2 +1,2 @@\n def fee():\n-    return 1\n+    return 1 + 1\n"
+	proof := strings.Join(must(app.VerifyPatch(t.Context(), []byte(patch), o))(t).Proof, "\n")
+	if !strings.Contains(proof, "test_a passed 5 times") || strings.Contains(proof, "test_b") {
+		t.Error(proof)
+	}
+}

@@ -33,6 +33,10 @@ func (t *trial) notLuck(ctx context.Context) error {
 	if !doubtful {
 		return nil
 	}
+	// One edit that truly cures one test is no luck. Of several edits, another may owe its place to luck.
+	if len(tests) > 1 && len(patch.From(t.After.Since(t.Before))) == 1 && t.green.Duration > startUp/2 {
+		tests = tests[:1]
+	}
 	// A quick suite is cheaper to run together.
 	if len(tests) == 1 || len(tests) > 1 && t.green.Duration > startUp {
 		if settled, err := t.rerunAlone(ctx, tests); settled || err != nil {
