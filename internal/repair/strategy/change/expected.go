@@ -66,8 +66,9 @@ func compared(s *lang.ErrorSite) []*tree.Node {
 func newExpectations(ctx context.Context, p *strategy.Problem, failures ...diag.Diagnostic) (each [][]patch.Patch) {
 	var sites []*lang.ErrorSite
 	for _, d := range failures {
-		if d.Place = objection.TestPlace(p.Packs, p.Project, d); p.ErrorSite(d) != nil {
-			sites = append(sites, p.ErrorSite(d))
+		d.Place = objection.TestPlace(p.Packs, p.Project, d)
+		if s := p.ErrorSite(d); s != nil {
+			sites = append(sites, s)
 		}
 	}
 	pairs := shownValues(ctx, p, sites)

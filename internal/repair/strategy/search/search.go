@@ -92,9 +92,7 @@ func (s *search) find(edits []*edit, suspects []locate.Suspect) []*edit {
 	if s.screen(slow[:min(len(slow), maxSlow)], patientPass); len(having(slow, trial.Passed)) > 0 {
 		return having(slow, trial.Passed)
 	}
-	leads := slices.DeleteFunc(having(edits, trial.Failed), func(e *edit) bool { return !e.further })
-	slices.SortStableFunc(leads, func(a, b *edit) int { return trial.Compare(a.result, b.result) })
-	leads = slices.CompactFunc(leads, func(a, b *edit) bool {
+	leads := slices.CompactFunc(furthestFirst(gettingFurther(edits)), func(a, b *edit) bool {
 		return a.patch[0].Start == b.patch[0].Start && trial.Compare(a.result, b.result) == 0
 	})
 	for _, lead := range leads[:min(len(leads), maxLeads)] {
@@ -107,11 +105,8 @@ func (s *search) find(edits []*edit, suspects []locate.Suspect) []*edit {
 
 // implicate tells of the few lines whose edits have left the fewest failures.
 func (s *search) implicate(edits []*edit) {
-	better := slices.DeleteFunc(having(edits, trial.Failed), func(e *edit) bool { return !e.further })
-	better = append(having(edits, trial.Passed), better...)
-	slices.SortStableFunc(better, func(a, b *edit) int { return trial.Compare(a.result, b.result) })
 	var lines []locate.Line
-	for _, e := range better {
+	for _, e := range furthestFirst(append(having(edits, trial.Passed), gettingFurther(edits)...)) {
 		line, _ := source.Position(e.file.Src, e.patch[0].Start)
 		if at := (locate.Line{File: e.file.Path, Line: line}); len(lines) < maxLeads && !slices.Contains(lines, at) {
 			lines = append(lines, at)
@@ -152,6 +147,15 @@ func (s *search) follow(lead *edit, suspects []locate.Suspect) (pairs []*edit) {
 
 func having(edits []*edit, status trial.Status) []*edit {
 	return slices.DeleteFunc(slices.Clone(edits), func(e *edit) bool { return e.result.Status != status || e.result.Broke })
+}
+
+// gettingFurther returns the edits with which the test still fails, but later.
+func gettingFurther(edits []*edit) []*edit {
+	return slices.DeleteFunc(having(edits, trial.Failed), func(e *edit) bool { return !e.further })
+}
+
+func furthestFirst(edits []*edit) []*edit {
+	return slices.SortedStableFunc(slices.Values(edits), func(a, b *edit) int { return trial.Compare(a.result, b.result) })
 }
 
 func (s *search) spent() bool { return s.ctx.Err() != nil || time.Now().After(s.until) }
