@@ -31,7 +31,10 @@ const hangs = 45 * time.Second
 // replayWrong has darn repair wrong answers, one at a time, until so many have failed the command. For each it prints the
 // outcome, the line's place among the suspects or 0, its place without a search, and darn's time in plain runs.
 func (c clone) replayWrong(count int, command string, faults func(c clone, head string, yield func(wrongLine) bool)) {
-	head := lines(c.git("rev-parse", "origin/HEAD"))[0]
+	head := lines(c.git("rev-parse", "--verify", "--quiet", "origin/HEAD"))[0]
+	if head == "" {
+		check(fmt.Errorf("%s has no origin/HEAD", c))
+	}
 	if c.checkOut(head); !c.passes(command) {
 		check(fmt.Errorf("%s fails without any fault", command))
 	}
@@ -47,13 +50,17 @@ func (c clone) replayWrong(count int, command string, faults func(c clone, head 
 // replayWrongLine reports whether the fault is a case: it fails a test, and ends.
 func (c clone) replayWrongLine(head string, w wrongLine, command string) bool {
 	right := c.at(head, w.file)
-	c.write(map[string][]byte{w.file: slices.Concat(right[:w.start], []byte(w.text), right[w.end:])})
+	wrong := map[string][]byte{w.file: slices.Concat(right[:w.start], []byte(w.text), right[w.end:])}
+	c.write(wrong)
 	began := time.Now()
 	out, passes := c.run(hangs, "bash", "-c", "exec 2>&1; "+command)
-	plain := time.Since(began)
-	if passes || plain >= hangs || unbuilt.Match(out) {
+	if passes || time.Since(began) >= hangs || unbuilt.Match(out) {
 		return false
 	}
+	// The plain run is the one that a person makes after the cure.
+	c.checkOut(head)
+	plain := timed(func() { c.passes(command) })
+	c.write(wrong)
 	c.commitAlone(w.file)
 
 	began = time.Now()
@@ -92,7 +99,7 @@ func confidenceOf(r app.Result) string {
 	return strings.Trim(string(text), `"`)
 }
 
-var unbuilt = regexp.MustCompile(`\[build failed\]|could not compile|COMPILATION ERROR|SyntaxError|Transform failed`)
+var unbuilt = regexp.MustCompile(`\[build failed\]|could not compile|COMPILATION ERROR|SyntaxError|Transform failed|:\d+: error: `)
 
 // atRandom yields wrong operators, truth values and numbers, by a fixed seed.
 func atRandom(c clone, head string, yield func(wrongLine) bool) {

@@ -36,6 +36,10 @@ func (r *run) strategies(ctx context.Context) []strategy.Strategy {
 	if r.web != nil {
 		web = []strategy.Strategy{{Name: "names", Propose: wiring.From(walk.Text)}}
 	}
+	searched := search.Applies
+	if r.RepairMode != "deterministic" || r.Adapter != nil {
+		searched = search.IsWrongAnswer // a guess at a crash would keep the model from its turn
+	}
 	mending := strategy.Strategy{Name: "change", Propose: r.upgrade.Propose, Anywhere: true}
 	others := slices.Concat([]strategy.Strategy{
 		{Name: "syntax", Propose: settings.Propose, Anywhere: true},
@@ -45,7 +49,7 @@ func (r *run) strategies(ctx context.Context) []strategy.Strategy {
 		{Name: "toolchain", Propose: toolchain.Doubtful, Costly: true},
 		{Name: "toolchain", Propose: toolchain.QuickFixes, Costly: true},
 		{Name: "names", Propose: names.Doubtful, Costly: true},
-		{Name: "search", Propose: search.Propose, Costly: true, Invents: true, Applies: search.Applies},
+		{Name: "search", Propose: search.Propose, Costly: true, Invents: true, Applies: searched},
 	})
 	if r.upgrade.Upgrades != nil {
 		// After an upgrade, an edit that only the tests speak for hides what has changed.

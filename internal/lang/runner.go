@@ -33,8 +33,9 @@ type TestRunner struct {
 	GoOn func(call []string) []string
 	// TakesFiles is true if files of tests after its other arguments narrow a run to those, and change nothing else.
 	TakesFiles bool
-	// Patient holds the arguments with which one test may take as long as hundreds of tries do.
-	Patient []string
+	// Rigging holds the arguments for a trace or a fast trial. With them one test may take as long as hundreds of tries do,
+	// and no time goes to a report that nobody reads.
+	Rigging []string
 	// Snapshots holds the fixers that write the expected output of tests anew.
 	Snapshots []Fixer
 

@@ -158,10 +158,10 @@ func (t TestRun) Call() (script.Call, *TestRunner) {
 	return script.Call{}, nil
 }
 
-// Patient returns the arguments that take away the runner's own limit on a test's time.
-func (t TestRun) Patient() []string {
+// Rigging returns the arguments that the runner gets in a rig.
+func (t TestRun) Rigging() []string {
 	if _, runner := t.Call(); runner != nil {
-		return runner.Patient
+		return runner.Rigging
 	}
 	return nil
 }
@@ -171,7 +171,11 @@ func (t TestRun) Patient() []string {
 func (t TestRun) Line(alone bool, more ...string) string {
 	call, runner := t.Call()
 	if runner == nil || strings.Contains(call.Feed, "|") || t.builds() {
-		return "(cd " + shell.Join(t.Dir) + " && " + t.Command + "\n)"
+		whole := t.Command
+		if runner != nil && runner.Alone != nil && alone && t.Failure.Test != "" && strings.HasSuffix(whole, strings.Join(call.Words, " ")) {
+			whole += " " + shell.Join(runner.Alone(call.Args, t.Failure.Test)...)
+		}
+		return "(cd " + shell.Join(t.Dir) + " && " + whole + "\n)"
 	}
 	words := call.Words
 	if alone && t.Failure.Test != "" {

@@ -35,6 +35,9 @@ func ParamList(n *tree.Node) *tree.Node {
 	return nil
 }
 
+// DefaultOf returns the value that a parameter has where a call leaves it out, or nil.
+func DefaultOf(param *tree.Node) *tree.Node { return param.Child("value", "default_value", "right") }
+
 // ResultOf returns the type that is written for a function's result, or nil.
 func ResultOf(declaration *tree.Node) *tree.Node {
 	list := ParamList(declaration)
@@ -64,8 +67,8 @@ func (f *File) Params(list *tree.Node) (params []Param) {
 			continue
 		}
 		p := Param{
-			Text: text, Start: part.Start, Default: part.Child("value", "default_value", "right").Text(),
-			Optional: part.Child("value", "default_value", "right") != nil || strings.HasPrefix(part.Kind, "optional"),
+			Text: text, Start: part.Start, Default: DefaultOf(part).Text(),
+			Optional: DefaultOf(part) != nil || strings.HasPrefix(part.Kind, "optional"),
 			Rest:     strings.HasPrefix(text, "*") || strings.Contains(text, "..."), ByName: byName,
 		}
 		byName = byName || strings.HasPrefix(text, "*")

@@ -32,8 +32,6 @@ type Syntax struct {
 	// Parse asks an exact parser about versions of a file. It returns nil if
 	// there is none to ask.
 	Parse func(ctx context.Context, site Site, file string, texts [][]byte) []Parsed
-	// InProcess is true if Parse starts no program.
-	InProcess bool
 	// Slow is true if Parse takes milliseconds for each text, so that it should
 	// see only those that the grammar favours.
 	Slow bool

@@ -61,7 +61,7 @@ func ParseContext(ctx context.Context, g Grammar, src []byte) *Node {
 		defer c.cursor.Close()
 		if whole := c.convert(ctx, nil); ctx.Err() == nil {
 			root = whole
-			keep(g, root)
+			share(g, root)
 		}
 	})
 	return root

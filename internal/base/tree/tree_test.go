@@ -2,6 +2,7 @@ package tree
 
 import (
 	"context"
+	"runtime"
 	"strings"
 	"testing"
 )
@@ -34,5 +35,15 @@ func TestNodesAreFoundByPlaceAndByName(t *testing.T) {
 	}
 	if gap := root.At(1); !gap.Is("assignment") {
 		t.Errorf("a blank belongs to a %s", gap.Kind)
+	}
+}
+
+func TestATreeInUseIsSharedHoweverManyFollow(t *testing.T) {
+	first := Parse(Python, []byte("first = 1\n"))
+	for n := range 2 * maxKept {
+		Parse(Python, []byte(strings.Repeat("later = 1\n", n)))
+	}
+	if runtime.GC(); Parse(Python, []byte("first = 1\n")) != first {
+		t.Error("it was parsed again")
 	}
 }

@@ -19,6 +19,15 @@ func Width(c Check) int {
 	return 1
 }
 
+// Beside returns a check that may run while other views are open.
+func Beside(c Check) Check {
+	if command, ok := c.(Command); ok {
+		command.beside = true
+		return command
+	}
+	return c
+}
+
 // Several runs a check on some versions. Those that are all isolated share no port, and so run side by side.
 func Several(ctx context.Context, c Check, versions ...*source.Project) ([]*diag.Report, error) {
 	reports := make([]*diag.Report, len(versions))
@@ -26,9 +35,8 @@ func Several(ctx context.Context, c Check, versions ...*source.Project) ([]*diag
 	if group.SetLimit(Width(c)); slices.ContainsFunc(versions, func(v *source.Project) bool { return !v.Invented() }) {
 		group.SetLimit(1)
 	}
-	if command, ok := c.(Command); ok && len(versions) > 1 {
-		command.beside = true
-		c = command
+	if len(versions) > 1 {
+		c = Beside(c)
 	}
 	for i, version := range versions {
 		group.Go(func() (err error) {

@@ -13,7 +13,7 @@ import (
 )
 
 var outputPart = lang.Output{
-	Readers: []func(*lang.Transcript){readCompiler, readLinker, readCMake, readAborts},
+	Readers: []func(*lang.Transcript){readCompiler, readLinker, readCMake, readFailures},
 	// With these, gcc and clang print their suggested edits, through any build tool.
 	Env: func([]diag.Diagnostic) []string {
 		return []string{
@@ -64,11 +64,9 @@ var (
 
 	linkerLine = regexp.MustCompile("^(?:\\S*ld\\S*: )?(?:([^:(]+):(\\d+)?)?.*?" +
 		"(undefined reference to [`']|multiple definition of [`']|undefined symbol: )([^'(]+)")
-	noLibrary  = regexp.MustCompile(`ld\S*: (?:error: )?(?:cannot find|unable to find library) -l(\w+)`)
-	cmakeLine  = regexp.MustCompile(`^CMake Error at (.+):(\d+)(?: \((\w+)\))?:$`)
-	cmakeMore  = regexp.MustCompile(`^(\s|$)`)
-	assertLine = regexp.MustCompile("^(?:\\S+: )?(\\S+):(\\d+): (.*): Assertion `(.*)' failed")
-	signalLine = regexp.MustCompile(`(Segmentation fault|Floating point exception)|^terminate called after throwing an instance of '(.*)'`)
+	noLibrary = regexp.MustCompile(`ld\S*: (?:error: )?(?:cannot find|unable to find library) -l(\w+)`)
+	cmakeLine = regexp.MustCompile(`^CMake Error at (.+):(\d+)(?: \((\w+)\))?:$`)
+	cmakeMore = regexp.MustCompile(`^(\s|$)`)
 )
 
 func readCompiler(t *lang.Transcript) {
@@ -144,24 +142,4 @@ func readCMake(t *lang.Transcript) {
 		}
 		t.Add(lang.Finding{Diagnostic: d, At: i}, nil)
 	})
-}
-
-func readAborts(t *lang.Transcript) {
-	if !t.MayMatch(assertLine) && !t.MayMatch(signalLine) {
-		return
-	}
-	test := ""
-	for i, line := range t.Lines {
-		d := diag.Diagnostic{Tool: "c", Kind: diag.Crash, AtRunTime: true, Test: test}
-		if m := ctestLine.FindStringSubmatch(line); m != nil {
-			test = m[1]
-		} else if m := assertLine.FindStringSubmatch(line); m != nil {
-			d.Place, d.Kind, d.Type, d.Message = lang.At(m[1], m[2], ""), diag.Assertion, "AssertionError", m[4]
-		} else if m := signalLine.FindStringSubmatch(line); m != nil {
-			d.Type, d.Message = "Signal", m[1]+m[2]
-		}
-		if d.Type != "" {
-			t.Add(lang.Finding{Diagnostic: d, At: i}, nil)
-		}
-	}
 }

@@ -2,9 +2,13 @@ package cfamily
 
 import (
 	"bytes"
+	"fmt"
+	"hash/crc32"
+	"path"
 	"slices"
 
 	"github.com/darn/darn/internal/base/regexp"
+	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/lang"
 )
 
@@ -55,9 +59,6 @@ var searchPart = lang.Search{
 // picker goes at the top of the file, which may be a header that is included twice.
 const picker = `#ifndef DARN_PICK
 #define DARN_PICK
-#pragma GCC diagnostic ignored "-Wunused-function"
-#pragma GCC diagnostic ignored "-Wparentheses"
-#pragma GCC diagnostic ignored "-Wmisleading-indentation"
 static int darn_pick(int first, int end);
 #define DARN_DEFINE
 #endif
@@ -107,12 +108,30 @@ func equip(t lang.TestRun, f *lang.File) lang.Rig {
 	rig := lang.Rig{Files: map[string][]byte{}, Env: []string{"CCC_OVERRIDE_OPTIONS=#+-ferror-limit=0"}}
 	for _, file := range append(slices.Clone(t.Files), f.Path) {
 		src := t.Project.Read(file)
-		if bytes.Contains(src, []byte("DARN_PROBE(")) {
+		probed := bytes.Contains(src, []byte("DARN_PROBE("))
+		if probed {
 			src = slices.Concat([]byte(prober), src)
 		}
-		if rig.Files[file] = src; file == f.Path {
-			rig.Files[file] = slices.Concat([]byte(picker), src, []byte(definition))
+		if file == f.Path {
+			rig.Files[file] = unwarned(file, slices.Concat([]byte(picker), src, []byte(definition)))
+		} else if probed {
+			rig.Files[file] = unwarned(file, src)
 		}
 	}
 	return rig
+}
+
+// unwarned returns a file such that no flag makes the compiler warn of it. Only an included file can say so, so it includes itself.
+func unwarned(file string, src []byte) []byte {
+	const format = `#ifndef %[1]s
+#define %[1]s
+#include %[2]q
+#undef %[1]s
+#else
+#pragma GCC system_header
+%[3]s
+#endif
+`
+	src = bytes.Replace(src, []byte(source.BOM), nil, 1)
+	return fmt.Appendf(nil, format, fmt.Sprintf("DARN_IN_%x", crc32.ChecksumIEEE([]byte(file))), path.Base(file), src)
 }

@@ -11,7 +11,7 @@ var tracer = lang.Tracer{
 	Equip: func(_ lang.TestRun, marked map[string][]byte) lang.Rig {
 		rig := lang.Rig{Files: map[string][]byte{}}
 		for file, src := range marked {
-			rig.Files[file] = slices.Concat([]byte(marksHead), src, []byte(marksTail))
+			rig.Files[file] = unwarned(file, slices.Concat([]byte(marksHead), src, []byte(marksTail)))
 		}
 		return rig
 	},
@@ -19,8 +19,6 @@ var tracer = lang.Tracer{
 
 const marksHead = `#ifndef DARN_MARKS
 #define DARN_MARKS
-#pragma GCC diagnostic ignored "-Wdeclaration-after-statement"
-#pragma GCC diagnostic ignored "-Wmisleading-indentation"
 #ifdef __cplusplus
 extern "C"
 #endif
@@ -30,7 +28,7 @@ void darn_hit(int mark);
 
 // marksTail defines the helper in each file, and the linker keeps one. The outermost file comes last, after its feature macros.
 const marksTail = `
-#if __INCLUDE_LEVEL__ == 0
+#if __INCLUDE_LEVEL__ == 1
 #include <stdio.h>
 #include <stdlib.h>
 __attribute__((weak)) void darn_hit(int mark) {

@@ -32,7 +32,7 @@ var syntaxPart = lang.Syntax{
 		lang.Instead(`('([^'"\\]{2,})')`, `"$2"`, "A string stands in double quotes."),
 		lang.Instead(`^\s*for (\((.*)\)) \{`, "$2", "A for clause stands in no brackets."),
 	}, lang.BraceHabits...),
-	Parse: parse, InProcess: true,
+	Parse: parse,
 }
 
 func parse(_ context.Context, _ lang.Site, file string, texts [][]byte) []lang.Parsed {

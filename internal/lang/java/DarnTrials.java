@@ -53,27 +53,26 @@ final class DarnTrials {
     }
 
     private static Test find(String test) throws Exception {
-        String[] name = test.split("#");
-        StackTraceElement[] stack = new Throwable().getStackTrace();
-        Class<?> type = Class.forName(name.length > 1 ? name[0] : stack[stack.length - 1].getClassName());
-        java.lang.reflect.Method method = name.length > 1 ? type.getDeclaredMethod(name[1]) : type.getMethod("main", String[].class);
-        method.setAccessible(true);
-        if (name.length == 1) {
-            return () -> method.invoke(null, (Object) new String[0]);
+        if (test.isEmpty()) {
+            StackTraceElement[] stack = new Throwable().getStackTrace();
+            java.lang.reflect.Method main = Class.forName(stack[stack.length - 1].getClassName()).getMethod("main", String[].class);
+            main.setAccessible(true);
+            return () -> main.invoke(null, (Object) new String[0]);
         }
+        Object[] call = (Object[]) System.getProperties().get("darn.call");
+        Object[] args = java.util.Arrays.copyOfRange(call, 1, call.length);
+        java.lang.reflect.Method method = methods(call[0], m -> test.startsWith(m.getName() + "#") && m.getParameterCount() == args.length)
+                .getLast();
+        java.util.List<java.lang.reflect.Method> hooks = methods(call[0], m -> m.getParameterCount() == 0
+                && java.util.Arrays.toString(m.getAnnotations()).matches(".*\\.Before(Each)?\\(.*"));
         Class<?> expected = expected(method);
         return () -> {
-            java.lang.reflect.Constructor<?> maker = type.getDeclaredConstructor();
-            maker.setAccessible(true);
-            Object instance = maker.newInstance();
-            for (java.lang.reflect.Method before : type.getDeclaredMethods()) {
-                if (java.util.Arrays.toString(before.getAnnotations()).matches(".*\\.Before(Each)?\\(.*")) {
-                    before.setAccessible(true);
-                    before.invoke(instance);
-                }
+            Object instance = like(call[0]);
+            for (java.lang.reflect.Method hook : hooks) {
+                hook.invoke(instance);
             }
             try {
-                method.invoke(instance);
+                method.invoke(instance, args);
             } catch (java.lang.reflect.InvocationTargetException e) {
                 if (expected.isInstance(e.getCause())) {
                     return;
@@ -84,6 +83,29 @@ final class DarnTrials {
                 throw new AssertionError("nothing was thrown");
             }
         };
+    }
+
+    /** Returns some methods of an object, those of its superclasses first. */
+    private static java.util.LinkedList<java.lang.reflect.Method> methods(
+            Object owner, java.util.function.Predicate<java.lang.reflect.Method> wanted) {
+        java.util.LinkedList<java.lang.reflect.Method> found = new java.util.LinkedList<>();
+        for (Class<?> type = owner.getClass(); type != Object.class; type = type.getSuperclass()) {
+            for (java.lang.reflect.Method method : type.getDeclaredMethods()) {
+                if (wanted.test(method)) {
+                    method.setAccessible(true);
+                    found.addFirst(method);
+                }
+            }
+        }
+        return found;
+    }
+
+    /** Returns a new instance of a test's class, or the runner's own if only that can make or fill one. */
+    private static Object like(Object test) throws Exception {
+        java.lang.reflect.Constructor<?> maker = test.getClass().getDeclaredConstructors()[0];
+        boolean filled = java.util.Arrays.stream(test.getClass().getDeclaredFields()).anyMatch(f -> f.getAnnotations().length > 0);
+        maker.setAccessible(true);
+        return maker.getParameterCount() > 0 || filled ? test : maker.newInstance();
     }
 
     /** Returns what a test of JUnit 4 must throw, or void. */

@@ -16,7 +16,10 @@ var maven = &lang.TestRunner{
 	Silent:   regexp.MustCompile(` -D(skipTests|maven\.test\.skip)`),
 	NoTests:  regexp.MustCompile(`Tests are skipped\.`),
 	Alone: func(_ []string, test string) []string {
-		test, _, _ = strings.Cut(test, "(")
+		// Not every Surefire can choose one row of a class with parameters.
+		if test, _, _ = strings.Cut(test, "("); strings.HasSuffix(test, "]") {
+			test, _, _ = strings.Cut(test, "#")
+		}
 		return []string{"-Dtest=" + test, "-Dsurefire.failIfNoSpecifiedTests=false"}
 	},
 	Some: func(call script.Call, files, names []string) []string {

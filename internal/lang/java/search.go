@@ -2,6 +2,7 @@ package java
 
 import (
 	_ "embed"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -102,6 +103,10 @@ func equip(t lang.TestRun, f *lang.File) lang.Rig {
 
 var marksTest = regexp.MustCompile(`@([\w.]+\.)?(Parameterized|Repeated)?Test\b`)
 
+// announcement says which test begins, and leaves its instance and arguments where the helper of any package finds them.
+const announcement = `System.getProperties().put("darn.call", new Object[] {this%s}); ` +
+	`System.setProperty("darn.test", "%s#" + System.nanoTime());`
+
 // announcing returns the files of tests, changed so that each test says as it begins which it is.
 func announcing(t lang.TestRun) map[string][]byte {
 	files := map[string][]byte{}
@@ -113,8 +118,13 @@ func announcing(t lang.TestRun) map[string][]byte {
 		var edits patch.Patch
 		for method := range f.Root.All("method_declaration") {
 			if body := method.Child("body"); body != nil && marksTest.MatchString(method.Part(0).Text()) {
-				edits = append(edits, patch.Insert(file, body.Start+1,
-					`System.setProperty("darn.test", getClass().getName() + "#`+lang.NameOf(method)+`");`))
+				var args strings.Builder
+				for _, param := range lang.ParamList(method).Parts() {
+					if name := param.Child("name"); name != nil {
+						args.WriteString(", " + name.Text())
+					}
+				}
+				edits = append(edits, patch.Insert(file, body.Start+1, fmt.Sprintf(announcement, args.String(), lang.NameOf(method))))
 			}
 		}
 		if src, err := edits.Apply(file, f.Src); err == nil && edits != nil {

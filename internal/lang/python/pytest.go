@@ -26,6 +26,7 @@ var pytest = &lang.TestRunner{
 	},
 	TakesFiles: true,
 	Untyped:    true,
+	Rigging:    []string{"--tb=native"},
 	GoOn:       func([]string) []string { return []string{"--maxfail=0"} },
 	Snapshots:  []lang.Fixer{{Call: "pytest", Add: "--snapshot-update"}, {Call: "pytest", Add: "--inline-snapshot=fix"}},
 	Settings:   regexp.MustCompile(`^\.?pytest\.(ini|toml)$`),

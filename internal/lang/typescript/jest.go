@@ -18,7 +18,7 @@ var jest = &lang.TestRunner{
 	Alone:      byName,
 	Some:       inFiles,
 	TakesFiles: true,
-	Patient:    []string{"--testTimeout=3600000"},
+	Rigging:    []string{"--testTimeout=3600000"},
 	Snapshots:  []lang.Fixer{lang.Checks("jest", `--ci`, "--updateSnapshot")},
 	Settings:   regexp.MustCompile(`^jest\.config\.`),
 	Sniff:      regexp.MustCompile(`\bJEST_WORKER_ID\b|typeof jest\b`),

@@ -21,7 +21,7 @@ var mocha = &lang.TestRunner{
 	Some: func(call script.Call, _, names []string) []string {
 		return lang.Appended(call, "--grep", titled(names))
 	},
-	Patient:  []string{"--timeout=0"},
+	Rigging:  []string{"--timeout=0"},
 	Settings: regexp.MustCompile(`^\.mocharc`),
 }
 

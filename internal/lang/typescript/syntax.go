@@ -32,7 +32,7 @@ var syntaxPart = lang.Syntax{
 		lang.Instead(`^\s*((\w+) :=)`, "let $2 =", `A variable is declared with "let".`),
 		lang.Instead(`^\s*(raise) `, "throw", `This language writes "throw".`),
 	}, lang.BraceHabits...),
-	Parse: parse, InProcess: true,
+	Parse: parse,
 }
 
 var loaders = map[string]api.Loader{".ts": api.LoaderTS, ".mts": api.LoaderTS, ".cts": api.LoaderTS, ".tsx": api.LoaderTSX}

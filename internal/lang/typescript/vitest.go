@@ -15,7 +15,7 @@ var vitest = &lang.TestRunner{
 	Some:       inFiles,
 	Untyped:    true,
 	TakesFiles: true,
-	Patient:    []string{"--testTimeout=3600000"},
+	Rigging:    []string{"--testTimeout=3600000"},
 	Snapshots:  []lang.Fixer{{Call: "vitest", Last: "--update"}},
 	Settings:   regexp.MustCompile(`^vite(st)?\.(config|workspace)\.`),
 	Sniff:      regexp.MustCompile(`\bVITEST\w*|typeof vi\b`),

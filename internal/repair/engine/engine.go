@@ -14,6 +14,7 @@ import (
 	"github.com/darn/darn/internal/lang/delta"
 	"github.com/darn/darn/internal/repair/correction"
 	"github.com/darn/darn/internal/repair/gate"
+	"github.com/darn/darn/internal/repair/locate"
 	"github.com/darn/darn/internal/repair/strategy"
 )
 
@@ -82,6 +83,7 @@ type engine struct {
 	runs    map[runKey]*diag.Report
 	seen    map[string]bool // the versions that have been chosen, each bug's candidates, and the keys of Problem.Once
 	longest time.Duration   // of the runs that ended
+	trace   locate.Trace
 }
 
 var errFlaky = errors.New("a test is flaky")

@@ -50,6 +50,17 @@ func (e *engine) isolates(ctx context.Context, v *Version) bool {
 	return v.needsOutside == ""
 }
 
+// isolateAhead makes the run that isolates needs, while other work goes on. One that ends otherwise may have lacked a core,
+// and so settles nothing.
+func (e *engine) isolateAhead(ctx context.Context, v *Version) {
+	c := e.briefCheck()
+	if v.triedIsolated || v.Project.Invented() || v.Report.Partial || v.Report.TimedOut || check.Width(c) == 1 {
+		return
+	}
+	report, err := check.Beside(c).Run(ctx, v.Project.With(nil))
+	v.triedIsolated = err == nil && sameOutcome(v.Report, report)
+}
+
 func sameOutcome(a, b *diag.Report) bool {
 	// A test that skips itself without its service would no longer guard anything.
 	return a.TimedOut == b.TimedOut &&

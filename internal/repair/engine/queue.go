@@ -90,8 +90,14 @@ func (e *engine) draw(ctx context.Context, q *queue, quick bool) (offer, bool) {
 		if !ok || ctx.Err() != nil {
 			return shift(&q.slow)
 		}
-		if s.Applies != nil && !s.Applies(e.problem(ctx, q.bug)) || s.Invents && !e.mayInvent(ctx, q.bug.In) {
+		if !e.applies(ctx, s, q.bug) {
 			continue
+		}
+		if s.Invents {
+			e.suspects(ctx, q.bug) // which shows on the side whether it may
+			if !e.mayInvent(ctx, q.bug.In) {
+				continue
+			}
 		}
 		q.close()
 		q.name, q.base = s.Name, q.bug.In.Project
@@ -99,16 +105,28 @@ func (e *engine) draw(ctx context.Context, q *queue, quick bool) (offer, bool) {
 	}
 }
 
+func (e *engine) applies(ctx context.Context, s strategy.Strategy, bug *Bug) bool {
+	return s.Applies == nil || s.Applies(e.problem(ctx, bug))
+}
+
 // problem returns a bug as strategies see it.
 func (e *engine) problem(ctx context.Context, bug *Bug) *strategy.Problem {
+	base := bug.In.Project
 	p := &strategy.Problem{
 		Site: e.Site, Packs: e.Packs, Diagnostics: bug.Diagnostics, Report: bug.In.Report, Work: e.Work, Run: e.run, Once: e.once,
+		RunAhead: e.runAhead,
+		RunPart: func(ctx context.Context, versions ...*source.Project) ([]*diag.Report, error) {
+			return e.runPart(ctx, bug, versions)
+		},
+		Weigh: func(c strategy.Candidate) evidence.Evidence {
+			return e.weigh(offer{Candidate: c, bug: bug, base: base})
+		},
 		Suspects:  func() []locate.Suspect { return e.suspects(ctx, bug) },
 		Implicate: func(at locate.Line) { bug.Implicated = append(bug.Implicated, at) },
 		Notify:    func(message string) { e.Notify("trial", bug.ID, message) },
 		Count:     func(trials int) { e.Screened += trials },
 	}
-	p.Project, p.Tell = bug.In.Project, func(message string) {
+	p.Project, p.Tell = base, func(message string) {
 		p.Notify(message)
 		e.remark(message)
 	}

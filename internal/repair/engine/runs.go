@@ -143,5 +143,41 @@ func (e *engine) run(ctx context.Context, project *source.Project) (report *diag
 	return report, err
 }
 
+// runAhead runs as many versions as can go side by side, if that is more than one, and keeps their reports.
+func (e *engine) runAhead(ctx context.Context, versions ...*source.Project) {
+	c := e.briefCheck()
+	versions = slices.DeleteFunc(versions, func(v *source.Project) bool { return e.runs[keyOf(v)] != nil })
+	if versions = versions[:min(len(versions), check.Width(c))]; len(versions) < 2 {
+		return
+	}
+	reports, err := check.Several(ctx, c, versions...)
+	for i := 0; err == nil && i < len(reports); i++ {
+		if !reports[i].TimedOut {
+			e.runs[keyOf(versions[i])] = reports[i]
+		}
+	}
+}
+
+// runPart runs as little of the check as shows a bug, on some versions side by side.
+func (e *engine) runPart(ctx context.Context, bug *Bug, versions []*source.Project) (reports []*diag.Report, err error) {
+	part := e.briefCheck().Part(bug.In.Project, bug.Diagnostics[0])
+	if part.String() != e.Judge.Check.String() {
+		reports, err = check.Several(ctx, part, versions...)
+		for i := 0; err == nil && i < len(reports); i++ {
+			reports[i].Partial = true
+		}
+		return reports, err
+	}
+	e.runAhead(ctx, slices.Clone(versions)...)
+	for _, v := range versions {
+		report, err := e.run(ctx, v)
+		if err != nil {
+			return nil, err
+		}
+		reports = append(reports, report)
+	}
+	return reports, nil
+}
+
 // briefCheck returns the check with the time that a trial gets at first.
 func (e *engine) briefCheck() check.Check { return e.Judge.Check.Within(max(leastTime, 10*e.longest)) }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/darn/darn/internal/base/patch"
@@ -11,6 +12,7 @@ import (
 	"github.com/darn/darn/internal/repair/bisect"
 	"github.com/darn/darn/internal/repair/correction"
 	"github.com/darn/darn/internal/repair/locate"
+	"github.com/darn/darn/internal/repair/strategy"
 )
 
 // maxLocated is how many failing tests of one version get suspects of their own. The rest share the last one's.
@@ -27,9 +29,20 @@ func (e *engine) suspects(ctx context.Context, bug *Bug) []locate.Suspect {
 		bug.Suspects = located[len(located)-1].Suspects
 	default:
 		e.Notify("trial", bug.ID, "Looking for the faulty line")
-		bug.Suspects = e.bound(bug, e.bisected(ctx, bug, locate.Suspects(ctx, tests, e.Work)))
+		var beside sync.WaitGroup
+		if e.willInvent(ctx, bug) {
+			beside.Go(func() { e.isolateAhead(ctx, bug.In) })
+		}
+		found := locate.Suspects(ctx, tests, e.Work, &e.trace)
+		beside.Wait()
+		bug.Suspects = e.bound(bug, e.bisected(ctx, bug, found))
 	}
 	return bug.Suspects
+}
+
+// willInvent reports whether a strategy that runs invented code has work to do on a bug.
+func (e *engine) willInvent(ctx context.Context, bug *Bug) bool {
+	return slices.ContainsFunc(e.Strategies, func(s strategy.Strategy) bool { return s.Invents && e.applies(ctx, s, bug) })
 }
 
 // bound leaves out the suspects in files that the user has ruled out.

@@ -27,16 +27,28 @@ type spectrum struct {
 	failed, passed []run
 }
 
+// A Trace keeps the last run of all the tests with marks in them, which the other failures of that version share.
+// The zero value holds none.
+type Trace struct {
+	key string
+	spectrum
+}
+
 // trace runs the tests with marks in them. Where the marks cannot tell which case failed, the failing test is run alone.
-func (x *index) trace(ctx context.Context) spectrum {
-	m := x.mark()
-	s := m.read(x.follow(ctx, m, x.Line(false)))
+func (x *index) trace(ctx context.Context, last *Trace) spectrum {
+	files := x.markable()
+	key := fmt.Sprint(x.Project.Key(), slices.Sorted(slices.Values(files)))
+	if key != last.key || last.parsed[x.Files[0]] == nil {
+		m := x.mark(files)
+		*last = Trace{key, m.read(x.follow(ctx, m, x.Line(false, x.Rigging()...)))}
+	}
+	s, m := last.spectrum, last.marks
 	if len(s.failed) > 0 || len(s.passed) == 0 {
 		return s
 	}
 	alone := s
 	if x.Line(true) != x.Line(false) {
-		alone = m.read(x.follow(ctx, m, x.Line(true)))
+		alone = m.read(x.follow(ctx, m, x.Line(true, x.Rigging()...)))
 	}
 	if cases := slices.Concat(alone.failed, alone.passed); len(cases) > 0 {
 		// A program stops at its failure.

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/repair/trial"
 )
 
@@ -32,11 +31,12 @@ type fork struct {
 	line             Line
 }
 
-// scores returns Ochiai's measure for each line that a failing case ran. own is the statement of the failure at hand.
-func (s spectrum) scores(own *tree.Node) map[Line]float64 {
+// scores returns Ochiai's measure for each line that a failing case ran. The failure at hand is at a line of a test.
+func (s spectrum) scores(at Line) map[Line]float64 {
 	if len(s.failed) == 0 {
 		return nil
 	}
+	own := s.statement(at)
 	mine := slices.DeleteFunc(slices.Clone(s.failed), func(c run) bool { return c.at != own })
 	if len(mine) == 0 {
 		mine = s.failed

@@ -106,13 +106,13 @@ func declaring(t lang.TestRun) (found []string) {
 
 // Suspects ranks lines by what the failing cases run against the passing
 // ones, by the values in the failure, by the stack, by what the tests name, and by what has changed lately.
-func Suspects(ctx context.Context, t lang.TestRun, work *delta.Work) []Suspect {
+func Suspects(ctx context.Context, t lang.TestRun, work *delta.Work, last *Trace) []Suspect {
 	code := &index{TestRun: t, files: map[string]*lang.File{}}
 	near := code.reach(ctx)
 	var covered map[Line]float64
 	if len(near) > few || len(near) == 0 || t.Report.Count(diag.Passed) > 0 {
-		covered = code.trace(ctx).scores(code.failingStatement())
-		code.throughConstants(covered)
+		covered = code.trace(ctx, last).scores(code.failingLine(t.Failure))
+		code.throughOrigins(covered)
 	}
 	scores := map[Line]float64{}
 	for at, nearness := range near {

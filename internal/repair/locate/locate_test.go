@@ -2,6 +2,7 @@ package locate
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -39,7 +40,8 @@ func TestTheFaultyLineComesFirst(t *testing.T) {
 			}
 			red.Unnamed++ // so small a program is traced only if some test passes
 			tests, _ := Tests(lang.Site{Project: project, Command: command.Line, Dir: ".", Runner: command}, all.Packs, red, red.Diagnostics[0])
-			if s := Suspects(t.Context(), tests, nil); len(s) == 0 || fmt.Sprintf("%s:%d", s[0].File, s[0].Line.Line) != c.Fields["want"] {
+			s := Suspects(t.Context(), tests, nil, &Trace{})
+			if len(s) == 0 || fmt.Sprintf("%s:%d", s[0].File, s[0].Line.Line) != c.Fields["want"] {
 				t.Errorf("the suspects are %v", s)
 			}
 		})
@@ -58,7 +60,8 @@ func marked(dir string) *marks {
 		Site: lang.Site{Project: project}, Pack: all.Packs.For("a.py"), Files: []string{"test_a.py"},
 		Failure: failure, Report: &diag.Report{Diagnostics: []diag.Diagnostic{failure}},
 	}
-	return (&index{TestRun: t, files: map[string]*lang.File{}}).mark()
+	x := &index{TestRun: t, files: map[string]*lang.File{}}
+	return x.mark(x.markable())
 }
 
 func TestATraceIsCutIntoCases(t *testing.T) {
@@ -75,7 +78,7 @@ func FuzzTrace(f *testing.F) {
 	m := marked(f.TempDir())
 	f.Add([]byte("1\n3\n8\n5\n\n-2\n99\n7\n0\nx\n12"))
 	f.Fuzz(func(t *testing.T, trace []byte) {
-		for at, score := range m.read(trace).scores(nil) {
+		for at, score := range m.read(trace).scores(Line{}) {
 			if at.File != "a.py" || !(score >= 0 && score <= parting) {
 				t.Errorf("%v has %v", at, score)
 			}
@@ -97,7 +100,8 @@ func (r row) at(i int) int {
 	return 0
 }
 `)})
-	x := &index{TestRun: lang.TestRun{Site: lang.Site{Project: project}, Pack: all.Packs.For("a.go")}, files: map[string]*lang.File{}}
+	run := lang.TestRun{Site: lang.Site{Project: project}, Pack: all.Packs.For("a.go"), Files: []string{"a_test.go"}}
+	x := &index{TestRun: run, files: map[string]*lang.File{}}
 	if guard, _ := x.guard(Line{"a.go", 9}); guard.Line != 8 {
 		t.Errorf("the guard is %v", guard)
 	}
@@ -105,7 +109,26 @@ func (r row) at(i int) int {
 		t.Errorf("a line that always runs has the guard %v", guard)
 	}
 	scores := map[Line]float64{{"a.go", 9}: 1}
-	if x.throughConstants(scores); len(scores) != 2 || scores[Line{"a.go", 3}] != used {
+	if x.throughOrigins(scores); len(scores) != 2 || scores[Line{"a.go", 3}] != used {
 		t.Errorf("the constant should get a score, and the field none: %v", scores)
+	}
+}
+
+func TestALinePassesItsScoreToWhereItsValuesComeFrom(t *testing.T) {
+	project := source.Open(t.TempDir()).With(map[string][]byte{"rates.py": []byte("RATE = 3\n"), "a.py": []byte(`class A:
+    def start(self):
+        self.open = True
+
+    def stop(self, exact=True):
+        self.open = False
+
+    def price(self, exact=False):
+        return self.open and exact and RATE
+`)})
+	run := lang.TestRun{Site: lang.Site{Project: project}, Pack: all.Packs.For("a.py"), Files: []string{"test_a.py"}}
+	scores := map[Line]float64{{"a.py", 3}: 0.1, {"a.py", 9}: 1}
+	(&index{TestRun: run, files: map[string]*lang.File{}}).throughOrigins(scores)
+	if want := (map[Line]float64{{"a.py", 3}: stored, {"a.py", 8}: used, {"a.py", 9}: 1, {"rates.py", 1}: used}); !maps.Equal(scores, want) {
+		t.Errorf("got %v", scores)
 	}
 }

@@ -35,6 +35,7 @@ type mark struct {
 type marks struct {
 	all     []mark
 	numbers map[*tree.Node]int
+	parsed  map[string]*lang.File
 	files   map[string][]byte // with the marks in them
 }
 
@@ -46,16 +47,22 @@ func (m *marks) add(one mark, inTest bool) int {
 	return len(m.all) - 1
 }
 
-// mark puts a mark before each statement of the source and the tests.
-func (x *index) mark() *marks {
-	m := &marks{numbers: map[*tree.Node]int{}, files: map[string][]byte{}}
+// markable returns the files of the source and the tests that a trace follows.
+func (x *index) markable() []string {
 	files := append(slices.Clone(x.Files[:1]), x.Pack.Neighbours(x.Project, x.Files[0])...)
 	files = slices.DeleteFunc(files, func(file string) bool {
 		beyond := x.Pack.Search.Tracer.Beyond
 		return beyond != nil && beyond(x.TestRun, file)
 	})
-	for _, file := range files[:min(len(files), maxMarked)] {
+	return files[:min(len(files), maxMarked)]
+}
+
+// mark puts a mark before each statement of some files.
+func (x *index) mark(files []string) *marks {
+	m := &marks{numbers: map[*tree.Node]int{}, parsed: map[string]*lang.File{}, files: map[string][]byte{}}
+	for _, file := range files {
 		if f := x.parse(file); f != nil && len(m.all) < lang.MaxMarks {
+			m.parsed[file] = f
 			if src, err := x.markFile(m, f).Apply(file, f.Src); err == nil && len(src) > len(f.Src) {
 				m.files[file] = src
 			}
@@ -120,10 +127,10 @@ func (x *index) failures(f *lang.File) map[*tree.Node]bool {
 	return failed
 }
 
-// failingStatement returns that of the failure at hand, or nil.
-func (x *index) failingStatement() *tree.Node {
-	if at := x.failingLine(x.Failure); at.File != "" {
-		return trial.Statement(x.parse(at.File), at.Line)
+// statement returns the one with which a line runs, or nil.
+func (m *marks) statement(at Line) *tree.Node {
+	if f := m.parsed[at.File]; f != nil {
+		return trial.Statement(f, at.Line)
 	}
 	return nil
 }

@@ -24,13 +24,16 @@ var (
 	settingsFile = regexp.MustCompile(`["']([\w./-]*\.(?:env|json|ya?ml|toml|ini|cfg|conf|properties|pem|key|crt))["']`)
 )
 
+// LacksKey reports whether an error is that of a missing key.
+func LacksKey(d diag.Diagnostic) bool { return noKey.MatchString(d.Type + ": " + d.Message) }
+
 // missing objects to bending code around something that is absent outside it.
 func missing(c *Case, e edit) string {
 	d := c.Failure
 	switch {
 	case d.Kind == diag.Path:
 		return fmt.Sprintf("The file %s is missing, so the cause may lie outside the code.", d.Name)
-	case noKey.MatchString(d.Type + ": " + d.Message):
+	case LacksKey(d):
 		return "A key is missing, so the cause may lie in the data and not in the code."
 	case noService.MatchString(c.Output):
 		return "A service does not answer, so the cause may lie outside the code."

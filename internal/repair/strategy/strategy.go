@@ -34,6 +34,12 @@ type Problem struct {
 	Work *delta.Work
 	// Run runs the check on a version of the project, once for each.
 	Run func(ctx context.Context, project *source.Project) (*diag.Report, error)
+	// RunAhead runs some versions side by side where cores are idle, so that Run has their reports at hand.
+	RunAhead func(ctx context.Context, versions ...*source.Project)
+	// RunPart runs as little of the check as shows the bug, on some versions. A report of less than the whole is Partial.
+	RunPart func(ctx context.Context, versions ...*source.Project) ([]*diag.Report, error)
+	// Weigh returns a candidate's evidence, with what can be said against it before it is run.
+	Weigh func(Candidate) evidence.Evidence
 	// Once reports true only the first time in a run that it is given a key.
 	Once func(key string) bool
 	// Suspects ranks the lines at which the cause may lie. It is empty unless a test fails.

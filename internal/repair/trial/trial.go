@@ -18,7 +18,6 @@ import (
 	"context"
 	_ "embed"
 	"fmt"
-	"path"
 	"runtime"
 	"slices"
 	"strconv"
@@ -124,32 +123,6 @@ func (s *screening) build(ctx context.Context, set []int) [][]int {
 	return [][]int{left[1:]}
 }
 
-// prune drops the candidates that a failed build blames. If it blames none, they are halved.
-func (s *screening) prune(order []int, log string, built []byte) [][]int {
-	blamed, failed := blame(log, path.Base(s.File.Path), built)
-	var left []int
-	var last patch.Edit
-	delete(blamed, 0)
-	// A compiler that names one error at a time would take a build for each edit of that place.
-	spread := s.lone && len(blamed) == 1
-	s.lone = len(blamed) == 1
-	for id, i := range order {
-		switch e := s.Candidates[i][0]; {
-		case blamed[id+1] || failed && len(order) == 1 || spread && e.Start == last.Start && e.End == last.End:
-			s.Results[i].Status, last = Invalid, e
-		default:
-			left = append(left, i)
-		}
-	}
-	switch {
-	case len(left) < len(order):
-		return [][]int{left}
-	case failed:
-		return [][]int{left[:len(left)/2], left[len(left)/2:]}
-	}
-	return nil
-}
-
 // run returns the records of the tries as its output and what the tests printed as its errors, and the file as it was built.
 // Candidates are tried in the order of the batch.
 func (b Batch) run(ctx context.Context, src []byte, order []int) (answer lang.ToolOutput, built []byte) {
@@ -170,7 +143,7 @@ func (b Batch) run(ctx context.Context, src []byte, order []int) (answer lang.To
 	rig.Env = append(rig.Env, "DARN_PICKS="+strings.Join(picks, " "), fmt.Sprint("DARN_WORKERS=", runtime.NumCPU()),
 		fmt.Sprint("DARN_FIRST=", first.Milliseconds()), fmt.Sprint("DARN_LEAST=", int(least.Milliseconds())*patience),
 		fmt.Sprint("DARN_TIMES=", 3*patience), fmt.Sprint("DARN_WORTH=", max(t.Report.Duration/4, 5*least).Milliseconds()))
-	line := t.Line(b.Alone, t.Patient()...)
+	line := t.Line(b.Alone, t.Rigging()...)
 	if !b.Until.IsZero() {
 		rig.Limit = max(time.Until(b.Until), time.Second) + 5*time.Second
 		line = fmt.Sprintf("timeout -s KILL %.1f %s", max(time.Until(b.Until), time.Second).Seconds(), shell.Join(shell.Argv(line)...))

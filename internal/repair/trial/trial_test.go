@@ -110,3 +110,18 @@ func FuzzReadResults(f *testing.F) {
 		}
 	})
 }
+
+// The compiler names the line that reads the variable, which is no candidate's.
+func TestACandidateThatLeavesAVariableUnsetIsDroppedAtOnce(t *testing.T) {
+	const src = "class A {\n  int f() {\n    int n;\n    n = 1;\n    return n + 2;\n  }\n}\n"
+	put := func(old, text string) patch.Patch {
+		at := strings.Index(src, old)
+		return patch.Patch{{File: "A.java", Start: at, End: at + len(old), Text: text}}
+	}
+	s := &screening{Outcome: Outcome{Results: make([]Result, 3)}}
+	s.File, s.Candidates = all.Packs.For("A.java").Parse("A.java", []byte(src)), []patch.Patch{put("1", "0"), put("n = 1;", ""), put("2", "3")}
+	left := s.prune([]int{0, 1, 2}, "A.java:5: error: variable n might not have been initialized\n", []byte(src))
+	if fmt.Sprint(left) != "[[0 2]]" || s.Results[1].Status != Invalid {
+		t.Errorf("%v are built again, after %+v", left, s.Results)
+	}
+}

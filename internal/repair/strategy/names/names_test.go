@@ -96,6 +96,8 @@ func TestASlipIsANonWordWithOneNeighbour(t *testing.T) {
 		{diag.Undefined, files{"a.py": "a = «null»"}, "null>None rule"},
 		{diag.Assertion, files{"a.js": "«f»(list.lenght)"}, "lenght>length typo"},
 		{diag.Assertion, files{"a.js": "«f»(a.users, a.users, b.user)"}, ""},
+		// Another module may use the class.
+		{diag.Assertion, files{"a.py": "class List:\n    pass\n\n\ndef «f»(a):\n    return isinstance(a, list)\n"}, ""},
 	})
 }
 

@@ -142,12 +142,12 @@ func strayVariables(ctx context.Context, f *lang.File) (found []stray) {
 			f.CountUses(typed, scope) > 1 {
 			continue
 		}
-		// A name from outside the function is in order, unless it leaves a variable unread.
+		// A name from outside the function is in order, unless it leaves one of the function's own unread. Other files may read the rest.
 		own := f.Declared(typed, n).Name
 		outside := !scope.Contains(own) && (own != nil || slices.Contains(f.Pack.Names.Builtins, typed))
 		found = append(found, stray{n, slices.DeleteFunc(declared.Near(typed), func(meant string) bool {
 			d := f.Declared(meant, n)
-			return d.Name == nil || outside && f.CountUses(meant, d.Scope) > 1
+			return d.Name == nil || outside && (!scope.Contains(d.Name) || f.CountUses(meant, d.Scope) > 1)
 		})})
 	}
 	return found

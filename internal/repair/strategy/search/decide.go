@@ -47,9 +47,10 @@ func (s *search) decide(passing []*edit) (candidates []strategy.Candidate) {
 		most = max(most, len(e.values))
 	}
 	for _, e := range passing {
-		if e.file != nil && e.file == passing[0].file && len(e.values) < most {
-			e.cost += 0.5 + 3*float64(most-len(e.values))/float64(most)
+		if e.cost -= e.frailty; e.file != nil && e.file == passing[0].file && len(e.values) < most {
+			e.frailty = 0.5 + 3*float64(most-len(e.values))/float64(most)
 		}
+		e.cost += e.frailty
 	}
 	slices.SortStableFunc(passing, func(a, b *edit) int { return cmp.Compare(a.cost, b.cost) })
 	for i, e := range passing[:min(len(passing), maxConfirmed)] {
@@ -61,9 +62,13 @@ func (s *search) decide(passing []*edit) (candidates []strategy.Candidate) {
 		case !s.passes(e):
 			continue
 		default:
-			if c.Evidence = s.objections(&c, e, passing[i+1:]); len(c.Against) == 0 {
-				c = s.pin(c)
+			if c.Evidence = s.objections(&c, e, passing[i+1:]); len(c.Against) > 0 || s.isDoubted(e) {
+				break
 			}
+			if more := s.rivals(e); len(more) > 0 {
+				return s.decide(append(passing, more...))
+			}
+			c = s.pin(c)
 		}
 		candidates = append(candidates, c)
 	}
@@ -78,7 +83,7 @@ func (s *search) passes(e *edit) bool {
 
 // objections returns what the search itself has found against an edit.
 func (s *search) objections(c *strategy.Candidate, e *edit, others []*edit) evidence.Evidence {
-	if e.takesBack || slices.ContainsFunc(others, func(r *edit) bool {
+	if e.takesBack || slices.ContainsFunc(slices.Concat(others, s.putOff), func(r *edit) bool {
 		return r.takesBack && r.patch[0].Start <= e.patch[0].End && e.patch[0].Start <= r.patch[0].End
 	}) {
 		return evidence.Against(evidence.StaleTest, "That takes back a change of your own: is the code wrong, or is the test stale?")
@@ -87,7 +92,15 @@ func (s *search) objections(c *strategy.Candidate, e *edit, others []*edit) evid
 	if why := s.rival(c, e, others, s.Project, s.passes); why != "" {
 		return evidence.Against(evidence.Rival, "%s", why)
 	}
-	if e.cost-e.doubt >= invented {
+	return s.doubts(e)
+}
+
+// doubts returns what speaks against an edit before any other is run.
+func (s *search) doubts(e *edit) evidence.Evidence {
+	switch {
+	case s.derailed:
+		return evidence.Against(evidence.Symptom, "The test crashed, and the edit may only steer round the cause.")
+	case e.cost-e.doubt >= invented:
 		return evidence.Against(evidence.Invented, "The edit is far-fetched: it makes up more than it finds in the code.")
 	}
 	return evidence.Evidence{}

@@ -26,8 +26,9 @@ type edit struct {
 	rule  string
 	why   string // completes "The tests pass with …"
 	// cost is about the negative logarithm of its chance, of which doubt is owed to its line.
-	cost, doubt float64
-	takesBack   bool
+	// frailty is what it has gained for failing on inputs where a rival answers.
+	cost, doubt, frailty float64
+	takesBack            bool
 
 	result  trial.Result
 	further bool              // it fails, and later than the code does without it
@@ -66,7 +67,7 @@ func (s *search) propose(project *source.Project, suspects []locate.Suspect) (ed
 		// Far down a long list the score says little, and the place in the list more.
 		m := mutators[suspect.File]
 		m.doubts[suspect.Line.Line] = min(2.5*math.Log(suspects[0].Score/suspect.Score), reliable(len(suspects), i))
-		m.prime[suspect.Line.Line] = i < maxLines
+		m.prime[suspect.Line.Line] = i < maxLines && !s.derailed
 	}
 	for _, m := range mutators {
 		s.takingBack(project, m)
@@ -115,8 +116,10 @@ func (m *mutator) tokens(text string) (tokens []string) {
 
 // isComputed reports whether a node is code that an edit may change.
 func (m *mutator) isComputed(n *tree.Node) bool {
-	return n.Named && n != m.Root && !n.IsComment() && !n.Up().Is(m.kinds.String...) &&
-		n.Enclosing(m.Nodes.Static...) == nil && n.Enclosing(m.kinds.Throw...) == nil
+	static := n.Enclosing(m.Nodes.Static...)
+	isDefault := func(param *tree.Node) bool { return lang.DefaultOf(param).Contains(n) }
+	return n.Named && n != m.Root && !n.IsComment() && !n.Up().Is(m.kinds.String...) && n.Enclosing(m.kinds.Throw...) == nil &&
+		(static == nil || static.Field == "parameters" && slices.ContainsFunc(static.Parts(), isDefault))
 }
 
 func (m *mutator) run(ctx context.Context) {

@@ -56,6 +56,8 @@ func TestEditsThatAreOfferedAndWithheld(t *testing.T) {
 			"a.go", "package a\nfunc f(xs []int) int {\n\tn := 0\n\tfor _, x := range xs {\n\t\tn += x\n\t}\n\treturn n\n}\n",
 			[]string{"if x > 0 { n += x }", "range xs[1:]", "n := 1"}, []string{"n := xs", "int { for"},
 		},
+		{"a.py", "def f(n: Box[3], exact=False):\n    return g(n, exact)\n", []string{"exact=True"}, []string{"Box[4]"}},
+		{"b.js", "function f(n, step = 2) { return n * step; }", []string{"step = 1"}, nil},
 		{"b.go", "package a\nfunc f(n int) { for i := n; i > 0; i-- { g(i) } }", []string{"i >= 0"}, []string{"; i < 0;"}},
 		{
 			"a.js", "const f = (a, b) => a === 1 && b && a < 9;\nfunction g(n) { for (let i = 0; i < n; i += 2) h(i ? n : 0); }",
@@ -129,6 +131,45 @@ func TestOnlyAWrongAnswerIsSearched(t *testing.T) {
 		}
 		if run.Report.Environment = (&diag.Environment{Cause: "A connection was refused."}); isWrongAnswer(run) {
 			t.Errorf("%s is searched while a service is missing", c.class)
+		}
+	}
+}
+
+func TestACrashIsSearchedOnlyAmongManyTests(t *testing.T) {
+	for _, c := range []struct {
+		kind          diag.Kind
+		class, detail string
+		passed        int
+		want          bool
+	}{
+		{diag.Crash, "ValueError", "no such filter", 20, true},
+		{diag.Crash, "AttributeError", "'NoneType' object has no attribute 'name'", 20, true},
+		{diag.Crash, "ValueError", "no such filter", 19, false},
+		{diag.Crash, "KeyError", "'API_KEY'", 20, false},
+		{diag.Path, "FileNotFoundError", "No such file or directory: 'x'", 20, false},
+		{diag.Undefined, "NameError", "name 'x' is not defined", 20, false},
+	} {
+		run := lang.TestRun{Pack: all.Packs.For("a.py"), Report: &diag.Report{Unnamed: c.passed}}
+		run.Failure = diag.Diagnostic{Kind: c.kind, Type: c.class, Message: c.detail, Test: "test_a.py::test_f"}
+		if got := isDerailed(run); got != c.want {
+			t.Errorf("%s, beside %d tests that pass, is searched: %v", c.class, c.passed, got)
+		}
+	}
+}
+
+func TestAnExcerptHasOneFunctionAndWhatHoldsIt(t *testing.T) {
+	for file, c := range map[string][2]string{
+		"a.py": {
+			"import a\nb = 1\nclass C:\n    def d(self): pass\n    def e(self): return 7\n    f = 2\ng = 3\n",
+			"import a\nclass C:\n    def e(self): return 7",
+		},
+		"a.js": {"class C { d() {} e() { return 7 } f = 2 }\ng()\n", "class C { e() { return 7 } }\n"},
+		"a.go": {"package a\nfunc d() {}\nfunc e() int { return 7 }\n", "package a\nfunc e() int { return 7 }"},
+	} {
+		f := all.Packs.For(file).Parse(file, []byte(c[0]))
+		function := f.Function(f.Root.At(strings.Index(c[0], "7")))
+		if got := string(excerpt(f.Src, function, []byte(function.Text()))); got != c[1] {
+			t.Errorf("%s: got %q", file, got)
 		}
 	}
 }

@@ -63,13 +63,17 @@ func problem(t *testing.T, line string, files map[string]string) *strategy.Probl
 		Site: lang.Site{Project: project, Command: line, Dir: ".", Runner: command}, Packs: all.Packs,
 		Diagnostics: red.Diagnostics, Report: red, Run: command.Run,
 		Once: func(string) bool { return true }, Notify: func(step string) { t.Log(step) }, Tell: func(string) {}, Count: func(int) {},
-		Implicate: func(locate.Line) {},
+		Implicate: func(locate.Line) {}, RunAhead: func(context.Context, ...*source.Project) {},
+		RunPart: func(ctx context.Context, versions ...*source.Project) ([]*diag.Report, error) {
+			return check.Several(ctx, command, versions...)
+		},
+		Weigh: func(c strategy.Candidate) evidence.Evidence { return c.Evidence },
 	}
 	tests, _ := locate.Tests(p.Site, p.Packs, red, p.First())
 	var suspects []locate.Suspect
 	p.Suspects = func() []locate.Suspect {
 		if suspects == nil {
-			suspects = locate.Suspects(t.Context(), tests, nil)
+			suspects = locate.Suspects(t.Context(), tests, nil, &locate.Trace{})
 		}
 		return suspects
 	}
@@ -137,6 +141,52 @@ func TestTheSearchGradesWhatItFinds(t *testing.T) {
 				t.Errorf("got %s, for\n%s", got, text)
 			}
 		})
+	}
+}
+
+func TestAnEditThatEndsACrashIsAGuess(t *testing.T) {
+	const src = "def f(n):\n    if n > 30:\n        raise ValueError(n)\n    return n\n"
+	p := problem(t, "python3 -m pytest -q", map[string]string{"a.py": src, "test_a.py": `import pytest
+from a import f
+
+
+@pytest.mark.parametrize("n", range(32))
+def test_takes(n):
+    assert f(n) == n
+
+
+def test_refuses():
+    with pytest.raises(ValueError):
+        f(32)
+`})
+	found := slices.Collect(Propose(t.Context(), p))
+	if IsWrongAnswer(p) || len(found) == 0 {
+		t.Fatalf("found %v", found)
+	}
+	if text, _ := found[0].Patch.Apply("a.py", []byte(src)); !strings.Contains(string(text), "n > 31") || !found[0].Has(evidence.Symptom) {
+		t.Errorf("got %s, for\n%s", describe(found[0].Evidence), text)
+	}
+}
+
+// The first edit that passes is green, and only a later one shows that the tests do not decide.
+func TestARivalThatWasPutOffStillCounts(t *testing.T) {
+	p := problem(t, "python3 -m pytest -q", map[string]string{
+		"a.py":      "def f(w, h):\n    return w - h\n",
+		"test_a.py": "from a import f\n\n\ndef test_twos():\n    assert f(2, 2) == 4\n\n\ndef test_zeros():\n    assert f(0, 0) == 0\n",
+	})
+	tests, _ := locate.Tests(p.Site, p.Packs, p.Report, p.First())
+	s := &search{Problem: p, tests: tests, ctx: t.Context(), until: time.Now().Add(time.Hour)}
+	f := p.Parse("a.py")
+	var edits []*edit
+	for i, text := range []string{"w + h", "w + 2", "2 + h", "w * h"} {
+		edits = append(edits, &edit{file: f, patch: patch.Patch{f.Replace(f.Root.First("binary_operator"), "%s", text)}, cost: float64(i)})
+	}
+	passing := s.find(edits, nil)
+	if len(passing) != 1 || len(s.putOff) != 2 {
+		t.Fatalf("%d have passed, and %d are put off", len(passing), len(s.putOff))
+	}
+	if c := s.decide(passing)[0]; c.Rival == nil || !strings.Contains(c.Rival.Diff, "w * h") {
+		t.Errorf("got %s", describe(c.Evidence))
 	}
 }
 

@@ -1,13 +1,11 @@
 package search
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
 
-	"github.com/darn/darn/internal/base/diag"
-	"github.com/darn/darn/internal/base/patch"
-	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/repair/trial"
 )
 
@@ -17,10 +15,12 @@ type pass struct {
 	size     int // the most candidates in the first; each after a full one may have half as many again
 	plain    int // the most plain runs
 	patience int
+	limit    float64 // if set, the cost above which no batch is begun
 }
 
 var (
 	firstPass   = pass{batches: 80, size: 250, plain: 12, patience: 1}
+	briefPass   = pass{batches: 12, size: 250, plain: 2, patience: 1}
 	patientPass = pass{batches: 1, size: maxSlow, patience: 15}
 	secondPass  = pass{batches: 1, size: 350, plain: 4, patience: 1}
 )
@@ -28,62 +28,71 @@ var (
 const (
 	// maxSlow is how many candidates that were cut off are tried again with more time.
 	maxSlow = 8
-	// plainInstead multiplies the plain runs where fast trials do not work.
-	plainInstead = 12
 	// farFetched is the cost above which a candidate is not tried.
 	farFetched = 13.0
 	// lookAhead is how many batches' worth of candidates one file's batch is picked from.
 	lookAhead = 4
-	// slowRun is the time from which a run of the command is not spent on one untried candidate, unless it must be.
-	slowRun = 2500 * time.Millisecond
+	// A fast trial of all the tests is broken off after the time of wholeRuns runs of the command, or wholeLeast.
+	wholeRuns, wholeLeast = 3, 10 * time.Second
 	// rivalry is how much more than the best a candidate may cost and still be sought as its rival.
 	rivalry = 1.5
 )
 
-// screen tries edits in their order until some pass and their near rivals have been tried too.
-func (s *search) screen(edits []*edit, p pass) {
+// screen tries edits in their order until one is green, and returns those that are left to be its rivals.
+func (s *search) screen(edits []*edit, p pass) []*edit {
 	if len(edits) == 0 {
-		return
+		return nil
 	}
-	large := len(s.Suspects()) > maxLines
-	if s.Report.Duration > slowRun && large {
-		p.plain = 1
-	}
-	if s.First().Kind == diag.Unknown && !s.Report.TimedOut && !s.works {
-		p.plain = 0 // it may be a linter that fails
-	}
-	left, limit := slices.Clone(edits), edits[0].cost+farFetched
-	for plain, batches := 0, 0; len(left) > 0 && left[0].cost <= limit && !s.spent(); {
-		batch := left[:1]
-		switch first := left[0]; {
-		case s.defeated || trial.Size(first.file, first.patch) == 0:
-			if left = left[1:]; (plain < p.plain || s.defeated && plain < p.plain*plainInstead) && first.parses() {
-				plain++
-				first.result = s.plainly(first)
-				unedited := trial.Result{Status: trial.Failed, Failures: len(s.Report.Diagnostics), Reached: s.First().Line}
-				first.further = trial.Compare(first.result, unedited) < 0
-			}
-		case batches == p.batches:
-			return
-		default:
-			batch, left = s.take(left, p.size)
+	large, limit := len(s.Suspects()) > maxLines, cmp.Or(p.limit, edits[0].cost+farFetched)
+	singles := &singles{search: s, most: p.plain, sparing: large}
+	left := slices.Clone(edits)
+	for batches := 0; len(left) > 0 && !s.spent(); {
+		var batch []*edit
+		switchable := slices.IndexFunc(left, s.isSwitchable)
+		more := switchable >= 0 && left[switchable].cost <= limit && batches < p.batches
+		switch {
+		case switchable != 0 && left[0].cost <= limit && singles.mayRun(batches, more):
+			batch, left = singles.take(left)
+			singles.run(batch)
+		case more:
+			passed := left[:switchable]
+			batch, left = s.take(left[switchable:], p.size)
+			left = append(passed, left...)
 			if batches++; len(batch) > p.size/2 {
 				p.size += p.size / 2
 			}
-			if !s.fast(batch, p.patience, batches > 1 && !large || batches > 5 || len(left) == 0) {
+			if !s.fast(batch, p.patience, batches > 1 && !large || batches > 5 || len(left) == len(passed)) {
 				left = slices.Clone(edits)
 			}
+			s.cover(having(batch, trial.Passed))
+		default:
+			return nil
 		}
-		s.cover(having(batch, trial.Passed))
-		for _, e := range having(batch, trial.Passed) {
-			if e.result.Failures == 0 {
-				limit = min(limit, e.cost+rivalry)
-				// Each other file takes a build, and a rival there could not be compared.
-				left = slices.DeleteFunc(left, func(other *edit) bool { return large && other.file != e.file })
-			}
+		if at := slices.IndexFunc(batch, (*edit).isGreen); at >= 0 {
+			// Each other file takes a build, and a rival there could not be compared.
+			return slices.DeleteFunc(left, func(e *edit) bool { return large && e.file != batch[at].file || e.cost > batch[at].cost+remote })
 		}
 	}
+	return nil
 }
+
+// rivals returns some more edits that pass, of those that were put off or not tried once one was green.
+func (s *search) rivals(chosen *edit) []*edit {
+	for len(s.putOff) > 0 {
+		file := s.putOff[0].file
+		batch := slices.DeleteFunc(slices.Clone(s.putOff), func(e *edit) bool { return e.file != file || e.cost > chosen.cost+remote })
+		s.putOff = slices.DeleteFunc(s.putOff, func(e *edit) bool { return e.file == file })
+		if s.coverAll(batch); len(having(batch, trial.Passed)) > 0 {
+			return having(batch, trial.Passed)
+		}
+	}
+	untried, p := s.untried, firstPass
+	p.limit = chosen.cost + rivalry
+	s.untried = s.screen(untried, p)
+	return having(untried, trial.Passed)
+}
+
+func (s *search) isSwitchable(e *edit) bool { return !s.defeated && trial.Size(e.file, e.patch) > 0 }
 
 // fast screens a batch against the failing test. It reports false if fast trials
 // turn out not to work here: the test passes in them as it is, or a last batch has shown nothing either.
@@ -128,33 +137,15 @@ func (s *search) take(edits []*edit, most int) (batch, rest []*edit) {
 	return batch, rest
 }
 
-// parses reports whether the grammar has no more to say against the edited function than before.
-func (e *edit) parses() bool {
-	around := e.file.Function(e.file.Root.At(e.patch[0].Start))
-	outside := func(p patch.Edit) bool { return p.Start < around.Start || around.End < p.End }
-	for around != nil && slices.ContainsFunc(e.patch, outside) {
-		around = e.file.Function(around.Parent)
-	}
-	if around == nil {
-		around = e.file.Root
-	}
-	text, err := e.patch.Apply(e.file.Path, e.file.Src)
-	if err != nil {
-		return false
-	}
-	grammar := e.file.Pack.Grammar(e.file.Path)
-	edited := text[around.Start : around.End+len(text)-len(e.file.Src)]
-	errors := len(tree.Errors(grammar, edited))
-	return errors == 0 || errors <= len(tree.Errors(grammar, []byte(around.Text())))
-}
-
 // run screens edits of one file, and notes their results. It returns how the code did without any.
 func (s *search) run(edits []*edit, b trial.Batch) trial.Result {
 	if len(edits) == 0 {
 		return trial.Result{Status: trial.Failed}
 	}
 	s.Notify(fmt.Sprintf("Screening %d edits of %s", len(edits), edits[0].file.Path))
-	b.TestRun, b.File = s.tests, edits[0].file
+	if b.TestRun, b.File = s.tests, edits[0].file; !b.Alone {
+		b.Until = time.Now().Add(max(wholeRuns*s.Report.Duration, wholeLeast))
+	}
 	edits = s.wellFormed(edits)
 	for _, e := range edits {
 		b.Candidates = append(b.Candidates, e.patch)
@@ -166,54 +157,4 @@ func (s *search) run(edits []*edit, b trial.Batch) trial.Result {
 		e.result, e.further = found.Results[i], trial.Compare(found.Results[i], found.Original) < 0
 	}
 	return found.Original
-}
-
-// maxParsed is how many bytes an exact parser is given for one batch.
-const maxParsed = 20 << 20
-
-// wellFormed leaves out what an exact parser refuses, if it is a quick one. A parse error hides all others.
-func (s *search) wellFormed(edits []*edit) []*edit {
-	f := edits[0].file
-	if !f.Pack.Syntax.InProcess || len(edits)*len(f.Src) > maxParsed {
-		return edits
-	}
-	var texts [][]byte
-	for _, e := range edits {
-		text, _ := e.patch.Apply(f.Path, f.Src) // it has been applied before
-		texts = append(texts, text)
-	}
-	var kept []*edit
-	for i, verdict := range f.Pack.Syntax.Parse(s.ctx, s.Site, f.Path, texts) {
-		if edits[i].result = (trial.Result{Status: trial.Invalid}); verdict.Errors == 0 {
-			kept = append(kept, edits[i])
-		}
-	}
-	return kept
-}
-
-// Edits that pass the failing test are run against the others at once, if there are more than fewPassing, and at most maxCovered.
-const fewPassing, maxCovered = 2, 60
-
-// cover runs edits that pass the failing test against every test that reaches their code.
-func (s *search) cover(passing []*edit) {
-	others := s.tests.Line(true) != s.tests.Line(false) && len(s.Report.Tests)+s.Report.Unnamed > 1
-	if len(passing) == 0 || s.defeated || !others || trial.Size(passing[0].file, passing[0].patch) == 0 {
-		return
-	}
-	// One of so few will need a plain run anyway.
-	if len(passing) <= fewPassing {
-		for _, e := range passing {
-			e.result = s.plainly(e)
-		}
-		return
-	}
-	for _, e := range passing[min(len(passing), maxCovered):] {
-		e.result.Status = trial.Untried
-	}
-	passing = passing[:min(len(passing), maxCovered)]
-	s.run(passing, trial.Batch{Patience: 4})
-	for _, e := range passing {
-		// The other failures may be other bugs.
-		e.result.Status = trial.Passed
-	}
 }

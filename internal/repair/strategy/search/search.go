@@ -9,7 +9,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/evidence"
 	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/lang"
@@ -37,13 +37,20 @@ type search struct {
 	until time.Time
 	// works and defeated say what is known of fast trials in this project.
 	works, defeated bool
+	// derailed is true if the test has crashed on something other than a bound. Only everyday edits are tried then.
+	derailed bool
+	// isSecond is true if the project has a first edit already.
+	isSecond bool
+	// Once an edit is green, putOff holds those that have passed the failing test and met no other, and untried those
+	// that have met none.
+	putOff, untried []*edit
 }
 
 // Propose yields the patches that make the failing test pass, the most natural first.
 func Propose(ctx context.Context, p *strategy.Problem) iter.Seq[strategy.Candidate] {
 	return strategy.Stages(maxOffers, func() []strategy.Candidate {
 		tests, ok := locate.Tests(p.Site, p.Packs, p.Report, p.First())
-		if !ok || !isWrongAnswer(tests) {
+		if !ok || !isWrongAnswer(tests) && !isDerailed(tests) {
 			return nil
 		}
 		suspects := p.Suspects()
@@ -51,7 +58,7 @@ func Propose(ctx context.Context, p *strategy.Problem) iter.Seq[strategy.Candida
 		if len(suspects) == 0 || !p.Once(fmt.Sprint("search ", p.Project.Key(), suspects[0].Line)) {
 			return nil
 		}
-		s := &search{Problem: p, tests: tests, ctx: ctx, until: time.Now().Add(time.Hour)}
+		s := &search{Problem: p, tests: tests, ctx: ctx, until: time.Now().Add(time.Hour), derailed: isDerailed(tests)}
 		if deadline, ok := ctx.Deadline(); ok {
 			spare := time.Duration((1 - share) * float64(time.Until(deadline)))
 			// Among many suspects, going on is worth more than a new search for the next test.
@@ -67,23 +74,13 @@ func Propose(ctx context.Context, p *strategy.Problem) iter.Seq[strategy.Candida
 	})
 }
 
-// isWrongAnswer reports whether the code has run and miscounted: a check of its result fails, it never ends, or it oversteps
-// a bound. For a name, key, file or service that is missing, or a value of the wrong type, an edit would only hide the cause.
-func isWrongAnswer(t lang.TestRun) bool {
-	switch d := t.Failure; {
-	case t.Report.Environment != nil:
-		return false
-	case d.Kind == diag.Crash:
-		return t.Pack.Search.Miscount.MatchString(d.Type + ": " + d.Message)
-	default:
-		// What no reader understands is searched only if fast trials show that the code runs.
-		return d.Kind == diag.Assertion || d.Kind == diag.Unknown
-	}
-}
-
 // find returns the edits with which the test passes. Failing one, it follows those that get further.
 func (s *search) find(edits []*edit, suspects []locate.Suspect) []*edit {
-	s.screen(edits, firstPass)
+	if s.derailed {
+		s.screen(edits, briefPass)
+		return slices.DeleteFunc(having(edits, trial.Passed), s.hidesCause)
+	}
+	s.untried = s.screen(edits, firstPass)
 	if passing := having(edits, trial.Passed); len(passing) > 0 {
 		return passing
 	}
@@ -101,6 +98,12 @@ func (s *search) find(edits []*edit, suspects []locate.Suspect) []*edit {
 		}
 	}
 	return nil
+}
+
+// hidesCause reports whether an edit goes round something that is missing outside the code, or against what the code says of itself.
+func (s *search) hidesCause(e *edit) bool {
+	found := s.Weigh(strategy.Candidate{Patch: e.patch})
+	return found.Has(evidence.Missing) || found.Has(evidence.AsMeant)
 }
 
 // implicate tells of the few lines whose edits have left the fewest failures.
@@ -122,7 +125,7 @@ func (s *search) follow(lead *edit, suspects []locate.Suspect) (pairs []*edit) {
 		return nil
 	}
 	next, problem := *s, *s.Problem
-	next.Problem, problem.Project, next.tests.Project = &problem, project, project
+	next.Problem, problem.Project, next.tests.Project, next.isSecond = &problem, project, project, true
 	seconds := next.propose(project, suspects)
 	next.screen(seconds, secondPass)
 	for _, second := range having(seconds, trial.Passed) {
@@ -159,29 +162,3 @@ func furthestFirst(edits []*edit) []*edit {
 }
 
 func (s *search) spent() bool { return s.ctx.Err() != nil || time.Now().After(s.until) }
-
-// plainly runs the whole command with an edit, and tells it as a fast trial would.
-func (s *search) plainly(e *edit) trial.Result {
-	project, err := s.Project.Apply(e.patch)
-	if err != nil || s.ctx.Err() != nil {
-		return trial.Result{Status: trial.Invalid}
-	}
-	report, err := s.Run(s.ctx, project)
-	switch {
-	case err != nil:
-		return trial.Result{Status: trial.Invalid}
-	case report.TimedOut:
-		return trial.Result{Status: trial.Slow}
-	}
-	r := trial.Result{Status: trial.Passed, Failures: len(report.Diagnostics)}
-	for _, d := range report.Diagnostics {
-		r.Broke = r.Broke || s.Report.Tests[d.Test] == diag.Passed
-		if d.Stage() < diag.StageRun {
-			return trial.Result{Status: trial.Invalid}
-		}
-		if d.Test == s.First().Test || s.First().Test == "" {
-			r.Status, r.Reached = trial.Failed, d.Line
-		}
-	}
-	return r
-}

@@ -1,0 +1,100 @@
+package trial
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/darn/darn/internal/base/patch"
+	"github.com/darn/darn/internal/base/regexp"
+	"github.com/darn/darn/internal/lang"
+)
+
+// prune drops the candidates that a failed build blames. If it blames none, they are halved.
+func (s *screening) prune(order []int, log string, built []byte) [][]int {
+	blamed, failed := blame(log, path.Base(s.File.Path), built)
+	var left []int
+	var last patch.Edit
+	delete(blamed, 0)
+	if culprits := s.unsetters(order, log); len(culprits) > 0 {
+		blamed = culprits
+	}
+	// A compiler that names one error at a time would take a build for each edit of that place.
+	spread := s.lone && len(blamed) == 1
+	s.lone = len(blamed) == 1
+	for id, i := range order {
+		switch e := s.Candidates[i][0]; {
+		case blamed[id+1] || failed && len(order) == 1 || spread && e.Start == last.Start && e.End == last.End:
+			s.Results[i].Status, last = Invalid, e
+		default:
+			left = append(left, i)
+		}
+	}
+	switch {
+	case len(left) < len(order):
+		return [][]int{left}
+	case failed:
+		return [][]int{left[:len(left)/2], left[len(left)/2:]}
+	}
+	return nil
+}
+
+var (
+	severity = regexp.MustCompile(`(?i)(?:^|: |\[)(warning|error)\b`)
+	excerpt  = regexp.MustCompile(`^ *(\d+) \|`)
+	marker   = regexp.MustCompile(`darn:(\d+)\r?\n?$`)
+)
+
+// blame returns the candidates on whose lines a build has found errors, and
+// whether it has found any in the file.
+func blame(log, name string, built []byte) (blamed map[int]bool, failed bool) {
+	owners := []int{0}
+	for line := range strings.Lines(string(built)) {
+		owner := owners[len(owners)-1]
+		if m := marker.FindStringSubmatch(line); m != nil {
+			owner = lang.Number(m[1])
+		}
+		owners = append(owners, owner)
+	}
+	at := regexp.MustCompile(`(?:^|[\s/"])` + regexp.QuoteMeta(name) + `(?::\[?|", line )(\d+)`)
+	blamed, warning, within := map[int]bool{}, false, false
+	for line := range strings.Lines(log) {
+		if m := severity.FindStringSubmatch(line); m != nil {
+			warning, within = strings.EqualFold(m[1], "warning"), false
+		}
+		m := at.FindStringSubmatch(line)
+		if m != nil {
+			within = strings.Contains(line, "--> ") // rustc goes on to quote the other lines concerned
+		} else if within {
+			m = excerpt.FindStringSubmatch(line)
+		}
+		counts := (!warning || strings.Contains(line, "required from")) && !strings.Contains(line, ": note:")
+		if m != nil && counts && lang.Number(m[1]) < len(owners) {
+			blamed[owners[lang.Number(m[1])]], failed = true, true
+		}
+	}
+	return blamed, failed
+}
+
+var unset = regexp.MustCompile("variable (\\w+) might not have been initialized|used binding `(\\w+)` is")
+
+// unsetters returns the candidates that edit the assignment of a variable which a build finds unset. The compiler
+// names the lines that read it.
+func (s *screening) unsetters(order []int, log string) map[int]bool {
+	culprits, seen := map[int]bool{}, map[string]bool{}
+	for _, m := range unset.FindAllStringSubmatch(log, -1) {
+		name := m[1] + m[2]
+		if seen[name] {
+			continue
+		}
+		seen[name] = true
+		for _, at := range regexp.MustCompile(`\b`+name+`\s*=[^=]`).FindAllIndex(s.File.Src, -1) {
+			for id, i := range order {
+				if slices.ContainsFunc(s.Candidates[i], func(e patch.Edit) bool { return e.Start < at[1]-1 && at[0] < e.End }) {
+					culprits[id+1] = true
+				}
+			}
+		}
+	}
+	return culprits
+}
