@@ -40,7 +40,11 @@ func (x *index) trace(ctx context.Context, last *Trace) spectrum {
 	key := fmt.Sprint(x.Project.Key(), slices.Sorted(slices.Values(files)))
 	if key != last.key || last.parsed[x.Files[0]] == nil {
 		m := x.mark(files)
-		*last = Trace{key, m.read(x.follow(ctx, m, x.Line(false, x.Rigging()...)))}
+		met, log := x.follow(ctx, m, false)
+		if len(bytes.TrimSpace(met)) == 0 && m.unmark(log) {
+			met, _ = x.follow(ctx, m, false)
+		}
+		*last = Trace{key, m.read(met)}
 	}
 	s, m := last.spectrum, last.marks
 	if len(s.failed) > 0 || len(s.passed) == 0 {
@@ -48,7 +52,8 @@ func (x *index) trace(ctx context.Context, last *Trace) spectrum {
 	}
 	alone := s
 	if x.Line(true) != x.Line(false) {
-		alone = m.read(x.follow(ctx, m, x.Line(true, x.Rigging()...)))
+		met, _ := x.follow(ctx, m, true)
+		alone = m.read(met)
 	}
 	if cases := slices.Concat(alone.failed, alone.passed); len(cases) > 0 {
 		// A program stops at its failure.
@@ -61,9 +66,10 @@ func (x *index) trace(ctx context.Context, last *Trace) spectrum {
 	return s
 }
 
-// follow returns the numbers of the marks that a line has met, one to a line. An empty line stands between two processes.
-func (x *index) follow(ctx context.Context, m *marks, line string) []byte {
-	t := x.TestRun
+// follow returns the numbers of the marks that the tests have met, one to a line, and what they have printed. An empty line
+// stands between two processes.
+func (x *index) follow(ctx context.Context, m *marks, alone bool) (met, log []byte) {
+	t, line := x.TestRun, x.Line(alone, x.Rigging()...)
 	t.Project = t.Project.With(m.files)
 	rig := t.Pack.Search.Tracer.Equip(t, m.files)
 	if t.Report.TimedOut {
@@ -71,7 +77,7 @@ func (x *index) follow(ctx context.Context, m *marks, line string) []byte {
 	}
 	rig.Line = line + ` >&2; for trace in "$DARN_RIG"/trace.*; do cat "$trace"; echo; done | head -c 15000000`
 	answer, _ := t.Rigged(ctx, rig) // no answer, no cases
-	return answer.Stdout
+	return answer.Stdout, answer.Stderr
 }
 
 // A reader cuts a trace into cases.

@@ -2,6 +2,8 @@ package locate
 
 import (
 	"fmt"
+	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -69,6 +71,18 @@ func (x *index) mark(files []string) *marks {
 		}
 	}
 	return m
+}
+
+var placed = regexp.MustCompile(`([\w.-]+\.\w+)(?::\[?|", line )\d`)
+
+// unmark takes the marks out of the files in which a build has found fault with them, and reports whether there were any.
+func (m *marks) unmark(log []byte) bool {
+	named, before := map[string]bool{}, len(m.files)
+	for _, at := range placed.FindAllSubmatch(log, -1) {
+		named[string(at[1])] = true
+	}
+	maps.DeleteFunc(m.files, func(file string, _ []byte) bool { return named[path.Base(file)] })
+	return 0 < len(m.files) && len(m.files) < before
 }
 
 func (x *index) markFile(m *marks, f *lang.File) (edits patch.Patch) {

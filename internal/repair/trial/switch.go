@@ -83,6 +83,10 @@ func CanMark(f *lang.File, n *tree.Node) bool {
 		n.Is(slices.Concat(flow.Inert, flow.Entry, flow.Case)...) || n.Sibling(-1).Is(flow.Entry...) || isFixed(f, n) {
 		return false
 	}
+	// Macros make the grammar cut a statement in two.
+	if n.Sibling(-1).Errors() > 0 || f.Root.At(n.Start).Text() == "else" {
+		return false
+	}
 	if n.Is(f.Pack.Search.Nodes.Effect) && n.Part(0).Is(f.Pack.Kinds.String...) {
 		return false // documentation and directives must stay first
 	}

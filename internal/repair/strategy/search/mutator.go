@@ -43,9 +43,10 @@ type mutator struct {
 	doubts map[int]float64 // by line
 	prime  map[int]bool    // the lines that get every kind of edit
 	// strings holds the literals of the tests.
-	strings []string
-	grams   map[[3]string]int
-	scopes  map[*tree.Node]*scope
+	strings  []string
+	grams    map[[3]string]int
+	scopes   map[*tree.Node]*scope
+	passages map[[2]int]*passage // by their start and end
 
 	line  int    // of the node at hand
 	rule  string // at work
@@ -91,12 +92,9 @@ func reliable(suspects, place int) float64 {
 func (s *search) newMutator(f *lang.File) *mutator {
 	m := &mutator{
 		File: f, Search: f.Pack.Search, kinds: f.Pack.Kinds, doubts: map[int]float64{}, prime: map[int]bool{},
-		grams: map[[3]string]int{}, scopes: map[*tree.Node]*scope{}, seen: map[string]*edit{},
+		scopes: map[*tree.Node]*scope{}, passages: map[[2]int]*passage{}, seen: map[string]*edit{},
 	}
-	tokens := m.tokens(string(f.Src))
-	for i := 2; i < len(tokens); i++ {
-		m.grams[[3]string(tokens[i-2:])]++
-	}
+	m.grams = trigrams(m.tokens(string(f.Src)))
 	for _, file := range s.tests.Files[:min(len(s.tests.Files), 3)] {
 		for n := range s.Parse(file).Root.All(m.kinds.String...) {
 			if !slices.Contains(m.strings, n.Text()) && len(m.strings) < 500 {
@@ -163,7 +161,8 @@ func (m *mutator) add(cost float64, why string, edits ...patch.Edit) bool {
 		moved[i].Start, moved[i].End = moved[i].Start-start, moved[i].End-start
 	}
 	text, err := patch.Patch(moved).Apply(m.Path, m.Src[start:end])
-	old, now := m.tokens(string(m.Src[start:end])), m.tokens(string(text))
+	was := m.passage(start, end)
+	old, now := was.tokens, m.tokens(string(text))
 	key := fmt.Sprint(start, end-len(strings.TrimRight(string(m.Src[start:end]), "\r\n")) > start, now)
 	if m.Pack.Syntax.Offside && slices.Equal(old, now) {
 		key += string(text)
@@ -177,7 +176,7 @@ func (m *mutator) add(cost float64, why string, edits ...patch.Edit) bool {
 	}
 	// Of two like places, the later is more often a copy that was not adjusted.
 	cost -= 1e-3 * float64(edits[0].Start) / float64(len(m.Src))
-	cost += doubt + m.oddness(old, now)
+	cost += doubt + m.oddness(was, now)
 	e := &edit{file: m.File, rule: m.rule, patch: edits, why: fmt.Sprintf("%s (line %d)", why, m.line), cost: cost, doubt: doubt}
 	if known := m.seen[key]; known != nil {
 		if e.takesBack = known.takesBack; e.cost < known.cost {

@@ -10,14 +10,35 @@ import (
 // shortStatement is how many tokens an edit may take out at no extra cost.
 const shortStatement = 20
 
+// A passage is some lines as they are, which many edits are compared with.
+type passage struct {
+	tokens []string
+	grams  map[[3]string]int
+	idle   int
+}
+
+func (m *mutator) passage(start, end int) *passage {
+	at := [2]int{start, end}
+	if m.passages[at] == nil {
+		tokens := m.tokens(string(m.Src[start:end]))
+		m.passages[at] = &passage{tokens, trigrams(tokens), idle(tokens)}
+	}
+	return m.passages[at]
+}
+
+func trigrams(tokens []string) map[[3]string]int {
+	grams := map[[3]string]int{}
+	for i := 2; i < len(tokens); i++ {
+		grams[[3]string(tokens[i-2:])]++
+	}
+	return grams
+}
+
 // oddness is how much less natural some lines are after an edit. People write
 // what they have written elsewhere in the file, use what they declare, seldom
 // compare a thing with itself, and do not write a long passage by mistake.
-func (m *mutator) oddness(old, now []string) (odd float64) {
-	own := map[[3]string]int{}
-	for i := 2; i < len(old); i++ {
-		own[[3]string(old[i-2:])]++
-	}
+func (m *mutator) oddness(was *passage, now []string) (odd float64) {
+	old, own := was.tokens, was.grams
 	fresh, familiar := 0.0, 0.0
 	for i := 2; i < len(now); i++ {
 		if gram := [3]string(now[i-2:]); own[gram] == 0 {
@@ -30,7 +51,7 @@ func (m *mutator) oddness(old, now []string) (odd float64) {
 		odd -= 0.6 * familiar / fresh
 	}
 	// A long passage says things twice for good reasons.
-	if more := idle(now) - idle(old); more > 0 || len(old) <= 3*shortStatement {
+	if more := idle(now) - was.idle; more > 0 || len(old) <= 3*shortStatement {
 		odd += 1.5 * float64(more)
 	}
 	odd += 0.05 * float64(max(len(old)-len(now)-shortStatement, 0))
