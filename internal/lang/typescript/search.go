@@ -63,6 +63,7 @@ var searchPart = lang.Search{
 	Builder:        regexp.MustCompile(`^(npx )?(tsc( -[bp] \S+| -b| --build)?|tsup.*|esbuild.*|babel.*|vite build.*)$`),
 	Trials: lang.Trials{
 		Pick: "globalThis.process.darnPick(%d, %d)", Choice: "(%s ? (%s) : (%s))", MaxSize: 1 << 20, Equip: equip,
+		Fixed: regexp.MustCompile(`^super\(`), // the compiler sets the fields after it, and looks for it in no branch
 		Probe: ";globalThis.process.darnProbe(%d, () => %s);", Expect: "assert.deepStrictEqual(%s, %s);",
 	},
 	Tracer: tracer,

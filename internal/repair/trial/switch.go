@@ -136,6 +136,9 @@ func within(f *lang.File, block *tree.Node, start, end int) (region, bool) {
 	if end > r.end || parts[i].Is(f.Pack.Search.Nodes.Declaration...) {
 		r.end = parts[len(parts)-1].End
 	}
+	if slices.ContainsFunc(parts[i:], func(n *tree.Node) bool { return n.End <= r.end && n.Is(f.Pack.Search.Nodes.Effect) && isFixed(f, n) }) {
+		return region{}, false
+	}
 	if f.Pack.Syntax.Offside {
 		for _, n := range parts {
 			if first, _ := source.LineAt(f.Src, n.Start); n.Start-first != len(source.Indent(f.Src, n.Start)) {

@@ -125,3 +125,14 @@ func TestACandidateThatLeavesAVariableUnsetIsDroppedAtOnce(t *testing.T) {
 		t.Errorf("%v are built again, after %+v", left, s.Results)
 	}
 }
+
+func TestTheCallOfSuperStaysOutOfEverySwitch(t *testing.T) {
+	const src = "class A extends B {\n  constructor(public n: number) {\n    let a = 1;\n    super(2);\n    f(3);\n  }\n}\n"
+	f := all.Packs.For("a.ts").Parse("a.ts", []byte(src))
+	for number, want := range map[string]bool{"1": false, "2": false, "3": true} {
+		at := strings.Index(src, number)
+		if got := Size(f, patch.Patch{{File: f.Path, Start: at, End: at + 1, Text: "0"}}) > 0; got != want {
+			t.Errorf("an edit of %s can be switched: %v", number, got)
+		}
+	}
+}
