@@ -171,8 +171,8 @@ func (t TestRun) Rigging() []string {
 func (t TestRun) Line(alone bool, more ...string) string {
 	call, runner := t.Call()
 	if runner == nil || strings.Contains(call.Feed, "|") || t.builds() {
-		whole := t.Command
-		if runner != nil && runner.Alone != nil && alone && t.Failure.Test != "" && strings.HasSuffix(whole, strings.Join(call.Words, " ")) {
+		whole, isLast := t.Command, runner != nil && strings.HasSuffix(t.Command, strings.Join(call.Words, " "))
+		if alone && isLast && runner.Alone != nil && t.Failure.Test != "" {
 			whole += " " + shell.Join(runner.Alone(call.Args, t.Failure.Test)...)
 		}
 		return "(cd " + shell.Join(t.Dir) + " && " + whole + "\n)"

@@ -136,8 +136,10 @@ func within(f *lang.File, block *tree.Node, start, end int) (region, bool) {
 	if end > r.end || parts[i].Is(f.Pack.Search.Nodes.Declaration...) {
 		r.end = parts[len(parts)-1].End
 	}
-	if slices.ContainsFunc(parts[i:], func(n *tree.Node) bool { return n.End <= r.end && n.Is(f.Pack.Search.Nodes.Effect) && isFixed(f, n) }) {
-		return region{}, false
+	for _, n := range parts[i:] {
+		if n.End <= r.end && n.Is(f.Pack.Search.Nodes.Effect) && isFixed(f, n) {
+			return region{}, false
+		}
 	}
 	if f.Pack.Syntax.Offside {
 		for _, n := range parts {

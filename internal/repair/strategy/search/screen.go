@@ -70,7 +70,8 @@ func (s *search) screen(edits []*edit, p pass) []*edit {
 		}
 		if at := slices.IndexFunc(batch, (*edit).isGreen); at >= 0 {
 			// Each other file takes a build, and a rival there could not be compared.
-			return slices.DeleteFunc(left, func(e *edit) bool { return large && e.file != batch[at].file || e.cost > batch[at].cost+remote })
+			green := batch[at]
+			return slices.DeleteFunc(left, func(e *edit) bool { return large && e.file != green.file || e.cost > green.cost+remote })
 		}
 	}
 	return nil
