@@ -83,7 +83,8 @@ func (s *ErrorSite) Mentioning(text string) iter.Seq[*File] {
 
 // MayDefine returns the files of WithMentioning, less the long ones of other tests.
 func (s *ErrorSite) MayDefine(name string) []*File {
-	others := slices.DeleteFunc(slices.Clone(s.Pack.Neighbours(s.Project, s.Path)), func(file string) bool {
+	others := s.Pack.Neighbours(s.Project, s.Path)
+	others = slices.DeleteFunc(slices.Clone(others[:min(len(others), maxSearched)]), func(file string) bool {
 		return s.Pack.IsTest(file) && len(s.Project.Read(file)) > maxSuite
 	})
 	return slices.AppendSeq([]*File{s.File}, s.among(others, name))

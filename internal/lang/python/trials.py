@@ -12,6 +12,7 @@ from typing import Any, Callable, Dict, List, Optional, Set
 PASS, FAIL, SLOW = 0, 1, 2
 RIG = os.environ["DARN_RIG"]
 FOREIGN = re.compile(r"^<|-packages/|/bin/")
+CALLERS = ("_callTestMethod", "pytest_pyfunc_call")  # of unittest and pytest. A test that is made at run time may have any name.
 SETTINGS = {name: int(os.environ["DARN_" + name]) for name in ("FIRST", "LEAST", "TIMES", "WORKERS", "WORTH")}
 # The milliseconds that each candidate still in the race has taken.
 spent = {int(n): 0.0 for n in os.environ["DARN_PICKS"].split()}
@@ -55,7 +56,8 @@ def test_frame(frame: Optional[FrameType]) -> Optional[FrameType]:
     while frame is not None:
         code = frame.f_code
         is_script = frame.f_globals.get("__name__") == "__main__" and code.co_name == "<module>"
-        if code.co_name.startswith("test") or is_script and found is None:
+        is_called_as_test = frame.f_back is not None and frame.f_back.f_code.co_name in CALLERS
+        if code.co_name.startswith("test") or is_called_as_test or is_script and found is None:
             if os.path.abspath(code.co_filename).startswith(os.path.dirname(RIG)) and not FOREIGN.search(code.co_filename):
                 found = frame
         frame = frame.f_back

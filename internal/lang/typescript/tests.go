@@ -16,7 +16,7 @@ var testsPart = lang.Tests{
 		})
 	},
 	// What has no type of its own passes any compiler.
-	Show:      `(eval("(v) => (process.stderr.write('%[2]s ' + encodeURIComponent(JSON.stringify(v)) + '\\n'), v)")(%[1]s))`,
+	Show:      `(eval("(v) => (globalThis.process.stderr.write('%[2]s ' + encodeURIComponent(JSON.stringify(v)) + '\\n'), v)")(%[1]s))`,
 	Head:      regexp.MustCompile(`(?s)^(?:await )?[xf]?(?:it|test|specify)(?:\.\w+)*(?:\(.*?\))??\(\s*(?:"(.*?)"|'(.*?)'|\x60(.*?)\x60)`),
 	Assertion: regexp.MustCompile(`^(await )?(expect|assert|console\.assert|t\.\w+\(|\w+\.should)`),
 	Skip:      regexp.MustCompile(`\b(skip|skipIf|todo|fails|failing|xit|xtest|xdescribe)\b`),
