@@ -14,6 +14,7 @@ import (
 	"github.com/darn/darn/internal/app"
 	"github.com/darn/darn/internal/base/lex"
 	"github.com/darn/darn/internal/base/source"
+	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang/all"
 )
 
@@ -111,7 +112,7 @@ func atRandom(c clone, head string, yield func(wrongLine) bool) {
 		if n, err := strconv.Atoi(s.token.Text); err == nil && s.token.Kind != lex.String {
 			wrong = strconv.Itoa(max(n+2*random.IntN(2)-1, 0))
 		}
-		if wrong == s.token.Text || drawn[i] {
+		if wrong == s.token.Text || drawn[i] || c.inTest(s) {
 			continue
 		}
 		drawn[i] = true
@@ -120,6 +121,12 @@ func atRandom(c clone, head string, yield func(wrongLine) bool) {
 			return
 		}
 	}
+}
+
+// inTest reports whether a spot lies in a test that stands in a file of source.
+func (c clone) inTest(s spot) bool {
+	f := all.Packs.Parse(c.disk(), s.file)
+	return slices.ContainsFunc(f.Tests(), func(test *tree.Node) bool { return test.Contains(f.Root.At(s.token.Start)) })
 }
 
 var oneLine = regexp.MustCompile(`\n@@ -\d+ \+\d+ @@.*\n-(.*)\n\+(.*)\n\z`)

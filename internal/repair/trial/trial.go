@@ -123,6 +123,16 @@ func (s *screening) build(ctx context.Context, set []int) [][]int {
 	return [][]int{left[1:]}
 }
 
+// worth returns how long each of so many candidates may spend on tests that pass.
+func (b Batch) worth(candidates int) time.Duration {
+	each := max(b.Report.Duration/4, 5*least)
+	if !b.Alone || b.Line(true) == b.Line(false) {
+		return each
+	}
+	// The test at hand may have hundreds of rows, and whatever passes it meets those again among the other tests.
+	return min(each, (b.Report.Duration+2*time.Second)/time.Duration(max(candidates, 1)))
+}
+
 // run returns the records of the tries as its output and what the tests printed as its errors, and the file as it was built.
 // Candidates are tried in the order of the batch.
 func (b Batch) run(ctx context.Context, src []byte, order []int) (answer lang.ToolOutput, built []byte) {
@@ -142,7 +152,7 @@ func (b Batch) run(ctx context.Context, src []byte, order []int) (answer lang.To
 	}
 	rig.Env = append(rig.Env, "DARN_PICKS="+strings.Join(picks, " "), fmt.Sprint("DARN_WORKERS=", runtime.NumCPU()),
 		fmt.Sprint("DARN_FIRST=", first.Milliseconds()), fmt.Sprint("DARN_LEAST=", int(least.Milliseconds())*patience),
-		fmt.Sprint("DARN_TIMES=", 3*patience), fmt.Sprint("DARN_WORTH=", max(t.Report.Duration/4, 5*least).Milliseconds()))
+		fmt.Sprint("DARN_TIMES=", 3*patience), fmt.Sprint("DARN_WORTH=", b.worth(len(order)).Milliseconds()))
 	line := t.Line(b.Alone, t.Rigging()...)
 	if !b.Until.IsZero() {
 		rig.Limit = max(time.Until(b.Until), time.Second) + 5*time.Second

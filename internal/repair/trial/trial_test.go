@@ -136,3 +136,28 @@ func TestTheCallOfSuperStaysOutOfEverySwitch(t *testing.T) {
 		}
 	}
 }
+
+func TestRowsThatPassDoNotHoldUpTheOneThatFails(t *testing.T) {
+	b, _, edit := open(t, testkit.Case{
+		Fields: map[string]string{"command": "python3 -m pytest -q", "file": "add.py"},
+		Files: map[string]string{"add.py": "def add(n):\n    return n + 1000\n", "test_add.py": `import pytest
+from add import add
+
+
+@pytest.mark.parametrize("row", range(41))
+def test_add(row):
+    got = add(1)
+    assert got == 151 or row < 40
+`},
+	})
+	for n := range 200 {
+		b.Candidates = append(b.Candidates, edit(fmt.Sprint(n)))
+	}
+	all := b
+	if all.Alone = false; b.worth(200)*10 > all.worth(200) || b.worth(2) != all.worth(2) {
+		t.Errorf("each of many gets %v, and each of two %v", b.worth(200), b.worth(2))
+	}
+	if results := Screen(t.Context(), b).Results; results[150].Status != Passed || results[151].Status != Failed {
+		t.Errorf("got %+v and %+v", results[150].Status, results[151].Status)
+	}
+}

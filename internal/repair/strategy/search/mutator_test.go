@@ -57,6 +57,7 @@ func TestEditsThatAreOfferedAndWithheld(t *testing.T) {
 			[]string{"if x > 0 { n += x }", "range xs[1:]", "n := 1"}, []string{"n := xs", "int { for"},
 		},
 		{"a.py", "def f(n: Box[3], exact=False):\n    return g(n, exact)\n", []string{"exact=True"}, []string{"Box[4]"}},
+		{"b.py", "def f(n):\n    return 1 < n > 2\n", []string{"1 < n < 2", "1 > n > 2"}, nil},
 		{"b.js", "function f(n, step = 2) { return n * step; }", []string{"step = 1"}, nil},
 		{"b.go", "package a\nfunc f(n int) { for i := n; i > 0; i-- { g(i) } }", []string{"i >= 0"}, []string{"; i < 0;"}},
 		{

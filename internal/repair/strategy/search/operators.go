@@ -90,10 +90,19 @@ func (m *mutator) has(op, old string) bool {
 
 // wrongOperator puts an operator that is often mistaken for this one.
 func wrongOperator(m *mutator, n *tree.Node) {
-	op := m.operator(n)
-	if op == nil || class(op.Text()) == assigning && m.isDeclared(n.Child("left")) {
+	first := m.operator(n)
+	if first == nil || class(first.Text()) == assigning && m.isDeclared(n.Child("left")) {
 		return
 	}
+	// Python's a < b < c has two.
+	for _, op := range n.Children {
+		if op == first || !op.Named && class(op.Text()) == comparing {
+			m.otherOperators(n, op)
+		}
+	}
+}
+
+func (m *mutator) otherOperators(n, op *tree.Node) {
 	for _, other := range slices.Sorted(maps.Keys(mistaken[op.Text()])) {
 		cost := mistaken[op.Text()][other]
 		if other == op.Text() || !m.has(other, op.Text()) || class(other) == computing && m.kindOf(n) == text ||
