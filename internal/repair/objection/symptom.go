@@ -22,6 +22,8 @@ func symptom(c *Case, e edit) string {
 	switch {
 	case c.guardsNull(e):
 		return "It puts up with a null at " + at + ", and leaves whatever made that null."
+	case e.inverts() && e.condition() == nil && e.gains("true") != 0:
+		return "It turns the truth value at " + at + " round, which someone may have chosen."
 	case e.inverts():
 		return "It inverts the check at " + at + "."
 	case e.weakens():

@@ -177,7 +177,7 @@ func (m *mutator) add(cost float64, why string, edits ...patch.Edit) bool {
 	// Of two like places, the later is more often a copy that was not adjusted.
 	cost -= 1e-3 * float64(edits[0].Start) / float64(len(m.Src))
 	cost += doubt + m.oddness(was, now)
-	e := &edit{file: m.File, rule: m.rule, patch: edits, why: fmt.Sprintf("%s (line %d)", why, m.line), cost: cost, doubt: doubt}
+	e := &edit{file: m.File, rule: m.rule, patch: edits, why: fmt.Sprintf("%s (%s:%d)", why, m.Path, m.line), cost: cost, doubt: doubt}
 	if known := m.seen[key]; known != nil {
 		if e.takesBack = known.takesBack; e.cost < known.cost {
 			*known = *e
