@@ -94,7 +94,8 @@ func (e *engine) draw(ctx context.Context, q *queue, quick bool) (offer, bool) {
 			continue
 		}
 		if s.Invents {
-			e.suspects(ctx, q.bug) // which shows on the side whether it may
+			e.suspects(ctx, q.bug)   // which shows on the side whether it may
+			e.trace = locate.Trace{} // it holds the trees of all the tests, and a search needs the room
 			if !e.mayInvent(ctx, q.bug.In) {
 				continue
 			}
