@@ -195,6 +195,9 @@ func (t TestRun) Line(alone bool, more ...string) string {
 	return lineOf(call, strings.Join(words, " ")+" "+shell.Join(more...))
 }
 
+// RunsAlone reports whether the test at hand can be run without the others.
+func (t TestRun) RunsAlone() bool { return t.Line(true) != t.Line(false) }
+
 func lineOf(call script.Call, words string) string {
 	return "(cd " + shell.Join(call.Dir) + " && " + packagesOnPath + call.Feed + words + ")"
 }

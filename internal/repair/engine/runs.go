@@ -146,7 +146,7 @@ func (e *engine) run(ctx context.Context, project *source.Project) (report *diag
 // runAhead runs as many versions as can go side by side, if that is more than one, and keeps their reports.
 func (e *engine) runAhead(ctx context.Context, versions ...*source.Project) {
 	c := e.briefCheck()
-	versions = slices.DeleteFunc(versions, func(v *source.Project) bool { return e.runs[keyOf(v)] != nil })
+	versions = slices.DeleteFunc(slices.Clone(versions), func(v *source.Project) bool { return e.runs[keyOf(v)] != nil })
 	if versions = versions[:min(len(versions), check.Width(c))]; len(versions) < 2 {
 		return
 	}
@@ -168,7 +168,7 @@ func (e *engine) runPart(ctx context.Context, bug *Bug, versions []*source.Proje
 		}
 		return reports, err
 	}
-	e.runAhead(ctx, slices.Clone(versions)...)
+	e.runAhead(ctx, versions...)
 	for _, v := range versions {
 		report, err := e.run(ctx, v)
 		if err != nil {

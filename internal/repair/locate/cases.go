@@ -51,7 +51,7 @@ func (x *index) trace(ctx context.Context, last *Trace) spectrum {
 		return s
 	}
 	alone := s
-	if x.Line(true) != x.Line(false) {
+	if x.RunsAlone() {
 		met, _ := x.follow(ctx, m, true)
 		alone = m.read(met)
 	}

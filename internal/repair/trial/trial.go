@@ -126,7 +126,7 @@ func (s *screening) build(ctx context.Context, set []int) [][]int {
 // worth returns how long each of so many candidates may spend on tests that pass.
 func (b Batch) worth(candidates int) time.Duration {
 	each := max(b.Report.Duration/4, 5*least)
-	if !b.Alone || b.Line(true) == b.Line(false) {
+	if !b.Alone || !b.RunsAlone() {
 		return each
 	}
 	// The test at hand may have hundreds of rows, and whatever passes it meets those again among the other tests.

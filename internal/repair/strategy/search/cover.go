@@ -19,7 +19,7 @@ func (e *edit) isGreen() bool {
 // cover shows what the other tests make of some edits that pass the failing one. The first is mostly right, and needs a
 // plain run anyway. If it is green, the rest are put off until its rivals matter.
 func (s *search) cover(passing []*edit) {
-	others := s.tests.Line(true) != s.tests.Line(false) && len(s.Report.Tests)+s.Report.Unnamed > 1
+	others := s.tests.RunsAlone() && len(s.Report.Tests)+s.Report.Unnamed > 1
 	if len(passing) == 0 || s.defeated || !others {
 		return
 	}
