@@ -157,9 +157,24 @@ func TestATestAloneImportsNoOtherModuleOfTests(t *testing.T) {
 	o.Command, o.NoIsolation = "python3 -m pytest -q .", true
 	patch := "--- a/shop.py\n+++ b/shop.py\n@@ -1,2 +1,2 @@\n def total(prices):\n-    return max(prices)\n+    return sum(prices)\n"
 	v := must(app.VerifyPatch(t.Context(), []byte(patch), o))(t)
-	// Only the red run and the green one are whole. The reruns against luck and the trap take one test.
-	if v.Verdict != "PASS" || strings.Count(ran(), "M") != 2 || !strings.Contains(strings.Join(v.Proof, "\n"), "with a trap there") {
+	// Only the red run and the green one are whole. The reruns against luck take one test.
+	if v.Verdict != "PASS" || strings.Count(ran(), "M") != 2 || !strings.Contains(strings.Join(v.Proof, "\n"), "alone turns a test") {
 		t.Errorf("%+v, after the runs %s", v, ran())
+	}
+}
+
+func TestAnExampleInRustsDocumentationRunsAlone(t *testing.T) {
+	t.Parallel()
+	testkit.NeedFor(t, "cargo")
+	for edition, command := range map[string]string{"2021": "cargo test", "2024": "cargo test -q"} {
+		r := fix(t, app.Options{Command: command, Home: t.TempDir(), MinConfidence: app.Guess, Dir: testkit.Project(t, map[string]string{
+			"Cargo.toml": "[package]\nname = \"shop\"\nversion = \"0.1.0\"\nedition = \"" + edition + "\"\n",
+			"src/lib.rs": "pub fn one() -> i32 {\n    1\n}\n\n/// ```\n/// assert_eq!(shop::area(3, 5), 15);\n/// ```\n" +
+				"pub fn area(w: i32, h: i32) -> i32 {\n    w + h\n}\n",
+		})})
+		if !r.Applied || !strings.Contains(strings.Join(r.Proof, "\n"), "The test src/lib.rs - area passed 5 times") {
+			t.Errorf("%s: %s, %+v, %q", edition, r.Status, r.Bugs, r.Proof)
+		}
 	}
 }
 

@@ -21,18 +21,15 @@ type TestRunner struct {
 	// Output says how it reports. It is read before that of the pack.
 	Output Output
 
-	// Alone returns what to add to a call so that it runs only one test, or nil if it cannot.
-	Alone func(call []string, test string) []string
-	// Only returns the words of the call for one test, where that takes more than arguments at the end.
-	Only func(call script.Call, test string) []string
+	// Alone returns the words of a call that builds, loads and runs little but the test at hand, or nil. Such a call must run
+	// the test whatever it has built before, and never answer from a cache.
+	Alone func(call script.Call, t TestRun) []string
 	// Some returns the words of a call that runs little but the tests with these names in these files, or nil.
 	Some func(call script.Call, files, names []string) []string
 	// Untyped is true if it runs code without checking types or lints.
 	Untyped bool
 	// GoOn returns what to add to a call so that it does not stop at a failure, or nil.
 	GoOn func(call []string) []string
-	// TakesFiles is true if files of tests after its other arguments narrow a run to those, and change nothing else.
-	TakesFiles bool
 	// Rigging holds the arguments for a trace or a fast trial. With them one test may take as long as hundreds of tries do,
 	// and no time goes to a report that nobody reads.
 	Rigging []string
@@ -43,6 +40,16 @@ type TestRunner struct {
 	Settings *regexp.Regexp
 	// Sniff matches code that finds out whether it runs under this runner.
 	Sniff *regexp.Regexp
+}
+
+// GoingOn returns the words of a call that does not stop at a failure. They are the call's own if the runner has no flag for that.
+func (r *TestRunner) GoingOn(call script.Call) []string {
+	if r.GoOn != nil {
+		if more := r.GoOn(call.Args); more != nil {
+			return Appended(call, more...)
+		}
+	}
+	return call.Words
 }
 
 // Called returns a TestRunner.Call for a program and its first arguments, by any path and behind any launcher.

@@ -2,14 +2,10 @@ package lang
 
 import (
 	"context"
-	"path/filepath"
-	"strings"
 	"time"
 
-	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/base/regexp"
-	"github.com/darn/darn/internal/base/script"
 	"github.com/darn/darn/internal/base/shell"
 )
 
@@ -119,16 +115,6 @@ type Trials struct {
 	Expect string
 }
 
-// A TestRun is the tests that fail, and how to run them.
-type TestRun struct {
-	Site
-	Pack   *Pack
-	Report *diag.Report
-	// Failure is the error at hand, and Files the files of tests that it may have come from.
-	Failure diag.Diagnostic
-	Files   []string
-}
-
 // RigDir is the folder of darn's own helpers in a view. $DARN_RIG is its full path.
 const RigDir = ".darn-rig"
 
@@ -147,81 +133,6 @@ func (t TestRun) Rigged(ctx context.Context, rig Rig) (ToolOutput, error) {
 	argv := shell.Argv("export DARN_RIG=$PWD/" + RigDir + "; " + rig.Line)
 	return t.Runner.Ask(ctx, project, ToolCall{Argv: argv, Dir: ".", Env: rig.Env, Limit: rig.Limit})
 }
-
-// Call returns the command's call of one of the pack's runners, and that runner or nil.
-func (t TestRun) Call() (script.Call, *TestRunner) {
-	for _, call := range t.Calls() {
-		if runner := (Packs{t.Pack}).RunnerOf(call.Args); runner != nil {
-			return call, runner
-		}
-	}
-	return script.Call{}, nil
-}
-
-// Rigging returns the arguments that the runner gets in a rig.
-func (t TestRun) Rigging() []string {
-	if _, runner := t.Call(); runner != nil {
-		return runner.Rigging
-	}
-	return nil
-}
-
-// Line returns a shell line that runs the tests, or only the one at hand where the runner can do that.
-// It leaves out what else the command does, since a linter would refuse a rig.
-func (t TestRun) Line(alone bool, more ...string) string {
-	call, runner := t.Call()
-	if runner == nil || strings.Contains(call.Feed, "|") || t.builds() {
-		whole, isLast := t.Command, runner != nil && strings.HasSuffix(t.Command, strings.Join(call.Words, " "))
-		if alone && isLast && runner.Alone != nil && t.Failure.Test != "" {
-			whole += " " + shell.Join(runner.Alone(call.Args, t.Failure.Test)...)
-		}
-		return "(cd " + shell.Join(t.Dir) + " && " + whole + "\n)"
-	}
-	words := call.Words
-	if alone && t.Failure.Test != "" {
-		if runner.Alone != nil {
-			more = append(runner.Alone(call.Args, t.Failure.Test), more...)
-		}
-		// Loading a file takes longer than to run its tests.
-		for _, file := range t.Files {
-			if way, err := filepath.Rel(call.Dir, file); err == nil && runner.TakesFiles && t.Pack.IsTest(file) && len(t.Files) <= 3 {
-				more = append(more, way)
-			}
-		}
-		if runner.Only != nil {
-			words = runner.Only(call, t.Failure.Test)
-		}
-	}
-	return lineOf(call, strings.Join(words, " ")+" "+shell.Join(more...))
-}
-
-// RunsAlone reports whether the test at hand can be run without the others.
-func (t TestRun) RunsAlone() bool { return t.Line(true) != t.Line(false) }
-
-func lineOf(call script.Call, words string) string {
-	return "(cd " + shell.Join(call.Dir) + " && " + packagesOnPath + call.Feed + words + ")"
-}
-
-// TestsAlone returns a shell line, for the project's root, that makes only the command's calls of test runners.
-// It is "" if there are none, or if they need the other steps.
-func (s Site) TestsAlone(packs Packs) string {
-	var lines []string
-	for _, call := range s.Calls() {
-		for _, pack := range packs {
-			if (Packs{pack}).RunnerOf(call.Args) == nil {
-				continue
-			}
-			if strings.Contains(call.Feed, "|") || (TestRun{Site: s, Pack: pack}).builds() {
-				return ""
-			}
-			lines = append(lines, lineOf(call, strings.Join(call.Words, " ")))
-		}
-	}
-	return strings.Join(lines, " && ")
-}
-
-// builds reports whether the tests run what an earlier step of the command writes.
-func (t TestRun) builds() bool { return t.Pack.Search.Builder != nil && t.Runs(t.Pack.Search.Builder) }
 
 // Ticked returns a file's source with a statement at the start of each loop's body.
 func (f *File) Ticked(statement string) []byte {

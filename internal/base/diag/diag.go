@@ -60,6 +60,7 @@ type Diagnostic struct {
 	AtRunTime bool    // the program was running, as against being compiled, loaded or linted
 	Stack     []Frame // the project's own frames, innermost first
 	Test      string  // the id of the test that failed, as in Report.Tests
+	Target    string  // the runner's flag for the program that holds that test, if it names one
 }
 
 // A Suggestion replaces the text from one place up to another.

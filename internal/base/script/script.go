@@ -33,7 +33,7 @@ type Call struct {
 func Reached(project *source.Project, dir, command string) []Script {
 	found := []Script{{Text: command, Dir: dir}}
 	for i := 0; i < len(found) && i < maxScripts; i++ {
-		for _, call := range found[i].calls() {
+		for _, call := range found[i].Calls() {
 			for _, s := range called(project, call) {
 				if !slices.Contains(found, s) {
 					found = append(found, s)
@@ -47,12 +47,13 @@ func Reached(project *source.Project, dir, command string) []Script {
 // Calls returns the calls of all that a command reaches.
 func Calls(project *source.Project, dir, command string) (calls []Call) {
 	for _, s := range Reached(project, dir, command) {
-		calls = append(calls, s.calls()...)
+		calls = append(calls, s.Calls()...)
 	}
 	return calls
 }
 
-func (s Script) calls() (found []Call) {
+// Calls returns those of the script itself.
+func (s Script) Calls() (found []Call) {
 	calls, _ := shell.Calls(s.Text) // what does not parse is not followed
 	dir := s.Dir
 	for _, call := range calls {

@@ -19,8 +19,8 @@ type Call struct {
 	// start of a pipe, and the variables that are set.
 	Words []string
 	Feed  string
-	// End is the offset just after the last argument.
-	End int
+	// Start is the offset of the program, and End the one just after the last argument.
+	Start, End int
 	// Computed is true if the program's name is such a word.
 	Computed bool
 }
@@ -49,7 +49,8 @@ func Calls(line string) ([]Call, error) {
 		if !piped {
 			start = expr.Pos().Offset()
 		}
-		call := Call{End: int(expr.End().Offset()), Feed: between(line, start, expr.Args[0].Pos().Offset())}
+		program := expr.Args[0].Pos().Offset()
+		call := Call{Start: int(program), End: int(expr.End().Offset()), Feed: between(line, start, program)}
 		for i, word := range expr.Args {
 			text, known := value(word)
 			call.Args, call.Words = append(call.Args, text), append(call.Words, between(line, word.Pos().Offset(), word.End().Offset()))

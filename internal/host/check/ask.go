@@ -18,7 +18,7 @@ func (c Command) Ask(ctx context.Context, project *source.Project, q lang.ToolCa
 		c.Sandbox.Guest = &sandbox.Guest{}
 		defer func() { c.Sandbox.Guest = nil }()
 	}
-	view, err := open(ctx, c.Sandbox, c.Packs, project)
+	view, err := open(ctx, c.Sandbox.View, c.Packs, project)
 	if err != nil {
 		return lang.ToolOutput{}, err
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/script"
 	"github.com/darn/darn/internal/base/shell"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/host/sandbox"
@@ -28,6 +29,7 @@ type Command struct {
 	skipped []diag.Diagnostic // failures whose tests are left out, where the runner can do that
 	leftOut []int             // the steps of the line that are not run
 	beside  bool              // other runs are under way
+	alone   bool              // it runs one test, which no runner answers from a cache
 }
 
 func (c Command) String() string {
@@ -40,19 +42,28 @@ func (c Command) String() string {
 	return strings.TrimSpace(strings.Join(steps, "&&"))
 }
 
-// Run implements Check.
+// Run implements Check. A version that passes is likely to have a test rerun, which then need not build it again.
 func (c Command) Run(ctx context.Context, project *source.Project) (*diag.Report, error) {
-	return c.run(ctx, project, (*sandbox.View).Close)
+	return c.run(ctx, project, func(view *sandbox.View, passed bool) {
+		if passed {
+			view.Keep()
+		} else {
+			view.Close()
+		}
+	})
 }
 
 // Baseline is Run, and keeps what the command built for the runs that follow.
 // The project must be as it is on disk.
 func (c Command) Baseline(ctx context.Context, project *source.Project) (*diag.Report, error) {
 	c.Sandbox.Thaw()
-	return c.run(ctx, project, (*sandbox.View).Freeze)
+	return c.run(ctx, project, func(view *sandbox.View, _ bool) { view.Freeze() })
 }
 
-func (c Command) run(ctx context.Context, project *source.Project, finish func(*sandbox.View)) (*diag.Report, error) {
+// A finish closes the view of a run.
+type finish func(view *sandbox.View, passed bool)
+
+func (c Command) run(ctx context.Context, project *source.Project, finish finish) (*diag.Report, error) {
 	report, err := c.once(ctx, project, finish)
 	if err == nil && !report.Passed && !c.beside && c.Sandbox.Degrade(report.Output) {
 		return c.once(ctx, project, finish)
@@ -60,15 +71,19 @@ func (c Command) run(ctx context.Context, project *source.Project, finish func(*
 	return report, err
 }
 
-func (c Command) once(ctx context.Context, project *source.Project, finish func(*sandbox.View)) (*diag.Report, error) {
+func (c Command) once(ctx context.Context, project *source.Project, finish finish) (report *diag.Report, err error) {
 	if c.OnRun != nil {
 		c.OnRun()
 	}
-	view, err := open(ctx, c.Sandbox, c.Packs, project)
+	inView := c.Sandbox.View
+	if c.alone {
+		inView = c.Sandbox.WarmView
+	}
+	view, err := open(ctx, inView, c.Packs, project)
 	if err != nil {
 		return nil, err
 	}
-	defer finish(view)
+	defer func() { finish(view, err == nil && report.Passed) }()
 	if err := c.stage(ctx, view, project); err != nil {
 		return nil, err
 	}
@@ -85,7 +100,7 @@ func (c Command) once(ctx context.Context, project *source.Project, finish func(
 		strayed = strayed || strings.Contains(line, project.Root()) && view.Strayed(line)
 		lines[i] = strings.ReplaceAll(line, view.Root(), project.Root())
 	}
-	report := c.Read(project, lines, view.Written, outcome)
+	report = c.Read(project, lines, view.Written, outcome)
 	if origin := c.Sandbox.Origin; origin != "" {
 		report.Output = strings.ReplaceAll(report.Output, project.Root(), origin)
 		for i, d := range report.Diagnostics {
@@ -113,12 +128,14 @@ func (c Command) environ() []string {
 
 // open returns a view of a version of the project, isolated if that is invented. The files that
 // depend on a changed one are written again, since a build may not know that they do.
-func open(ctx context.Context, s *sandbox.Sandbox, packs lang.Packs, project *source.Project) (*sandbox.View, error) {
+func open(
+	ctx context.Context, inView func(context.Context, map[string][]byte) (*sandbox.View, error), packs lang.Packs, project *source.Project,
+) (*sandbox.View, error) {
 	files := project.Overlay()
 	for _, file := range packs.Dependents(project, project.Changes()) {
 		files[file] = project.Read(file)
 	}
-	view, err := s.View(ctx, files)
+	view, err := inView(ctx, files)
 	if err != nil {
 		return nil, err
 	}
@@ -126,13 +143,12 @@ func open(ctx context.Context, s *sandbox.Sandbox, packs lang.Packs, project *so
 	return view, nil
 }
 
-// extend adds arguments to the last call of a test runner that has some.
-func (c Command) extend(arguments func(runner *lang.TestRunner, call []string) []string) Command {
-	calls, _ := shell.Calls(c.Line) // it has run, so it parses
-	for _, call := range slices.Backward(calls) {
+// reword rewrites the last call of a test runner for which there are other words.
+func (c Command) reword(words func(runner *lang.TestRunner, call script.Call) []string) Command {
+	for _, call := range slices.Backward(script.Script{Text: c.Line, Dir: c.Dir}.Calls()) {
 		if runner := c.Packs.RunnerOf(call.Args); runner != nil {
-			if more := arguments(runner, call.Args); more != nil {
-				c.Line = c.Line[:call.End] + " " + shell.Join(more...) + c.Line[call.End:]
+			if other := words(runner, call); !slices.Equal(other, call.Words) {
+				c.Line = c.Line[:call.Start] + strings.Join(other, " ") + c.Line[call.End:]
 				return c
 			}
 		}

@@ -140,12 +140,7 @@ func (c Command) past(
 			}
 		}
 		if len(c.skipped) == 0 && len(next.skipped) > 0 {
-			next = next.extend(func(runner *lang.TestRunner, call []string) []string {
-				if runner.GoOn == nil {
-					return nil
-				}
-				return runner.GoOn(call)
-			})
+			next = next.reword((*lang.TestRunner).GoingOn)
 		}
 		if next.Line == c.Line && slices.Equal(next.environ(), c.environ()) {
 			break

@@ -28,15 +28,13 @@ func (c Command) Part(project *source.Project, d diag.Diagnostic) Check {
 	if d.Test == "" {
 		return c
 	}
-	if alone, ok := c.throughScripts(project, d); ok {
-		return alone
+	t := c.Packs.TestOf(lang.Site{Project: project, Command: c.Line, Dir: c.Dir}, d)
+	part, ok := c.throughScripts(t)
+	if !ok {
+		part = c.reword(t.Alone)
 	}
-	return c.extend(func(runner *lang.TestRunner, call []string) []string {
-		if runner.Alone == nil {
-			return nil
-		}
-		return runner.Alone(call, d.Test)
-	})
+	part.alone = part.Line != c.Line
+	return part
 }
 
 // From implements Check.
@@ -79,18 +77,17 @@ func (c Command) mayReport(calls []script.Call, d diag.Diagnostic) bool {
 }
 
 // throughScripts returns the call of the runner for one test, if the command has one runner and else only lints.
-func (c Command) throughScripts(project *source.Project, d diag.Diagnostic) (Command, bool) {
-	calls := slices.DeleteFunc(script.Calls(project, c.Dir, c.Line), func(call script.Call) bool {
+func (c Command) throughScripts(t lang.TestRun) (Command, bool) {
+	calls := slices.DeleteFunc(t.Calls(), func(call script.Call) bool {
 		return c.Packs.RunnerOf(call.Args) == nil && (c.Packs.Lints(call) || isWrapper(call))
 	})
 	own, _ := shell.Calls(c.Line) // what does not parse has no calls above either
 	if len(calls) != 1 || slices.ContainsFunc(own, func(call shell.Call) bool { return c.Packs.RunnerOf(call.Args) != nil }) {
 		return c, false
 	}
-	for _, pack := range c.Packs {
-		t := lang.TestRun{Site: lang.Site{Project: project, Command: c.Line, Dir: c.Dir}, Pack: pack, Failure: d}
-		if alone := t.Line(true); alone != t.Line(false) {
-			c.Line, c.Dir, c.leftOut = alone, ".", nil
+	for _, t.Pack = range c.Packs {
+		if t.RunsAlone() {
+			c.Line, c.Dir, c.leftOut = t.Line(true), ".", nil
 			return c, true
 		}
 	}

@@ -49,15 +49,20 @@ func TestACaptureKeepsBothEndsOfAFlood(t *testing.T) {
 func TestThePartThatCanShowAFailure(t *testing.T) {
 	project := source.Open(testkit.Project(t, map[string]string{
 		"package.json": `{"scripts": {"lint": "eslint .", "build": "tsc", "test": "npm run lint && vitest run"}}`,
+		"a.test.js":    "test('sums', () => {})\n",
 	}))
 	for _, c := range [][3]string{
 		{"cd api && pytest -q | tail", "test_a.py::Cart::test_sum[1]", "cd api && pytest -q -k test_sum -o 'python_files=test_a.py' | tail"},
-		{"go test ./...", "shop/cart::TestSum/empty", "go test ./... -run '^TestSum$'"},
+		{"go test ./...", "shop/cart::TestSum/empty", "go test shop/cart -run '^TestSum$'"},
+		{"go test -coverpkg ./... ./...", "shop::TestSum", "go test -coverpkg ./... shop -run '^TestSum$'"},
+		{"go test ./...", "::TestSum", "go test ./... -run '^TestSum$'"},
+		{"npx jest", "a.test.js > sums", "npx jest -t 'sums$' a.test.js"},
+		{"npx jest", "gone.test.js > sums", "npx jest -t 'sums$'"},
 		{"cargo test", "tests::sums", "cargo test -- tests::sums"},
 		{"make test", "sums", "make test"},
 		{"ruff check . && mypy . && pytest", "test_a.py::test_sum", "pytest -k test_sum -o 'python_files=test_a.py'"},
 		{"./generate.sh && pytest", "test_a.py::test_sum", "./generate.sh && pytest -k test_sum -o 'python_files=test_a.py'"},
-		{"npm test", "a.test.js > sums", "vitest run -t 'sums$')"},
+		{"npm test", "a.test.js > sums", "vitest run -t 'sums$' a.test.js)"},
 		{"npm run lint && npm run build", "", "npm run build"},
 	} {
 		failure := diag.Diagnostic{Test: c[1], AtRunTime: true}

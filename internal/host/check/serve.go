@@ -50,7 +50,7 @@ func (s *Server) Ended() bool {
 
 // Serve starts the command in a view with a free port in $PORT, and waits until it listens there.
 func (c Command) Serve(ctx context.Context, project *source.Project) (*Server, error) {
-	view, err := open(ctx, c.Sandbox, c.Packs, project)
+	view, err := open(ctx, c.Sandbox.View, c.Packs, project)
 	if err != nil {
 		return nil, err
 	}

@@ -39,7 +39,7 @@ func (v *View) Changed(known []string, skip func(file string) bool) map[string][
 func (v *View) copied(file string, entry fs.DirEntry) bool {
 	original, err := os.Lstat(filepath.Join(v.sandbox.Project, file))
 	now, _ := entry.Info()
-	return err == nil && now != nil && !v.replaced[file] && v.sandbox.Kind != Overlay && original.ModTime().Equal(now.ModTime())
+	return err == nil && now != nil && v.replaced[file].IsZero() && v.sandbox.Kind != Overlay && original.ModTime().Equal(now.ModTime())
 }
 
 // deleted reports whether the view lacks a file. A layer hides it with a device

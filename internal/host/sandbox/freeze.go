@@ -1,11 +1,14 @@
 package sandbox
 
 import (
+	"context"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 
+	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/lang"
 )
 
@@ -19,6 +22,44 @@ func (v *View) Freeze() {
 		return
 	}
 	s.Thaw()
+	v.strip()
+	s.frozen = v.dir
+}
+
+// maxKept is how many versions' builds are kept between two baselines.
+const maxKept = 3
+
+// Keep closes the view, and keeps what it built for a WarmView of the same files.
+func (v *View) Keep() {
+	s := v.sandbox
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.Kind != Overlay || len(v.files) == 0 || len(s.kept) == maxKept || s.builder(v.files) != nil {
+		v.Close()
+		return
+	}
+	v.strip()
+	s.kept = append(s.kept, v)
+}
+
+// WarmView is View, on top of what a kept view of the same files has built. A tool that caches its verdicts would give those again.
+func (s *Sandbox) WarmView(ctx context.Context, files map[string][]byte) (*View, error) {
+	s.mutex.Lock()
+	builder := s.builder(files)
+	s.mutex.Unlock()
+	return s.viewOn(ctx, builder, files)
+}
+
+func (s *Sandbox) builder(files map[string][]byte) *View {
+	if at := slices.IndexFunc(s.kept, func(v *View) bool { return maps.EqualFunc(v.files, files, source.Same) }); at >= 0 {
+		return s.kept[at]
+	}
+	return nil
+}
+
+// strip empties the view's layers of all but what was built.
+func (v *View) strip() {
+	s := v.sandbox
 	for i, dir := range s.layers {
 		switch dir {
 		case s.Project:
@@ -29,11 +70,14 @@ func (v *View) Freeze() {
 			keepCaches(v.layer(i, "upper"), append(s.caches(func(c lang.Caches) []string { return c.Home }), ".cache"))
 		}
 	}
-	s.frozen = v.dir
 }
 
-// Thaw drops the frozen layers, so that views again show only the project.
+// Thaw drops the frozen and the kept layers, so that views again show only the project.
 func (s *Sandbox) Thaw() {
+	for _, v := range s.kept {
+		v.Close()
+	}
+	s.kept = nil
 	if s.frozen != "" {
 		Remove(s.frozen)
 		s.frozen = ""

@@ -153,6 +153,9 @@ func (v *View) lowers(i int) []string {
 	if frozen := filepath.Join(v.sandbox.frozen, strconv.Itoa(i), "upper"); v.sandbox.frozen != "" && exists(frozen) {
 		lowers = append(lowers, frozen)
 	}
+	if v.builder != nil && exists(v.builder.layer(i, "upper")) {
+		lowers = append(lowers, v.builder.layer(i, "upper"))
+	}
 	return lowers
 }
 

@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -56,6 +57,9 @@ type Sandbox struct {
 	layers   []string // the folders that get a throw-away layer; the project is last
 	premount bool     // bubblewrap cannot mount overlays itself
 	frozen   string   // the folder of the baseline's layers, or ""
+
+	mutex sync.Mutex // for kept, while views are side by side
+	kept  []*View
 }
 
 // ErrUnavailable means that the sandbox that was asked for cannot be had here.

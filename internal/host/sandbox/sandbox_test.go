@@ -176,6 +176,37 @@ func TestFreezingKeepsOnlyWhatWasBuilt(t *testing.T) {
 	}
 }
 
+func TestAWarmViewBuildsOnlyOtherFilesAgain(t *testing.T) {
+	testkit.Need(t, "make")
+	project := testkit.Project(t, map[string]string{"a.c": "0\n", "Makefile": "a.o: a.c\n\t@echo built; cp a.c a.o\n"})
+	long := time.Now().Add(-time.Hour)
+	if err := os.Chtimes(filepath.Join(project, "a.c"), long, long); err != nil {
+		t.Fatal(err)
+	}
+	s, one := open(t, Options{Project: project, Kind: Overlay}), map[string][]byte{"a.c": []byte("1\n")}
+	runIn(t, s, one, Command{Argv: shell.Argv("sleep 0.05; make -s; echo >state.db"), Limit: time.Minute}, (*View).Keep)
+	const line = "make -s; cat a.o; ls"
+	warm := func(files map[string][]byte) string {
+		v, err := s.WarmView(t.Context(), files)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer v.Close()
+		var out bytes.Buffer
+		if _, err := v.Run(t.Context(), Command{Argv: shell.Argv(line), Stdout: &out, Limit: time.Minute}); err != nil {
+			t.Fatal(err)
+		}
+		return out.String()
+	}
+	got := []string{warm(one), warm(map[string][]byte{"a.c": []byte("2\n")}), sh(t, s, one, line)}
+	s.Thaw()
+	for i, out := range append(got, warm(one)) {
+		if want := []string{"1\n", "built\n2\n", "built\n1\n", "built\n1\n"}[i]; !strings.HasPrefix(out, want) || strings.Contains(out, "state") {
+			t.Errorf("view %d: got %q, want %q and no state", i, out, want)
+		}
+	}
+}
+
 func TestASameSizedEditIsNotHiddenByCaches(t *testing.T) {
 	testkit.Need(t, "python3", "make")
 	t.Setenv("PYTHONDONTWRITEBYTECODE", "")

@@ -24,19 +24,26 @@ type View struct {
 	sandbox  *Sandbox
 	dir      string
 	opened   time.Time
-	replaced map[string]bool // the files that darn has written or deleted
+	files    map[string][]byte
+	replaced map[string]time.Time // the files that darn has written or deleted, and the time that it gave each
+	builder  *View                // the kept view whose products lie under this one, or nil
 }
 
 func (s *Sandbox) newView() *View {
 	dir := filepath.Join(s.scratch.dir, strconv.FormatInt(s.views.Add(1), 10))
-	return &View{sandbox: s, dir: dir, opened: time.Now(), replaced: map[string]bool{}}
+	return &View{sandbox: s, dir: dir, opened: time.Now(), replaced: map[string]time.Time{}}
 }
 
 // View returns a fresh view in which files, by their paths in the project, have
 // the given content. Nil content deletes a file. Under a writable path the real files show.
 // The caller must close the view.
 func (s *Sandbox) View(ctx context.Context, files map[string][]byte) (*View, error) {
+	return s.viewOn(ctx, nil, files)
+}
+
+func (s *Sandbox) viewOn(ctx context.Context, builder *View, files map[string][]byte) (*View, error) {
 	v := s.newView()
+	v.files, v.builder = files, builder
 	err := v.makeFolders()
 	if err == nil && s.Kind != Overlay {
 		err = s.mirror(ctx)
@@ -134,7 +141,7 @@ func (v *View) mkdirs(dir string) error {
 	return mkdirLike(filepath.Join(v.top(), dir), filepath.Join(v.sandbox.Project, dir))
 }
 
-// put writes one file into the view, with a time that no cache has seen. It follows no link.
+// put writes one file into the view, with a time that no cache but the builder's has seen. It follows no link.
 func (v *View) put(file string, content []byte) error {
 	original := filepath.Join(v.sandbox.Project, file)
 	if !filepath.IsLocal(file) || original == v.sandbox.Project {
@@ -156,10 +163,12 @@ func (v *View) put(file string, content []byte) error {
 	if err := errors.Join(v.mkdirs(filepath.Dir(file)), root.RemoveAll(file)); err != nil {
 		return err
 	}
-	v.replaced[file] = true
+	if v.replaced[file] = source.Later(had); v.builder != nil {
+		v.replaced[file] = v.builder.replaced[file]
+	}
 	switch {
 	case content != nil:
-		return errors.Join(root.WriteFile(file, content, mode), root.Chtimes(file, time.Time{}, source.Later(had)))
+		return errors.Join(root.WriteFile(file, content, mode), root.Chtimes(file, time.Time{}, v.replaced[file]))
 	case v.sandbox.Kind == Overlay:
 		// An overlay hides a name whose upper entry is the device 0:0.
 		return syscall.Mknod(filepath.Join(v.top(), file), syscall.S_IFCHR, 0)
@@ -170,5 +179,5 @@ func (v *View) put(file string, content []byte) error {
 // underFile reports whether one of a file's folders has been replaced, so that the file is gone already.
 func (v *View) underFile(file string) bool {
 	dir := filepath.Dir(file)
-	return dir != "." && (v.replaced[dir] || v.underFile(dir))
+	return dir != "." && (!v.replaced[dir].IsZero() || v.underFile(dir))
 }

@@ -1,8 +1,14 @@
 package all
 
 import (
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/darn/darn/internal/base/diag"
+	"github.com/darn/darn/internal/base/script"
+	"github.com/darn/darn/internal/base/shell"
+	"github.com/darn/darn/internal/lang"
 )
 
 func TestEachRunnerIsKnownByItsCall(t *testing.T) {
@@ -16,8 +22,8 @@ func TestEachRunnerIsKnownByItsCall(t *testing.T) {
 		"node node_modules/.bin/jest":       "runs -t a::b$",
 		"cross-env A=1 nyc mocha":           "runs --grep a::b$",
 		"mocha -R xunit":                    "silent --grep a::b$",
-		"node --import tsx --test":          "runs",
-		"timeout 60 go test ./...":          "runs -run ^b$",
+		"node --import tsx --test":          "runs --test-name-pattern=^a::b$",
+		"timeout 60 go test ./...":          "runs a -run ^b$",
 		"go test -json":                     "runs -run ^b$",
 		"cargo +nightly test":               "runs -- a::b",
 		"./mvnw -q verify":                  "runs -Dtest=a::b -Dsurefire.failIfNoSpecifiedTests=false",
@@ -38,7 +44,11 @@ func TestEachRunnerIsKnownByItsCall(t *testing.T) {
 				got[0] = "silent"
 			}
 			if runner.Alone != nil {
-				got = append(got, runner.Alone(strings.Fields(call), test)...)
+				words := strings.Fields(call)
+				alone := runner.Alone(script.Call{Call: shell.Call{Args: words, Words: words}}, lang.TestRun{Failure: diag.Diagnostic{Test: test}})
+				got = append(got, strings.ReplaceAll(strings.Join(slices.DeleteFunc(alone, func(word string) bool {
+					return slices.Contains(words, word)
+				}), " "), "'", ""))
 			}
 		}
 		if strings.Join(got, " ") != want {

@@ -3,6 +3,7 @@ package cfamily
 import (
 	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/regexp"
+	"github.com/darn/darn/internal/base/script"
 	"github.com/darn/darn/internal/lang"
 )
 
@@ -11,7 +12,9 @@ var ctest = &lang.TestRunner{
 	Call:     lang.Called(`ctest`),
 	Silent:   regexp.MustCompile(` (-N|--show-only|-Q|--quiet)\b`),
 	Output:   lang.Output{Readers: []func(*lang.Transcript){readCTest}},
-	Alone:    func(_ []string, test string) []string { return []string{"-R", "^" + regexp.QuoteMeta(test) + "$"} },
+	Alone: func(call script.Call, t lang.TestRun) []string {
+		return lang.Appended(call, "-R", "^"+regexp.QuoteMeta(t.Failure.Test)+"$")
+	},
 }
 
 var ctestLine = regexp.MustCompile(`^\s*\d+/\d+ Test +#\d+: (.+?) \.*\s*` +

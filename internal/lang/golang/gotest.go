@@ -9,6 +9,7 @@ import (
 	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/base/script"
+	"github.com/darn/darn/internal/base/shell"
 	"github.com/darn/darn/internal/lang"
 )
 
@@ -47,14 +48,27 @@ func env(skip []diag.Diagnostic) []string {
 	return []string{"GOFLAGS=" + flags}
 }
 
-func alone(call []string, test string) []string {
-	_, name, ok := strings.Cut(test, "::")
-	if !ok || slices.Contains(call, "-args") {
+// alone puts the test's package in place of a pattern, since the tests of each that matches would be linked and started.
+func alone(call script.Call, t lang.TestRun) []string {
+	pkg, name, ok := strings.Cut(t.Failure.Test, "::")
+	if !ok || slices.Contains(call.Args, "-args") {
 		return nil
 	}
 	name, _, _ = strings.Cut(name, "/")
-	return []string{"-run", "^" + name + "$"}
+	words := lang.Appended(call, "-run", "^"+name+"$")
+	for i, arg := range call.Args {
+		if isPattern(arg) && !strings.HasSuffix(call.Args[i-1], "-coverpkg") && isImportPath(pkg) {
+			words[i] = shell.Join(pkg)
+		}
+	}
+	return words
 }
+
+var (
+	isPattern = regexp.MustCompile(`^[\w.][\w./-]*/\.\.\.$`).MatchString
+	// A package outside any module is named by "_" and its folder.
+	isImportPath = regexp.MustCompile(`^[^\W_]`).MatchString
+)
 
 var (
 	testLine    = regexp.MustCompile(`^\s*(?:=== (?:RUN|CONT|NAME)|--- (PASS|FAIL|SKIP):) +(\S+)`)

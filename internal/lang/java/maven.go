@@ -15,12 +15,13 @@ var maven = &lang.TestRunner{
 	Call:     lang.Called(`mvnw? (.* )?(\S+[:-])?(test|verify|package|install)`),
 	Silent:   regexp.MustCompile(` -D(skipTests|maven\.test\.skip)`),
 	NoTests:  regexp.MustCompile(`Tests are skipped\.`),
-	Alone: func(_ []string, test string) []string {
+	Alone: func(call script.Call, t lang.TestRun) []string {
+		test, _, _ := strings.Cut(t.Failure.Test, "(")
 		// Not every Surefire can choose one row of a class with parameters.
-		if test, _, _ = strings.Cut(test, "("); strings.HasSuffix(test, "]") {
+		if strings.HasSuffix(test, "]") {
 			test, _, _ = strings.Cut(test, "#")
 		}
-		return []string{"-Dtest=" + test, "-Dsurefire.failIfNoSpecifiedTests=false"}
+		return lang.Appended(call, "-Dtest="+test, "-Dsurefire.failIfNoSpecifiedTests=false")
 	},
 	Some: func(call script.Call, files, names []string) []string {
 		var chosen []string

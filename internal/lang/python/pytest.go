@@ -24,13 +24,12 @@ var pytest = &lang.TestRunner{
 	Some: func(call script.Call, _, names []string) []string {
 		return lang.Appended(call, "-k", strings.Join(names, " or "))
 	},
-	TakesFiles: true,
-	Untyped:    true,
-	Rigging:    []string{"--tb=native"},
-	GoOn:       func([]string) []string { return []string{"--maxfail=0"} },
-	Snapshots:  []lang.Fixer{{Call: "pytest", Add: "--snapshot-update"}, {Call: "pytest", Add: "--inline-snapshot=fix"}},
-	Settings:   regexp.MustCompile(`^\.?pytest\.(ini|toml)$`),
-	Sniff:      regexp.MustCompile(`["']PYTEST_\w+|["']_?pytest["'] (not )?in |modules\.get\(["']_?pytest`),
+	Untyped:   true,
+	Rigging:   []string{"--tb=native"},
+	GoOn:      func([]string) []string { return []string{"--maxfail=0"} },
+	Snapshots: []lang.Fixer{{Call: "pytest", Add: "--snapshot-update"}, {Call: "pytest", Add: "--inline-snapshot=fix"}},
+	Settings:  regexp.MustCompile(`^\.?pytest\.(ini|toml)$`),
+	Sniff:     regexp.MustCompile(`["']PYTEST_\w+|["']_?pytest["'] (not )?in |modules\.get\(["']_?pytest`),
 }
 
 // env makes pytest name the tests that pass. A file that cannot be collected hides the others.
@@ -44,7 +43,8 @@ func env(skip []diag.Diagnostic) []string {
 
 var testOfModule = regexp.MustCompile(`(?:^|/)([\w-]+\.py)::\w+(::|\[|$)`)
 
-func alone(_ []string, test string) []string {
+func alone(call script.Call, t lang.TestRun) []string {
+	test := t.Failure.Test
 	if !strings.Contains(test, "::") {
 		return nil
 	}
@@ -55,7 +55,7 @@ func alone(_ []string, test string) []string {
 	if m := testOfModule.FindStringSubmatch(test); m != nil {
 		more = append(more, "-o", "python_files="+m[1])
 	}
-	return more
+	return lang.Appended(call, append(more, t.FilesFrom(call.Dir)...)...)
 }
 
 var (

@@ -12,12 +12,12 @@ import (
 var unittest = &lang.TestRunner{
 	Call:   regexp.MustCompile(` (-m)?unittest( |$)`),
 	Output: lang.Output{Readers: []func(*lang.Transcript){readUnittest}},
-	Alone: func(_ []string, test string) []string {
+	Alone: func(call script.Call, t lang.TestRun) []string {
 		// A fixture is no test. Without a star, a pattern would match the start of longer names too.
-		if fixture.MatchString(test) {
+		if fixture.MatchString(t.Failure.Test) {
 			return nil
 		}
-		return []string{"-k", "*" + test}
+		return lang.Appended(call, "-k", "*"+t.Failure.Test)
 	},
 	Some: func(call script.Call, _, names []string) []string {
 		return lang.Appended(call, strings.Fields("-k "+strings.Join(names, " -k "))...)

@@ -3,6 +3,8 @@ package rust
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -63,7 +65,10 @@ var (
 	noDownload = regexp.MustCompile(`^error: failed to (?:create directory|open) .*/(?:registry/(?:cache|src|index)|git/db)\b`)
 
 	panicLine = regexp.MustCompile(`^thread '(.*?)'(?: \(\d+\))? (?:panicked at (.+):(\d+):(\d+):|has overflowed its stack)$`)
-	panicBody = regexp.MustCompile(`^(\s+(left|right)|[^n\s]|n[^o])`)
+	// rerunLine follows the tests of a target, and exampleHead leads what a documentation test has printed.
+	rerunLine   = regexp.MustCompile("^error: (?:doc)?test failed, to rerun pass `(?:-p \\S+ )?(--[^`]+)`")
+	exampleHead = regexp.MustCompile(`^---- ((\S+) -.*?) \(line (\d+)\) stdout ----$`)
+	panicBody   = regexp.MustCompile(`^(\s+(left|right)|[^n\s]|n[^o])`)
 )
 
 func readCompiler(t *lang.Transcript) {
@@ -111,17 +116,33 @@ func decodeMessage(line []byte) (lang.Decoded, bool) {
 }
 
 func readPanics(t *lang.Transcript) {
+	targets, examples := map[int]string{}, map[int][]string{}
+	t.Each(rerunLine, func(i int, m []string) { targets[i] = m[1] })
+	t.Each(exampleHead, func(i int, m []string) { examples[i] = m })
+	ends, heads := slices.Sorted(maps.Keys(targets)), slices.Sorted(maps.Keys(examples))
 	t.Each(panicLine, func(i int, m []string) {
 		d := diag.Diagnostic{Tool: "rust", Kind: diag.Crash, Type: "panic", Message: "stack overflow", AtRunTime: true}
 		if m[2] != "" {
 			d.Stack = []diag.Frame{{Place: lang.At(m[2], m[3], m[4])}}
 			d.Message, d.Detail = t.Line(i+1), t.Detail(i+1, panicBody)
 		}
-		switch t.Tests[m[1]] {
+		test := m[1]
+		if next, _ := slices.BinarySearch(ends, i); next < len(ends) {
+			d.Target = targets[ends[next]]
+		}
+		if next, _ := slices.BinarySearch(heads, i); next > 0 && d.Target == "--doc" {
+			head := examples[heads[next-1]]
+			test = head[1]
+			// An example's own lines are counted in a program that rustdoc has made of it.
+			if strings.HasPrefix(d.Message, "assertion") && (m[2] == head[2] || path.IsAbs(m[2])) {
+				d.Stack = []diag.Frame{{Place: lang.At(head[2], head[3], "")}}
+			}
+		}
+		switch t.Tests[test] {
 		case diag.Passed:
 			return // it was meant to panic
 		case diag.Failed:
-			d.Test = m[1]
+			d.Test = test
 		}
 		t.Add(lang.Finding{Diagnostic: d, At: i, Unit: lang.Runes}, meanings)
 	})

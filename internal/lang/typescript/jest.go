@@ -11,17 +11,16 @@ import (
 )
 
 var jest = &lang.TestRunner{
-	Programs:   []string{"jest"},
-	Call:       called(`jest(\.js)?`),
-	Silent:     regexp.MustCompile(` --(listTests|passWithNoTests|reporters|json)\b`),
-	Output:     lang.Output{Readers: []func(*lang.Transcript){readJest}, Decode: decodeJest},
-	Alone:      byName,
-	Some:       inFiles,
-	TakesFiles: true,
-	Rigging:    []string{"--testTimeout=3600000"},
-	Snapshots:  []lang.Fixer{lang.Checks("jest", `--ci`, "--updateSnapshot")},
-	Settings:   regexp.MustCompile(`^jest\.config\.`),
-	Sniff:      regexp.MustCompile(`\bJEST_WORKER_ID\b|typeof jest\b`),
+	Programs:  []string{"jest"},
+	Call:      called(`jest(\.js)?`),
+	Silent:    regexp.MustCompile(` --(listTests|passWithNoTests|reporters|json)\b`),
+	Output:    lang.Output{Readers: []func(*lang.Transcript){readJest}, Decode: decodeJest},
+	Alone:     byName,
+	Some:      inFiles,
+	Rigging:   []string{"--testTimeout=3600000"},
+	Snapshots: []lang.Fixer{lang.Checks("jest", `--ci`, "--updateSnapshot")},
+	Settings:  regexp.MustCompile(`^jest\.config\.`),
+	Sniff:     regexp.MustCompile(`\bJEST_WORKER_ID\b|typeof jest\b`),
 }
 
 var (

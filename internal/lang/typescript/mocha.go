@@ -14,9 +14,9 @@ var mocha = &lang.TestRunner{
 	Call:     called(`_?mocha(\.js)?`),
 	Silent:   regexp.MustCompile(` (-R|--reporter|--list-\w+)\b`),
 	Output:   lang.Output{Readers: []func(*lang.Transcript){readMocha}},
-	Alone: func(_ []string, test string) []string {
+	Alone: func(call script.Call, t lang.TestRun) []string {
 		// Mocha joins titles with a blank, and a title may hold " > " itself.
-		return []string{"--grep", strings.ReplaceAll(regexp.QuoteMeta(test), " > ", " (> )?") + "$"}
+		return lang.Appended(call, "--grep", strings.ReplaceAll(regexp.QuoteMeta(t.Failure.Test), " > ", " (> )?")+"$")
 	},
 	Some: func(call script.Call, _, names []string) []string {
 		return lang.Appended(call, "--grep", titled(names))

@@ -17,7 +17,7 @@ var nodeTest = &lang.TestRunner{
 	Call:   called(`(node|tsx) (\S+ )*--test`),
 	Silent: regexp.MustCompile(` --test-reporter\b`),
 	Output: lang.Output{Readers: []func(*lang.Transcript){readNodeTest}},
-	Only:   only,
+	Alone:  alone,
 	Some: func(call script.Call, files, _ []string) []string {
 		if call.Args[len(call.Args)-1] != "--test" {
 			return nil // it names files of its own
@@ -82,8 +82,8 @@ func tapError(t *lang.Transcript, i int) (class, message string) {
 	return cmp.Or(class, "Error"), message
 }
 
-// only names the test to Node's own runner, which takes its options before the files.
-func only(call script.Call, test string) []string {
+// alone names the test to Node's own runner, which takes its options before the files.
+func alone(call script.Call, t lang.TestRun) []string {
 	at := slices.Index(call.Args, "--test")
-	return slices.Insert(slices.Clone(call.Words), at+1, shell.Join("--test-name-pattern=^"+regexp.QuoteMeta(test)+"$"))
+	return slices.Insert(slices.Clone(call.Words), at+1, shell.Join("--test-name-pattern=^"+regexp.QuoteMeta(t.Failure.Test)+"$"))
 }

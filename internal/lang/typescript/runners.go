@@ -25,10 +25,12 @@ func record(t *lang.Transcript, i int, id string, outcome diag.Outcome) {
 	t.TestAt(i, lang.Result{Test: id, Outcome: outcome})
 }
 
-// byName chooses a test by the last of its titles, for a runner that has -t.
-func byName(_ []string, test string) []string {
+// byName chooses a test by its file and the last of its titles, for a runner that has -t.
+func byName(call script.Call, t lang.TestRun) []string {
+	test := t.Failure.Test
 	name := test[strings.LastIndex(test, " > ")+1:]
-	return []string{"-t", regexp.QuoteMeta(strings.TrimPrefix(name, "> ")) + "$"}
+	more := []string{"-t", regexp.QuoteMeta(strings.TrimPrefix(name, "> ")) + "$"}
+	return lang.Appended(call, append(more, t.FilesFrom(call.Dir)...)...)
 }
 
 // inFiles chooses tests by their files, since loading one takes longer than to run it.

@@ -7,18 +7,17 @@ import (
 )
 
 var vitest = &lang.TestRunner{
-	Programs:   []string{"vitest"},
-	Call:       called(`vitest(\.mjs)?`),
-	Silent:     regexp.MustCompile(` (list|--passWithNoTests|--reporter)\b`),
-	Output:     lang.Output{Readers: []func(*lang.Transcript){readVitest}},
-	Alone:      byName,
-	Some:       inFiles,
-	Untyped:    true,
-	TakesFiles: true,
-	Rigging:    []string{"--testTimeout=3600000"},
-	Snapshots:  []lang.Fixer{{Call: "vitest", Last: "--update"}},
-	Settings:   regexp.MustCompile(`^vite(st)?\.(config|workspace)\.`),
-	Sniff:      regexp.MustCompile(`\bVITEST\w*|typeof vi\b`),
+	Programs:  []string{"vitest"},
+	Call:      called(`vitest(\.mjs)?`),
+	Silent:    regexp.MustCompile(` (list|--passWithNoTests|--reporter)\b`),
+	Output:    lang.Output{Readers: []func(*lang.Transcript){readVitest}},
+	Alone:     byName,
+	Some:      inFiles,
+	Untyped:   true,
+	Rigging:   []string{"--testTimeout=3600000"},
+	Snapshots: []lang.Fixer{{Call: "vitest", Last: "--update"}},
+	Settings:  regexp.MustCompile(`^vite(st)?\.(config|workspace)\.`),
+	Sniff:     regexp.MustCompile(`\bVITEST\w*|typeof vi\b`),
 }
 
 // vitestInSource guards the tests in a file of source.

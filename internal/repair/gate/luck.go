@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"path"
 	"slices"
 	"time"
@@ -114,7 +113,7 @@ func concerns(c patch.Change, d diag.Diagnostic) bool {
 // That settles nothing if the runner cannot do so, or if a test needs the rest of its suite to fail or to pass.
 func (t *trial) rerunAlone(ctx context.Context, tests []string) (settled bool, err error) {
 	for _, test := range slices.Compact([]string{tests[0], tests[len(tests)-1]}) {
-		alone := t.Check.Part(t.After, diag.Diagnostic{Test: test})
+		alone := t.Check.Part(t.After, errorOf(test, t.Red))
 		if alone.String() == t.Check.String() {
 			return false, nil
 		}
@@ -156,13 +155,16 @@ func (t *trial) repeatAlone(
 
 // endsAlike reports whether a test passes in two runs, or fails in both with one kind of error.
 func endsAlike(a, b *diag.Report, test string) bool {
-	errorOf := func(run *diag.Report) string {
-		if at := slices.IndexFunc(run.Diagnostics, func(d diag.Diagnostic) bool { return d.Test == test }); at >= 0 {
-			return fmt.Sprint(run.Diagnostics[at].Type, run.Diagnostics[at].Place)
-		}
-		return ""
+	x, y := errorOf(test, a), errorOf(test, b)
+	return passes(a, test) == passes(b, test) && x.Type == y.Type && x.Place == y.Place
+}
+
+// errorOf returns a test's first error in a run, or one that only names the test.
+func errorOf(test string, run *diag.Report) diag.Diagnostic {
+	if at := slices.IndexFunc(run.Diagnostics, func(d diag.Diagnostic) bool { return d.Test == test }); at >= 0 {
+		return run.Diagnostics[at]
 	}
-	return passes(a, test) == passes(b, test) && errorOf(a) == errorOf(b)
+	return diag.Diagnostic{Test: test}
 }
 
 // rerunWhole runs the whole check. The two runs already made count.

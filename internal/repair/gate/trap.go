@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"slices"
@@ -26,6 +27,7 @@ var sprung = regexp.MustCompile(`darn-trap-(\d+)`)
 // What is known of whether an edited line runs. Each is the format of a sentence about some lines.
 const (
 	onStack    = "The failure went through the edited %s."
+	decisive   = "The edited %s alone turns a test from failing to passing."
 	trapSprung = "A test runs the edited %s: it fails with a trap there."
 	trapMissed = "No test ran the edited %s: they pass with a trap there."
 	noTests    = "No test is known to have run the edited %s: no runner reported one."
@@ -52,14 +54,17 @@ type editedLine struct {
 // editRan says which of the edited lines were run. It refuses nothing.
 func (t *trial) editRan(ctx context.Context) error {
 	lines := t.inspection.editedLines()
+	turned, doubtful := t.unexplained()
+	if len(turned) > 0 && len(lines) == 1 && lines[0].known == unmeasured && changesOneLine(t.After.Since(t.Before)) {
+		lines[0].known = decisive
+	}
 	// Where the errors themselves explain the patch, a large suite is not worth another run.
-	_, doubtful := t.unexplained()
 	for _, s := range t.suites {
 		if doubtful || s.report.Count(diag.Passed) < largeSuite {
 			t.setTraps(ctx, s, lines)
 		}
 	}
-	for _, sentence := range []string{onStack, trapSprung, trapMissed, noTests, unmeasured} {
+	for _, sentence := range []string{onStack, decisive, trapSprung, trapMissed, noTests, unmeasured} {
 		var places []string
 		for _, l := range lines {
 			if l.known == unmeasured && len(t.suites) == 0 {
@@ -79,6 +84,11 @@ func (t *trial) editRan(ctx context.Context) error {
 		}
 	}
 	return ctx.Err()
+}
+
+func changesOneLine(changes []patch.Change) bool {
+	edits := patch.From(changes)
+	return len(edits) == 1 && bytes.Count(changes[0].Old[edits[0].Start:edits[0].End], []byte("\n")) <= 1
 }
 
 // setTraps runs a suite once, with a statement that fails before each line of which nothing is known yet.
@@ -102,15 +112,6 @@ func (t *trial) setTraps(ctx context.Context, s suite, lines []*editedLine) {
 	}
 	// Only the tests are run, since a formatter or a linter before them would refuse the traps.
 	tests := lang.TestRun{Site: lang.Site{Project: trapped, Command: s.Line, Dir: s.Dir}, Pack: open[0].file.pack}
-	// A test that had failed is likely to reach a single edit, and is quicker than all.
-	if len(open) == 1 && len(t.Red.Diagnostics) > 0 && s.report.Count(diag.Passed) >= largeSuite {
-		if tests.Failure = t.Red.Diagnostics[0]; tests.Line(true) != tests.Line(false) {
-			if run, ended := t.try(ctx, trapped, lang.Task{Dir: ".", Line: tests.Line(true)}); ended && sprung.MatchString(run.Output) {
-				open[0].known = trapSprung
-				return
-			}
-		}
-	}
 	run, ended := t.try(ctx, trapped, lang.Task{Dir: ".", Line: tests.Line(false)})
 	if !ended {
 		return

@@ -6,9 +6,7 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/patch"
@@ -48,22 +46,11 @@ func RunsTests(site lang.Site, packs lang.Packs) bool {
 
 // Tests returns the failure as a run of tests, or false if no test has failed or hung.
 func Tests(site lang.Site, packs lang.Packs, report *diag.Report, d diag.Diagnostic) (lang.TestRun, bool) {
-	t := lang.TestRun{Site: site, Report: report, Failure: d}
 	if d.Kind != diag.Assertion && d.Kind != diag.Crash && d.Kind != diag.Unknown && (d.Test == "" || !d.AtRunTime) || report.Idle {
-		return t, false
+		return lang.TestRun{}, false
 	}
-	file, _, _ := strings.Cut(strings.ReplaceAll(d.Test, " > ", "::"), "::")
-	file, _ = site.Project.Resolve(site.Dir, file)
-	for _, frame := range append([]diag.Frame{{Place: diag.Place{File: file}}, {Place: d.Place}}, d.Stack...) {
-		pack, asserts := packs.For(frame.File), d.Kind == diag.Assertion && frame.Place == d.Place
-		if pack != nil && (pack.IsTest(frame.File) || asserts) && !slices.Contains(t.Files, frame.File) {
-			t.Pack, t.Files = pack, append(t.Files, frame.File)
-		}
-	}
-	// A helper may be what reports the failure.
-	if t.Pack != nil && d.Test != "" && !slices.ContainsFunc(t.Files, t.Pack.IsTest) {
-		t.Files = append(declaring(t), t.Files...)
-	}
+	t := packs.TestOf(site, d)
+	t.Report = report
 	if t.Pack != nil || d.Test == "" && !RunsTests(site, packs) {
 		return t, t.Pack != nil
 	}
@@ -86,22 +73,6 @@ func AllTests(site lang.Site, packs lang.Packs, report *diag.Report, only *lang.
 		}
 	}
 	return t, len(t.Files) > 0
-}
-
-// declaring returns the file of tests that declares the failing one. Of several, the test's id may end in the right one's folder.
-func declaring(t lang.TestRun) (found []string) {
-	group, name, _ := strings.Cut(t.Failure.Test, "::")
-	name, _, _ = strings.Cut(name, "/")
-	for _, file := range t.Project.Files() {
-		if name == "" || !t.Pack.IsTest(file) || !bytes.Contains(t.Project.Read(file), []byte(" "+name+"(")) {
-			continue
-		}
-		dir := path.Dir(file)
-		if found == nil || dir == "." && !strings.HasSuffix(group, path.Dir(found[0])) || strings.HasSuffix(group, "/"+dir) {
-			found = []string{file}
-		}
-	}
-	return found
 }
 
 // Suspects ranks lines by what the failing cases run against the passing
