@@ -2,6 +2,7 @@ package lang
 
 import (
 	"bytes"
+	"cmp"
 	"path"
 	"path/filepath"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/script"
 	"github.com/darn/darn/internal/base/shell"
+	"github.com/darn/darn/internal/base/source"
 )
 
 // A TestRun is the tests that fail, and how to run them.
@@ -33,24 +35,38 @@ func (packs Packs) TestOf(site Site, d diag.Diagnostic) TestRun {
 			t.Pack, t.Files = pack, append(t.Files, frame.File)
 		}
 	}
-	// A helper may be what reports the failure.
-	if t.Pack != nil && d.Test != "" && !slices.ContainsFunc(t.Files, t.Pack.IsTest) {
-		t.Files = append(t.declaring(), t.Files...)
+	// A helper may be what reports the failure, or the crash names no test's frame.
+	if pack := cmp.Or(t.Pack, packs.For(d.File)); pack != nil && d.Test != "" && !slices.ContainsFunc(t.Files, pack.IsTest) {
+		if file := pack.declaring(site.Project, d); file != "" && !slices.Contains(t.Files, file) {
+			t.Pack, t.Files = pack, append([]string{file}, t.Files...)
+		}
 	}
 	return t
 }
 
-// declaring returns the file of tests that declares the failing one. Of several, the test's id may end in the right one's folder.
-func (t TestRun) declaring() (found []string) {
-	group, name, _ := strings.Cut(t.Failure.Test, "::")
-	name, _, _ = strings.Cut(name, "/")
-	for _, file := range t.Project.Files() {
-		if name == "" || !t.Pack.IsTest(file) || !bytes.Contains(t.Project.Read(file), []byte(" "+name+"(")) {
+// HasTests reports whether a file is one of tests, or has some among its source.
+func (p *Pack) HasTests(project *source.Project, file string) bool {
+	return p.IsTest(file) || p.Search.InlineTest != "" && bytes.Contains(project.Read(file), []byte(p.Search.InlineTest))
+}
+
+// declaring returns the file that declares a failing test, or "". Of several, the test's id may name the right one or its folder.
+func (p *Pack) declaring(project *source.Project, d diag.Diagnostic) (found string) {
+	// The id of an example in the documentation begins with its file.
+	if file, _, ok := strings.Cut(d.Test, " -"); ok && project.Read(file) != nil {
+		return file
+	}
+	parts := strings.Split(d.Test, "::")
+	name, _, _ := strings.Cut(parts[len(parts)-1], "/")
+	for _, file := range project.Files() {
+		if p.Grammar(file) == "" || !p.HasTests(project, file) || !bytes.Contains(project.Read(file), []byte(" "+name+"(")) {
 			continue
 		}
-		dir := path.Dir(file)
-		if found == nil || dir == "." && !strings.HasSuffix(group, path.Dir(found[0])) || strings.HasSuffix(group, "/"+dir) {
-			found = []string{file}
+		dir, module := path.Dir(file), strings.TrimSuffix(path.Base(file), path.Ext(file))
+		if slices.Contains(parts, module) {
+			return file
+		}
+		if found == "" || dir == "." && !strings.HasSuffix(parts[0], path.Dir(found)) || strings.HasSuffix(parts[0], "/"+dir) {
+			found = file
 		}
 	}
 	return found

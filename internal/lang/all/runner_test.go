@@ -8,7 +8,9 @@ import (
 	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/script"
 	"github.com/darn/darn/internal/base/shell"
+	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/lang"
+	"github.com/darn/darn/internal/testkit"
 )
 
 func TestEachRunnerIsKnownByItsCall(t *testing.T) {
@@ -53,6 +55,21 @@ func TestEachRunnerIsKnownByItsCall(t *testing.T) {
 		}
 		if strings.Join(got, " ") != want {
 			t.Errorf("%s: got %q, want %q", call, got, want)
+		}
+	}
+}
+
+func TestACrashLeadsToTheFileOfItsTest(t *testing.T) {
+	const test = "#[test]\nfn empty() {}\n"
+	site := lang.Site{Dir: ".", Project: source.Open(testkit.Project(t, map[string]string{
+		"src/a.rs": test, "src/fill.rs": test, "src/sum.rs": "fn whole() {}\n", "tests/it.rs": "#[test]\nfn whole() {}\n",
+	}))}
+	for id, want := range map[string]string{
+		"fill::tests::empty": "src/fill.rs", "whole": "tests/it.rs", "src/a.rs - Word::new": "src/a.rs", "made::by_a_macro": "",
+	} {
+		crash := diag.Diagnostic{Place: diag.Place{File: "src/sum.rs", Line: 1}, Kind: diag.Crash, Test: id}
+		if got := strings.Join(Packs.TestOf(site, crash).Files, " "); got != want {
+			t.Errorf("%s: got %q, want %q", id, got, want)
 		}
 	}
 }

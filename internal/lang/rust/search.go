@@ -53,7 +53,7 @@ var searchPart = lang.Search{
 	Trials: lang.Trials{
 		Pick: "darn_pick(%d, %d)", MaxSize: 60 << 10, Equip: equip,
 		Fixed: regexp.MustCompile(`^(pub(\(.*?\))? )?(const|static) `), Harness: regexp.MustCompile(`/deps/[^/]+$|/rust_out$`),
-		Match: "match %s { darn_n if darn_n < %d || darn_n >= %d => {%s\n}\n%s_ => unreachable!() }", Arm: "%d => { %s }",
+		Match: "match %s { darn_n if darn_n < %d || darn_n >= %d => {%s\n}\n%s_ => unreachable!() }", Arm: "%d => { %s\n}",
 		Probe: `if let Ok(v) = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| format!("darn? %d {:?}\n", %s))) ` +
 			`{ std::io::Write::write_all(&mut std::io::stderr(), v.as_bytes()).ok(); }`,
 		Expect: "assert_eq!(%s, %s);",

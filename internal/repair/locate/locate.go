@@ -2,7 +2,6 @@
 package locate
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"math"
@@ -68,7 +67,7 @@ func AllTests(site lang.Site, packs lang.Packs, report *diag.Report, only *lang.
 		if pack == nil || t.Pack != nil && pack != t.Pack || len(t.Files) == few {
 			continue
 		}
-		if inline := pack.Search.InlineTest; pack.IsTest(file) || inline != "" && bytes.Contains(site.Project.Read(file), []byte(inline)) {
+		if pack.HasTests(site.Project, file) {
 			t.Pack, t.Files = pack, append(t.Files, file)
 		}
 	}

@@ -1,6 +1,7 @@
 package trial
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -57,23 +58,47 @@ func blame(log, name string, built []byte) (blamed map[int]bool, failed bool) {
 		owners = append(owners, owner)
 	}
 	at := regexp.MustCompile(`(?:^|[\s/"])` + regexp.QuoteMeta(name) + `(?::\[?|", line )(\d+)`)
-	blamed, warning, within := map[int]bool{}, false, false
+	// Each error has the owner of its place, and then those of the other lines that it quotes.
+	var errors [][]int
+	warning, within := false, false
 	for line := range strings.Lines(log) {
 		if m := severity.FindStringSubmatch(line); m != nil {
 			warning, within = strings.EqualFold(m[1], "warning"), false
 		}
 		m := at.FindStringSubmatch(line)
 		if m != nil {
+			errors = append(errors, nil)
 			within = strings.Contains(line, "--> ") // rustc goes on to quote the other lines concerned
 		} else if within {
 			m = excerpt.FindStringSubmatch(line)
 		}
 		counts := (!warning || strings.Contains(line, "required from")) && !strings.Contains(line, ": note:")
 		if m != nil && counts && lang.Number(m[1]) < len(owners) {
-			blamed[owners[lang.Number(m[1])]], failed = true, true
+			errors[len(errors)-1] = append(errors[len(errors)-1], owners[lang.Number(m[1])])
 		}
 	}
-	return blamed, failed
+	errors = slices.DeleteFunc(errors, func(named []int) bool { return len(named) == 0 })
+	return atFault(errors), len(errors) > 0
+}
+
+// atFault returns the owners who have caused some errors. A candidate that gives a variable another type breaks the code as
+// it is, and with that the innocent candidates that use the variable.
+func atFault(errors [][]int) map[int]bool {
+	spoilers := map[int]bool{}
+	for _, named := range errors {
+		for _, owner := range named {
+			if named[0] == 0 && owner != 0 {
+				spoilers[owner] = true
+			}
+		}
+	}
+	blamed := maps.Clone(spoilers)
+	for _, named := range errors {
+		if !slices.ContainsFunc(named, func(owner int) bool { return spoilers[owner] }) {
+			blamed[named[0]] = true
+		}
+	}
+	return blamed
 }
 
 var unset = regexp.MustCompile("variable (\\w+) might not have been initialized|used binding `(\\w+)` is")

@@ -69,6 +69,28 @@ func TestEachCandidateGetsItsOwnOutcome(t *testing.T) {
 	}
 }
 
+func TestOneCandidateOfRustSinksNoOther(t *testing.T) {
+	t.Parallel()
+	const src = "pub fn first(rest: &[u8]) -> usize {\n    rest.len()\n}\n\npub fn sum(n: usize) -> usize {\n    let mut all = Vec::new();\n" +
+		"    let more = first(&[]);\n    all.push(n + 1000); // the fee\n    all[0] + more\n}\n\n" +
+		"#[test]\nfn sums() {\n    assert_eq!(sum(1), 151);\n}\n"
+	b, _, edit := open(t, testkit.Case{Fields: map[string]string{"command": "cargo test", "file": "src/lib.rs"}, Files: map[string]string{
+		"Cargo.toml": "[package]\nname = \"shop\"\nversion = \"0.1.0\"\nedition = \"2021\"\n", "src/lib.rs": src,
+	}})
+	replace := func(old, text string) patch.Patch {
+		at := strings.Index(src, old)
+		return patch.Patch{{File: "src/lib.rs", Start: at, End: at + len(old), Text: text}}
+	}
+	// The first gives the list another type, and the second ends in a comment.
+	b.Candidates = []patch.Patch{replace("&[])", "&all)"), replace("1000);", "150); // less"), edit("150"), edit("7")}
+	b.Patience = 8
+	for i, r := range Screen(t.Context(), b).Results {
+		if want := []Status{Invalid, Passed, Passed, Failed}[i]; r.Status != want {
+			t.Errorf("%s: got %v, want %v", b.Candidates[i][0].Text, r.Status, want)
+		}
+	}
+}
+
 // BenchmarkScreen reports how many times as many candidates a second a batch of 200 tries as plain runs do.
 func BenchmarkScreen(b *testing.B) {
 	for _, c := range testkit.Cases(b, "testdata/*.txtar") {
