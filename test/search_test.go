@@ -100,6 +100,25 @@ func TestCoverageRanksTheLineThatOnlyTheFailingTestRuns(t *testing.T) {
 	}
 }
 
+func TestAHelperThatReportsTheFailureTellsItsRowsApart(t *testing.T) {
+	t.Parallel()
+	src := "package shop; func Fee(n int) int {\n"
+	for n := range 120 {
+		src += fmt.Sprintf("if n == %d {\nreturn n * 2 }\n", n)
+	}
+	o := python(t, map[string]string{
+		"go.mod": "module shop\n", "fee.go": src + "return 0 }\n",
+		"testutil/rows.go": "package testutil\nimport \"testing\"\nfunc Rows(t *testing.T, f func(int) int, want []int) {\n" +
+			"for n := range want {\nif f(n) != want[n] {\nt.Errorf(\"wrong\")\n}\n}\n}\n",
+		"fee_test.go": "package shop\nimport (\"testing\"; \"shop/testutil\")\n" +
+			"func TestFee(t *testing.T) {\ntestutil.Rows(t, Fee, []int{0, 2, 4, 7, 8, 10})\n}\n",
+	})
+	o.Command, o.RepairMode = "go test ./...", "none"
+	if suspects := fix(t, o).Bugs[0].Suspects; suspects[0].File != "fee.go" || suspects[0].Line != 2*3+3 {
+		t.Errorf("the suspects are %v", suspects)
+	}
+}
+
 func TestASetUpThatDefeatsFastTrialsIsSaidAndStillRepaired(t *testing.T) {
 	t.Parallel()
 	o := python(t, map[string]string{

@@ -87,6 +87,12 @@ func darnShow(values ...interface{}) string {
 }
 `
 
+// With hasty, the compiler names every error and takes no pains. In hastyFlags that holds for the packages that the command names.
+const (
+	hasty      = "-e -N -l -dwarf=false"
+	hastyFlags = "GOFLAGS=-vet=off '-ldflags=-s -w' '-gcflags=" + hasty + "'"
+)
+
 func equip(t lang.TestRun, f *lang.File) lang.Rig {
 	// A candidate that loses a return must not sink the others.
 	var ends patch.Patch
@@ -99,8 +105,7 @@ func equip(t lang.TestRun, f *lang.File) lang.Rig {
 	helper := fmt.Appendf(nil, picker, f.Root.First("package_clause").Part(0).Text())
 	rig := lang.Rig{
 		Files: map[string][]byte{f.Path: src, path.Join(path.Dir(f.Path), "darn_trials.go"): helper},
-		// The compiler must name every error, and need not take pains.
-		Env: []string{"GOFLAGS=-vet=off '-gcflags=-e -N -l -dwarf=false' '-ldflags=-s -w'"},
+		Env:   []string{fmt.Sprintf("%s '-gcflags=%s=%s'", hastyFlags, importPath(t.Project, path.Dir(f.Path)), hasty)},
 	}
 	for _, file := range t.Files {
 		if strings.Contains(string(t.Project.Read(file)), "darnShow(") {

@@ -26,7 +26,8 @@ var tracer = lang.Tracer{
 		dir := path.Join(t.Project.Above(t.Files[0], "go.mod"), "darnmarks")
 		rig := lang.Rig{
 			Files: map[string][]byte{path.Join(dir, "marks.go"): []byte(marksSource)},
-			Env:   []string{"GOFLAGS=-vet=off -test.parallel=1 '-gcflags=-N -l -dwarf=false' '-ldflags=-s -w'"},
+			// The marks themselves are optimised, since a test may meet billions.
+			Env: []string{hastyFlags + " -test.parallel=1 -gcflags=" + importPath(t.Project, dir) + "=-dwarf=false"},
 		}
 		for file, src := range marked {
 			at := t.Pack.Parse(file, src).Root.First("package_clause").End
@@ -49,7 +50,8 @@ var (
 )
 
 func Hit(mark int) {
-	if now := atomic.LoadInt32(&step); mark%2 == 0 && atomic.SwapInt32(&met[mark], now) == now {
+	now := atomic.LoadInt32(&step)
+	if mark%2 == 0 && (atomic.LoadInt32(&met[mark]) == now || atomic.SwapInt32(&met[mark], now) == now) {
 		return
 	}
 	if mark%2 == 1 {

@@ -29,14 +29,23 @@ func Code(t lang.TestRun) func(Line) bool {
 func (x *index) parse(file string) *lang.File {
 	if _, ok := x.files[file]; !ok && x.Pack.Grammar(file) != "" {
 		src := x.Project.Read(file)
-		imports := x.Pack.Search.TestImport
-		helper := !x.Pack.IsTest(file) && slices.Index(x.Files, file) != 0 &&
-			(helpsTests.MatchString(file) || imports != nil && imports.Match(src))
-		if x.files[file] = nil; !helper && !lang.Generated(file, src) {
+		if x.files[file] = nil; (!x.isHelper(file) || x.isTest(file)) && !lang.Generated(file, src) {
 			x.files[file] = x.Pack.Parse(file, src)
 		}
 	}
 	return x.files[file]
+}
+
+// isHelper reports whether a file serves tests, and is not named as one.
+func (x *index) isHelper(file string) bool {
+	imports := x.Pack.Search.TestImport
+	return !x.Pack.IsTest(file) && slices.Index(x.Files, file) != 0 &&
+		(helpsTests.MatchString(file) || imports != nil && imports.Match(x.Project.Read(file)))
+}
+
+// isTest reports whether a file is one of tests, or the helper that has reported the failure.
+func (x *index) isTest(file string) bool {
+	return x.Pack.IsTest(file) || slices.Contains(x.Files, file) && x.isHelper(file)
 }
 
 var (
@@ -61,7 +70,7 @@ func (x *index) checks(f *lang.File, n *tree.Node) bool {
 
 // isCode reports whether a line is one that a repair may edit: no check, comment, import or bare bracket.
 func (x *index) isCode(at Line) bool {
-	if x.Pack.IsTest(at.File) || x.parse(at.File) == nil {
+	if x.isTest(at.File) || x.parse(at.File) == nil {
 		return false
 	}
 	f := x.parse(at.File)
@@ -142,7 +151,7 @@ func (x *index) reach(ctx context.Context) map[Line]float64 {
 				from = append(from, s.Node)
 				first := s.Node.Line()
 				last := first + strings.Count(s.Node.Text(), "\n")
-				for line := first; line <= last && !x.Pack.IsTest(file); line++ {
+				for line := first; line <= last && !x.isTest(file); line++ {
 					scores[Line{file, line}] = max(scores[Line{file, line}], score)
 				}
 			}

@@ -92,11 +92,11 @@ func (x *index) markFile(m *marks, f *lang.File) (edits patch.Patch) {
 		switch {
 		case len(m.all) >= lang.MaxMarks:
 		case tracer.Value != "" && n.Field == "body" && n.Parent.Is(f.Pack.Kinds.Function...) && !n.Is(f.Pack.Kinds.Block...):
-			m.numbers[n] = m.add(mark{file: f, node: n, enters: entersTest(f, n)}, inTests(f, n))
+			m.numbers[n] = m.add(mark{file: f, node: n, enters: entersTest(f, n)}, x.inTests(f, n))
 			edits = append(edits, f.Before(n, fmt.Sprintf(tracer.Value, m.numbers[n])))
 			closers = append(closers, f.After(n, ")"))
 		case trial.CanMark(f, n):
-			own, test := mark{file: f, node: n}, inTests(f, n)
+			own, test := mark{file: f, node: n}, x.inTests(f, n)
 			if test {
 				own.enters, own.asserts = entersTest(f, n), f.Pack.Tests.Assertion.MatchString(n.Text())
 				own.repeats = n == n.Parent.Part(0) && n.Parent.Up().Is(f.Pack.Kinds.Loop...)
@@ -126,8 +126,8 @@ func (x *index) markFile(m *marks, f *lang.File) (edits patch.Patch) {
 	return append(closers, edits...)
 }
 
-func inTests(f *lang.File, n *tree.Node) bool {
-	return f.Pack.IsTest(f.Path) || slices.ContainsFunc(f.Tests(), func(test *tree.Node) bool { return test.Contains(n) })
+func (x *index) inTests(f *lang.File, n *tree.Node) bool {
+	return x.isTest(f.Path) || slices.ContainsFunc(f.Tests(), func(test *tree.Node) bool { return test.Contains(n) })
 }
 
 // failures returns the statements of a file at which a test has failed: for each error, the innermost that is a test's.
@@ -152,7 +152,7 @@ func (m *marks) statement(at Line) *tree.Node {
 func (x *index) failingLine(d diag.Diagnostic) Line {
 	for _, frame := range append([]diag.Frame{{Place: d.Place}}, d.Stack...) {
 		if f := x.parse(frame.File); f != nil {
-			if n := trial.Statement(f, frame.Line); n != nil && inTests(f, n) {
+			if n := trial.Statement(f, frame.Line); n != nil && x.inTests(f, n) {
 				return Line{frame.File, frame.Line}
 			}
 		}

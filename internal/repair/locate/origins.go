@@ -66,7 +66,7 @@ func (x *index) origins(ran map[Line]float64) map[string][]origin {
 		running[at.File] = true
 	}
 	for _, file := range x.markable() {
-		if x.Pack.IsTest(file) || x.parse(file) == nil {
+		if x.isTest(file) || x.parse(file) == nil {
 			continue
 		}
 		f, kinds := x.parse(file), x.Pack.Kinds

@@ -91,6 +91,23 @@ func TestOneCandidateOfRustSinksNoOther(t *testing.T) {
 	}
 }
 
+func TestGoNamesEveryErrorInAPackageThatTheTestsImport(t *testing.T) {
+	t.Parallel()
+	b, _, edit := open(t, testkit.Case{Fields: map[string]string{"command": "go test .", "file": "fee/fee.go"}, Files: map[string]string{
+		"go.mod": "module shop\n\ngo 1.22\n", "fee/fee.go": "package fee\n\nfunc Add(n int) int {\n\treturn n + 1000\n}\n",
+		"shop_test.go": "package shop\n\nimport (\n\t\"shop/fee\"\n\t\"testing\"\n)\n\n" +
+			"func TestAdd(t *testing.T) {\n\tif fee.Add(1) != 151 {\n\t\tt.Fatal()\n\t}\n}\n",
+	}})
+	// By default the compiler stops at its tenth error.
+	for i := range 11 * maxBuilds {
+		b.Candidates = append(b.Candidates, edit(fmt.Sprint("unknown", i)))
+	}
+	b.Candidates, b.Patience = append(b.Candidates, edit("150")), 8
+	if got := Screen(t.Context(), b).Results[11*maxBuilds].Status; got != Passed {
+		t.Errorf("the right one has %v", got)
+	}
+}
+
 // BenchmarkScreen reports how many times as many candidates a second a batch of 200 tries as plain runs do.
 func BenchmarkScreen(b *testing.B) {
 	for _, c := range testkit.Cases(b, "testdata/*.txtar") {

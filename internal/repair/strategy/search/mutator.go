@@ -19,6 +19,9 @@ import (
 // maxLines is how many of the suspects get every kind of edit. The rest get only the everyday ones.
 const maxLines = 120
 
+// maxWidth is the length in bytes of the longest line that is edited. A longer one is data, and each edit would read all of it.
+const maxWidth = 1000
+
 // An edit is a candidate.
 type edit struct {
 	file  *lang.File // nil if it edits several
@@ -65,8 +68,11 @@ func (s *search) propose(project *source.Project, suspects []locate.Suspect) (ed
 		if mutators[suspect.File] == nil {
 			mutators[suspect.File] = s.newMutator(s.Packs.Parse(project, suspect.File))
 		}
-		// Far down a long list the score says little, and the place in the list more.
 		m := mutators[suspect.File]
+		if start, end := m.LineRange(suspect.Line.Line); end-start > maxWidth {
+			continue
+		}
+		// Far down a long list the score says little, and the place in the list more.
 		m.doubts[suspect.Line.Line] = min(2.5*math.Log(suspects[0].Score/suspect.Score), reliable(len(suspects), i))
 		m.prime[suspect.Line.Line] = i < maxLines && !s.derailed
 	}
