@@ -13,7 +13,7 @@ import (
 )
 
 var outputPart = lang.Output{
-	Readers: []func(*lang.Transcript){readCompiler, readLinker, readCMake, readFailures},
+	Readers: []func(*lang.Transcript){readCompiler, readLinker, readCMake, readFailures, readOwnChecks},
 	// With these, gcc and clang print their suggested edits, through any build tool.
 	Env: func([]diag.Diagnostic) []string {
 		return []string{

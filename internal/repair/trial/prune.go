@@ -20,6 +20,14 @@ func (s *screening) prune(order []int, log string, built []byte) [][]int {
 	if culprits := s.unsetters(order, log); len(culprits) > 0 {
 		blamed = culprits
 	}
+	// A linker names no line.
+	for _, m := range undefined.FindAllStringSubmatch(log, -1) {
+		for id, i := range order {
+			if slices.ContainsFunc(s.Candidates[i], func(e patch.Edit) bool { return strings.Contains(e.Text, m[1]) }) {
+				blamed[id+1] = true
+			}
+		}
+	}
 	// A compiler that names one error at a time would take a build for each edit of that place.
 	spread := s.lone && len(blamed) == 1
 	s.lone = len(blamed) == 1
@@ -41,9 +49,10 @@ func (s *screening) prune(order []int, log string, built []byte) [][]int {
 }
 
 var (
-	severity = regexp.MustCompile(`(?i)(?:^|: |\[)(warning|error)\b`)
-	excerpt  = regexp.MustCompile(`^ *(\d+) \|`)
-	marker   = regexp.MustCompile(`darn:(\d+)\r?\n?$`)
+	undefined = regexp.MustCompile("undefined (?:reference to [`']|symbol: )(\\w+)")
+	severity  = regexp.MustCompile(`(?i)(?:^|: |\[)(warning|error)\b`)
+	excerpt   = regexp.MustCompile(`^ *(\d+) \|`)
+	marker    = regexp.MustCompile(`darn:(\d+)\r?\n?$`)
 )
 
 // blame returns the candidates on whose lines a build has found errors, and

@@ -108,6 +108,19 @@ func TestGoNamesEveryErrorInAPackageThatTheTestsImport(t *testing.T) {
 	}
 }
 
+func TestACallThatOnlyTheLinkerRefusesSinksNoOther(t *testing.T) {
+	t.Parallel()
+	b, _, edit := open(t, testkit.Case{Fields: map[string]string{"command": "gcc -o run fee.c test_fee.c && ./run", "file": "fee.c"},
+		Files: map[string]string{
+			"fee.c":      "int elsewhere(void);\n\nint fee(int n) {\n    return n + 1000;\n}\n",
+			"test_fee.c": "#include <assert.h>\nint fee(int);\nint main(void) { assert(fee(1) == 151); }\n",
+		}})
+	b.Candidates, b.Patience = []patch.Patch{edit("elsewhere()"), edit("150")}, 8
+	if got := Screen(t.Context(), b).Results; got[0].Status != Invalid || got[1].Status != Passed {
+		t.Errorf("got %v and %v", got[0].Status, got[1].Status)
+	}
+}
+
 // BenchmarkScreen reports how many times as many candidates a second a batch of 200 tries as plain runs do.
 func BenchmarkScreen(b *testing.B) {
 	for _, c := range testkit.Cases(b, "testdata/*.txtar") {
