@@ -2,6 +2,7 @@ package java
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/darn/darn/internal/base/regexp"
@@ -21,7 +22,9 @@ var maven = &lang.TestRunner{
 		if strings.HasSuffix(test, "]") {
 			test, _, _ = strings.Cut(test, "#")
 		}
-		return lang.Appended(call, "-Dtest="+test, "-Dsurefire.failIfNoSpecifiedTests=false")
+		// Half of so short a run would go to optimising Maven itself.
+		const quickly = `MAVEN_OPTS="-XX:TieredStopAtLevel=1 ${MAVEN_OPTS-}"`
+		return slices.Insert(lang.Appended(call, "-Dtest="+test, "-Dsurefire.failIfNoSpecifiedTests=false"), 0, quickly)
 	},
 	Some: func(call script.Call, files, names []string) []string {
 		var chosen []string
