@@ -102,12 +102,12 @@ func TestCoverageRanksTheLineThatOnlyTheFailingTestRuns(t *testing.T) {
 
 func TestAHelperThatReportsTheFailureTellsItsRowsApart(t *testing.T) {
 	t.Parallel()
-	src := "package shop; func Fee(n int) int {\n"
+	src := []byte("package shop; func Fee(n int) int {\n")
 	for n := range 120 {
-		src += fmt.Sprintf("if n == %d {\nreturn n * 2 }\n", n)
+		src = fmt.Appendf(src, "if n == %d {\nreturn n * 2 }\n", n)
 	}
 	o := python(t, map[string]string{
-		"go.mod": "module shop\n", "fee.go": src + "return 0 }\n",
+		"go.mod": "module shop\n", "fee.go": string(src) + "return 0 }\n",
 		"testutil/rows.go": "package testutil\nimport \"testing\"\nfunc Rows(t *testing.T, f func(int) int, want []int) {\n" +
 			"for n := range want {\nif f(n) != want[n] {\nt.Errorf(\"wrong\")\n}\n}\n}\n",
 		"fee_test.go": "package shop\nimport (\"testing\"; \"shop/testutil\")\n" +
