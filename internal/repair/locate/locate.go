@@ -53,8 +53,14 @@ func Tests(site lang.Site, packs lang.Packs, report *diag.Report, d diag.Diagnos
 	if t.Pack != nil || d.Test == "" && !RunsTests(site, packs) {
 		return t, t.Pack != nil
 	}
-	// The failure does not say which test it is, so it may be any.
-	t, ok := AllTests(site, packs, report, packs.For(d.File))
+	// The failure does not say which test it is, so it may be any. A runner's own language goes before that of scripts which it starts.
+	only := packs.For(d.File)
+	for _, pack := range packs {
+		if _, runner := (lang.TestRun{Site: site, Pack: pack}).Call(); only == nil && runner != nil {
+			only = pack
+		}
+	}
+	t, ok := AllTests(site, packs, report, only)
 	t.Failure = d
 	return t, ok
 }

@@ -132,3 +132,13 @@ func TestALinePassesItsScoreToWhereItsValuesComeFrom(t *testing.T) {
 		t.Errorf("got %v", scores)
 	}
 }
+
+func TestAFailureWithoutAPlaceIsInTheLanguageOfItsRunner(t *testing.T) {
+	site := lang.Site{Command: "ctest", Dir: ".", Project: source.Open(testkit.Project(t, map[string]string{
+		"test/a_test.py": "import subprocess\n", "test/sum_test.c": "int main(void) {}\n",
+	}))}
+	tests, ok := Tests(site, all.Packs, &diag.Report{}, diag.Diagnostic{Kind: diag.Assertion, Test: "sums"})
+	if !ok || !slices.Equal(tests.Files, []string{"test/sum_test.c"}) {
+		t.Errorf("the tests are %q", tests.Files)
+	}
+}
