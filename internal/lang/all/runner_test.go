@@ -28,7 +28,7 @@ func TestEachRunnerIsKnownByItsCall(t *testing.T) {
 		"timeout 60 go test ./...":          "runs a -run ^b$",
 		"go test -json":                     "runs -run ^b$",
 		"cargo +nightly test":               "runs -- a::b",
-		"./mvnw -q verify":                  `runs MAVEN_OPTS="-XX:TieredStopAtLevel=1 ${MAVEN_OPTS-}" ` + "-Dtest=a::b -Dsurefire.failIfNoSpecifiedTests=false",
+		"./mvnw -q verify":                  `runs MAVEN_OPTS="-XX:TieredStopAtLevel=1 -Xss16m ${MAVEN_OPTS-}" ` + "-Dtest=a::b -Dsurefire.failIfNoSpecifiedTests=false",
 		"./gradlew :shop:test":              "runs",
 		"gradle check -x test":              "silent",
 		"ctest --test-dir build":            "runs -R ^a::b$",

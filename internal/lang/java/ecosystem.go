@@ -36,16 +36,19 @@ var ecosystemPart = lang.Ecosystem{
 	),
 }
 
-func viewEnv(v lang.View) []string {
+func viewEnv(v lang.View) (env []string) {
+	if extra := v.Extra("MAVEN_OPTS"); extra != "" {
+		env = []string{"MAVEN_OPTS=" + extra + " " + v.User("MAVEN_OPTS")}
+	}
 	if v.Cache == "" {
-		return nil
+		return env
 	}
-	return []string{
+	return append(env,
 		// Java does not read TMPDIR.
-		"JAVA_TOOL_OPTIONS=" + strings.TrimSpace(cmp.Or(v.Extra("JAVA_TOOL_OPTIONS"),
+		"JAVA_TOOL_OPTIONS="+strings.TrimSpace(cmp.Or(v.Extra("JAVA_TOOL_OPTIONS"),
 			v.User("JAVA_TOOL_OPTIONS"))+" -Djava.io.tmpdir="+v.Temp),
-		"GRADLE_USER_HOME=" + filepath.Join(v.Cache, "gradle"), "GRADLE_RO_DEP_CACHE=" + filepath.Join(gradleHome(v), "caches"),
-	}
+		"GRADLE_USER_HOME="+filepath.Join(v.Cache, "gradle"), "GRADLE_RO_DEP_CACHE="+filepath.Join(gradleHome(v), "caches"),
+	)
 }
 
 func gradleHome(v lang.View) string {

@@ -23,7 +23,7 @@ var maven = &lang.TestRunner{
 			test, _, _ = strings.Cut(test, "#")
 		}
 		// Half of so short a run would go to optimising Maven itself.
-		const quickly = `MAVEN_OPTS="-XX:TieredStopAtLevel=1 ${MAVEN_OPTS-}"`
+		const quickly = `MAVEN_OPTS="-XX:TieredStopAtLevel=1 ` + deepStack + ` ${MAVEN_OPTS-}"`
 		return slices.Insert(lang.Appended(call, "-Dtest="+test, "-Dsurefire.failIfNoSpecifiedTests=false"), 0, quickly)
 	},
 	Some: func(call script.Call, files, names []string) []string {

@@ -73,6 +73,9 @@ func length(written string) string {
 
 const quickStart = "JAVA_TOOL_OPTIONS=-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xshare:auto"
 
+// deepStack is for the compiler in Maven's process. Less optimised, it overflows the usual stack on a long chain of calls.
+const deepStack = "-Xss16m"
+
 //go:embed DarnTrials.java
 var picker []byte
 
@@ -91,7 +94,7 @@ func equip(t lang.TestRun, f *lang.File) lang.Rig {
 		Env: []string{
 			"DARN_TEST=" + t.Failure.Test,
 			"JDK_JAVAC_OPTIONS=-Xmaxerrs 10000 -nowarn --should-stop=ifError=FLOW",
-			quickStart,
+			quickStart, "MAVEN_OPTS=" + deepStack,
 		},
 	}
 	tests := announcing(t)

@@ -20,7 +20,8 @@ var tracer = lang.Tracer{
 		if module := moduleOf(t, t.Files[0]); module != "" {
 			root = path.Join(module, "src/main/java")
 		}
-		return lang.Rig{Files: map[string][]byte{path.Join(root, "darnmarks/DarnMarks.java"): marksSource}, Env: []string{quickStart}}
+		files := map[string][]byte{path.Join(root, "darnmarks/DarnMarks.java"): marksSource}
+		return lang.Rig{Files: files, Env: []string{quickStart, "MAVEN_OPTS=" + deepStack}}
 	},
 }
 
