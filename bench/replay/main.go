@@ -27,6 +27,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/darn/darn/internal/base/source"
@@ -96,6 +97,9 @@ func (c clone) run(limit time.Duration, argv ...string) ([]byte, bool) {
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	cmd.Dir, cmd.WaitDelay = string(c), time.Second
 	cmd.Env = append(os.Environ(), "PYTHONDONTWRITEBYTECODE=1") // Python's cache misses an edit of the same size in the same second
+	// A test that never ends would outlive its shell, and take a core from all later runs.
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 	out, err := cmd.Output()
 	return out, err == nil
 }
