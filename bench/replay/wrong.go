@@ -14,7 +14,6 @@ import (
 	"github.com/darn/darn/internal/app"
 	"github.com/darn/darn/internal/base/lex"
 	"github.com/darn/darn/internal/base/source"
-	"github.com/darn/darn/internal/base/tree"
 	"github.com/darn/darn/internal/lang/all"
 )
 
@@ -126,7 +125,7 @@ func atRandom(c clone, head string, yield func(wrongLine) bool) {
 // inTest reports whether a spot lies in a test that stands in a file of source.
 func (c clone) inTest(s spot) bool {
 	f := all.Packs.Parse(c.disk(), s.file)
-	return slices.ContainsFunc(f.Tests(), func(test *tree.Node) bool { return test.Contains(f.Root.At(s.token.Start)) })
+	return f.InTest(f.Root.At(s.token.Start))
 }
 
 var oneLine = regexp.MustCompile(`\n@@ -\d+ \+\d+ @@.*\n-(.*)\n\+(.*)\n\z`)

@@ -1,9 +1,16 @@
 package lang
 
 import (
+	"slices"
+
 	"github.com/darn/darn/internal/base/regexp"
 	"github.com/darn/darn/internal/base/tree"
 )
+
+// InTest reports whether a node lies in a file's test code.
+func (f *File) InTest(n *tree.Node) bool {
+	return slices.ContainsFunc(f.Tests(), func(test *tree.Node) bool { return test.Contains(n) })
+}
 
 // Tests returns a file's test code.
 func (f *File) Tests() []*tree.Node {

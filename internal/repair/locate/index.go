@@ -64,8 +64,7 @@ func (x *index) checks(f *lang.File, n *tree.Node) bool {
 			return true
 		}
 	}
-	return f.Pack.Tests.Assertion.MatchString(f.Statement(n).Text()) ||
-		slices.ContainsFunc(f.Tests(), func(test *tree.Node) bool { return test.Contains(n) })
+	return f.Pack.Tests.Assertion.MatchString(f.Statement(n).Text()) || f.InTest(n)
 }
 
 // isCode reports whether a line is one that a repair may edit: no check, comment, import or bare bracket.

@@ -10,6 +10,7 @@ import (
 	"github.com/darn/darn/internal/base/diag"
 	"github.com/darn/darn/internal/base/patch"
 	"github.com/darn/darn/internal/base/regexp"
+	"github.com/darn/darn/internal/base/script"
 	"github.com/darn/darn/internal/base/source"
 	"github.com/darn/darn/internal/lang"
 	"github.com/darn/darn/internal/lang/delta"
@@ -55,14 +56,23 @@ func Tests(site lang.Site, packs lang.Packs, report *diag.Report, d diag.Diagnos
 	}
 	// The failure does not say which test it is, so it may be any. A runner's own language goes before that of scripts which it starts.
 	only := packs.For(d.File)
-	for _, pack := range packs {
-		if _, runner := (lang.TestRun{Site: site, Pack: pack}).Call(); only == nil && runner != nil {
-			only = pack
-		}
+	if only == nil {
+		only = packOfRunner(site, packs)
 	}
 	t, ok := AllTests(site, packs, report, only)
 	t.Failure = d
 	return t, ok
+}
+
+// packOfRunner returns the first pack that has one of the command's runners, or nil.
+func packOfRunner(site lang.Site, packs lang.Packs) *lang.Pack {
+	calls := site.Calls()
+	for _, pack := range packs {
+		if slices.ContainsFunc(calls, func(call script.Call) bool { return lang.Packs{pack}.RunnerOf(call.Args) != nil }) {
+			return pack
+		}
+	}
+	return nil
 }
 
 // AllTests returns a run of the project's tests in one language, or if that is nil, in the first that has any.

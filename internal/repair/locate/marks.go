@@ -127,7 +127,7 @@ func (x *index) markFile(m *marks, f *lang.File) (edits patch.Patch) {
 }
 
 func (x *index) inTests(f *lang.File, n *tree.Node) bool {
-	return x.isTest(f.Path) || slices.ContainsFunc(f.Tests(), func(test *tree.Node) bool { return test.Contains(n) })
+	return x.isTest(f.Path) || f.InTest(n)
 }
 
 // failures returns the statements of a file at which a test has failed: for each error, the innermost that is a test's.

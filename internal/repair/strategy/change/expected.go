@@ -139,7 +139,7 @@ func nearestFirst(s *lang.ErrorSite) []*tree.Node {
 	nodes := slices.DeleteFunc(slices.Collect(s.Root.All()), func(n *tree.Node) bool {
 		return !n.Named || n.Parent == nil || n.End-n.Start > 2000 || len(n.Parent.Children) == 1 ||
 			n.Parent.Enclosing(s.Pack.Kinds.String...) != nil ||
-			!slices.ContainsFunc(s.Tests(), func(test *tree.Node) bool { return test.Contains(n) }) && !statement.Contains(n)
+			!s.InTest(n) && !statement.Contains(n)
 	})
 	distances := make(map[*tree.Node]int, len(nodes))
 	for _, n := range nodes {

@@ -103,7 +103,7 @@ func (r *respelling) candidate(meant string) strategy.Candidate {
 }
 
 func (r *respelling) inTest() bool {
-	return r.Pack.IsTest(r.Path) || slices.ContainsFunc(r.Tests(), func(test *tree.Node) bool { return test.Contains(r.use) })
+	return r.Pack.IsTest(r.Path) || r.InTest(r.use)
 }
 
 // isOwn reports whether the project declares a type, whose missing members are then not the library's.

@@ -92,7 +92,7 @@ func (s *search) testedCalls(edited *lang.File) (test *lang.File, calls []call) 
 			n, function := test.CallOf(name), test.Function(name)
 			// A test may be handed the function.
 			handed := test.Function(test.Declared(name.Text(), name).Name) != nil && test.Pack.Names.Dynamic && !lang.IsMember(name)
-			if n != nil && (declared[name.Text()] || handed) && isClosed(test, lang.Arguments(n)) && inTests(test, n) {
+			if n != nil && (declared[name.Text()] || handed) && isClosed(test, lang.Arguments(n)) && test.InTest(n) {
 				byFunction[function] = append(byFunction[function], call{n, min(n.Start, name.Start)})
 				if len(byFunction[function]) > len(calls) {
 					calls = byFunction[function]
@@ -110,10 +110,6 @@ func (s *search) testedCalls(edited *lang.File) (test *lang.File, calls []call) 
 		}
 	}
 	return nil, nil
-}
-
-func inTests(f *lang.File, n *tree.Node) bool {
-	return slices.ContainsFunc(f.Tests(), func(test *tree.Node) bool { return test.Contains(n) })
 }
 
 // isClosed reports whether arguments have a literal, and no variable of the test.

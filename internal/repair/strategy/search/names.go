@@ -86,7 +86,7 @@ func (m *mutator) wrongGlobal(n *tree.Node) {
 	}
 	var others []*tree.Node
 	for _, d := range m.Declarations() {
-		if d.Scope == own.Scope && d.By.Kind == own.By.Kind && !inTests(m.File, d.Name) &&
+		if d.Scope == own.Scope && d.By.Kind == own.By.Kind && !m.InTest(d.Name) &&
 			len(lang.ParamList(d.By).Parts()) == len(lang.ParamList(own.By).Parts()) {
 			others = append(others, d.Name)
 		}
